@@ -1,0 +1,54 @@
+"""Texts and orderings as plain values: what readers give and methods take."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message says where and why, in their terms."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    text: str
+    title: str = ""
+    date: dt.date | None = None
+    time: dt.time | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    document: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """Sentences to be ordered. If `reference`, they stand in their author's order."""
+
+    id: str
+    sentences: tuple[Sentence, ...]
+    reference: bool = False
+
+    @property
+    def texts(self) -> list[str]:
+        return [sentence.text for sentence in self.sentences]
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentSet:
+    id: str
+    documents: tuple[Document, ...] = ()
+    summaries: tuple[Summary, ...] = ()
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Ordering:
+    """`order` lists indices into the summary's sentences, first sentence first. None means a failure."""
+
+    set: str
+    summary: str
+    system: str
+    order: tuple[int, ...] | None

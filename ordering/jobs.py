@@ -1,0 +1,72 @@
+"""Starting, watching and stopping jobs. `ordering.worker` does them."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Avg
+from django.utils import timezone
+
+from ordering.models import UNFINISHED, Collection, Job, JobPart, JobState
+
+logger = logging.getLogger(__name__)
+
+MOST_WAKE_CALLS = 8
+
+
+def create(collection: Collection, kind: str, title: str, *, result_url: str = "", **args: Any) -> Job:
+    """A job that no worker touches before `start`, so that files can be attached first."""
+    return Job.objects.create(
+        collection=collection, kind=kind, title=title[:300], args=args, result_url=result_url
+    )
+
+
+def start(job: Job, parts: Sequence[dict[str, Any]] = ({},)) -> Job:
+    """Queue one part for each dictionary of arguments."""
+    if not parts:
+        finish(job, JobState.DONE)
+    JobPart.objects.bulk_create(
+        JobPart(job=job, number=number, args=args) for number, args in enumerate(parts)
+    )
+    transaction.on_commit(lambda: wake_workers(len(parts)))
+    return job
+
+
+def wake_workers(count: int) -> None:
+    from ordering.tasks import work
+
+    try:
+        for _ in range(min(count, MOST_WAKE_CALLS)):
+            work.apply_async(retry=False)
+    except Exception as error:  # Each broker fails in its own way, and the job is safe in the database.
+        logger.warning("The broker cannot be reached; queued work waits for it: %s", error)
+
+
+def progress(job: Job) -> float:
+    share: float | None = job.parts.aggregate(share=Avg("progress"))["share"]
+    return 1.0 if job.state == JobState.DONE else share or 0.0
+
+
+@transaction.atomic
+def finish(job: Job, state: JobState, error: str = "") -> None:
+    """End the job, unless it has ended already."""
+    if Job.objects.filter(id=job.id, state__in=UNFINISHED).update(
+        state=state, error=error, finished=timezone.now()
+    ):
+        job.parts.filter(state__in=UNFINISHED).update(state=JobState.CANCELLED)
+    job.refresh_from_db()
+
+
+def cancel(job: Job) -> None:
+    finish(job, JobState.CANCELLED)
+
+
+@transaction.atomic
+def run_again(job: Job) -> None:
+    """Queue what a failed or cancelled job left undone."""
+    stopped = Job.objects.filter(id=job.id, state__in=[JobState.FAILED, JobState.CANCELLED])
+    if stopped.update(state=JobState.QUEUED, error="", finished=None):
+        count = job.parts.exclude(state=JobState.DONE).update(state=JobState.QUEUED, attempts=0, progress=0)
+        transaction.on_commit(lambda: wake_workers(count))
+    job.refresh_from_db()

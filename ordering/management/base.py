@@ -1,0 +1,32 @@
+"""What all our commands share."""
+
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from ordering.corpus import InputError
+
+
+class FileCommand(BaseCommand):
+    """A command that needs no database. Bad input ends it with a message, not a traceback."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(str(error)) from error
+
+
+class DatabaseCommand(FileCommand):
+    """A command that works on the data folder's database, which `main()` makes ready first."""

@@ -1,0 +1,180 @@
+from typing import ClassVar, Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from ordering import corpus
+
+KEY_LENGTH = 200
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=KEY_LENGTH)
+    language = models.CharField(max_length=12, default="en")
+    members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="collections")
+    created = models.DateTimeField(auto_now_add=True)
+
+
+class JobState(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class Job(models.Model):
+    """Work for the workers. The row is the truth; the broker only wakes them."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20)
+    title = models.CharField(max_length=300)
+    args = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
+    error = models.TextField(blank=True)
+    result = models.JSONField(default=dict)
+    result_url = models.CharField(max_length=300, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    finished = models.DateTimeField(null=True)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in UNFINISHED
+
+
+class JobPart(models.Model):
+    """What one worker claims. `attempts` tells a worker that was presumed dead that its claim is gone."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
+    number = models.PositiveIntegerField()
+    args = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
+    attempts = models.PositiveIntegerField(default=0)
+    heartbeat = models.DateTimeField(null=True)
+    progress = models.FloatField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "number", "job"])]
+
+
+class Attachment(models.Model):
+    """A piece of a job's upload or output. It is in the database so that workers need no shared disk."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="attachments")
+    name = models.CharField(max_length=1000)
+    number = models.PositiveIntegerField()
+    content = models.BinaryField()
+
+
+Row = TypeVar("Row", bound="Imported")
+
+
+class VisibleManager(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(Q(import_job=None) | Q(import_job__state=JobState.DONE))
+
+
+class Imported(models.Model):
+    """A row that an import may write. `objects` hides it until that job is done: all or nothing."""
+
+    import_job = models.ForeignKey(Job, models.RESTRICT, null=True, related_name="+")
+
+    objects: ClassVar[VisibleManager[Self]] = VisibleManager()
+    including_hidden: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+
+class DocumentSet(Imported):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="sets")
+    key = models.CharField(max_length=KEY_LENGTH)
+    title = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "key"], name="one_set_per_key")]
+
+    def to_corpus(self) -> corpus.DocumentSet:
+        return corpus.DocumentSet(
+            id=self.key,
+            title=self.title,
+            documents=tuple(document.to_corpus() for document in self.documents.order_by("id")),
+            summaries=tuple(summary.to_corpus() for summary in self.summaries.order_by("id")),
+        )
+
+
+class Document(Imported):
+    document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="documents")
+    key = models.CharField(max_length=KEY_LENGTH)
+    title = models.TextField(blank=True)
+    date = models.DateField(null=True, blank=True)
+    time = models.TimeField(null=True, blank=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document_set", "key"], name="one_document_per_key")]
+
+    def to_corpus(self) -> corpus.Document:
+        return corpus.Document(id=self.key, text=self.text, title=self.title, date=self.date, time=self.time)
+
+
+class Summary(Imported):
+    """`sentences` holds `{"text", "document"}` objects, and is frozen once an ordering or a study uses it."""
+
+    document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="summaries")
+    key = models.CharField(max_length=KEY_LENGTH)
+    sentences = models.JSONField()
+    # If true, the summary also has an ordering whose source is its author.
+    reference = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document_set", "key"], name="one_summary_per_key")]
+
+    @property
+    def texts(self) -> list[str]:
+        return [sentence["text"] for sentence in self.sentences]
+
+    def to_corpus(self) -> corpus.Summary:
+        sentences = tuple(corpus.Sentence(**sentence) for sentence in self.sentences)
+        return corpus.Summary(id=self.key, sentences=sentences, reference=self.reference)
+
+
+class System(Imported):
+    """A method with its parameters or, where `method` is blank, an outside system."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="systems")
+    name = models.CharField(max_length=KEY_LENGTH)
+    method = models.CharField(max_length=40, blank=True)
+    parameters = models.JSONField(default=dict)
+    seed = models.BigIntegerField(default=0)
+    version = models.CharField(max_length=40, blank=True)
+    weights = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "name"], name="one_system_per_name")]
+
+
+class Source(models.TextChoices):
+    SYSTEM = "system"
+    AUTHOR = "author"
+    ANNOTATOR = "annotator"
+
+
+class Ordering(Imported):
+    """One permutation of a summary, never changed. A null `order` records that the system failed."""
+
+    summary = models.ForeignKey(Summary, models.CASCADE, related_name="orderings")
+    source = models.CharField(max_length=10, choices=Source)
+    system = models.ForeignKey(System, models.CASCADE, null=True, related_name="orderings")
+    annotator = models.CharField(max_length=KEY_LENGTH, blank=True)
+    order = models.JSONField(null=True)
+    details = models.JSONField(default=dict)
+    # False for a reference that was revised, came as surplus, or whose annotator is excluded.
+    counts = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["summary", "system"], name="one_ordering_per_system")]

@@ -1,0 +1,46 @@
+"""The one progress page, for every kind of job."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from ordering import jobs
+from ordering.access import get_collection
+from ordering.models import Job, JobState
+from ordering.views.paging import page_of
+
+
+def get_job(request: HttpRequest, job_id: int) -> Job:
+    rows = Job.objects.select_related("collection")
+    return get_object_or_404(rows, id=job_id, collection__members=request.user.pk)
+
+
+def activity(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_collection(request, collection_id)
+    rows = collection.jobs.exclude(kind="report").defer("args", "result").order_by("-id")
+    return render(request, "jobs/list.html", {"collection": collection, "page": page_of(request, rows)})
+
+
+def detail(request: HttpRequest, job_id: int) -> HttpResponse:
+    job = get_job(request, job_id)
+    if job.state == JobState.DONE and job.result_url:
+        return redirect(job.result_url)
+    context = {"collection": job.collection, "job": job, "progress": jobs.progress(job)}
+    return render(request, "jobs/detail.html", context)
+
+
+def status(request: HttpRequest, job_id: int) -> JsonResponse:
+    job = get_job(request, job_id)
+    return JsonResponse({"state": job.state, "progress": jobs.progress(job), "ended": not job.is_unfinished})
+
+
+@require_POST
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
+    jobs.cancel(get_job(request, job_id))
+    return redirect("job", job_id)
+
+
+@require_POST
+def run_again(request: HttpRequest, job_id: int) -> HttpResponse:
+    jobs.run_again(get_job(request, job_id))
+    return redirect("job", job_id)

@@ -1,0 +1,124 @@
+"""Claiming and doing the parts of jobs.
+
+A handler (see `settings.JOB_HANDLERS`) takes a `JobPart`. It may be killed and called again, so what it
+writes must be idempotent. It raises `InputError` to fail the job with a message for the user.
+"""
+
+import datetime as dt
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from ordering import jobs
+from ordering.corpus import InputError
+from ordering.models import Job, JobPart, JobState
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT = dt.timedelta(seconds=2)
+STALE_AFTER = dt.timedelta(seconds=15)
+MOST_ATTEMPTS = 3
+
+
+class ClaimLostError(Exception):
+    """The job was cancelled, or this part went to another worker."""
+
+
+def report_progress(part: JobPart, share: float) -> None:
+    """Record how far a long part has got, from 0 to 1. This is also where it learns that it must stop."""
+    if not _while_claimed(part).update(progress=share):
+        raise ClaimLostError
+
+
+def do_next(job: Job | None = None) -> bool:
+    """Do one queued part, of this job or of any. False if there was none."""
+    if part := _claim(job):
+        _do(part)
+    return part is not None
+
+
+def drain() -> None:
+    while do_next():
+        pass
+
+
+def requeue_stale() -> None:
+    """Take parts back from workers that have died."""
+    stale = JobPart.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
+    for part in stale.select_related("job"):
+        if part.attempts < MOST_ATTEMPTS:
+            _while_claimed(part).update(state=JobState.QUEUED)
+        else:
+            message = f"A worker died {MOST_ATTEMPTS} times on this job. It may need more memory than it has."
+            jobs.finish(part.job, JobState.FAILED, message)
+
+
+def _claim(job: Job | None) -> JobPart | None:
+    queued = (job.parts if job else JobPart.objects).filter(state=JobState.QUEUED)
+    # By number first, so that jobs take turns and a report does not wait for the whole of a long run.
+    while part := queued.order_by("number", "job").select_related("job__collection").first():
+        unclaimed = queued.filter(id=part.id, attempts=part.attempts)
+        if unclaimed.update(state=JobState.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()):
+            part.attempts += 1
+            Job.objects.filter(id=part.job_id, state=JobState.QUEUED).update(state=JobState.RUNNING)
+            return part
+    return None
+
+
+def _while_claimed(part: JobPart) -> QuerySet[JobPart]:
+    return JobPart.objects.filter(id=part.id, state=JobState.RUNNING, attempts=part.attempts)
+
+
+def _do(part: JobPart) -> None:
+    try:
+        with _heartbeat(part):
+            import_string(settings.JOB_HANDLERS[part.job.kind])(part)
+    except ClaimLostError:
+        return
+    except InputError as error:
+        _fail(part, str(error))
+    except Exception as error:
+        logger.exception("Job %s failed", part.job_id)
+        _fail(part, f"{type(error).__name__}: {error}")
+    else:
+        _complete(part)
+
+
+def _fail(part: JobPart, message: str) -> None:
+    if _while_claimed(part).exists():
+        jobs.finish(part.job, JobState.FAILED, message)
+
+
+@transaction.atomic
+def _complete(part: JobPart) -> None:
+    # Without the lock, two workers that end together could each see the other's part as running.
+    job = Job.objects.select_for_update(no_key=True).get(id=part.job_id)
+    _while_claimed(part).update(state=JobState.DONE, progress=1)
+    if not job.parts.exclude(state=JobState.DONE).exists():
+        jobs.finish(job, JobState.DONE)
+
+
+@contextmanager
+def _heartbeat(part: JobPart) -> Iterator[None]:
+    stop = threading.Event()
+
+    def beat() -> None:
+        while not stop.wait(HEARTBEAT.total_seconds()):
+            try:
+                _while_claimed(part).update(heartbeat=timezone.now())
+            except DatabaseError as error:
+                logger.warning("Missed a heartbeat: %s", error)
+        connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

@@ -1,0 +1,20 @@
+// Keeps a job's progress bar moving, and reloads the page when the job ends.
+
+const LONGEST_WAIT_MS = 1000;
+const panel = document.querySelector("[data-job-status]");
+const message = panel.querySelector("[role=status]");
+
+async function poll(waitMs) {
+  try {
+    const job = await (await fetch(panel.dataset.jobStatus)).json();
+    if (job.ended) return location.reload();
+    panel.querySelector("progress").value = job.progress;
+    message.textContent =
+      job.state === "queued" ? "Waiting for a worker…" : `Working: ${Math.floor(job.progress * 100)}% done`;
+  } catch {
+    message.textContent = "The server cannot be reached. Trying again…";
+  }
+  setTimeout(poll, waitMs, Math.min(waitMs * 1.2, LONGEST_WAIT_MS));
+}
+
+poll(100);

@@ -1,0 +1,38 @@
+"""Rows for tests, made directly."""
+
+import datetime as dt
+import random
+
+from ordering.models import Document, DocumentSet, Ordering, Source, Summary, System
+
+
+def make_summary(collection, set_key="flood", key="A", *, texts=None, reference=True):
+    """A summary, in a set that is made with two dated documents if it is new."""
+    texts = texts or [f"Event {number} of {set_key} {key} was reported, at length." for number in range(6)]
+    document_set, is_new = DocumentSet.objects.get_or_create(collection=collection, key=set_key)
+    if is_new:
+        for day in (1, 2):
+            Document.objects.create(
+                document_set=document_set,
+                key=f"day{day}",
+                title=f"News of day {day}",
+                date=dt.date(2024, 3, day),
+                text=" ".join(texts[day - 1 :: 2]),
+            )
+    sentences = [{"text": text, "document": None} for text in texts]
+    summary = Summary.objects.create(
+        document_set=document_set, key=key, sentences=sentences, reference=reference
+    )
+    if reference:
+        Ordering.objects.create(summary=summary, source=Source.AUTHOR, order=list(range(len(texts))))
+    return summary
+
+
+def make_system(collection, name, summaries, order=None):
+    """An outside system that gives every summary this order, or a seeded random one."""
+    system = System.objects.create(collection=collection, name=name)
+    for summary in summaries:
+        size = len(summary.sentences)
+        shuffled = random.Random(f"{name} {summary.document_set.key} {summary.key}").sample(range(size), size)
+        Ordering.objects.create(summary=summary, system=system, source=Source.SYSTEM, order=order or shuffled)
+    return system

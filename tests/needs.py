@@ -1,0 +1,25 @@
+"""What some tests need from the machine."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def program(*names):
+    """The path of the first of these programs that is installed. Without one: a skip, or in CI a failure."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def real_data(relative_path):
+    """A file of the real corpora, which cannot be shipped with the project."""
+    path = SHARED / relative_path
+    if not path.exists():
+        pytest.skip(f"the real data is absent: no shared/{relative_path} beside the checkout")
+    return path
