@@ -112,7 +112,7 @@ class Block(models.Model):
 
 
 class Item(models.Model):
-    """One distinct sequence of texts to grade. It is under test if it has credits, and may be a control too."""
+    """One distinct sequence of texts to grade. It is under test if it has credits; it may be a control."""
 
     block = models.ForeignKey(Block, models.CASCADE, related_name="items")
     # Null where grades were imported without their orderings.
