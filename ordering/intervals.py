@@ -1,0 +1,75 @@
+"""95% intervals whose unit is the document set.
+
+They come from the jackknife (leave out one set at a time) and Student's t, which widens as sets get few.
+A percentile bootstrap does not: over two sets it misses half the time.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure and its interval. Where there is no figure, `undefined` says why."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    undefined: str | None = None
+
+
+def t_quantile(degrees: float, probability: float = (1 + CONFIDENCE) / 2) -> float:
+    from scipy.special import stdtrit  # Slow to import, and the web process seldom needs it.
+
+    return float(stdtrit(degrees, probability))
+
+
+def jackknife_variance(left_out: ArrayLike) -> float:
+    """The variance of an estimate, from its values with each unit left out in turn."""
+    return float((np.size(left_out) - 1) * np.var(np.asarray(left_out)))
+
+
+def degrees_of_freedom(sizes: ArrayLike) -> float:
+    """One less than the number of units, and fewer where some units outweigh the rest (Kish's count)."""
+    weights = np.asarray(sizes, np.float64)
+    return max(float(weights.sum() ** 2 / (weights**2).sum()) - 1, 1)
+
+
+def bounded_interval(value: float, variance: float, degrees: float, bounds: tuple[float, float]) -> Estimate:
+    """Wilson's interval on the number of trials that would give this variance.
+
+    It is the t interval away from the bounds, and leans inwards near them. Units that all gave the same value
+    count as one trial each, so that "0 of 5" is not taken for certainty.
+    """
+    lowest, span = bounds[0], bounds[1] - bounds[0]
+    share = min(max((value - lowest) / span, 0), 1)
+    spread = share * (1 - share)
+    trials = spread * span**2 / variance if min(variance, spread) > 1e-12 else degrees + 1
+    pull = t_quantile(degrees) ** 2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
+    low, high = lowest + span * max(centre - reach, 0), lowest + span * min(centre + reach, 1)
+    return Estimate(value, min(low, value), max(high, value))
+
+
+def mean_by_set(values: ArrayLike, sets: ArrayLike, *, bounds: tuple[float, float] = (-1, 1)) -> Estimate:
+    """The mean of the values that are not NaN, with an interval if they come from two sets or more.
+
+    `sets` labels each value's set. `bounds` is the range that a value can take: twice as wide for differences.
+    """
+    values = np.asarray(values, np.float64)
+    present = ~np.isnan(values)
+    if not present.any():
+        return Estimate(undefined="there is nothing to average")
+    codes = np.unique(np.asarray(sets)[present], return_inverse=True)[1]
+    sizes, sums = np.bincount(codes), np.bincount(codes, values[present])
+    mean = float(sums.sum() / sizes.sum())
+    if len(sizes) < 2:
+        return Estimate(mean)
+    variance = jackknife_variance((sums.sum() - sums) / (sizes.sum() - sizes))
+    return bounded_interval(mean, variance, degrees_of_freedom(sizes), bounds)

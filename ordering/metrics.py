@@ -1,0 +1,123 @@
+"""How close orders are to references, for many at once.
+
+Each metric takes `ranks`, an array of shape (..., N) from `relative_ranks`: where each sentence of an order
+stands in the reference. Metrics compare those positions, never the sentences' ids. N is at least 2.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+CONTINUITY_K = 4
+CONTINUITY_ALPHA = 0.001
+
+
+def relative_ranks(orders: ArrayLike, references: ArrayLike) -> Ints:
+    """For each place in each order, that sentence's place in the reference. Leading axes broadcast."""
+    orders, references = np.asarray(orders), np.asarray(references)
+    size = references.shape[-1]
+    row_starts = np.arange(0, references.size, size).reshape(*references.shape[:-1], 1)
+    places = np.empty(references.size, np.min_scalar_type(-size))
+    places[references + row_starts] = np.arange(size, dtype=places.dtype)
+    ranks: Ints = places.take(orders + row_starts)
+    return ranks
+
+
+def inversions(ranks: Ints) -> Ints:
+    """How many pairs stand the wrong way round: the swaps of neighbours that would give the reference."""
+    by_place = np.ascontiguousarray(np.moveaxis(ranks, -1, 0))
+    count = np.zeros(ranks.shape[:-1], np.intp)
+    for place in range(1, len(by_place)):
+        count += (by_place[:place] > by_place[place]).sum(axis=0, dtype=ranks.dtype)
+    return count
+
+
+def kendall_tau(ranks: Ints) -> Floats:
+    """1 - 4 x inversions / (N (N - 1))."""
+    size = ranks.shape[-1]
+    return np.asarray(1 - 4 * inversions(ranks) / (size * (size - 1)))
+
+
+def spearman_rho(ranks: Ints) -> Floats:
+    """1 - 6 x the sum of squared displacements / (N (N² - 1))."""
+    size = ranks.shape[-1]
+    return np.asarray(1 - 6 * ((ranks - np.arange(size)) ** 2).sum(axis=-1) / (size * (size**2 - 1)))
+
+
+def continuity_precisions(ranks: Ints) -> Floats:
+    """On the last axis, for n from 2 to min(4, N): the share of runs of n sentences that the reference has."""
+    unbroken = np.diff(ranks) == 1
+    precisions = []
+    for _ in range(min(CONTINUITY_K, ranks.shape[-1]) - 1):
+        precisions.append(unbroken.mean(axis=-1))
+        unbroken = unbroken[..., 1:] & unbroken[..., :-1]
+    return np.stack(precisions, axis=-1)
+
+
+def average_continuity(ranks: Ints) -> Floats:
+    """The geometric mean of (precision + α), capped at 1 (Yue et al. 2017, equation 10)."""
+    logs = np.log(continuity_precisions(ranks) + CONTINUITY_ALPHA)
+    return np.asarray(np.minimum(np.exp(logs.mean(axis=-1)), 1))
+
+
+def position_accuracy(ranks: Ints) -> Floats:
+    """The share of sentences that stand where the reference has them."""
+    return np.asarray((ranks == np.arange(ranks.shape[-1])).mean(axis=-1))
+
+
+def exact_match(ranks: Ints) -> Floats:
+    return np.asarray(position_accuracy(ranks) == 1, np.float64)
+
+
+def lcs_ratio(ranks: Ints) -> Floats:
+    """The longest common subsequence, as a share of N: the sentences that need not move."""
+    by_place = np.ascontiguousarray(np.moveaxis(ranks, -1, 0))
+    longest_ending_at = np.ones(by_place.shape, np.int32)
+    for place in range(1, len(by_place)):
+        longest_ending_at[place] += (longest_ending_at[:place] * (by_place[:place] < by_place[place])).max(0)
+    return np.asarray(longest_ending_at.max(axis=0) / len(by_place))
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    title: str
+    function: Callable[[Ints], Floats]
+    bounds: tuple[float, float] = (0, 1)
+
+
+METRICS = {
+    "tau": Metric("Kendall's τ", kendall_tau, (-1, 1)),
+    "rho": Metric("Spearman's ρ", spearman_rho, (-1, 1)),
+    "continuity": Metric("Average continuity", average_continuity),
+    "exact": Metric("Exact match", exact_match),
+    "position": Metric("Position accuracy", position_accuracy),
+    "lcs": Metric("Longest common subsequence", lcs_ratio),
+}
+
+
+def canonical(orders: ArrayLike, texts: Sequence[str]) -> Ints:
+    """The same orders with identical sentences in rising order of index, so that swapping them is no change."""
+    orders = np.array(orders, np.intp)
+    first_with: dict[str, int] = {}
+    labels = np.array([first_with.setdefault(text, index) for index, text in enumerate(texts)])
+    if len(first_with) < len(texts):
+        places = np.argsort(labels[orders], axis=-1, kind="stable")
+        np.put_along_axis(orders, places, np.argsort(labels, kind="stable"), axis=-1)
+    return orders
+
+
+def score(orders: ArrayLike, references: ArrayLike, texts: Sequence[str]) -> dict[str, Floats]:
+    """Every metric for each of several orders of one summary, as the mean over its references.
+
+    A summary of one sentence has no order to judge, and scores NaN, which `intervals.mean_by_set` leaves out.
+    """
+    orders, references = canonical(orders, texts), canonical(references, texts)
+    if len(texts) < 2:
+        return {name: np.full(len(orders), np.nan) for name in METRICS}
+    ranks = relative_ranks(orders[:, np.newaxis], references)
+    return {name: metric.function(ranks).mean(axis=-1) for name, metric in METRICS.items()}
