@@ -1,0 +1,77 @@
+"""The subjects of English sentences, their similarity and their clusters (Jawas et al. 2013, section 3).
+
+A sentence becomes a string with one letter for each word's class, and the grammar is regular expressions
+over that string.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordering.text.word_classes import classify
+
+LEAST_CLUSTER_SIMILARITY = 0.3
+
+NOUN_PHRASE = r"(?:p|[dcj]*(?:[jcnsN]|(?<=[nsN])'|(?<=j)&(?=j))*[nsNc]|d*j+|d+)"
+ADVERBIAL = r"(?:[,:&r]|[iyutgew][^,]*,|[jDd]*D+,?)"
+MAIN_SUBJECT = re.compile(rf"{ADVERBIAL}*(?P<subject>{NOUN_PHRASE})(?:,[^,]*,|[^,])*?(?P<verb>[vSahmeb])")
+ANY_SUBJECT = re.compile(rf"(?P<subject>{NOUN_PHRASE})r*(?P<verb>[vSahm])|(?P<phrase>{NOUN_PHRASE})")
+SPEAKER_LAST = re.compile(rf",(?:S(?P<after>{NOUN_PHRASE})|(?P<before>{NOUN_PHRASE})(?:i[^,vSahm]*)?r*h?S)")
+AGENT = re.compile(rf"[mhr]*a[ar]*[ev](?:[^,vSahmuwt]*?)y(?P<agent>{NOUN_PHRASE})")
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """`words` are the phrase's case-folded words, less articles. All is empty if no subject was found."""
+
+    phrase: str = ""
+    head: str = ""
+    words: frozenset[str] = frozenset()
+
+
+@lru_cache(maxsize=4096)
+def find_subject(sentence: str) -> Subject:
+    """The main clause's subject or, in the passive, the agent after "by" if there is one."""
+    words, classes = classify(sentence)
+    start, end = _subject_span(classes)
+    if start == end:
+        return Subject()
+    content = [words[index].casefold() for index in range(start, end) if classes[index] not in "d'&"]
+    head = words[end - 1]
+    phrase = " ".join(words[start:end]).replace(" '", "'")
+    return Subject(phrase, head, frozenset(content or [head.casefold()]))
+
+
+def _subject_span(classes: str) -> tuple[int, int]:
+    if speaker := SPEAKER_LAST.search(classes):
+        return speaker.span("after" if speaker["after"] else "before")
+    clause = MAIN_SUBJECT.match(classes) or ANY_SUBJECT.search(classes)
+    if not clause:
+        return 0, 0
+    if not clause["subject"]:
+        return clause.span()
+    agent = AGENT.match(classes, clause.start("verb"))
+    return agent.span("agent") if agent else clause.span("subject")
+
+
+def subject_similarities(subjects: Sequence[Subject]) -> NDArray[np.float64]:
+    """Equation 7 for every pair: twice the words that match, over the words of both subjects."""
+    columns = {word: column for column, word in enumerate({w for subject in subjects for w in subject.words})}
+    has_word = np.zeros((len(subjects), len(columns)))
+    for row, subject in enumerate(subjects):
+        has_word[row, [columns[word] for word in subject.words]] = 1
+    sizes = has_word.sum(axis=1)
+    similarities: NDArray[np.float64] = 2 * (has_word @ has_word.T) / np.maximum(sizes[:, None] + sizes, 1)
+    return similarities
+
+
+def cluster_by_subject(subjects: Sequence[Subject]) -> list[list[int]]:
+    """Single-link clusters of indices, as in the paper's figure 4, listed by their first member."""
+    from scipy.sparse.csgraph import connected_components
+
+    _, labels = connected_components(subject_similarities(subjects) >= LEAST_CLUSTER_SIMILARITY)
+    return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels)]
