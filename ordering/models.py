@@ -90,13 +90,31 @@ class Imported(models.Model):
         abstract = True
 
 
-class DocumentSet(Imported):
+class RealManager(VisibleManager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(placeholder=False)
+
+
+class Gradable(Imported):
+    """Grades from elsewhere may name a set or summary that is not here. A hidden placeholder carries them."""
+
+    placeholder = models.BooleanField(default=False)
+
+    objects: ClassVar[RealManager[Self]] = RealManager()
+
+    class Meta:
+        abstract = True
+
+
+class DocumentSet(Gradable):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="sets")
     key = models.CharField(max_length=KEY_LENGTH)
     title = models.TextField(blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["collection", "key"], name="one_set_per_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "key", "placeholder"], name="one_set_per_key")
+        ]
 
     def to_corpus(self) -> corpus.DocumentSet:
         return corpus.DocumentSet(
@@ -122,7 +140,7 @@ class Document(Imported):
         return corpus.Document(id=self.key, text=self.text, title=self.title, date=self.date, time=self.time)
 
 
-class Summary(Imported):
+class Summary(Gradable):
     """`sentences` holds `{"text", "document"}` objects, and is frozen once an ordering or a study uses it."""
 
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="summaries")
@@ -132,7 +150,9 @@ class Summary(Imported):
     reference = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["document_set", "key"], name="one_summary_per_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["document_set", "key", "placeholder"], name="one_summary_per_key")
+        ]
 
     @property
     def texts(self) -> list[str]:
