@@ -16,12 +16,23 @@ from ordering.text.word_classes import classify
 
 LEAST_CLUSTER_SIMILARITY = 0.3
 
-NOUN_PHRASE = r"(?:p|[dcj]*(?:[jcnsN]|(?<=[nsN])'|(?<=j)&(?=j))*[nsNc]|d*j+|d+)"
-ADVERBIAL = r"(?:[,:&r]|[iyutgew][^,]*,|[jDd]*D+,?)"
-MAIN_SUBJECT = re.compile(rf"{ADVERBIAL}*(?P<subject>{NOUN_PHRASE})(?:,[^,]*,|[^,])*?(?P<verb>[vSahmeb])")
-ANY_SUBJECT = re.compile(rf"(?P<subject>{NOUN_PHRASE})r*(?P<verb>[vSahm])|(?P<phrase>{NOUN_PHRASE})")
-SPEAKER_LAST = re.compile(rf",(?:S(?P<after>{NOUN_PHRASE})|(?P<before>{NOUN_PHRASE})(?:i[^,vSahm]*)?r*h?S)")
-AGENT = re.compile(rf"[mhr]*a[ar]*[ev](?:[^,vSahmuwt]*?)y(?P<agent>{NOUN_PHRASE})")
+# A subject comes early. The limit keeps the patterns quick on text that is no sentence.
+MOST_WORDS = 80
+
+NOUN_PHRASE = r"(?:p|d*+(?:[jcnsN]|(?<=[nsN])'d?|(?<=j)[&,](?=j))*[nsNc]|d*j+|d+)"
+# What may stand before the subject: "However,", "If it rains,", "In 1993" and the like.
+OPENING = (
+    r"(?>[,:&rD]|[iy]d?j*(?:[ns]+i)?(?:N+i?)?(?:c(?:,c)?|[nsD]+|N+)(?=[dp])|ic(?=[Nj])"
+    r"|(?:[iyutgew]|j[it])[^,]*+,(?:[cN]+,)?|[iyu][^p]*+(?=p)|[cdj]*[nsD]r,)"
+)
+VERB = r"[vSahmeb]"
+MAIN_CLAUSE = re.compile(rf"{OPENING}*(?P<subject>{NOUN_PHRASE})(?:,[^,]*+,|[^,])*?(?P<verb>{VERB})")
+ANY_CLAUSE = re.compile(rf"(?P<subject>{NOUN_PHRASE})r*(?P<verb>{VERB})")
+ANY_PHRASE = re.compile(NOUN_PHRASE)
+SPEAKER = re.compile(
+    rf",(?:S(?P<after>{NOUN_PHRASE})(?=[,i]|$)|(?P<before>{NOUN_PHRASE})(?:[i&][^,vSahm]*|,[^,]*,)?[rD]*h?S)"
+)
+AGENT = re.compile(rf"[mhr]*a[ar]*[ev](?:&[ev])?[^,vSahmuwt&]*?y(?P<agent>{NOUN_PHRASE})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +48,7 @@ class Subject:
 def find_subject(sentence: str) -> Subject:
     """The main clause's subject or, in the passive, the agent after "by" if there is one."""
     words, classes = classify(sentence)
-    start, end = _subject_span(classes)
+    start, end = _subject_span(classes[:MOST_WORDS])
     if start == end:
         return Subject()
     content = [words[index].casefold() for index in range(start, end) if classes[index] not in "d'&"]
@@ -47,13 +58,13 @@ def find_subject(sentence: str) -> Subject:
 
 
 def _subject_span(classes: str) -> tuple[int, int]:
-    if speaker := SPEAKER_LAST.search(classes):
-        return speaker.span("after" if speaker["after"] else "before")
-    clause = MAIN_SUBJECT.match(classes) or ANY_SUBJECT.search(classes)
+    clause = MAIN_CLAUSE.match(classes) or ANY_CLAUSE.search(classes)
     if not clause:
-        return 0, 0
-    if not clause["subject"]:
-        return clause.span()
+        phrase = ANY_PHRASE.search(classes)
+        return phrase.span() if phrase else (0, 0)
+    # In "Prices rose, the minister said", the last clause governs the first.
+    if speaker := SPEAKER.search(classes, clause.end()):
+        return speaker.span("after" if speaker["after"] else "before")
     agent = AGENT.match(classes, clause.start("verb"))
     return agent.span("agent") if agent else clause.span("subject")
 
