@@ -1,0 +1,1 @@
+"""The ordering methods: one file each, listed in `registry` and run through `orderer`."""

@@ -1,0 +1,77 @@
+"""What a method is. Its file defines one `Method`, and the registry lists it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from ordering.text.analysis import SummaryAnalysis
+from ordering.text.vectors import Floats, Integers
+
+Model: TypeAlias = dict[str, float]  # fitted numbers by name; every fit gives the same names
+
+
+class Parameters(BaseModel):
+    """A method's settings. Flags and forms are made from the fields: their titles, descriptions and limits."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+P = TypeVar("P", bound=Parameters)
+Examples = TypeVar("Examples")
+
+
+@dataclass(frozen=True)
+class Setup(Generic[P]):
+    """What a method is given besides the summary."""
+
+    parameters: P
+    model: Model  # fitted without this set; empty for a method that is not fitted
+    random: np.random.Generator  # seeded by the run and the summary
+
+
+@dataclass(frozen=True)
+class Result:
+    """An order, first sentence first, and what the method has to show for it.
+
+    `details` is small and JSON-able. `groups` holds named groupings of the sentences, such as themes. It is
+    apart from `details` because its indices must be translated, as those of `order` are.
+    """
+
+    order: list[int]
+    details: dict[str, Any] = field(default_factory=dict)
+    groups: dict[str, list[list[int]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Training(Generic[P, Examples]):
+    """How a method is fitted: `examples` runs once for each reference order, and `fit` once for each fold."""
+
+    examples: Callable[[SummaryAnalysis, Integers, P], Examples]
+    fit: Callable[[Sequence[Examples], P], Model]
+
+
+@dataclass(frozen=True)
+class Method(Generic[P]):
+    """`order` gets at least two sentences, in an order that says nothing about the right one.
+
+    A method's file imports scipy, scikit-learn and NLTK only inside functions: the web process reads it.
+    """
+
+    title: str
+    description: str
+    order: Callable[[SummaryAnalysis, Setup[P]], Result]
+    parameters: type[P]
+    training: Training[P, Any] | None = None
+    needs_sources: bool = True
+    version: str = "1"
+
+    @property
+    def fitted(self) -> bool:
+        return self.training is not None
+
+
+def coefficients(model: Model, names: Sequence[str]) -> Floats:
+    return np.array([model[name] for name in names])

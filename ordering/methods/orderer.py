@@ -1,0 +1,74 @@
+"""The one way to run a method. It hides the given order from the method, and picks the fold's model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from ordering.corpus import InputError, Sentence, Summary
+from ordering.methods.base import Model, Parameters, Result, Setup
+from ordering.methods.folds import Weights, shipped_weights, stable_hash
+from ordering.methods.registry import find_method
+from ordering.text.analysis import SetAnalysis, SummaryAnalysis
+
+
+class Orderer:
+    """A method with its parameters, seed and weights. Without `weights`, a fitted method uses the shipped."""
+
+    def __init__(
+        self,
+        method: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        seed: int = 0,
+        weights: Weights | None = None,
+    ) -> None:
+        self.method_id = method
+        self.method = find_method(method)
+        self.parameters = parse_parameters(method, parameters or {})
+        self.seed = seed
+        if weights:
+            weights.check_fits(method)
+        self.weights = weights or (shipped_weights(method) if self.method.fitted else None)
+
+    def order(self, sources: SetAnalysis, summary: Summary) -> Result:
+        """Orders a summary of the analysed set. The result's indices are into `summary.sentences`."""
+        if len(summary.sentences) < 2:
+            return Result(list(range(len(summary.sentences))))
+        analysis, given = analyse_blind(sources, summary.sentences, self.seed)
+        random = np.random.default_rng(stable_hash(self.seed, sources.id, analysis.texts))
+        result = self.method.order(analysis, Setup(self.parameters, self.model_for(sources), random))
+        groups = {
+            name: [[given[index] for index in group] for group in grouping]
+            for name, grouping in result.groups.items()
+        }
+        return Result([given[index] for index in result.order], result.details, groups)
+
+    def model_for(self, sources: SetAnalysis) -> Model:
+        return self.weights.model_for(sources.id) if self.weights else {}
+
+
+def analyse_blind(
+    sources: SetAnalysis, sentences: Sequence[Sentence], seed: int = 0
+) -> tuple[SummaryAnalysis, list[int]]:
+    """The sentences analysed in an order that depends only on their content, and where each was given.
+
+    References are stored in the right order, so without this any stable sort or tie would leak the answer.
+    """
+    keys = [stable_hash(seed, sentence.text, sentence.document) for sentence in sentences]
+    given = sorted(range(len(sentences)), key=keys.__getitem__)
+    return sources.analyse(sentences[index] for index in given), given
+
+
+def parse_parameters(method_id: str, values: Mapping[str, Any]) -> Parameters:
+    """A method's parameters from values or their text. Those left out take their defaults."""
+    parameters: type[Parameters] = find_method(method_id).parameters
+    if unknown := [name for name in values if name not in parameters.model_fields]:
+        known = ", ".join(parameters.model_fields) or "none"
+        raise InputError(f"{method_id} has no parameter {unknown[0]!r}. It has {known}.")
+    try:
+        return parameters.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"{'.'.join(map(str, (method_id, *problem['loc'])))}: {problem['msg']}.") from error

@@ -1,0 +1,20 @@
+"""Every built-in method, by id."""
+
+from typing import Any
+
+from ordering.corpus import InputError
+from ordering.methods import co, mo, pro, ro
+from ordering.methods.base import Method
+
+METHODS: dict[str, Method[Any]] = {
+    "ro": ro.METHOD,
+    "co": co.METHOD,
+    "mo": mo.METHOD,
+    "pro": pro.METHOD,
+}
+
+
+def find_method(method_id: str) -> Method[Any]:
+    if method_id not in METHODS:
+        raise InputError(f"There is no method {method_id!r}. The methods are {', '.join(METHODS)}.")
+    return METHODS[method_id]

@@ -1,0 +1,134 @@
+"""What the methods know about a document set and a summary. Each part is worked out once, on first use."""
+
+import datetime as dt
+import itertools
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from ordering.corpus import Document, DocumentSet, Sentence
+from ordering.text.alignment import Alignment, VerbatimIndex, align
+from ordering.text.languages import language_code
+from ordering.text.sentences import split_sentences
+from ordering.text.vectors import Booleans, Floats, Integers, Vectors, VectorSpace, cosines
+from ordering.text.words import terms
+
+THEME_SIMILARITY = 0.3
+
+
+class SetAnalysis:
+    """A set's documents, earliest first, and their sentences in one list. It keeps no summary of the set."""
+
+    def __init__(self, document_set: DocumentSet, language: str = "en") -> None:
+        self.id = document_set.id
+        self.language = language_code(language)
+        moments = _moments(document_set.documents)
+        self.documents = sorted(document_set.documents, key=lambda item: (moments[item], item.id))
+        ranks = {moment: rank for rank, moment in enumerate(sorted(set(moments.values())))}
+        # Equal for documents that tie; the undated share the last rank.
+        self.time_ranks: Integers = np.array([ranks[moments[item]] for item in self.documents], dtype=np.intp)
+        self._latest_summary: SummaryAnalysis | None = None
+
+    def analyse(self, sentences: Iterable[Sentence]) -> "SummaryAnalysis":
+        """The analysis of some sentences. Methods that order them one after another share it."""
+        sentences = tuple(sentences)
+        if self._latest_summary is None or self._latest_summary.sentences != sentences:
+            self._latest_summary = SummaryAnalysis(self, sentences)
+        return self._latest_summary
+
+    @cached_property
+    def sentences_by_document(self) -> list[list[str]]:
+        return [split_sentences(document.text, self.language) for document in self.documents]
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return list(itertools.chain.from_iterable(self.sentences_by_document))
+
+    @cached_property
+    def starts(self) -> Integers:
+        """Document d has the sentences from starts[d] up to starts[d + 1]."""
+        return np.cumsum([0, *map(len, self.sentences_by_document)])
+
+    @cached_property
+    def document_of(self) -> Integers:
+        return np.repeat(np.arange(len(self.documents)), np.diff(self.starts))
+
+    @cached_property
+    def position_of(self) -> Integers:
+        return np.arange(len(self.sentences)) - self.starts[self.document_of]
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        return [terms(sentence, self.language) for sentence in self.sentences]
+
+    @cached_property
+    def space(self) -> VectorSpace:
+        return VectorSpace(self.terms)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return self.space.vectors(self.terms)
+
+    @cached_property
+    def document_vectors(self) -> Vectors:
+        spans = itertools.pairwise(self.starts)
+        return self.space.vectors([list(itertools.chain(*self.terms[start:end])) for start, end in spans])
+
+    @cached_property
+    def verbatim_index(self) -> VerbatimIndex:
+        return VerbatimIndex(self.sentences_by_document)
+
+
+def _moments(documents: tuple[Document, ...]) -> dict[Document, dt.datetime]:
+    """When each was published. If any document of a day lacks a time, that whole day ties."""
+    untimed_days = {document.date for document in documents if document.time is None}
+
+    def moment(document: Document) -> dt.datetime:
+        if document.date is None or document.time is None or document.date in untimed_days:
+            return dt.datetime.combine(document.date or dt.date.max, dt.time.min)
+        return dt.datetime.combine(document.date, document.time)
+
+    return {document: moment(document) for document in documents}
+
+
+class SummaryAnalysis:
+    """The sentences to be ordered, and how they relate to each other and to their sources."""
+
+    def __init__(self, sources: SetAnalysis, sentences: tuple[Sentence, ...]) -> None:
+        self.sources = sources
+        self.sentences = sentences
+        self.texts = [sentence.text for sentence in sentences]
+        self.language = sources.language
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        return [terms(text, self.language) for text in self.texts]
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return self.sources.space.vectors(self.terms)
+
+    @cached_property
+    def similarity(self) -> Floats:
+        """[i, j]: the cosine of sentences i and j."""
+        return cosines(self.vectors, self.vectors)
+
+    @cached_property
+    def source_similarity(self) -> Floats:
+        """[i, s]: the cosine of sentence i and source sentence s."""
+        return cosines(self.vectors, self.sources.vectors)
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        return align(self)
+
+    def themes(self, threshold: float = THEME_SIMILARITY) -> Booleans:
+        """[i, s]: whether source sentence s is in the theme of sentence i: its source, or similar to it."""
+        members = self.source_similarity >= threshold
+        aligned = np.flatnonzero(self.alignment.source >= 0)
+        members[aligned, self.alignment.source[aligned]] = True
+        return members

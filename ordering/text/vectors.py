@@ -1,0 +1,62 @@
+"""TF-IDF vectors, and the cosines between them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.intp]
+Booleans: TypeAlias = NDArray[np.bool_]
+Vectors: TypeAlias = Any  # a scipy.sparse.csr_array, with a row for each text
+
+
+class VectorSpace:
+    """Weighs terms by how rare they are among some texts, each given as a list of terms."""
+
+    def __init__(self, texts: Sequence[Sequence[str]]) -> None:
+        frequencies = Counter(term for text in texts for term in dict.fromkeys(text))
+        self.columns = {term: column for column, term in enumerate(frequencies)}
+        self._unseen_rarity = np.log(1 + len(texts)) + 1
+        self._rarity = self._unseen_rarity - np.log1p(list(frequencies.values()))
+
+    def vectors(self, texts: Sequence[Sequence[str]]) -> Vectors:
+        """Rows of length 1. Unseen terms get further columns, which mean nothing outside this result."""
+        from scipy.sparse import csr_array
+
+        known, unseen = self.columns, dict[str, int]()
+        columns = [
+            known[term] if term in known else unseen.setdefault(term, len(known) + len(unseen))
+            for text in texts
+            for term in text
+        ]
+        rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+        shape = (len(texts), len(known) + len(unseen))
+        matrix = csr_array((np.ones(len(columns)), (rows, columns)), shape=shape)
+        rarity = np.append(self._rarity, np.full(len(unseen), self._unseen_rarity))
+        matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
+        return unit_rows(matrix)
+
+
+def unit_rows(vectors: Vectors) -> Vectors:
+    """Scales each row to length 1, in place. An empty row stays empty."""
+    rows = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
+    vectors.data /= np.sqrt(np.bincount(rows, vectors.data**2))[rows]
+    return vectors
+
+
+def pooled(vectors: Vectors, groups: Booleans) -> Vectors:
+    """For each row of `groups`, the direction of the sum of the vectors that it marks."""
+    from scipy.sparse import csr_array
+
+    return unit_rows(csr_array(groups) @ vectors)
+
+
+def cosines(left: Vectors, right: Vectors) -> Floats:
+    """The cosine of each row of `left` with each row of `right`. One side may have unseen terms."""
+    width = min(left.shape[1], right.shape[1])
+    left, right = (side if side.shape[1] == width else side[:, :width] for side in (left, right))
+    # Rounded, so that what is equal on paper ties on every machine.
+    return np.asarray((left @ right.T).toarray().round(12))

@@ -1,0 +1,53 @@
+"""Words, and the terms by which sentences are compared."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Callable
+
+from ordering.text.languages import LANGUAGES
+
+# Scripts that put no space between words: Thai, Lao, Myanmar, Khmer, kana and Han.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# `\w` leaves out combining marks, such as the vowels of Indic scripts.
+_MARKS = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.category(chr(code))[0] == "M")
+_WORD = re.compile(rf"[\w{_MARKS}]+")
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without punctuation. A script without spaces gives overlapping pairs of characters."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("_", " ")
+    return _WORD.findall(text if text.isascii() else _UNSPACED_RUN.sub(_character_pairs, text))
+
+
+def _character_pairs(match: re.Match[str]) -> str:
+    run = match[0]
+    return f" {' '.join(run[start : start + 2] for start in range(max(len(run) - 1, 1)))} "
+
+
+def terms(text: str, language: str = "en") -> list[str]:
+    """The stems of the words that are not stop words."""
+    return list(filter(None, map(_term_maker(language), words(text))))
+
+
+@functools.cache
+def stop_words(language: str) -> frozenset[str]:
+    if language == "en":
+        # The ISO list for English also holds content words, such as "world", "million" and "home".
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        return frozenset(ENGLISH_STOP_WORDS - {"bill", "fire", "interest", "system"} | {"s", "t", "said"})
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+@functools.cache
+def _term_maker(language: str) -> Callable[[str], str]:
+    from nltk.stem.snowball import SnowballStemmer
+
+    name = LANGUAGES[language].lower()
+    stem = SnowballStemmer(name).stem if name in SnowballStemmer.languages else str
+    stopped = stop_words(language)
+    return functools.lru_cache(maxsize=200_000)(lambda word: "" if word in stopped else stem(word))
