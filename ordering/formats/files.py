@@ -1,0 +1,96 @@
+"""One input file, wherever its bytes are kept."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path, PurePosixPath
+from typing import IO, Self
+
+from ordering.corpus import InputError
+from ordering.formats import limits
+from ordering.formats.decoding import encoding_of, storable
+
+AnyPath = str | PathLike[str]
+JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """`name` is what messages call it, as in `news.zip/flood/a.txt`. `location` is where it is on disk."""
+
+    name: str
+    location: str
+
+    @classmethod
+    def at(cls, path: AnyPath) -> Self:
+        return cls(storable(Path(path).name or fspath(path)), fspath(path))
+
+    @property
+    def base_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name).stem
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    def line(self, number: int) -> str:
+        return f"{self.name}, line {number}"
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[IO[bytes]]:
+        try:
+            with Path(self.location).open("rb") as stream:
+                yield stream
+        except OSError as error:
+            raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        """The text after any byte order mark, with every kind of line end as a newline."""
+        with self.open_bytes() as stream:
+            encoding = encoding_of(self.name, stream)
+        try:
+            with Path(self.location).open(encoding=encoding) as text:
+                if text.read(1) != "\ufeff":
+                    text.seek(0)
+                yield text
+        except UnicodeError as error:
+            raise InputError(
+                f"{self.name}: this mixes encodings, or is damaged. Save it as UTF-8."
+            ) from error
+
+    def is_workbook(self) -> bool:
+        with self.open_bytes() as stream:
+            return stream.read(4) in WORKBOOK_SIGNATURES
+
+    def is_json(self) -> bool:
+        if self.suffix in JSON_SUFFIXES or self.is_workbook():
+            return self.suffix in JSON_SUFFIXES
+        with self.open_text() as text:
+            return JSON_START.match(text.read(1000)) is not None
+
+    def lines(self) -> Iterator[str]:
+        with self.open_text() as text:
+            for number, line in enumerate(iter(lambda: text.readline(limits.RECORD_CHARACTERS + 1), ""), 1):
+                if len(line) > limits.RECORD_CHARACTERS:
+                    raise too_long(self.line(number))
+                yield line
+
+    def text(self) -> str:
+        with self.open_text() as stream:
+            text = stream.read(limits.RECORD_CHARACTERS + 1)
+        if len(text) > limits.RECORD_CHARACTERS:
+            raise too_long(self.name)
+        return storable(text)
+
+
+def too_long(where: str) -> InputError:
+    return InputError(f"{where}: this is longer than the limit of {limits.RECORD_CHARACTERS:,} characters.")

@@ -1,0 +1,94 @@
+"""A table of grades: a row for each judge and item, a column for each question."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ordering.corpus import InputError
+from ordering.formats.files import AnyPath, File
+from ordering.formats.problems import OnProblem, quoted, reporting, stop
+from ordering.formats.records import Record, is_missing, plain_name
+from ordering.formats.tables import read_table
+
+NUMBER = r"[-+]?\d{1,9}(?:[.,]\d+)?"
+USUAL_NAMES = {
+    "judge": ("judge", "rater", "annotator", "evaluator", "judge id", "rater id", "annotator id"),
+    "set": ("set", "set id", "topic"),
+    "summary": ("summary", "summary id"),
+    "system": ("system", "system id", "peer"),
+    "item": ("item", "item id"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class GradeRow:
+    """Names that the table does not give are empty. `grades` leaves out the questions left blank."""
+
+    where: str
+    judge: str
+    set: str
+    summary: str
+    system: str
+    item: str
+    grades: Mapping[str, float]
+
+
+def read_grades(
+    path: AnyPath,
+    questions: Mapping[str, Sequence[str]],
+    *,
+    columns: Mapping[str, str | None] | None = None,
+    on_problem: OnProblem = stop,
+) -> Iterator[GradeRow]:
+    """The rows that have a grade. The caller checks the grades against its scale.
+
+    `questions` maps each column that may hold grades to its labels, which count from 1 (or to none).
+    `columns` gives other names for `judge`, `set`, `summary`, `system` and `item`.
+    """
+    file = File.at(path)
+    renamed = {role: (name,) for role, name in (columns or {}).items() if name}
+    names = USUAL_NAMES | renamed
+    needs = [names["judge"], (names["system"][0], *names["item"], *names["system"]), tuple(questions)]
+    seen: dict[tuple[str, ...], GradeRow] = {}
+    for record in read_table(file, [*needs, *renamed.values()], on_problem):
+        with reporting(on_problem):
+            row = _row(record, names, questions)
+            if not row.grades:
+                continue
+            earlier = seen.setdefault((row.judge, row.set, row.summary, row.system, row.item), row)
+            if earlier is row:
+                yield row
+            elif earlier.grades != row.grades:
+                raise record.error(
+                    f"judge {quoted(row.judge)} graded this item differently at {earlier.where}. "
+                    "Keep one row, or add a “summary” column that tells the items apart."
+                )
+    if not seen:
+        raise InputError(f"{file.name}: the table has no grades.")
+
+
+def _row(
+    record: Record, names: Mapping[str, Sequence[str]], questions: Mapping[str, Sequence[str]]
+) -> GradeRow:
+    grades = {
+        question: _grade(record, question, labels)
+        for question, labels in questions.items()
+        if not is_missing(record.text(question))
+    }
+    required = {"judge", "item"} if record.has(*names["item"]) else {"judge", "set", "system"}
+    ids = {
+        role: record.id(*names[role]) if grades and role in required else record.optional_id(*names[role])
+        for role in USUAL_NAMES
+    }
+    return GradeRow(where=record.where, grades=grades, **ids)
+
+
+def _grade(record: Record, question: str, labels: Sequence[str]) -> float:
+    text = record.text(question)
+    if re.fullmatch(NUMBER, text):
+        return float(text.replace(",", "."))
+    for level, label in enumerate(labels, 1):
+        if plain_name(text) in map(plain_name, (label, f"{level} {label}", f"{label} {level}")):
+            return float(level)
+    expected = f"a number or one of {', '.join(labels)}" if labels else "a number"
+    raise record.error(f"{quoted(question)} must be {expected}, not {quoted(text)}.")

@@ -1,0 +1,23 @@
+"""The stated limits on input. Each is well above real use."""
+
+from ordering.corpus import InputError
+
+MEGABYTE = 1024 * 1024
+
+UNPACKED_BYTES = 2048 * MEGABYTE
+FILES = 250_000
+FOLDER_DEPTH = 20
+ARCHIVE_DEPTH = 3
+UNPACKED_WORKBOOK_BYTES = 500 * MEGABYTE
+RECORD_CHARACTERS = 50_000_000  # one line of JSON Lines, or one file of text or SGML
+DOCUMENT_CHARACTERS = 1_000_000
+SENTENCE_CHARACTERS = 10_000
+DOCUMENTS_IN_SET = 5_000
+SUMMARIES_IN_SET = 5_000
+SENTENCES_IN_SUMMARY = 200
+ID_CHARACTERS = 200
+
+
+def check(where: str, count: int, limit: int, unit: str) -> None:
+    if count > limit:
+        raise InputError(f"{where}: {count:,} {unit} are too many. The limit is {limit:,}.")

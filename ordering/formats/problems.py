@@ -1,0 +1,44 @@
+"""How readers report what is wrong: by raising, or to a caller that wants to hear of every problem."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from ordering.corpus import InputError
+
+OnProblem = Callable[[InputError], None]
+
+
+class AmbiguousDateError(InputError):
+    """A date reads in more than one way, and nothing in the input says which. `date_order` settles it."""
+
+
+class LimitError(InputError):
+    """The input as a whole is past a stated limit, so reading ends here."""
+
+
+def stop(problem: InputError) -> NoReturn:
+    raise problem
+
+
+@contextmanager
+def reporting(on_problem: OnProblem) -> Iterator[None]:
+    """Hand a problem in the block to `on_problem`. If that returns, reading goes on after the block."""
+    try:
+        yield
+    except InputError as problem:
+        # A caller that gives up raises through every enclosing block, and must not be told again.
+        if isinstance(problem, LimitError) or getattr(problem, "ends_reading", False):
+            raise
+        try:
+            on_problem(problem)
+        except InputError as final:
+            vars(final)["ends_reading"] = True
+            raise
+
+
+def quoted(value: object, length: int = 60) -> str:
+    """A value from a file, short and printable enough for a message."""
+    text = " ".join(str(value)[: length * 4].split())
+    text = "".join(character if character.isprintable() else "?" for character in text)
+    return f"“{text[:length]}…”" if len(text) > length else f"“{text}”"

@@ -1,0 +1,120 @@
+"""Any CSV, TSV or spreadsheet as records, each with its line."""
+
+import csv
+import datetime as dt
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from ordering.corpus import InputError
+from ordering.formats import limits
+from ordering.formats.files import File
+from ordering.formats.problems import OnProblem, quoted, reporting, stop
+from ordering.formats.records import Record, plain_name
+
+SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
+DELIMITERS = ",\t;|"
+ROWS_ABOVE_HEADER = 30
+FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\t\r\n'])")
+
+Row = tuple[str, list[str]]  # a place and its cells
+Needs = Sequence[Sequence[str]]
+
+csv.field_size_limit(limits.RECORD_CHARACTERS)
+
+
+def read_table(file: File, needs: Needs, on_problem: OnProblem = stop) -> Iterator[Record]:
+    """The rows under the header: the first row that has one of the names from each entry of `needs`.
+
+    Every sheet of a workbook that has such a header is read.
+    """
+    is_workbook = file.is_workbook()
+    # Whether a header appears also tells the delimiter, which a sniffer misjudges on prose and titles.
+    candidates = _sheets(file) if is_workbook else (_csv_rows(file, each) for each in DELIMITERS)
+    tops: list[Row] = []
+    found = False
+    for rows in candidates:
+        for where, cells in islice(rows, ROWS_ABOVE_HEADER):
+            tops.append((where, cells))
+            if not _lacking(cells, needs):
+                yield from _records(where, cells, rows, on_problem)
+                found = True
+                break
+        if found and not is_workbook:
+            return
+    if not found:
+        raise _no_header(file, tops, needs)
+
+
+def _lacking(cells: list[str], needs: Needs) -> Needs:
+    present = {plain_name(cell) for cell in cells if len(cell) <= limits.ID_CHARACTERS}
+    return [names for names in needs if present.isdisjoint(map(plain_name, names))]
+
+
+def _no_header(file: File, tops: list[Row], needs: Needs) -> InputError:
+    if not tops:
+        return InputError(f"{file.name}: the table is empty.")
+    where, cells = min(tops, key=lambda row: (len(_lacking(row[1], needs)), len(row[1]) == 1))
+    lacking = ", and no column ".join(" or ".join(map(quoted, names[:2])) for names in _lacking(cells, needs))
+    return InputError(f"{where}: the header has no column {lacking}. It has {quoted(', '.join(cells), 200)}.")
+
+
+def _records(start: str, header: list[str], rows: Iterable[Row], on_problem: OnProblem) -> Iterator[Record]:
+    names = [plain_name(cell) for cell in header]
+    if repeated := next((name for name in names if name and names.count(name) > 1), None):
+        raise InputError(f"{start}: two columns are called {quoted(repeated)}.")
+    for where, cells in rows:
+        if cells == header:
+            continue
+        with reporting(on_problem):
+            if any(cell.strip() for cell in cells[len(names) :]):
+                raise InputError(
+                    f"{where}: this row has {len(cells)} cells, but the header has {len(names)}. "
+                    "Put text that contains the separator in double quotes."
+                )
+            cells = [FORMULA_ESCAPE.sub("", cell) for cell in cells] + [""] * (len(names) - len(cells))
+            yield Record(where, dict(zip(names, cells, strict=False)))
+
+
+def _csv_rows(file: File, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(file.lines(), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield file.line(line), cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{file.line(line)}: this row cannot be read ({error}).") from error
+
+
+def _sheets(file: File) -> Iterator[Iterator[Row]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(file.location):
+            with zipfile.ZipFile(file.location) as package:
+                size = sum(member.file_size for member in package.infolist())
+            limits.check(file.name, size, limits.UNPACKED_WORKBOOK_BYTES, "unpacked bytes in a workbook")
+        with file.open_bytes() as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+            for name in workbook.sheet_names:
+                rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                yield _sheet_rows(f"{file.name}, sheet {quoted(name)}", rows)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{file.name}: this workbook is damaged or locked ({error}).") from error
+
+
+def _sheet_rows(sheet: str, rows: Iterable[Sequence[object]]) -> Iterator[Row]:
+    for number, row in enumerate(rows, 1):
+        cells = [_cell_text(value) for value in row]
+        if any(cell.strip() for cell in cells):
+            yield f"{sheet}, row {number}", cells
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, dt.datetime):
+        return (value + dt.timedelta(milliseconds=500)).isoformat(timespec="seconds")
+    return str(value)

@@ -1,0 +1,26 @@
+"""The arguments of every command that reads document sets."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ordering.corpus import DocumentSet
+from ordering.formats import read_sets
+from ordering.formats.dates import DATE_ORDERS
+from ordering.text.languages import language_code
+
+
+def add_input_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="JSON Lines, a table, a folder or an archive of document sets",
+    )
+    parser.add_argument("--language", default="en", help="of the texts, as a name or a code (default: en)")
+    parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
+
+
+def read_input(options: Mapping[str, Any]) -> Iterator[DocumentSet]:
+    language = language_code(options["language"])
+    return read_sets(options["paths"], language=language, date_order=options["date_order"])
