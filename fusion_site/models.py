@@ -1,5 +1,26 @@
 from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from ordering.models import Collection
 
 
 class Researcher(AbstractUser):
-    """Someone who signs in. Participants have links instead."""
+    """Someone who signs in. Participants have links instead. A superuser is an administrator."""
+
+
+class Invitation(models.Model):
+    """A link that works once: into a collection or, where that is null, to the first account."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="invitations")
+    sender = models.ForeignKey(Researcher, models.CASCADE, null=True, related_name="+")
+    note = models.CharField(max_length=100, blank=True)
+    expires = models.DateTimeField()
+
+
+class Tally(models.Model):
+    """How often something rate-limited was tried lately. A row, so that all web processes count together."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    expires = models.DateTimeField(db_index=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Avg
+from django.db.models import Avg, F
 from django.utils import timezone
 
 from ordering.models import UNFINISHED, Collection, Job, JobPart, JobState
@@ -13,6 +13,7 @@ from ordering.models import UNFINISHED, Collection, Job, JobPart, JobState
 logger = logging.getLogger(__name__)
 
 MOST_WAKE_CALLS = 8
+MOST_ATTEMPTS = 3
 
 
 def create(collection: Collection, kind: str, title: str, *, result_url: str = "", **args: Any) -> Job:
@@ -67,6 +68,9 @@ def run_again(job: Job) -> None:
     """Queue what a failed or cancelled job left undone."""
     stopped = Job.objects.filter(id=job.id, state__in=[JobState.FAILED, JobState.CANCELLED])
     if stopped.update(state=JobState.QUEUED, error="", finished=None):
-        count = job.parts.exclude(state=JobState.DONE).update(state=JobState.QUEUED, attempts=0, progress=0)
+        # Rounded up, not reset: a new round of attempts begins, and no old claim becomes good again.
+        attempts = (F("attempts") + MOST_ATTEMPTS - 1) / MOST_ATTEMPTS * MOST_ATTEMPTS
+        undone = job.parts.exclude(state=JobState.DONE)
+        count = undone.update(state=JobState.QUEUED, attempts=attempts, progress=0)
         transaction.on_commit(lambda: wake_workers(count))
     job.refresh_from_db()

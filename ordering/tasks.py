@@ -1,4 +1,5 @@
 from celery import shared_task
+from django.db import connection
 
 from ordering import worker
 
@@ -6,4 +7,8 @@ from ordering import worker
 @shared_task(ignore_result=True)
 def work() -> None:
     """A wake-up call. It names no job, so a lost or repeated message does no harm."""
-    worker.drain()
+    try:
+        worker.drain()
+    finally:
+        # An idle worker keeps no connection, so a restart of the database leaves it none that is dead.
+        connection.close()

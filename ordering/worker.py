@@ -18,13 +18,14 @@ from django.utils.module_loading import import_string
 
 from ordering import jobs
 from ordering.corpus import InputError
-from ordering.models import Job, JobPart, JobState
+from ordering.jobs import MOST_ATTEMPTS
+from ordering.models import UNFINISHED, Job, JobPart, JobState
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT = dt.timedelta(seconds=2)
 STALE_AFTER = dt.timedelta(seconds=15)
-MOST_ATTEMPTS = 3
+STALLED_AFTER = dt.timedelta(minutes=1)
 
 
 class ClaimLostError(Exception):
@@ -53,11 +54,25 @@ def requeue_stale() -> None:
     """Take parts back from workers that have died."""
     stale = JobPart.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
     for part in stale.select_related("job"):
-        if part.attempts < MOST_ATTEMPTS:
+        if part.attempts % MOST_ATTEMPTS:
             _while_claimed(part).update(state=JobState.QUEUED)
         else:
             message = f"A worker died {MOST_ATTEMPTS} times on this job. It may need more memory than it has."
             jobs.finish(part.job, JobState.FAILED, message)
+
+
+def sweep() -> None:
+    """Make up for dead workers and lost messages."""
+    requeue_stale()
+    if JobPart.objects.filter(state=JobState.QUEUED).exists():
+        jobs.wake_workers(1)
+
+
+def is_stalled() -> bool:
+    """Whether work has been waiting while no worker shows a sign of life."""
+    lately = timezone.now() - STALLED_AFTER
+    waiting = JobPart.objects.filter(state__in=UNFINISHED, job__created__lt=lately)
+    return waiting.exists() and not JobPart.objects.filter(heartbeat__gte=lately).exists()
 
 
 def _claim(job: Job | None) -> JobPart | None:
@@ -87,6 +102,9 @@ def _do(part: JobPart) -> None:
     except Exception as error:
         logger.exception("Job %s failed", part.job_id)
         _fail(part, f"{type(error).__name__}: {error}")
+    except BaseException:  # This process is being stopped, through no fault of the part's.
+        _while_claimed(part).update(state=JobState.QUEUED, attempts=F("attempts") - 1)
+        raise
     else:
         _complete(part)
 

@@ -1,0 +1,94 @@
+"""How researchers get in: the first account, invitations and one-time links."""
+
+import datetime as dt
+import hashlib
+import secrets
+
+from django.conf import settings
+from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from fusion_site.models import Invitation, Researcher
+from ordering.models import Collection
+
+LINK_LIFETIME = dt.timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+
+
+class SignInTokens(PasswordResetTokenGenerator):
+    """Tokens that die at the researcher's next sign-in, however soon that is."""
+
+    key_salt = "seriatim.sign-in"
+
+    def _make_hash_value(self, user: Researcher, timestamp: int) -> str:  # type: ignore[override]
+        return f"{user.pk} {user.password} {user.last_login and user.last_login.timestamp()} {timestamp}"
+
+
+def sign_in_link(researcher: Researcher) -> str:
+    """The path of a link that signs this researcher in, once."""
+    return reverse("sign_in_once", args=[researcher.id, SignInTokens().make_token(researcher)])
+
+
+def reset_link(researcher: Researcher) -> str:
+    """The path of a link at which this researcher chooses a new password, once."""
+    number = urlsafe_base64_encode(str(researcher.id).encode())
+    return reverse("reset_password", args=[number, default_token_generator.make_token(researcher)])
+
+
+def first_account_link() -> str | None:
+    return None if Researcher.objects.exists() else invite(None, None)
+
+
+def invite(collection: Collection | None, sender: Researcher | None, note: str = "") -> str:
+    """The path of a new invitation. Only its hash is kept, so it can be shown only now."""
+    token = secrets.token_urlsafe(24)
+    expires = timezone.now() + LINK_LIFETIME
+    Invitation.objects.create(
+        token_hash=_hash(token), collection=collection, sender=sender, note=note, expires=expires
+    )
+    return reverse("invitation", args=[token])
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    invitations = Invitation.objects.filter(expires__gt=timezone.now())
+    return invitations.exclude(collection=None) if Researcher.objects.exists() else invitations
+
+
+def find_invitation(token: str) -> Invitation | None:
+    return open_invitations().select_related("collection", "sender").filter(token_hash=_hash(token)).first()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, researcher: Researcher) -> bool:
+    """Use the invitation up, saving the researcher if they are new. False if someone else was quicker."""
+    used, _ = Invitation.objects.filter(id=invitation.id).delete()
+    if not used:
+        return False
+    if invitation.collection:
+        researcher.save()
+        researcher.collections.add(invitation.collection)
+    else:
+        researcher.is_superuser = True
+        researcher.save()
+        # Commands can import collections before there is anyone to own them.
+        researcher.collections.add(*Collection.objects.filter(members=None))
+    return True
+
+
+@transaction.atomic
+def remove_member(collection: Collection, researcher: Researcher) -> bool:
+    """False if this is the last member, without whom nobody could reach the collection."""
+    Collection.objects.select_for_update(no_key=True).get(id=collection.id)
+    if not collection.members.exclude(id=researcher.id).exists():
+        return False
+    collection.members.remove(researcher)
+    # Or they could let themselves back in.
+    collection.invitations.filter(sender=researcher).delete()
+    return True
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()

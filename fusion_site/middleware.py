@@ -1,0 +1,62 @@
+"""What every request passes through. An answer's round must gain no query here, nor touch the session."""
+
+import logging
+import selectors
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+
+from fusion_site import throttle
+from fusion_site.views import errors
+
+logger = logging.getLogger(__name__)
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+COMPRESSIBLE = ("text/", "application/json", "image/svg")
+SLOW_SECONDS = 2
+
+
+class CompressText(GZipMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.get("Content-Type", "").startswith(COMPRESSIBLE) and "Content-Range" not in response:
+            return super().process_response(request, response)
+        return response
+
+
+class Guard:
+    """Sets the content security policy, limits joining, and logs slow requests."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        started = time.monotonic()
+        _forget_dropped_connection()
+        response = self.get_response(request)
+        response.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        if (seconds := time.monotonic() - started) > SLOW_SECONDS:
+            logger.warning("%s %r took %.1f s.", request.method, request.path, seconds)
+        return response
+
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        is_joining = request.resolver_match and request.resolver_match.url_name == "join"
+        if is_joining and not throttle.JOINS_FROM_ADDRESS.take(throttle.client_address(request)):
+            return errors.too_many_tries(request)
+        return None
+
+
+def _forget_dropped_connection() -> None:
+    """An idle PostgreSQL connection is readable only if the server hung up. That saves asking by a query."""
+    link = connection.connection
+    if connection.vendor == "postgresql" and link and not connection.in_atomic_block:
+        with selectors.DefaultSelector() as selector:
+            if link.closed or (selector.register(link, selectors.EVENT_READ) and selector.select(0)):
+                connection.close()

@@ -1,0 +1,95 @@
+"""The processes behind `serve` and `worker`. Each starts afresh, and sets Django up for itself."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+import django
+from django.conf import settings
+
+logger = logging.getLogger(__name__)
+
+# Two, so that a report does not wait for the whole of a long import.
+DEFAULT_WORKERS = 2
+SECONDS_TO_STOP = 3
+SECONDS_BEFORE_RESTART = 1
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+
+
+def load_web_application(*, any_host: bool) -> Any:
+    _begin()
+    if any_host:
+        settings.ALLOWED_HOSTS = ["*"]
+    from fusion_site.wsgi import application
+
+    return application
+
+
+def run_worker() -> None:
+    # Judges come first: jobs get the processor time that the web server leaves.
+    if hasattr(os, "nice"):
+        os.nice(10)
+    # Ctrl-C reaches the whole group, and the parent decides what stops when.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _begin()
+    from fusion_site import consumer
+
+    consumer.run()
+
+
+def _begin() -> None:
+    os.environ.update(ONE_THREAD)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    django.setup()
+    for package in ("fusion_site", "grading", "ordering"):
+        logging.getLogger(package).setLevel(logging.INFO)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def workers(count: int) -> Iterator[None]:
+    """Keep this many worker processes running, and stop them at the end."""
+    stop_signal, stop = multiprocessing.Pipe(duplex=False)
+
+    def keep_one_running() -> None:
+        while True:
+            process = multiprocessing.get_context("spawn").Process(target=run_worker)
+            process.start()
+            wait([process.sentinel, stop_signal])
+            _stop(process)
+            if stop_signal.poll():
+                return
+            logger.error("A worker ended with status %s. Starting another.", process.exitcode)
+            time.sleep(SECONDS_BEFORE_RESTART)
+
+    keepers = [threading.Thread(target=keep_one_running) for _ in range(count)]
+    for keeper in keepers:
+        keeper.start()
+    try:
+        yield
+    finally:
+        stop.send(None)
+        for keeper in keepers:
+            keeper.join()
+
+
+def _stop(process: BaseProcess) -> None:
+    process.terminate()
+    process.join(SECONDS_TO_STOP)
+    process.kill()
+    process.join()

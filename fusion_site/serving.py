@@ -1,0 +1,92 @@
+"""Running the web server and its workers until Ctrl-C."""
+
+import errno
+import ipaddress
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from django.conf import settings
+from django.db import connections
+
+from fusion_site import datafolder, processes, schema
+from ordering.corpus import InputError
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+WEB_THREADS = 4
+
+
+def serve(
+    greet: Callable[[str], Iterable[str]],
+    *,
+    host: str = DEFAULT_HOST,
+    port: int = DEFAULT_PORT,
+    web_processes: int = 1,
+    workers: int = processes.DEFAULT_WORKERS,
+) -> None:
+    """Migrate, call `greet` with the site's address, and print its lines once the site answers."""
+    from granian import Granian
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+
+    datafolder.create()
+    with datafolder.exclusive_use():
+        address, port = _free_address(host, port)
+        schema.migrate()
+        local = _reachable_at(address)
+        url = settings.PUBLIC_URL or f"http://{f'[{local}]' if ':' in local else local}:{port}"
+        lines = [
+            *greet(url),
+            f"Seriatim is running at {url}/ with its data in {settings.HOME}. Ctrl-C stops it.",
+        ]
+        connections.close_all()
+        server = Granian(
+            "fusion_site.wsgi",
+            address=address,
+            port=port,
+            interface=Interfaces.WSGI,
+            http=HTTPModes.http1,
+            websockets=False,
+            workers=web_processes,
+            blocking_threads=WEB_THREADS,
+            backlog=4096,
+            respawn_failed_workers=True,
+            workers_kill_timeout=processes.SECONDS_TO_STOP,
+            log_level=LogLevels.error,
+        )
+        # Listening to the network with no public address set, we cannot know the names that visitors use.
+        any_host = not (settings.PUBLIC_URL or ipaddress.ip_address(address).is_loopback)
+        load = partial(processes.load_web_application, any_host=any_host)
+        threading.Thread(target=_announce, args=(local, port, lines), daemon=True).start()
+        with processes.workers(workers):
+            server.serve(target_loader=load, wrap_loader=False)
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    """Try the port first, because granian would share it with another granian without a word."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return probe.getsockname()[:2]  # type: ignore[no-any-return]
+    except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port.") from error
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}") from error
+
+
+def _reachable_at(address: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+
+
+def _announce(address: str, port: int, lines: list[str]) -> None:
+    while True:
+        try:
+            socket.create_connection((address, port)).close()
+        except OSError:
+            time.sleep(0.02)
+        else:
+            print(*lines, sep="\n", flush=True)
+            return

@@ -1,0 +1,68 @@
+"""Rate limits on signing in and on joining a study.
+
+A class may share one address, so an address alone has a generous limit. The tight one is on wrong passwords
+for one account from one address, which cannot lock out a neighbour, or the same person somewhere else.
+"""
+
+import datetime as dt
+import ipaddress
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from fusion_site.models import Tally
+
+WINDOW_MINUTES = 10
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    most: int
+
+    def take(self, *subject: str) -> bool:
+        """Count one try, unless the limit is reached. Call it first, so that parallel tries cannot slip by."""
+        now = timezone.now()
+        tally = self._tally(subject)
+        if tally.filter(count__gte=self.most, expires__gt=now).exists():
+            return False
+        with transaction.atomic():
+            Tally.objects.filter(expires__lte=now).delete()
+            fresh = Tally(key=self._key(subject), expires=now + dt.timedelta(minutes=WINDOW_MINUTES))
+            Tally.objects.bulk_create([fresh], ignore_conflicts=True)
+            return bool(tally.filter(count__lt=self.most).update(count=F("count") + 1))
+
+    def give_back(self, *subject: str) -> None:
+        self._tally(subject).filter(count__gt=0).update(count=F("count") - 1)
+
+    def _tally(self, subject: tuple[str, ...]) -> QuerySet[Tally]:
+        return Tally.objects.filter(key=self._key(subject))
+
+    def _key(self, subject: tuple[str, ...]) -> str:
+        # Hashed with the secret, so that the database holds nobody's address.
+        return salted_hmac(self.name, repr(subject), algorithm="sha256").hexdigest()
+
+
+PASSWORDS_FOR_ACCOUNT = Limit("passwords for one account from one address", 10)
+PASSWORDS_FROM_ADDRESS = Limit("passwords from one address", 200)
+JOINS_FROM_ADDRESS = Limit("joins from one address", 600)
+
+
+def client_address(request: HttpRequest) -> str:
+    """The address that our outermost proxy saw. Earlier ones in the header are the visitor's own claim."""
+    forwarded = request.headers.get("X-Forwarded-For", "").split(",")
+    hops = [hop.strip() for hop in forwarded if hop.strip()] + [request.META.get("REMOTE_ADDR", "")]
+    hop: str = hops[max(0, len(hops) - 1 - settings.PROXIES)]
+    try:
+        address = ipaddress.ip_address(hop)
+    except ValueError:
+        return hop
+    if isinstance(address, ipaddress.IPv4Address):
+        return hop
+    # One IPv6 subscriber has a whole /64 to choose from.
+    return str(address.ipv4_mapped or ipaddress.ip_network((address, 64), strict=False))

@@ -1,0 +1,78 @@
+"""What a visitor is told of a fault: a page, or `{"error"}` for a script. None needs the database."""
+
+import errno
+import sys
+from http import HTTPStatus
+
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from fusion_site import throttle
+
+POSTGRESQL_DISK_FULL = "53100"
+
+
+def explain(request: HttpRequest, status: HTTPStatus, title: str, advice: str) -> HttpResponse:
+    if request.content_type == "application/json":
+        return JsonResponse({"error": f"{title}. {advice}"}, status=status)
+    return HttpResponse(render_to_string("error.html", {"title": title, "advice": advice}), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = "The request was malformed, or larger than this server accepts."
+    if isinstance(exception, DisallowedHost):
+        advice = "This server does not know itself by this address. Its administrator must set SERIATIM_URL."
+    return explain(request, HTTPStatus.BAD_REQUEST, "That did not work", advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = str(exception) or "You have no access to this page."
+    return explain(request, HTTPStatus.FORBIDDEN, "Not allowed", advice)
+
+
+def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "Reload it and try again. This site needs cookies."
+    return explain(request, HTTPStatus.FORBIDDEN, "The page has expired", advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = "Check that the address is complete. A collection is visible only to its members."
+    return explain(request, HTTPStatus.NOT_FOUND, "There is no such page", advice)
+
+
+def spent_link(request: HttpRequest) -> HttpResponse:
+    advice = "It was used already, has expired, or is incomplete. Ask its sender for a new one."
+    return explain(request, HTTPStatus.NOT_FOUND, "This link no longer works", advice)
+
+
+def too_many_tries(request: HttpRequest) -> HttpResponse:
+    advice = f"Wait {throttle.WINDOW_MINUTES} minutes, then try again."
+    response = explain(request, HTTPStatus.TOO_MANY_REQUESTS, "Too many tries", advice)
+    response["Retry-After"] = throttle.WINDOW_MINUTES * 60
+    return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Also for a full disk and a database that is away, wherever in the request they were met."""
+    error = sys.exception()
+    if _is_disk_full(error):
+        advice = "Nothing more can be saved until its administrator frees some space. Then try again."
+        return explain(request, HTTPStatus.INSUFFICIENT_STORAGE, "The server's disk is full", advice)
+    if isinstance(error, OperationalError | InterfaceError):
+        advice = "Try again in a moment. If this goes on, tell the server's administrator."
+        return explain(request, HTTPStatus.SERVICE_UNAVAILABLE, "The database is not available", advice)
+    advice = "The fault is ours, and the server's log has the details."
+    return explain(request, HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong", advice)
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    return error is not None and (
+        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        # SQLite reports a quota or a file size limit as a failed write.
+        or getattr(error, "sqlite_errorname", None)
+        in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+        or getattr(error, "sqlstate", None) == POSTGRESQL_DISK_FULL
+        or _is_disk_full(error.__cause__)
+    )
