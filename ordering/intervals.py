@@ -60,7 +60,7 @@ def bounded_interval(value: float, variance: float, degrees: float, bounds: tupl
 def mean_by_set(values: ArrayLike, sets: ArrayLike, *, bounds: tuple[float, float] = (-1, 1)) -> Estimate:
     """The mean of the values that are not NaN, with an interval if they come from two sets or more.
 
-    `sets` labels each value's set. `bounds` is the range that a value can take: twice as wide for differences.
+    `sets` labels each value's set. `bounds` is the range that a value can take.
     """
     values = np.asarray(values, np.float64)
     present = ~np.isnan(values)

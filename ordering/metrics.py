@@ -50,7 +50,7 @@ def spearman_rho(ranks: Ints) -> Floats:
 
 
 def continuity_precisions(ranks: Ints) -> Floats:
-    """On the last axis, for n from 2 to min(4, N): the share of runs of n sentences that the reference has."""
+    """On the last axis, for n = 2 to min(4, N): the share of runs of n sentences that the reference has."""
     unbroken = np.diff(ranks) == 1
     precisions = []
     for _ in range(min(CONTINUITY_K, ranks.shape[-1]) - 1):
@@ -101,7 +101,7 @@ METRICS = {
 
 
 def canonical(orders: ArrayLike, texts: Sequence[str]) -> Ints:
-    """The same orders with identical sentences in rising order of index, so that swapping them is no change."""
+    """The same orders with identical sentences in rising order of index, so a swap is no change."""
     orders = np.array(orders, np.intp)
     first_with: dict[str, int] = {}
     labels = np.array([first_with.setdefault(text, index) for index, text in enumerate(texts)])

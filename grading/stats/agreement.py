@@ -1,0 +1,142 @@
+"""How far judges agree, beyond chance. Levels count from 0 and cover the declared scale, used or not.
+
+Items are first reduced to small tables that add up. Each coefficient is a function of such tables, with any
+leading axes, so leaving each set out in turn costs one subtraction. A 0/0 is NaN here, and never leaves
+`agreement_by_set` without its reason.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from grading.stats.jackknife import coefficient, sums_leaving_out
+from ordering.intervals import Estimate
+from ordering.metrics import Floats, Ints
+
+Weighting = Literal["identity", "linear", "quadratic"]
+Measurement = Literal["nominal", "ordinal", "interval"]
+
+NO_PAIRS = "no item has two ratings"
+ONE_VALUE = "only one value among pairable ratings: expected disagreement is zero (0/0)"
+
+
+def level_counts(items: Ints, levels: Ints, *, item_count: int, level_count: int) -> Floats:
+    """How often each item (a row) was given each level (a column)."""
+    cells = np.bincount(levels * item_count + items, minlength=level_count * item_count)
+    return cells.reshape(level_count, item_count).astype(np.float64).T
+
+
+def coincidences(counts: Floats) -> Floats:
+    """Krippendorff's table of the pairs of ratings within items, in which each rating weighs 1."""
+    weighted = counts.T * _per_partner(counts)
+    return np.asarray(weighted @ counts - np.diag(weighted.sum(axis=1)))
+
+
+def krippendorff_alpha(table: Floats, measurement: Measurement) -> Floats:
+    """1 - observed / expected disagreement, from `coincidences` (Krippendorff 2011)."""
+    totals, size = table.sum(axis=-1), table.shape[-1]
+    places = totals.cumsum(axis=-1) - totals / 2 if measurement == "ordinal" else np.arange(size)
+    distance = (places[..., :, np.newaxis] - places[..., np.newaxis, :]) ** 2
+    if measurement == "nominal":
+        distance = distance > 0
+    observed = (table * distance).sum(axis=(-2, -1))
+    expected = (_outer(totals, totals) * distance).sum(axis=(-2, -1))
+    return 1 - ratio((totals.sum(axis=-1) - 1) * observed, expected)
+
+
+def cohen_kappa(table: Floats, weighting: Weighting) -> Floats:
+    """Two judges' agreement, from the table of how often one gave each level and the other each level."""
+    weights = _weights(table.shape[-1], weighting)
+    return _beyond_chance(_credit(table, weights), _credit(_outer(table.sum(-1), table.sum(-2)), weights))
+
+
+def fleiss_kappa(pairs: Floats, shares: Floats, weighting: Weighting) -> Floats:
+    """Fleiss' kappa for unequal numbers of ratings, as Gwet generalises it. Each item weighs the same."""
+    weights = _weights(shares.shape[-1], weighting)
+    return _beyond_chance(_credit(pairs, weights), _credit(_outer(shares, shares), weights))
+
+
+def gwet_ac(pairs: Floats, shares: Floats, weighting: Weighting) -> Floats:
+    """AC1 with identity weights, AC2 with others. Unlike kappa it stays high where one level dominates."""
+    size = shares.shape[-1]
+    weights = _weights(size, weighting)
+    used = ratio(shares, shares.sum(axis=-1, keepdims=True))
+    chance = weights.sum() / (size * (size - 1)) * (used * (1 - used)).sum(axis=-1)
+    return _beyond_chance(_credit(pairs, weights), chance)
+
+
+def raw_agreement(table: Floats) -> Floats:
+    """The share of a table's pairs that gave the same level."""
+    return _credit(table, np.eye(table.shape[-1]))
+
+
+def item_tables(counts: Floats) -> tuple[Floats, Floats]:
+    """For each item, the shares of its pairs of ratings and of its ratings that fall on each level."""
+    ratings = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    shares = counts / ratings
+    partners = counts[:, np.newaxis, :] - np.eye(counts.shape[1])
+    return (shares * _per_partner(counts)[:, np.newaxis])[:, :, np.newaxis] * partners, shares
+
+
+def agreement_by_set(counts: Floats, sets: Ints) -> dict[str, Estimate]:
+    """Every coefficient, with its interval by set. `sets` gives the set of each row of `counts`."""
+    ratings = counts.sum(axis=1)
+    counts, sets, ratings = counts[ratings > 0], sets[ratings > 0], ratings[ratings > 0]
+    item_pairs, item_shares = item_tables(counts)
+    table = sums_leaving_out(item_pairs * ratings[:, np.newaxis, np.newaxis], sets)
+    pairs, shares = sums_leaving_out(item_pairs, sets), sums_leaving_out(item_shares, sets)
+    values = {
+        "krippendorff_alpha_ordinal": krippendorff_alpha(table, "ordinal"),
+        "krippendorff_alpha_nominal": krippendorff_alpha(table, "nominal"),
+        "krippendorff_alpha_interval": krippendorff_alpha(table, "interval"),
+        "pairwise_percent_agreement": raw_agreement(pairs),
+        "gwet_ac1": gwet_ac(pairs, shares, "identity"),
+        "gwet_ac2": gwet_ac(pairs, shares, "quadratic"),
+        "fleiss_kappa_generalised": fleiss_kappa(pairs, shares, "identity"),
+    }
+    sizes = np.bincount(sets[ratings > 1])
+    reason = ONE_VALUE if sizes.any() else NO_PAIRS
+    estimates = {
+        name: coefficient(value, sizes, reason, lowest=0 if name == "pairwise_percent_agreement" else -1)
+        for name, value in values.items()
+    }
+    uneven = Estimate(undefined="items have unequal numbers of ratings: see the generalised kappa")
+    estimates["fleiss_kappa"] = uneven if len(set(ratings)) > 1 else estimates["fleiss_kappa_generalised"]
+    return estimates
+
+
+def judge_tables(items: Ints, judges: Ints, levels: Ints, *, judge_count: int, level_count: int) -> Floats:
+    """For each two judges, how often they gave each two levels to one item: (judge, judge, level, level)."""
+    from scipy.sparse import csr_array
+
+    shape = (items.max(initial=0) + 1, judge_count * level_count)
+    given = csr_array((np.ones(len(items)), (items, judges * level_count + levels)), shape=shape)
+    together: Floats = (given.T @ given).toarray()
+    return together.reshape(judge_count, level_count, judge_count, level_count).swapaxes(1, 2)
+
+
+def ratio(numerator: Floats, denominator: Floats) -> Floats:
+    """NaN where the denominator is zero but for rounding."""
+    return np.asarray(numerator / np.where(np.abs(denominator) > 1e-9, denominator, np.nan))
+
+
+def _per_partner(counts: Floats) -> Floats:
+    """1 / (ratings - 1) for each item. A lone rating pairs with nothing, so its weight does not matter."""
+    return np.asarray(1 / np.maximum(counts.sum(axis=1) - 1, 1))
+
+
+def _weights(size: int, weighting: Weighting) -> Floats:
+    gaps = np.abs(np.subtract.outer(np.arange(size), np.arange(size))) / (size - 1)
+    return np.asarray(1.0 - {"identity": gaps > 0, "linear": gaps, "quadratic": gaps**2}[weighting])
+
+
+def _outer(rows: Floats, columns: Floats) -> Floats:
+    return rows[..., :, np.newaxis] * columns[..., np.newaxis, :]
+
+
+def _credit(table: Floats, weights: Floats) -> Floats:
+    return ratio((table * weights).sum(axis=(-2, -1)), table.sum(axis=(-2, -1)))
+
+
+def _beyond_chance(observed: Floats, chance: Floats) -> Floats:
+    return ratio(observed - chance, 1 - chance)

@@ -1,0 +1,62 @@
+"""Intraclass correlations between judges, and rank correlations between measures."""
+
+import numpy as np
+
+from grading.stats.agreement import NO_PAIRS, ratio
+from grading.stats.jackknife import coefficient, sums_leaving_out
+from ordering.intervals import Estimate
+from ordering.metrics import Floats, Ints
+
+NO_VARIANCE = "the items' ratings do not vary enough (0/0)"
+NOT_CROSSED = "it needs every judge to rate every item"
+
+
+def intraclass_by_set(items: Ints, judges: Ints, levels: Ints, item_sets: Ints) -> dict[str, Estimate]:
+    """Shrout and Fleiss' (1979) six forms, from the items with two ratings or more.
+
+    Form 1 takes unequal numbers of ratings, through the usual adjusted group size.
+    """
+    paired = np.bincount(items)[items] > 1
+    rated, items = np.unique(items[paired], return_inverse=True)
+    judges, values = np.unique(judges[paired], return_inverse=True)[1], levels[paired].astype(np.float64)
+    sizes, totals, sets = np.bincount(items), np.bincount(items, values), item_sets[rated]
+    terms = [np.ones(len(rated)), sizes, sizes**2, totals, totals**2 / sizes, np.bincount(items, values**2)]
+    n, ratings, squared_sizes, total, item_squares, squares = sums_leaving_out(np.column_stack(terms), sets).T
+    correction = ratio(total**2, ratings)
+    between, within = ratio(item_squares - correction, n - 1), ratio(squares - item_squares, ratings - n)
+    k = ratio(ratings - ratio(squared_sizes, ratings), n - 1)
+    forms = {
+        "icc_1_1": ratio(between - within, between + (k - 1) * within),
+        "icc_1_k": ratio(between - within, between),
+    }
+    reason = NO_VARIANCE if len(rated) else NO_PAIRS
+    estimates = dict.fromkeys(("icc_2_1", "icc_2_k", "icc_3_1", "icc_3_k"), Estimate(undefined=NOT_CROSSED))
+    if (sizes == judges.max(initial=0) + 1).all():
+        matrix = np.zeros((len(rated), judges.max(initial=0) + 1))
+        matrix[items, judges] = values
+        judge_squares = ratio((sums_leaving_out(matrix, sets) ** 2).sum(axis=1), n) - correction
+        error = ratio(squares - item_squares - judge_squares, (n - 1) * (k - 1))
+        leniency = ratio(ratio(judge_squares, k - 1) - error, n)
+        forms["icc_2_1"] = ratio(between - error, between + (k - 1) * error + k * leniency)
+        forms["icc_2_k"] = ratio(between - error, np.maximum(between + leniency, 0))
+        forms["icc_3_1"] = ratio(between - error, between + (k - 1) * error)
+        forms["icc_3_k"] = ratio(between - error, between)
+    return estimates | {name: coefficient(form, np.bincount(sets), reason) for name, form in forms.items()}
+
+
+def midranks(values: Floats) -> Floats:
+    """Ranks from 1. Values that are equal but for rounding share the mean of theirs."""
+    _, codes, counts = np.unique(values.round(9), return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - (counts - 1) / 2)[codes])
+
+
+def rank_correlation_by_set(first: Floats, second: Floats, sets: Ints) -> Estimate:
+    """Spearman's correlation between two measures of the same things."""
+    if len(first) < 3:
+        return Estimate(undefined="it needs three pairs of values")
+    x, y = midranks(first) / len(first), midranks(second) / len(first)
+    terms = np.column_stack([np.ones(len(x)), x, y, x * x, y * y, x * y])
+    n, sum_x, sum_y, sum_xx, sum_yy, sum_xy = sums_leaving_out(terms, sets).T
+    spreads = (n * sum_xx - sum_x**2).round(9) * (n * sum_yy - sum_y**2).round(9)
+    values = ratio(n * sum_xy - sum_x * sum_y, np.sqrt(np.maximum(spreads, 0)))
+    return coefficient(values, np.bincount(sets), "one of the two measures never varies")

@@ -1,0 +1,30 @@
+"""Intervals by set for statistics that are functions of sums."""
+
+import numpy as np
+
+from ordering.intervals import Estimate, bounded_interval, degrees_of_freedom, jackknife_variance
+from ordering.metrics import Floats, Ints
+
+
+def sums_leaving_out(rows: Floats, sets: Ints) -> Floats:
+    """The sum of all rows, and after it the sum without each set that occurs."""
+    order = np.argsort(sets, kind="stable")
+    starts = np.flatnonzero(np.diff(sets[order], prepend=-1))
+    by_set = np.add.reduceat(rows[order], starts, axis=0)
+    total = by_set.sum(axis=0, keepdims=True)
+    return np.concatenate([total, total - by_set])
+
+
+def coefficient(values: Floats, sizes: Ints, reason: str, *, lowest: float = -1) -> Estimate:
+    """A coefficient of at most 1, computed from `sums_leaving_out`. `sizes` counts each set's items.
+
+    `reason` explains a NaN. There is no interval if the coefficient's being defined hangs on one set.
+    """
+    value, left_out = float(values[0]), values[1:]
+    if np.isnan(value):
+        return Estimate(undefined=reason)
+    if np.count_nonzero(sizes) < 2 or np.isnan(left_out).any():
+        return Estimate(value)
+    # Some coefficients can fall below -1, and are never clamped.
+    bounds = (min(lowest, 2 * value), 1)
+    return bounded_interval(value, jackknife_variance(left_out), degrees_of_freedom(sizes), bounds)
