@@ -3,7 +3,7 @@
 from typing import Any
 
 from ordering.corpus import InputError
-from ordering.methods import co, mo, pro, ro
+from ordering.methods import agl, chnno, co, mo, pro, ro, svm
 from ordering.methods.base import Method
 
 METHODS: dict[str, Method[Any]] = {
@@ -11,6 +11,10 @@ METHODS: dict[str, Method[Any]] = {
     "co": co.METHOD,
     "mo": mo.METHOD,
     "pro": pro.METHOD,
+    "chnno": chnno.METHOD,
+    "agl": agl.METHOD,
+    "svm": svm.METHOD,
+    "svm-subject": svm.METHOD_WITH_SUBJECT,
 }
 
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ordering.text.clusters import clusters
+from ordering.text.vectors import Floats
 from ordering.text.word_classes import classify
 
 LEAST_CLUSTER_SIMILARITY = 0.3
@@ -69,20 +70,17 @@ def _subject_span(classes: str) -> tuple[int, int]:
     return agent.span("agent") if agent else clause.span("subject")
 
 
-def subject_similarities(subjects: Sequence[Subject]) -> NDArray[np.float64]:
+def subject_similarities(subjects: Sequence[Subject]) -> Floats:
     """Equation 7 for every pair: twice the words that match, over the words of both subjects."""
     columns = {word: column for column, word in enumerate({w for subject in subjects for w in subject.words})}
     has_word = np.zeros((len(subjects), len(columns)))
     for row, subject in enumerate(subjects):
         has_word[row, [columns[word] for word in subject.words]] = 1
     sizes = has_word.sum(axis=1)
-    similarities: NDArray[np.float64] = 2 * (has_word @ has_word.T) / np.maximum(sizes[:, None] + sizes, 1)
+    similarities: Floats = 2 * (has_word @ has_word.T) / np.maximum(sizes[:, None] + sizes, 1)
     return similarities
 
 
 def cluster_by_subject(subjects: Sequence[Subject]) -> list[list[int]]:
     """Single-link clusters of indices, as in the paper's figure 4, listed by their first member."""
-    from scipy.sparse.csgraph import connected_components
-
-    _, labels = connected_components(subject_similarities(subjects) >= LEAST_CLUSTER_SIMILARITY)
-    return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels)]
+    return clusters(subject_similarities(subjects), LEAST_CLUSTER_SIMILARITY, "single")
