@@ -8,13 +8,13 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Floats, Integers
+from ordering.text.vectors import Booleans, Floats, Integers
 
 Model: TypeAlias = dict[str, float]  # fitted numbers by name; every fit gives the same names
 
 
 class Parameters(BaseModel):
-    """A method's settings. Flags and forms are made from the fields: their titles, descriptions and limits."""
+    """A method's settings. Flags and forms are made from the fields' titles, descriptions and limits."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -65,6 +65,8 @@ class Method(Generic[P]):
     order: Callable[[SummaryAnalysis, Setup[P]], Result]
     parameters: type[P]
     training: Training[P, Any] | None = None
+    # [a, b]: whether the method's classifier, if it has one, puts a before b.
+    classify_pairs: Callable[[SummaryAnalysis, Model], Booleans] | None = None
     needs_sources: bool = True
     version: str = "1"
 

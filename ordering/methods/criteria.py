@@ -3,6 +3,7 @@
 import numpy as np
 
 from ordering.text.analysis import THEME_SIMILARITY, SummaryAnalysis
+from ordering.text.subjects import subject_similarities
 from ordering.text.vectors import Floats
 
 
@@ -50,3 +51,8 @@ def majority(summary: SummaryAnalysis, threshold: float = THEME_SIMILARITY) -> F
         first = members[present].argmax(axis=1)
         counts[np.ix_(present, present)] += first[:, None] < first
     return counts
+
+
+def subject(summary: SummaryAnalysis) -> Floats:
+    """The share of words that the subjects of a and b have in common (Jawas 2013, eq. 7)."""
+    return subject_similarities(summary.subjects)

@@ -11,6 +11,7 @@ from ordering.methods.base import Model, Parameters, Result, Setup
 from ordering.methods.folds import Weights, shipped_weights, stable_hash
 from ordering.methods.registry import find_method
 from ordering.text.analysis import SetAnalysis, SummaryAnalysis
+from ordering.text.vectors import Booleans
 
 
 class Orderer:
@@ -38,14 +39,26 @@ class Orderer:
             return Result(list(range(len(summary.sentences))))
         analysis, given = analyse_blind(sources, summary.sentences, self.seed)
         random = np.random.default_rng(stable_hash(self.seed, sources.id, analysis.texts))
-        result = self.method.order(analysis, Setup(self.parameters, self.model_for(sources), random))
+        result = self.method.order(analysis, Setup(self.parameters, self._model_for(sources), random))
         groups = {
             name: [[given[index] for index in group] for group in grouping]
             for name, grouping in result.groups.items()
         }
         return Result([given[index] for index in result.order], result.details, groups)
 
-    def model_for(self, sources: SetAnalysis) -> Model:
+    def lacks_sources(self, sources: SetAnalysis) -> bool:
+        """Whether the method has nothing to go on in this set, so that its order would be arbitrary."""
+        return self.method.needs_sources and not sources.sentences
+
+    def classify_pairs(self, sources: SetAnalysis, summary: Summary) -> Booleans | None:
+        """[a, b]: whether the method's classifier puts a before b. None if it has no such classifier."""
+        if self.method.classify_pairs is None:
+            return None
+        analysis, given = analyse_blind(sources, summary.sentences, self.seed)
+        places = np.argsort(given)
+        return self.method.classify_pairs(analysis, self._model_for(sources))[np.ix_(places, places)]
+
+    def _model_for(self, sources: SetAnalysis) -> Model:
         return self.weights.model_for(sources.id) if self.weights else {}
 
 

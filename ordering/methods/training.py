@@ -59,7 +59,7 @@ def train(
 def reference_orders(
     document_set: DocumentSet, references: References | None = None, language: str = "en"
 ) -> Iterator[tuple[SummaryAnalysis, Integers]]:
-    """Each reference of two or more sentences: its summary as methods see it, and the order in those terms."""
+    """Each reference of two or more sentences: its summary as methods see it, and its order of that."""
     sources = SetAnalysis(document_set, language)
     for summary in document_set.summaries:
         given_order = list(range(len(summary.sentences)))

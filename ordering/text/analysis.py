@@ -11,6 +11,7 @@ from ordering.corpus import Document, DocumentSet, Sentence
 from ordering.text.alignment import Alignment, VerbatimIndex, align
 from ordering.text.languages import language_code
 from ordering.text.sentences import split_sentences
+from ordering.text.subjects import Subject, find_subject
 from ordering.text.vectors import Booleans, Floats, Integers, Vectors, VectorSpace, cosines
 from ordering.text.words import terms
 
@@ -125,6 +126,11 @@ class SummaryAnalysis:
     @cached_property
     def alignment(self) -> Alignment:
         return align(self)
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        """Empty ones in any language but English."""
+        return [find_subject(text) if self.language == "en" else Subject() for text in self.texts]
 
     def themes(self, threshold: float = THEME_SIMILARITY) -> Booleans:
         """[i, s]: whether source sentence s is in the theme of sentence i: its source, or similar to it."""
