@@ -1,11 +1,24 @@
 """Who may see what. To anyone but a member of its collection, a study does not exist."""
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from grading.models import Study
+from grading.models import Participant, Study
 
 
 def get_study(request: HttpRequest, study_id: int) -> Study:
     studies = Study.objects.select_related("collection")
     return get_object_or_404(studies, id=study_id, collection__members=request.user.pk)
+
+
+def get_designed_study(request: HttpRequest, study_id: int) -> Study:
+    """A study that runs here. One that was imported has no design, links or state to change."""
+    study = get_study(request, study_id)
+    if study.imported:
+        raise Http404
+    return study
+
+
+def get_participant(request: HttpRequest, participant_id: int) -> Participant:
+    participants = Participant.objects.select_related("study__collection")
+    return get_object_or_404(participants, id=participant_id, study__collection__members=request.user.pk)

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
 from grading.questions import DEFAULT_QUESTIONS
-from ordering.models import KEY_LENGTH, Collection, DocumentSet, Ordering, Summary, System
+from ordering.models import KEY_LENGTH, Collection, DocumentSet, Imported, Ordering, Summary, System
 
 
 def opaque_key() -> str:
@@ -28,7 +28,7 @@ class StudyState(models.TextChoices):
     CLOSED = "closed"
 
 
-class Study(models.Model):
+class Study(Imported):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="studies")
     name = models.CharField(max_length=KEY_LENGTH)
     state = models.CharField(max_length=10, choices=StudyState, default=StudyState.DRAFT)
@@ -48,6 +48,8 @@ class Study(models.Model):
     repairs = models.BooleanField(default=True)
     practice = models.BooleanField(default=True)
     controls = models.BooleanField(default=True)
+    # Pseudonyms are never used twice, even after a participant is erased.
+    pseudonyms_issued = models.PositiveIntegerField(default=0)
     # Only what the researcher reworded; `grading.wording` has the rest.
     wording = models.JSONField(default=dict, blank=True)
 
@@ -58,6 +60,9 @@ class Study(models.Model):
     crowd_judges = models.BooleanField(default=True)
     completion_code = models.CharField(max_length=100, blank=True)
     return_url = models.URLField(max_length=500, blank=True)
+
+    def cap(self, kind: str) -> int:
+        return self.annotators_per_summary if kind == Kind.ORDER else self.judges_per_summary
 
 
 class Participant(models.Model):
@@ -76,6 +81,9 @@ class Participant(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     # When they went past the consent text and the practice round.
     started = models.DateTimeField(null=True)
+    # For crowd workers: whether they count towards the study's cap, and whether they have finished.
+    holds_crowd_place = models.BooleanField(default=False)
+    finished = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -84,6 +92,18 @@ class Participant(models.Model):
                 fields=["study", "worker_id"], condition=~Q(worker_id=""), name="one_participant_per_worker"
             ),
         ]
+
+    @property
+    def roles(self) -> list["Kind"]:
+        return [kind for kind, has in ((Kind.ORDER, self.annotates), (Kind.GRADE, self.judges)) if has]
+
+    @property
+    def role_names(self) -> str:
+        return " and ".join("annotator" if kind == Kind.ORDER else "judge" for kind in self.roles)
+
+    @property
+    def name(self) -> str:
+        return f"{self.pseudonym} (simulated)" if self.simulated else self.pseudonym
 
 
 class Kind(models.TextChoices):
@@ -104,6 +124,8 @@ class Block(models.Model):
     kind = models.CharField(max_length=6, choices=Kind)
     rank = models.PositiveIntegerField()
     places_left = models.PositiveIntegerField()
+    # The summary's length, by which a rushed answer is known.
+    words = models.PositiveIntegerField(default=0)
 
     class Meta:
         indexes = [

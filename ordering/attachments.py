@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
+from ordering.batches import let_judges_write
 from ordering.models import Job
 
 PIECE_BYTES = 512 * 1024
@@ -13,6 +14,7 @@ def attach(job: Job, name: str, file: IO[bytes]) -> None:
     # An empty file still needs a piece, or it would not be listed.
     job.attachments.create(name=name, number=0, content=file.read(PIECE_BYTES))
     for number, content in enumerate(iter(lambda: file.read(PIECE_BYTES), b""), start=1):
+        let_judges_write()
         job.attachments.create(name=name, number=number, content=content)
 
 

@@ -3,6 +3,9 @@
 import datetime as dt
 import random
 
+from grading.models import Study
+from grading.participants import invite
+from grading.studies import open_study
 from ordering.models import Document, DocumentSet, Ordering, Source, Summary, System
 
 
@@ -36,3 +39,26 @@ def make_system(collection, name, summaries, order=None):
         shuffled = random.Random(f"{name} {summary.document_set.key} {summary.key}").sample(range(size), size)
         Ordering.objects.create(summary=summary, system=system, source=Source.SYSTEM, order=order or shuffled)
     return system
+
+
+def make_study(collection, *, sets=3, summaries_per_set=1, systems=("alpha", "beta"), opened=True, **design):
+    """A study of new summaries, ordered at random by new systems. `design` sets the study's fields."""
+    first = collection.sets.count()
+    summaries = [
+        make_summary(collection, f"set{first + number}", chr(ord("A") + letter))
+        for number in range(sets)
+        for letter in range(summaries_per_set)
+    ]
+    study = Study.objects.create(collection=collection, **{"name": "Pilot", "seed": 1, **design})
+    study.summaries.set(summaries)
+    study.systems.set([make_system(collection, name, summaries) for name in systems])
+    if opened:
+        open_study(study)
+    return study
+
+
+def make_participant(study, **roles):
+    """A judge, unless roles are given. Their link's token is `participant.token`."""
+    [(participant, token)] = invite(study, 1, **(roles or {"judges": True}))
+    participant.token = token
+    return participant

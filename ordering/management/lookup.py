@@ -1,26 +1,35 @@
 """Finding what a command's arguments name, and waiting for its job."""
 
 import time
+from typing import TypeVar
 
+from django.db.models import Model, QuerySet
 from tqdm import tqdm
 
 from ordering import jobs, worker
 from ordering.corpus import InputError
 from ordering.models import Collection, Job, JobState
 
+Row = TypeVar("Row", bound=Model)
 
-def find_collection(name: str) -> Collection:
-    """The collection with this name or, failing that, this number."""
-    matches = list(Collection.objects.filter(name=name))
+
+def find_named(rows: QuerySet[Row], name: str, noun: str) -> Row:
+    """The row with this name or, failing that, this number."""
+    matches = list(rows.filter(name=name))
     if not matches and name.isdecimal():
-        matches = list(Collection.objects.filter(id=int(name)))
+        matches = list(rows.filter(id=int(name)))
     if len(matches) == 1:
         return matches[0]
-    known = (
-        ", ".join(f"{row.name} (number {row.id})" for row in Collection.objects.order_by("id")) or "none yet"
+    known = ", ".join(
+        f"{title} (number {key})" for key, title in rows.order_by("id").values_list("id", "name")
     )
-    problem = "Several collections are" if matches else "No collection is"
-    raise InputError(f"{problem} called {name!r}. Give a name or a number. Collections: {known}.")
+    problem = "More than one" if matches else "No"
+    choice = f"Give the name or number of one of these: {known}." if known else "There is none yet."
+    raise InputError(f"{problem} {noun} is called {name!r}. {choice}")
+
+
+def find_collection(name: str) -> Collection:
+    return find_named(Collection.objects.all(), name, "collection")
 
 
 def see_through(job: Job) -> None:

@@ -1,0 +1,123 @@
+"""Checking and storing what a participant sends."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from django.db import IntegrityError, transaction
+from pydantic import BaseModel, Field, StrictBool, StrictInt, field_validator
+
+from grading import places
+from grading.models import Answer, AssignmentState, Kind, Task
+from grading.questions import QUESTIONS
+from ordering.corpus import InputError
+from ordering.models import Ordering, Source
+
+LONGEST_COMMENT = 2000
+LONGEST_MS = 24 * 60 * 60 * 1000
+
+
+class Submission(BaseModel):
+    """An answer as the page sends it. `order` lists positions in what was shown."""
+
+    task: Annotated[str, Field(pattern="^[0-9a-f]+$")]
+    revision: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
+    ms: Annotated[float, Field(ge=0)] | None = None
+    grades: dict[str, StrictInt | None] | None = None
+    order: list[StrictInt] | None = None
+    comment: Annotated[str, Field(max_length=LONGEST_COMMENT)] = ""
+    flagged: StrictBool = False
+    skipped: StrictBool = False
+
+    @field_validator("comment")
+    @classmethod
+    def storable(cls, comment: str) -> str:
+        return comment.replace("\0", "").strip()
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """`answer` is what the server now has. It is not `stored` if another tab had answered otherwise."""
+
+    answer: Answer
+    stored: bool
+    completes_assignment: bool
+
+
+def submit(task: Task, submission: Submission) -> Receipt:
+    """Commit the answer. `task` comes with its assignment, participant and study loaded."""
+    answer = _checked(task, submission)
+    try:
+        with transaction.atomic():
+            is_complete = _store(task, answer)
+    except IntegrityError:
+        latest = task.answers.order_by("revision").last()
+        if latest is None:
+            raise
+        with transaction.atomic():
+            is_complete = _settle(task) != AssignmentState.OPEN
+        stored = as_sent(task, latest) == as_sent(task, answer)
+        return Receipt(latest, stored, is_complete and submission.revision == 0)
+    return Receipt(answer, True, is_complete and submission.revision == 0)
+
+
+def as_sent(task: Task, answer: Answer) -> dict[str, Any]:
+    """The answer in the page's terms."""
+    sent: dict[str, Any] = {"comment": answer.comment, "flagged": answer.flagged, "skipped": answer.skipped}
+    if task.kind == Kind.GRADE:
+        sent["grades"] = {name: level for name in QUESTIONS if (level := getattr(answer, name))}
+    else:
+        sent["order"] = [task.shown.index(index) for index in answer.order or task.shown]
+    return sent
+
+
+def _checked(task: Task, submission: Submission) -> Answer:
+    if (submission.skipped or submission.flagged) and not submission.comment:
+        raise InputError("A skip or a flag needs a reason.")
+    if submission.revision and not task.answers.filter(revision=submission.revision - 1).exists():
+        # The page knows of more revisions than we do, as after a restore. Its answer is the newest there is.
+        submission.revision = task.answers.count()
+    answer = Answer(
+        task=task,
+        ms=None if submission.ms is None else round(min(submission.ms, LONGEST_MS)),
+        **submission.model_dump(include={"revision", "comment", "flagged", "skipped"}),
+    )
+    if submission.skipped:
+        return answer
+    if task.kind == Kind.GRADE:
+        for name in task.assignment.participant.study.questions:
+            level, question = (submission.grades or {}).get(name), QUESTIONS[name]
+            if level is None or not 1 <= level <= len(question.levels):
+                raise InputError(f"{question.name} needs an answer from 1 to {len(question.levels)}.")
+            setattr(answer, name, level)
+    elif submission.order is None or sorted(submission.order) != list(range(len(task.shown))):
+        raise InputError("The order must hold each sentence once.")
+    else:
+        answer.order = [task.shown[position] for position in submission.order]
+    return answer
+
+
+def _store(task: Task, answer: Answer) -> bool:
+    """Write the answer, and say whether its assignment is now complete."""
+    assignment = task.assignment
+    if task.kind == Kind.ORDER and not answer.skipped:
+        answer.reference = Ordering.objects.create(
+            summary_id=assignment.block.summary_id,
+            source=Source.ANNOTATOR,
+            annotator=assignment.participant.name,
+            order=answer.order,
+        )
+    answer.save(force_insert=True)
+    if (
+        assignment.state == AssignmentState.OPEN
+        and Task.objects.filter(assignment=assignment.id, answers=None).exists()
+    ):
+        return False
+    return _settle(task) != AssignmentState.OPEN
+
+
+def _settle(task: Task) -> str:
+    participant = places.lock(task.assignment.participant_id)
+    assignment = places.settle(task.assignment_id, participant, task.assignment.participant.study)
+    if task.kind == Kind.ORDER:
+        places.recount_references(participant)
+    return assignment.state

@@ -1,0 +1,6 @@
+from grading.models import Study
+from ordering.management.lookup import find_named
+
+
+def find_study(name: str) -> Study:
+    return find_named(Study.objects.select_related("collection"), name, "study")

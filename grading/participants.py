@@ -1,0 +1,120 @@
+"""Participants and their links. Only a link's hash is kept, so a copy of the database opens nobody's work."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.urls import reverse
+
+from grading import places
+from grading.models import Answer, AssignmentState, Participant, Study
+from grading.spreadsheet import csv_chunks
+from ordering.models import Ordering
+
+ROLES: dict[str, dict[str, Any]] = {
+    "judge": {"judges": True},
+    "annotator": {"annotates": True},
+    "both": {"annotates": True, "judges": True},
+}
+
+
+def new_token() -> str:
+    # Letters and digits alone: mail and chat programs cut a link short at a final "-" or "_".
+    return secrets.token_hex(16)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def link(token: str) -> str:
+    return reverse("enter", args=[token])
+
+
+def links_sheet(links: Iterable[tuple[Participant, str]]) -> Iterator[str]:
+    rows = (
+        [participant.pseudonym, participant.label, participant.role_names, url] for participant, url in links
+    )
+    return csv_chunks(["participant", "note", "role", "link"], rows)
+
+
+@transaction.atomic
+def invite(
+    study: Study,
+    count: int,
+    *,
+    annotates: bool = False,
+    judges: bool = False,
+    labels: Sequence[str] = (),
+    simulated: bool = False,
+) -> list[tuple[Participant, str]]:
+    """New participants, each with the token of their link."""
+    issued = Study.objects.select_for_update(no_key=True).get(id=study.id).pseudonyms_issued
+    study.pseudonyms_issued = issued + count
+    study.save(update_fields=["pseudonyms_issued"])
+    tokens = [new_token() for _ in range(count)]
+    participants = Participant.objects.bulk_create(
+        Participant(
+            study=study,
+            pseudonym=f"P{issued + number + 1:03}",
+            label=labels[number] if number < len(labels) else "",
+            annotates=annotates,
+            judges=judges,
+            simulated=simulated,
+            token_hash=token_hash(token),
+        )
+        for number, token in enumerate(tokens)
+    )
+    return list(zip(participants, tokens, strict=True))
+
+
+def reissue(participant: Participant) -> str:
+    """A new token, which opens the same work. The old link stops working."""
+    token = new_token()
+    participant.token_hash = token_hash(token)
+    participant.holds_crowd_place = bool(participant.worker_id) and not participant.excluded
+    participant.save(update_fields=["token_hash", "holds_crowd_place"])
+    return token
+
+
+def revoke(participant: Participant) -> None:
+    participant.token_hash = ""
+    participant.save(update_fields=["token_hash"])
+
+
+@transaction.atomic
+def set_excluded(participant: Participant, excluded: bool) -> None:
+    """Excluding reopens the participant's places. Undoing it regains those that are still free."""
+    places.lock(participant.id)
+    participant.excluded = excluded
+    participant.holds_crowd_place = bool(participant.worker_id) and not excluded
+    participant.save(update_fields=["excluded", "holds_crowd_place"])
+    if participant.study.imported:
+        return
+    for assignment in participant.assignments.filter(
+        state__in=[AssignmentState.OPEN, AssignmentState.DONE]
+    ).order_by("block"):
+        if excluded:
+            places.release(assignment)
+        else:
+            places.regain(assignment)
+        assignment.save(update_fields=["holds_place", "surplus"])
+    places.recount_references(participant)
+
+
+@transaction.atomic
+def erase(participant: Participant) -> None:
+    """Remove the participant and all that they gave, also from reports already made. Their places reopen."""
+    set_excluded(participant, True)
+    answers = Answer.objects.filter(task__assignment__participant=participant).exclude(reference=None)
+    references = list(answers.values_list("reference", flat=True))
+    forget_reports(participant.study)
+    participant.delete()
+    Ordering.objects.filter(id__in=references).delete()
+
+
+def forget_reports(study: Study) -> None:
+    """Stored reports hold copies of answers."""
+    study.collection.jobs.filter(kind="report").delete()

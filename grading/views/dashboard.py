@@ -1,0 +1,43 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from grading import progress, studies
+from grading.access import get_study
+from grading.activity import activity_of
+from grading.models import StudyState
+from grading.views.studies import plan_context
+from ordering.views.paging import page_of
+
+SHOWN = 12
+
+
+def dashboard(request: HttpRequest, study_id: int) -> HttpResponse:
+    study = get_study(request, study_id)
+    context = {"study": study, "next_states": studies.next_states(study)}
+    if study.state == StudyState.DRAFT:
+        return render(request, "studies/draft.html", {**context, **plan_context(study)})
+    everyone = activity_of(study)
+    # Those who need a look come first, then whoever answered last.
+    everyone.sort(
+        key=lambda row: (bool(row.flags), row.last_answer.timestamp() if row.last_answer else 0), reverse=True
+    )
+    page = page_of(request, progress.summaries_by_rank(study), SHOWN)
+    context |= {
+        "progress": progress.study_progress(study),
+        "recent_answers": progress.recent_answers(study),
+        "activity": everyone[:SHOWN],
+        "participant_count": len(everyone),
+        "flagged_count": sum(bool(row.flags) for row in everyone),
+        "simulated": any(row.participant.simulated for row in everyone),
+        "comments": progress.comments(study)[:5],
+        "page": page,
+        "summaries": progress.summary_progress(study, [summary_id for _, summary_id in page]),
+    }
+    return render(request, "studies/dashboard.html", context)
+
+
+def comments(request: HttpRequest, study_id: int) -> HttpResponse:
+    study = get_study(request, study_id)
+    return render(
+        request, "studies/comments.html", {"study": study, "page": page_of(request, progress.comments(study))}
+    )

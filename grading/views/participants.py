@@ -1,0 +1,132 @@
+"""The researcher's side of participants: links, the crowd, exclusion and erasure."""
+
+from collections.abc import Sequence
+from urllib.parse import quote, urlsplit
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from grading import participants
+from grading.access import get_designed_study, get_participant, get_study
+from grading.activity import activity_of
+from grading.forms import CrowdForm, InviteForm
+from grading.models import Participant, Study
+from grading.payment import payment_sheet
+from ordering.views.paging import page_of
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+@never_cache
+def participant_list(request: HttpRequest, study_id: int) -> HttpResponse:
+    study = get_study(request, study_id)
+    form = InviteForm(
+        request.POST or None, initial={"role": "judge" if study.judges_per_summary else "annotator"}
+    )
+    if not study.imported and form.is_valid():
+        data = form.cleaned_data
+        invited = participants.invite(
+            study, data["count"], labels=data["names"], **participants.ROLES[data["role"]]
+        )
+        return _links_page(request, study, invited)
+    context = {"study": study, "form": form, "page": page_of(request, activity_of(study))}
+    return render(request, "participants/list.html", context)
+
+
+def detail(request: HttpRequest, participant_id: int) -> HttpResponse:
+    participant = get_participant(request, participant_id)
+    assignments = participant.assignments.select_related("block__summary__document_set").order_by("-id")
+    context = {
+        "study": participant.study,
+        "participant": participant,
+        "activity": [row for row in activity_of(participant.study) if row.participant == participant],
+        "page": page_of(request, assignments),
+    }
+    return render(request, "participants/detail.html", context)
+
+
+@require_POST
+@never_cache
+def change(request: HttpRequest, participant_id: int) -> HttpResponse:
+    participant = get_participant(request, participant_id)
+    match request.POST.get("action"):
+        case "reissue" if not participant.study.imported:
+            return _links_page(request, participant.study, [(participant, participants.reissue(participant))])
+        case "revoke":
+            participants.revoke(participant)
+            messages.success(request, "The link no longer works. Their answers are kept.")
+        case "exclude":
+            participants.set_excluded(participant, True)
+            messages.success(request, "Excluded. Their work is open to others, and the report says so.")
+        case "include":
+            participants.set_excluded(participant, False)
+            messages.success(
+                request, "Included again. Work that others have taken over meanwhile is surplus."
+            )
+        case _:
+            raise Http404
+    return redirect("participant", participant.id)
+
+
+def erase(request: HttpRequest, participant_id: int) -> HttpResponse:
+    participant = get_participant(request, participant_id)
+    if request.method == "POST":
+        participants.erase(participant)
+        messages.success(request, f"{participant.pseudonym} is erased.")
+        return redirect("participants", participant.study_id)
+    return render(
+        request, "participants/erase.html", {"study": participant.study, "participant": participant}
+    )
+
+
+def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
+    study = get_designed_study(request, study_id)
+    form = CrowdForm(request.POST or None, instance=study, initial={"enabled": bool(study.crowd_token)})
+    context = {
+        "study": study,
+        "form": form,
+        "workers": study.participants.filter(holds_crowd_place=True).count(),
+    }
+    if study.crowd_token:
+        link = _public(request, reverse("join", args=[study.crowd_token]))
+        context |= {"link": link, "only_local": _is_local(link)}
+    if form.is_valid():
+        study.crowd_token = (
+            (study.crowd_token or participants.new_token()) if form.cleaned_data["enabled"] else ""
+        )
+        study.save(update_fields=[*form.Meta.fields, "crowd_token"])
+        messages.success(request, "The crowd settings are saved.")
+        return redirect("crowd", study.id)
+    return render(request, "participants/crowd.html", context)
+
+
+def payment(request: HttpRequest, study_id: int) -> HttpResponse:
+    sheet = payment_sheet(get_study(request, study_id))
+    disposition = content_disposition_header(True, f"study-{study_id}-payment.csv")
+    return HttpResponse(
+        sheet, content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
+    )
+
+
+def _links_page(
+    request: HttpRequest, study: Study, invited: Sequence[tuple[Participant, str]]
+) -> HttpResponse:
+    """The only sight of these links. The download is in the page, since we cannot make them again."""
+    links = [(participant, _public(request, participants.link(token))) for participant, token in invited]
+    sheet = "data:text/csv;charset=utf-8," + quote("".join(participants.links_sheet(links)))
+    context = {"study": study, "links": links, "sheet": sheet, "only_local": _is_local(links[0][1])}
+    return render(request, "participants/links.html", context)
+
+
+def _public(request: HttpRequest, path: str) -> str:
+    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def _is_local(url: str) -> bool:
+    return urlsplit(url).hostname in LOOPBACK

@@ -1,0 +1,227 @@
+import datetime as dt
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+from django.utils import timezone
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from grading import assignments, participants
+from grading.answers import Submission, submit
+from grading.assignments import next_work
+from grading.models import Answer, Assignment, Kind, Task
+from grading.simulation import simulate, simulated_answer
+from ordering.models import Ordering, Source
+from tests.factories import make_participant, make_study
+
+
+def answer(task, **changes):
+    task = Task.objects.select_related("assignment__participant__study").get(id=task.id)
+    sent = simulated_answer(task, random.Random(task.position), 0.1).model_dump()
+    return submit(task, Submission(**{**sent, "revision": task.answers.count(), **changes}))
+
+
+def finish(assignment):
+    for task in assignment.tasks.filter(answers=None).order_by("position"):
+        answer(task)
+
+
+def let_time_pass():
+    past = timezone.now() - dt.timedelta(days=1)
+    Assignment.objects.exclude(expires=None).update(expires=past)
+    Answer.objects.update(created=past)
+
+
+def assert_rules_hold(study):
+    for block in study.blocks.all():
+        assert block.places_left + block.assignments.filter(holds_place=True).count() == study.cap(block.kind)
+    counted = Answer.objects.within_cap().filter(task__assignment__participant__excluded=False)
+    grades = Counter(
+        counted.filter(task__kind=Kind.GRADE, task__repeat=False).values_list("task__item", flat=True)
+    )
+    assert max(grades.values(), default=0) <= study.judges_per_summary
+    references = Ordering.objects.filter(source=Source.ANNOTATOR, counts=True)
+    assert set(references.values_list("id", flat=True)) == set(
+        counted.filter(task__kind=Kind.ORDER).values_list("reference", flat=True)
+    )
+    work = set(Assignment.objects.values_list("participant", "block__document_set", "block__kind"))
+    assert len(work) == len({(who, where) for who, where, _ in work})
+
+
+def test_summaries_fill_to_their_cap_in_a_seeded_order(collection):
+    study = make_study(collection, sets=6, judges_per_summary=2)
+    blocks = [next_work(make_participant(study)).assignment.block for _ in range(12)]
+    assert [block.rank for block in blocks] == [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5]
+    assert [block.summary_id for block in blocks] != sorted(block.summary_id for block in blocks)
+    assert next_work(make_participant(study)).assignment is None
+
+
+@pytest.mark.parametrize("lookahead", [2, 250])
+def test_unseen_sets_come_first(collection, monkeypatch, lookahead):
+    monkeypatch.setattr(assignments, "LOOKAHEAD", lookahead)
+    judge = make_participant(make_study(collection, sets=3, summaries_per_set=3))
+    simulate(judge)
+    sets = list(judge.assignments.order_by("id").values_list("block__document_set", flat=True))
+    assert (len(set(sets[:3])), len(sets)) == (3, 9)
+
+
+def test_asking_again_gives_the_same_work(collection):
+    judge = make_participant(make_study(collection))
+    assert next_work(judge).assignment == next_work(judge).assignment
+
+
+def test_the_quota_ends_the_work(collection):
+    judge = make_participant(make_study(collection, sets=4, quota=2))
+    assert next_work(judge).total == 2
+    simulate(judge)
+    assert judge.assignments.count() == 2
+
+
+def test_positions_are_balanced_across_judges_and_summaries(collection):
+    study = make_study(collection, sets=4, systems="abcd", judges_per_summary=4, controls=False)
+    for _ in range(4):
+        simulate(make_participant(study))
+    tasks = Task.objects.filter(kind=Kind.GRADE)
+    for within in ("assignment__participant", "assignment__block"):
+        seen = Counter(tasks.values_list(within, "item__credits__system", "position"))
+        assert (len(seen), set(seen.values())) == (4 * 4 * 4, {1})
+
+
+def test_each_annotator_has_their_own_recorded_shuffle(collection):
+    study = make_study(collection, sets=1, annotators_per_summary=3)
+    shuffles = [next_work(make_participant(study, annotates=True)).tasks[0].shown for _ in range(3)]
+    assert len({tuple(shuffle) for shuffle in shuffles}) == 3
+    assert shuffles == [task.shown for task in Task.objects.order_by("id")]
+
+
+def test_hidden_repeats_come_from_earlier_blocks(collection):
+    judge = make_participant(make_study(collection, sets=8))
+    simulate(judge)
+    repeats = Task.objects.filter(repeat=True)
+    assert len(repeats) == 3
+    for repeat in repeats:
+        original = Task.objects.get(item=repeat.item, kind=Kind.GRADE, repeat=False)
+        assert original.assignment_id < repeat.assignment_id
+        assert original.shown == repeat.shown
+
+
+def test_abandoned_work_returns_and_a_late_answer_is_kept_as_surplus(collection):
+    study = make_study(collection, sets=1, judges_per_summary=1)
+    late = next_work(make_participant(study)).assignment
+    let_time_pass()
+    replacement = next_work(make_participant(study)).assignment
+    assert replacement.block == late.block
+    finish(late)
+    late.refresh_from_db()
+    assert (late.state, late.surplus) == ("done", True)
+    assert Answer.objects.count() == late.tasks.count()
+    assert not Answer.objects.within_cap().exists()
+
+
+def test_a_late_answer_counts_if_its_place_is_still_free(collection):
+    study = make_study(collection, sets=1, judges_per_summary=2)
+    late = next_work(make_participant(study)).assignment
+    let_time_pass()
+    next_work(make_participant(study))
+    finish(late)
+    assert Answer.objects.within_cap().count() == late.tasks.count()
+
+
+def test_someone_who_comes_back_gets_their_unfinished_block(collection):
+    judge = make_participant(make_study(collection))
+    before = next_work(judge)
+    answer(before.tasks[0])
+    let_time_pass()
+    after = next_work(judge)
+    assert (after.assignment, after.total) == (before.assignment, before.total)
+    assert Answer.objects.within_cap().count() == 1
+
+
+def test_a_slow_judge_who_keeps_answering_keeps_their_place(collection):
+    study = make_study(collection, sets=1, judges_per_summary=1)
+    work = next_work(make_participant(study))
+    let_time_pass()
+    answer(work.tasks[0])
+    assert next_work(make_participant(study)).assignment is None
+
+
+def test_a_skipped_summary_goes_to_someone_else(collection):
+    study = make_study(collection, sets=1, annotators_per_summary=1)
+    annotator = make_participant(study, annotates=True)
+    answer(next_work(annotator).tasks[0], skipped=True, comment="Garbled")
+    assert next_work(annotator).assignment is None
+    assert next_work(make_participant(study, annotates=True)).assignment is not None
+
+
+def test_exclusion_reopens_work_and_can_be_undone(collection):
+    study = make_study(collection, sets=2, annotators_per_summary=1)
+    first, second = make_participant(study, annotates=True), make_participant(study, annotates=True)
+    simulate(first)
+    participants.set_excluded(first, True)
+    simulate(second, assignments=1)
+    participants.set_excluded(first, False)
+    assert sorted(first.assignments.values_list("surplus", flat=True)) == [False, True]
+    assert_rules_hold(study)
+
+
+def test_erasing_leaves_nothing_of_a_participant(collection):
+    study = make_study(collection, annotators_per_summary=1)
+    annotator = make_participant(study, annotates=True)
+    simulate(annotator)
+    participants.erase(annotator)
+    assert not Answer.objects.exists()
+    assert not Ordering.objects.filter(source=Source.ANNOTATOR).exists()
+    assert make_participant(study).pseudonym == "P002"
+    assert_rules_hold(study)
+
+
+ACTIONS = ["take", "take", "answer", "finish", "finish", "skip", "wait", "exclude", "include"]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 3), st.sampled_from(ACTIONS), st.integers(0, 99)), min_size=25, max_size=40
+    )
+)
+def test_the_rules_hold_whatever_people_do(collection, steps):
+    with transaction.atomic():
+        study = make_study(
+            collection, sets=2, summaries_per_set=2, annotators_per_summary=1, judges_per_summary=1
+        )
+        people = [make_participant(study, annotates=number > 0, judges=number < 3) for number in range(4)]
+        for who, action, pick in steps:
+            tasks = list(Task.objects.filter(assignment__participant=people[who]).order_by("id"))
+            if action == "wait":
+                let_time_pass()
+            elif action in ("exclude", "include"):
+                participants.set_excluded(people[who], action == "exclude")
+            elif action == "take" or not tasks:
+                next_work(people[who])
+            elif action == "finish":
+                finish(tasks[pick % len(tasks)].assignment)
+            else:
+                answer(tasks[pick % len(tasks)], skipped=action == "skip", comment="Why")
+        assert_rules_hold(study)
+        transaction.set_rollback(True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_caps_hold_exactly_under_concurrent_clients(collection):
+    study = make_study(collection, sets=4, annotators_per_summary=2, judges_per_summary=3, repairs=False)
+    people = [make_participant(study, annotates=number < 3, judges=number >= 3) for number in range(8)]
+
+    def work(participant):
+        try:
+            simulate(participant)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(work, people * 2))  # Each of them has two tabs open.
+    assert [block.assignments.count() for block in study.blocks.order_by("kind")] == [3] * 4 + [2] * 4
+    assert Answer.objects.count() == Task.objects.count()
+    assert_rules_hold(study)

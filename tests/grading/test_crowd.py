@@ -1,0 +1,92 @@
+import csv
+import datetime as dt
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from grading import crowd, participants, protocol
+from grading.simulation import simulate
+from tests.factories import make_study
+
+LINK = "/join/open-link/"
+
+
+@pytest.fixture
+def study(collection):
+    return make_study(collection, crowd_token="open-link", crowd_cap=2, quota=1, completion_code="C0DE")
+
+
+def join(worker_id, client=None):
+    return (client or Client()).post(LINK, {"worker_id": worker_id}, follow=True)
+
+
+def go_idle(study):
+    study.participants.update(created=timezone.now() - dt.timedelta(days=1))
+
+
+def test_a_link_preview_takes_no_place(study, client):
+    assert 'value="w1"' in client.get(LINK, {"PROLIFIC_PID": "w1"}).text
+    assert not study.participants.exists()
+
+
+def test_an_unfilled_placeholder_is_no_worker_id(study):
+    join("{{%PROLIFIC_PID%}}")
+    assert not study.participants.exists()
+
+
+def test_a_worker_id_opens_the_work_only_in_the_browser_that_joined(study, client):
+    assert join("w1", client).status_code == 200
+    assert client.get(LINK, {"PROLIFIC_PID": "w1"}, follow=True).status_code == 200
+    assert join("w1").status_code == 403
+    restored = participants.link(participants.reissue(study.participants.get()))
+    assert Client().get(restored, follow=True).status_code == 200
+
+
+def test_the_code_comes_only_at_the_end(study):
+    assert "C0DE" not in join("w1").text
+    worker = study.participants.get()
+    assert protocol.next_state(worker)["completion"] is None
+    simulate(worker)
+    assert protocol.next_state(worker)["completion"]["code"] == "C0DE"
+
+
+def test_an_idle_place_is_freed_and_a_finished_one_is_not(study):
+    assert [join(name).status_code for name in ("done", "idle", "third")] == [200, 200, 403]
+    done = study.participants.get(worker_id="done")
+    simulate(done)
+    protocol.next_state(done)
+    go_idle(study)
+    assert [join(name).status_code for name in ("third", "fourth")] == [200, 403]
+    assert protocol.next_state(study.participants.get(worker_id="idle"))["status"] == "closed"
+
+
+def test_the_payment_sheet(study, owner_client):
+    join("=w1")
+    simulate(study.participants.get())
+    sheet = owner_client.get(f"/studies/{study.id}/payment.csv").content.decode("utf-8-sig")
+    [row] = csv.DictReader(io.StringIO(sheet))
+    assert (row["worker_id"], row["summaries_done"], row["items_done"], row["flags"]) == (
+        "'=w1",
+        "1",
+        "5",
+        "",
+    )
+    assert float(row["active_minutes"]) > 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_cap_holds_when_workers_join_at_once(study):
+    def try_to_join(number):
+        try:
+            return bool(crowd.join(study, f"w{number}"))
+        except crowd.CrowdFullError:
+            return False
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(10) as pool:
+        assert sum(pool.map(try_to_join, range(10))) == study.participants.count() == 2

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from django.db.models import F
+
+from grading import flags
+from grading.activity import activity_of
+from grading.flags import Conduct, flags_of
+from grading.models import Answer
+from grading.simulation import simulate
+from tests.factories import make_participant, make_study
+
+
+def simulated_judge(chance, blocks, *, attentive=True):
+    """Five 200-word texts a block: the human control 1.3 grades above the random one, and three systems.
+
+    Judges differ in severity and speed, and err by 0.6 of a grade on each text.
+    """
+    quality = np.array([3.2, 1.9, 2.3, 2.5, 2.7]) + chance.normal(0, 0.4, (blocks, 5))
+    felt = quality + chance.normal(0, 0.35) + chance.normal(0, 0.6, quality.shape)
+    grades = felt.round().clip(1, 4) if attentive else chance.integers(1, 5, quality.shape)
+    ms = 40_000 * chance.lognormal(0, 0.4) * chance.lognormal(0, 0.5, grades.size)
+    rushed = int((ms < 200 * flags.FASTEST_MS_PER_WORD).sum())
+    return Conduct(list(grades[:, 0] - grades[:, 1]), grades.size, rushed, grades.size, np.ptp(grades) > 0)
+
+
+@pytest.mark.parametrize("blocks", [1, 3, 5, 6, 8, 12, 30])
+def test_honest_judges_are_flagged_under_five_percent_of_the_time(blocks):
+    chance = np.random.default_rng(blocks)
+    flagged = flags_of({judge: simulated_judge(chance, blocks) for judge in range(1000)})
+    assert np.mean([bool(found) for found in flagged.values()]) < 0.05
+
+
+def test_most_random_clickers_are_flagged():
+    chance = np.random.default_rng(0)
+    flagged = flags_of({judge: simulated_judge(chance, 12, attentive=judge >= 100) for judge in range(1000)})
+    assert np.mean([flags.CONTROLS in flagged[judge] for judge in range(100)]) > 0.6
+
+
+def test_flags_come_from_the_stored_answers(collection):
+    study = make_study(collection, sets=6, judges_per_summary=3)
+    _honest, hasty, lazy = judges = [make_participant(study) for _ in range(3)]
+    for judge in judges:
+        simulate(judge)
+    Answer.objects.filter(task__assignment__participant=hasty).update(ms=500)
+    Answer.objects.filter(task__assignment__participant=lazy, task__kind="grade").update(
+        grade=3, q4=4, q5=4, q1=F("id") % 5 + 1
+    )
+    assert [row.flags for row in activity_of(study)] == [[], [flags.RUSHES], [flags.CONTROLS, flags.UNIFORM]]
+
+
+def test_each_annotators_agreement_with_the_others(collection):
+    study = make_study(collection, sets=1, annotators_per_summary=3)
+    annotators = [make_participant(study, annotates=True) for _ in range(3)]
+    for annotator in annotators:
+        simulate(annotator, noise=0)
+    Answer.objects.filter(task__assignment__participant=annotators[2]).update(order=[5, 4, 3, 2, 1, 0])
+    assert [row.agreement for row in activity_of(study)] == [0, 0, -1]

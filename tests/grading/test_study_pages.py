@@ -1,0 +1,122 @@
+import csv
+import io
+import re
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.urls import reverse
+
+from grading.models import Answer, Assignment, Participant, Study
+from grading.simulation import simulate
+from grading.views import studies as study_views
+from ordering import worker
+from ordering.models import Ordering, Source
+from tests.factories import make_participant, make_study, make_summary, make_system
+
+DESIGN = {"name": "Main", "annotators_per_summary": 2, "judges_per_summary": 3, "idle_minutes": 60}
+
+
+def design_of(study, **changes):
+    return {**DESIGN, "systems": list(study.systems.values_list("id", flat=True)), **changes}
+
+
+def test_a_new_study_is_a_draft_that_shows_its_work(collection, owner_client):
+    summaries = [make_summary(collection, f"set{number}") for number in range(4)]
+    system = make_system(collection, "alpha", summaries)
+    form = {**DESIGN, "systems": [system.id], "summary_count": 3, "extra_questions": ["q3"]}
+    page = owner_client.post(reverse("new_study", args=[collection.id]), form, follow=True)
+    study = Study.objects.get()
+    assert (study.state, study.questions) == ("draft", ["grade", "q1", "q3", "q4", "q5"])
+    assert (page.context["workload"].references, page.context["workload"].grades) == (6, 9)
+
+
+def test_an_open_study_grows_but_does_not_shrink(collection, owner_client):
+    study = make_study(collection, sets=1)
+    url = reverse("study_design", args=[study.id])
+    refused = owner_client.post(url, design_of(study, judges_per_summary=2, systems=[]))
+    assert set(refused.context["form"].errors) == {"judges_per_summary", "systems"}
+    owner_client.post(url, design_of(study, judges_per_summary=5))
+    study.refresh_from_db()
+    assert (study.blocks.get(kind="grade").places_left, study.controls) == (5, True)
+
+
+@pytest.mark.parametrize(("opened", "kept"), [(False, 1), (True, 3)])
+def test_summaries_can_be_unticked_only_in_a_draft(collection, owner_client, opened, kept):
+    study = make_study(collection, opened=opened)
+    ids = list(study.summaries.values_list("id", flat=True))
+    owner_client.post(reverse("study_summaries", args=[study.id]), {"shown": ids, "summary": ids[:1]})
+    assert study.summaries.count() == kept
+
+
+def test_a_large_study_is_opened_by_a_worker(collection, owner_client, monkeypatch):
+    monkeypatch.setattr(study_views, "BUILT_AT_ONCE", 2)
+    study = make_study(collection, opened=False)
+    owner_client.post(reverse("study_state", args=[study.id]), {"state": "open"})
+    assert not study.blocks.exists()
+    worker.drain()
+    assert (Study.objects.get().state, study.blocks.count()) == ("open", 6)
+
+
+@pytest.mark.parametrize("kind", ["order", "grade"])
+def test_a_preview_stores_nothing(collection, owner_client, kind):
+    study = make_study(collection, opened=False)
+    page = owner_client.get(reverse(f"preview_{kind}", args=[study.id])).context["page"]
+    assert (page["urls"], page["state"]["tasks"][0]["kind"]) == (None, kind)
+    assert (Participant.objects.count(), Assignment.objects.count()) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("address", "warns"), [("http://127.0.0.1:8000", True), ("https://lab.example", False)]
+)
+def test_links_are_made_in_bulk_and_say_if_they_are_local(collection, owner_client, settings, address, warns):
+    settings.PUBLIC_URL = address
+    study = make_study(collection)
+    page = owner_client.post(
+        reverse("participants", args=[study.id]), {"role": "both", "names": "a\n\nb"}
+    ).text
+    paths = re.findall(f"<code>{address}(/p/\\w+/)</code>", page)
+    assert [Client().get(path, follow=True).status_code for path in paths] == [200, 200]
+    assert ("only on this machine" in page) == warns
+
+
+@pytest.mark.parametrize("sets", [2, 8])
+def test_the_dashboard_takes_a_fixed_number_of_queries(
+    collection, owner_client, django_assert_num_queries, sets
+):
+    study = make_study(collection, sets=sets)
+    for roles in ({"judges": True}, {"annotates": True}, {"annotates": True}):
+        simulate(make_participant(study, **roles))
+    Answer.objects.update(comment="Odd")
+    with django_assert_num_queries(18):
+        page = owner_client.get(reverse("study", args=[study.id]))
+    assert (page.context["progress"]["grade"].done, page.context["progress"]["grade"].wanted) == (
+        sets,
+        3 * sets,
+    )
+
+
+def test_deleting_a_study_removes_its_references(collection, owner_client):
+    study = make_study(collection)
+    simulate(make_participant(study, annotates=True))
+    owner_client.post(reverse("delete_study", args=[study.id]))
+    assert (Study.objects.count(), Ordering.objects.filter(source=Source.ANNOTATOR).count()) == (0, 0)
+
+
+def test_a_study_is_run_from_the_command_line(collection, capsys):
+    make_system(collection, "alpha", [make_summary(collection)])
+
+    def study(*args):
+        call_command("study", *args)
+        return capsys.readouterr().out.lstrip("\ufeff")
+
+    number = study("create", "News", "Scripted", "--judges", "1", "--no-repairs").strip()
+    assert "is open" in study("open", number)
+    [row] = csv.DictReader(io.StringIO(study("invite", "Scripted")))
+    assert Client().get(row["link"].removeprefix("http://127.0.0.1:8000"), follow=True).status_code == 200
+    simulate(Participant.objects.get())
+    assert "Graded: 1 of 1" in study("status", number)
+    study("exclude", number, row["participant"])
+    assert "Graded: 0 of 1" in study("status", number)
+    with pytest.raises(CommandError, match="No system is called 'gamma'"):
+        study("create", "News", "Other", "--systems", "gamma")
