@@ -102,7 +102,7 @@ def _agreement(answers: AnswerQuerySet) -> dict[int, list[float]]:
     references = answers.within_cap().filter(reference__isnull=False)
     for summary_id, *row in references.values_list("reference__summary", WHO, f"{WHO}__excluded", "order"):
         orders[summary_id].append(row)
-    taus = defaultdict(list)
+    taus: dict[int, list[float]] = defaultdict(list)
     for summary in Summary.objects.filter(id__in=references.values("reference__summary")):
         if len(orders[summary.id]) < 2:
             continue

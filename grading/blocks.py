@@ -27,9 +27,7 @@ def plans(study: Study, summary_ids: Sequence[int] | None = None) -> Iterator[Pl
         random.Random(study.seed).shuffle(summary_ids)
     system_ids = list(study.systems.values_list("id", flat=True))
     random_system_id = study.systems.filter(method="ro").order_by("id").values_list("id", flat=True).first()
-    wanted = Ordering.objects.filter(
-        Q(system=None) | Q(system__in=system_ids), counts=True, order__isnull=False
-    )
+    wanted = Ordering.objects.filter(Q(system=None) | Q(system__in=system_ids), counts=True)
     for start in range(0, len(summary_ids), BATCH_SIZE):
         batch = summary_ids[start : start + BATCH_SIZE]
         summaries = Summary.objects.in_bulk(batch)

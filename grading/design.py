@@ -46,15 +46,16 @@ def plan_items(
 
     random_order = shuffled(len(texts), seed)
     for ordering in orderings:
-        if ordering.system_id is not None:
+        if ordering.system_id and ordering.order:
             item_for(ordering.order).system_ids.append(ordering.system_id)
             if ordering.system_id == random_system_id:
                 random_order = ordering.order
     if items and controls:
         item_for(random_order).random_control = True
-        references = [ordering for ordering in orderings if ordering.source != Source.SYSTEM]
-        if references:
-            item_for(min(references, key=lambda row: row.source != Source.AUTHOR).order).human_control = True
+        by_author = [row.order for row in orderings if row.order and row.source == Source.AUTHOR]
+        by_annotators = [row.order for row in orderings if row.order and row.source == Source.ANNOTATOR]
+        if references := by_author or by_annotators:
+            item_for(references[0]).human_control = True
     return list(items.values())
 
 

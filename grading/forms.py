@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -74,8 +75,8 @@ class DesignForm(forms.ModelForm):  # type: ignore[type-arg]
             "practice": "Begin with a practice round",
         }
 
-    def __init__(self, *args: Any, instance: Study, **kwargs: Any) -> None:
-        super().__init__(*args, instance=instance, **kwargs)
+    def __init__(self, data: Mapping[str, Any] | None, *, instance: Study) -> None:
+        super().__init__(data, instance=instance)
         systems = instance.collection.systems.defer("weights").order_by("id")
         self.fields["systems"].queryset = systems  # type: ignore[attr-defined]
         if not systems:

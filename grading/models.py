@@ -137,8 +137,8 @@ class Item(models.Model):
     """One distinct sequence of texts to grade. It is under test if it has credits; it may be a control."""
 
     block = models.ForeignKey(Block, models.CASCADE, related_name="items")
-    # Null where grades were imported without their orderings.
-    order = models.JSONField(null=True)
+    # Empty where grades were imported without their orderings.
+    order = models.JSONField(default=list)
     random_control = models.BooleanField(default=False)
     human_control = models.BooleanField(default=False)
 
@@ -186,7 +186,7 @@ class Task(models.Model):
     # A hidden second showing of an item from one of the judge's earlier blocks.
     repeat = models.BooleanField(default=False)
     # Indices into the summary's sentences as first displayed: the annotator's shuffle, or the item's order.
-    shown = models.JSONField(null=True)
+    shown = models.JSONField(default=list)
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):

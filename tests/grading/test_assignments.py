@@ -81,7 +81,7 @@ def test_the_quota_ends_the_work(collection):
 
 
 def test_positions_are_balanced_across_judges_and_summaries(collection):
-    study = make_study(collection, sets=4, systems="abcd", judges_per_summary=4, controls=False)
+    study = make_study(collection, sets=4, systems="wxyz", judges_per_summary=4, controls=False)
     for _ in range(4):
         simulate(make_participant(study))
     tasks = Task.objects.filter(kind=Kind.GRADE)

@@ -73,8 +73,8 @@ class Command(DatabaseCommand):
         study = form.store()
         work = workload_of(study)
         self.stderr.write(
-            f"A draft of {work.summaries:,} summaries: {work.references:,} references and {work.grades:,} grades. "
-            f"Open it with: seriatim study open {study.id}",
+            f"A draft of {work.summaries:,} summaries: {work.references:,} references and "
+            f"{work.grades:,} grades. Open it with: seriatim study open {study.id}",
             style_func=str,
         )
         self.stdout.write(str(study.id))
