@@ -1,5 +1,6 @@
 """The folder that holds the secret, the embedded database and the embedded broker."""
 
+import datetime as dt
 import os
 import secrets
 from collections.abc import Iterator
@@ -41,6 +42,12 @@ def create() -> None:
         message = f"The data folder {home} cannot be used: {error.strerror}. Set SERIATIM_HOME to another."
         raise InputError(message) from error
     settings.SECRET_KEY = secret
+
+
+def backup_path(occasion: str) -> Path:
+    folder: Path = settings.HOME / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{occasion}-{dt.datetime.now(dt.UTC):%Y%m%d-%H%M%S}.sqlite3"
 
 
 @contextmanager

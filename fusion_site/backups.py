@@ -1,0 +1,119 @@
+"""Backups. A backup is a SQLite file whatever the database, and its migration table is its version."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
+from django.db.models import Model
+from django.db.utils import ConnectionHandler
+
+from fusion_site import schema
+from fusion_site.models import Researcher
+from ordering.corpus import InputError
+from ordering.models import Collection
+
+FILE_ALIAS = "backup"
+ROWS_AT_A_TIME = 200
+
+
+def our_models() -> list[type[Model]]:
+    configs = map(apps.get_app_config, ["fusion_site", "ordering", "grading"])
+    return [model for config in configs for model in config.get_models(include_auto_created=True)]
+
+
+def back_up(path: Path) -> None:
+    """Write the database as it is at one moment. The file appears only once it is whole."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".seriatim-") as folder:
+        draft = Path(folder, "backup")
+        draft.touch(mode=0o600)
+        if connection.vendor == "sqlite":
+            schema.copy_sqlite(draft)
+            with _opened(draft), connections[FILE_ALIAS].cursor() as cursor:
+                # A session's key would let any reader of the backup into the live site.
+                cursor.execute("PRAGMA secure_delete=ON")
+                Session.objects.using(FILE_ALIAS).all().delete()
+        else:
+            with _opened(draft), transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                schema.upgrade(FILE_ALIAS)
+                with transaction.atomic(FILE_ALIAS):
+                    _copy_rows(DEFAULT_DB_ALIAS, FILE_ALIAS)
+        draft.replace(path)
+
+
+def holds_data() -> bool:
+    return Researcher.objects.exists() or Collection.objects.exists()
+
+
+@contextmanager
+def prepared(path: Path) -> Iterator[None]:
+    """Check a copy of this backup and bring it up to our version, ready for `restore`."""
+    with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
+        copy = Path(folder, "backup")
+        shutil.copyfile(path, copy)
+        with _opened(copy):
+            _check(path)
+            schema.upgrade(FILE_ALIAS)
+            yield
+
+
+@transaction.atomic
+def restore() -> None:
+    """Put the prepared backup's rows in place of ours: all of them or, after any error, none."""
+    models = our_models()
+    tables = [model._meta.db_table for model in [*models, Session]]
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
+    _copy_rows(FILE_ALIAS, DEFAULT_DB_ALIAS)
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)
+
+
+def _check(path: Path) -> None:
+    try:
+        with connections[FILE_ALIAS].cursor() as cursor:
+            [verdict] = cursor.execute("PRAGMA quick_check(1)").fetchone()
+        tables = connections[FILE_ALIAS].introspection.table_names()
+    except DatabaseError as error:
+        verdict = error
+    if verdict != "ok":
+        raise InputError(f"{path} is damaged, or is not a backup: {verdict}")
+    if not {"django_migrations", Collection._meta.db_table} <= set(tables):
+        raise InputError(f"{path} is not a backup of Seriatim.")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[None]:
+    file = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    connections[FILE_ALIAS] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, FILE_ALIAS: file})[FILE_ALIAS]
+    try:
+        yield
+    finally:
+        connections[FILE_ALIAS].close()
+        del connections[FILE_ALIAS]
+
+
+def _copy_rows(source: str, target: str) -> None:
+    """By plain INSERTs, because saving a model would stamp it with today's date."""
+    database = connections[target]
+    quote = database.ops.quote_name
+    for model in our_models():
+        fields = model._meta.concrete_fields
+        columns = ", ".join(quote(str(field.column)) for field in fields)
+        insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+        stored = model._base_manager.using(source).values_list(*(field.attname for field in fields))
+        rows = (
+            [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
+            for row in stored.iterator(ROWS_AT_A_TIME)
+        )
+        with database.cursor() as cursor:
+            while batch := list(islice(rows, ROWS_AT_A_TIME)):
+                cursor.executemany(insert, batch)
