@@ -151,7 +151,7 @@ CONTROLS = {
 KEYS = {
     "keys_heading": "Keyboard",
     "order_hint": "Drag a sentence, or type its letter and then its new position.",
-    "touch_hint": "Drag a sentence by its number, or tap it for arrows.",
+    "touch_hint": "Drag a sentence by its number, or use its arrows.",
     "grade_hint": "Type a number for each question, then press Enter.",
     "key_choose": "Choose a sentence",
     "key_send": "Send it to that position",
@@ -191,6 +191,14 @@ MESSAGES = {
     "check_again": "Check for more work",
 }
 
+CROWD = {
+    "join_title": "Take part in this study",
+    "join_worker_id": "Your worker id",
+    "join_button": "Begin",
+    "join_not_open": "This study is not open at the moment.",
+    "join_full": "This study has all the participants it needs. Please return the task on your platform.",
+}
+
 SECTIONS = {
     "Welcome, consent and instructions": WELCOME,
     "Rubric": RUBRIC,
@@ -198,6 +206,7 @@ SECTIONS = {
     "Headings and buttons": CONTROLS,
     "Keyboard and screen readers": KEYS,
     "Messages and last pages": MESSAGES,
+    "Crowd link": CROWD,
 }
 DEFAULTS = {key: text for section in SECTIONS.values() for key, text in section.items()}
 

@@ -1,6 +1,7 @@
 from django.urls import path
-from django.views import View
+
+from grading.views import wording
 
 urlpatterns = [
-    path("studies/<int:study_id>/wording/", View.as_view(), name="study_wording"),
+    path("studies/<int:study_id>/wording/", wording.wording, name="study_wording"),
 ]

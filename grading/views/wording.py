@@ -1,0 +1,23 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from grading.access import get_designed_study
+from grading.models import Study
+from grading.wording_form import WordingForm
+
+
+def wording(request: HttpRequest, study_id: int) -> HttpResponse:
+    """With `?copy=ID`, the form is filled from that study. Nothing changes until it is saved."""
+    study = get_designed_study(request, study_id)
+    others = Study.objects.filter(collection__members=request.user.pk).exclude(id=study.id)
+    sources = others.exclude(wording={}).select_related("collection").order_by("-id")
+    copied = next((source for source in sources if str(source.id) == request.GET.get("copy")), None)
+    form = WordingForm(request.POST if request.method == "POST" else None, (copied or study).wording)
+    if form.is_valid():
+        study.wording = form.reworded_phrases()
+        study.save(update_fields=["wording"])
+        messages.success(request, "The wording is saved.")
+        return redirect("study_wording", study.id)
+    context = {"study": study, "form": form, "sources": sources, "copied": copied}
+    return render(request, "work/wording.html", context)
