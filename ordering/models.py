@@ -1,4 +1,6 @@
-from typing import ClassVar, Self, TypeVar
+import json
+from operator import attrgetter
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -117,11 +119,13 @@ class DocumentSet(Gradable):
         ]
 
     def to_corpus(self) -> corpus.DocumentSet:
+        # Sorted here and not by the database, so that prefetched rows are used.
+        by_id = attrgetter("id")
         return corpus.DocumentSet(
             id=self.key,
             title=self.title,
-            documents=tuple(document.to_corpus() for document in self.documents.order_by("id")),
-            summaries=tuple(summary.to_corpus() for summary in self.summaries.order_by("id")),
+            documents=tuple(document.to_corpus() for document in sorted(self.documents.all(), key=by_id)),
+            summaries=tuple(summary.to_corpus() for summary in sorted(self.summaries.all(), key=by_id)),
         )
 
 
@@ -140,12 +144,19 @@ class Document(Imported):
         return corpus.Document(id=self.key, text=self.text, title=self.title, date=self.date, time=self.time)
 
 
+class SearchableJSON(json.JSONEncoder):
+    """Writes every script as it is, where the default would write escapes that no search finds."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{**options, "ensure_ascii": False})
+
+
 class Summary(Gradable):
     """`sentences` holds `{"text", "document"}` objects, and is frozen once an ordering or a study uses it."""
 
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="summaries")
     key = models.CharField(max_length=KEY_LENGTH)
-    sentences = models.JSONField()
+    sentences = models.JSONField(encoder=SearchableJSON)
     # If true, the summary also has an ordering whose source is its author.
     reference = models.BooleanField(default=False)
 

@@ -1,6 +1,7 @@
 from django.urls import path
-from django.views import View
+
+from grading.views import imported
 
 urlpatterns = [
-    path("collections/<int:collection_id>/grades/", View.as_view(), name="import_grades"),
+    path("collections/<int:collection_id>/grades/", imported.import_grades, name="import_grades"),
 ]

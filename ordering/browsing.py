@@ -1,0 +1,127 @@
+"""The queries behind a collection's pages. Each costs the same number of them whatever is on the page."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Left
+
+from ordering import corpus
+from ordering.models import Collection, Document, DocumentSet, Ordering, Source, Summary
+
+NARROWINGS = {"undated": "with undated documents", "unsummarised": "with no summary"}
+OPENING_CHARACTERS = 300
+EXCERPT_MARGIN = 70
+SETS_PER_READ = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    before: str
+    match: str
+    after: str
+
+
+def standing(collection: Collection) -> dict[str, int]:
+    """What the collection holds, and how far the work on it has got."""
+    sets = collection.sets.all()
+    documents = Document.objects.filter(document_set__collection=collection)
+    orderings = Ordering.objects.filter(system__collection=collection, source=Source.SYSTEM)
+    return {
+        "sets": sets.count(),
+        **documents.aggregate(documents=Count("id"), undated=Count("id", filter=Q(date=None))),
+        "summaries": Summary.objects.filter(document_set__collection=collection).count(),
+        "unsummarised": narrow(sets, "unsummarised").count(),
+        "ordered": orderings.exists(),
+        "studies": collection.studies.count(),
+    }
+
+
+def narrow(sets: QuerySet[DocumentSet], only: str) -> QuerySet[DocumentSet]:
+    if only == "undated":
+        return sets.filter(Exists(Document.objects.filter(document_set=OuterRef("id"), date=None)))
+    if only == "unsummarised":
+        return sets.exclude(Exists(Summary.objects.filter(document_set=OuterRef("id"))))
+    return sets
+
+
+def search(sets: QuerySet[DocumentSet], query: str) -> QuerySet[DocumentSet]:
+    """The sets that have this phrase, in any case, in an id, a title, a document or a summary."""
+    documents = _documents_with(query).filter(document_set=OuterRef("id"))
+    summaries = _summaries_with(query).filter(document_set=OuterRef("id"))
+    return sets.filter(_contains(query, "key", "title") | Exists(summaries) | Exists(documents))
+
+
+def _contains(query: str, *fields: str) -> Q:
+    # SQLite's LIKE is much the faster, but knows the cases of ASCII letters only.
+    lookup, value = ("icontains", query) if query.isascii() else ("iregex", re.escape(query))
+    return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)
+
+
+def _documents_with(query: str) -> QuerySet[Document]:
+    return Document.objects.filter(_contains(query, "key", "title", "text"))
+
+
+def _summaries_with(query: str) -> QuerySet[Summary]:
+    as_stored = json.dumps(query, ensure_ascii=False)[1:-1]
+    inside_a_sentence = r'"text": "(?:[^"\\]|\\.)*?' + re.escape(as_stored)
+    summaries = Summary.objects.alias(json=Cast("sentences", TextField()))
+    return summaries.filter(_contains(as_stored, "json"), json__iregex=inside_a_sentence)
+
+
+def describe(sets: Sequence[DocumentSet], query: str) -> list[dict[str, Any]]:
+    """A table row for each set: its counts, its span of dates and, after a search, where the phrase is."""
+    rows: dict[int, dict[str, Any]] = {row.id: {"set": row, "documents": 0, "summaries": 0} for row in sets}
+    documents = Document.objects.filter(document_set__in=rows).values("document_set")
+    summaries = Summary.objects.filter(document_set__in=rows).values("document_set")
+    spans = documents.annotate(
+        documents=Count("id"), undated=Count("id", filter=Q(date=None)), first=Min("date"), last=Max("date")
+    )
+    for figures in [*spans, *summaries.annotate(summaries=Count("id"))]:
+        rows[figures["document_set"]].update(figures)
+    if query:
+        for summary in _first_of_each_set(_summaries_with(query), sets):
+            rows[summary.document_set_id].update(excerpt=_excerpt(" ".join(summary.texts), query))
+        for document in _first_of_each_set(_documents_with(query), sets):
+            if excerpt := _excerpt(f"{document.title}\n{document.text}", query):
+                rows[document.document_set_id].update(excerpt=excerpt, document=document)
+    return list(rows.values())
+
+
+def _first_of_each_set(matches: QuerySet[Any], sets: Sequence[DocumentSet]) -> QuerySet[Any]:
+    firsts = matches.filter(document_set__in=sets).values("document_set").annotate(first=Min("id"))
+    found: QuerySet[Any] = matches.model.objects.filter(id__in=firsts.values("first"))
+    return found
+
+
+def _excerpt(text: str, query: str) -> Excerpt | None:
+    if not (match := re.search(re.escape(query), text, re.IGNORECASE)):
+        return None
+    start, end = match.span()
+    return Excerpt(text[max(start - EXCERPT_MARGIN, 0) : start], match[0], text[end : end + EXCERPT_MARGIN])
+
+
+def with_openings(documents: Sequence[Document]) -> list[tuple[Document, str]]:
+    rows = Document.objects.filter(id__in=[document.id for document in documents])
+    openings = dict(rows.values_list("id", Left("text", OPENING_CHARACTERS)))
+    return [(document, openings[document.id]) for document in documents]
+
+
+def contents(sets: QuerySet[DocumentSet]) -> dict[str, int]:
+    """What would go with these sets, by its name in the singular."""
+    return {
+        "document": Document.objects.filter(document_set__in=sets).count(),
+        "summary": Summary.objects.filter(document_set__in=sets).count(),
+        "ordering": Ordering.objects.filter(summary__document_set__in=sets).count(),
+    }
+
+
+def all_sets(collection: Collection) -> Iterator[corpus.DocumentSet]:
+    """In flat memory, and with no cursor left open while the caller works."""
+    ids = list(collection.sets.order_by("id").values_list("id", flat=True))
+    for start in range(0, len(ids), SETS_PER_READ):
+        rows = DocumentSet.objects.filter(id__in=ids[start : start + SETS_PER_READ]).order_by("id")
+        yield from (row.to_corpus() for row in rows.prefetch_related("documents", "summaries"))

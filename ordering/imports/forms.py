@@ -1,0 +1,179 @@
+"""The forms that take files."""
+
+import io
+import json
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.core.handlers.wsgi import LimitedStream
+
+from ordering.corpus import InputError
+from ordering.formats.decoding import storable
+from ordering.imports.uploads import MOST_UPLOAD_BYTES, File
+from ordering.models import KEY_LENGTH
+from ordering.text.languages import LANGUAGES
+
+LARGEST_SEED = 2**31 - 1
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        """Empty files pass: real corpora have them, and the readers know what to make of one."""
+        self.validate(data or None)
+        return list(data or [])
+
+
+class UploadForm(forms.Form):
+    def files_sent(self) -> Iterator[File]:
+        return (File(file.name, file) for file in self.cleaned_data["uploads"])
+
+    def arguments(self) -> dict[str, Any]:
+        """For the job."""
+        raise NotImplementedError
+
+
+class TextsForm(UploadForm):
+    """Django drops folder names from uploads, so upload.js sends one `bundle` and a `listing` of it."""
+
+    template_name = "imports/texts_form.html"
+    most_bytes = MOST_UPLOAD_BYTES
+
+    uploads = FilesField(
+        label="Files",
+        required=False,
+        help_text="JSON Lines, JSON, CSV, TSV, XLSX, text files, DUC or TAC files, or an archive of them.",
+    )
+    bundle = forms.FileField(required=False, allow_empty_file=True)
+    listing = forms.FileField(required=False)
+    set_id = forms.CharField(label="Name of the set", required=False, max_length=KEY_LENGTH, initial="pasted")
+    documents = forms.CharField(
+        label="Articles",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 8, "dir": "auto"}),
+        help_text="Each with its date on a line near the top, and a line of --- between them.",
+    )
+    summary = forms.CharField(
+        label="Summary",
+        required=False,
+        widget=forms.Textarea({"rows": 4, "dir": "auto"}),
+        help_text="The sentences to order, one on each line or as running text. Optional.",
+    )
+    reference = forms.BooleanField(label="The summary is in a person's order", required=False)
+
+    def has_files(self) -> bool:
+        return bool(self.cleaned_data["uploads"] or self.cleaned_data["listing"])
+
+    def is_pasted(self) -> bool:
+        return bool(self.cleaned_data["documents"].strip() or self.cleaned_data["summary"])
+
+    def may_be_empty(self) -> bool:
+        return False
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        if self.has_files() and self.is_pasted():
+            raise forms.ValidationError("Send either files or pasted text. You can add the other afterwards.")
+        if not (self.has_files() or self.is_pasted() or self.may_be_empty()):
+            raise forms.ValidationError("Choose files or a folder, or paste some text.")
+
+    def files_sent(self) -> Iterator[File]:
+        data = self.cleaned_data
+        yield from super().files_sent()
+        if data["listing"]:
+            yield from _unbundle(data["listing"], data["bundle"])
+        if self.is_pasted():
+            pasted = {name: data[name] for name in ("documents", "summary", "reference")}
+            pasted["set_id"] = data["set_id"] or "pasted"
+            yield File("pasted text", io.BytesIO(json.dumps(pasted).encode()))
+
+    def arguments(self) -> dict[str, Any]:
+        return {"date_order": None, "pasted": self.is_pasted()}
+
+
+def _unbundle(listing: UploadedFile, bundle: UploadedFile | None) -> Iterator[File]:
+    damaged = InputError("The upload arrived damaged. Choose the files again.")
+    try:
+        entries = [(storable(str(name)), int(size)) for name, size in json.load(listing)]
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise damaged from error
+    if (
+        bundle is None
+        or any(size < 0 for _, size in entries)
+        or sum(size for _, size in entries) != bundle.size
+    ):
+        raise damaged
+    for name, size in entries:
+        yield File(name, LimitedStream(bundle, size))
+
+
+class NewCollectionForm(TextsForm):
+    name = forms.CharField(
+        max_length=KEY_LENGTH, required=False, help_text="Leave it empty to use the name of the file."
+    )
+    language = forms.ChoiceField(choices=LANGUAGES.items(), initial="en")
+
+    def may_be_empty(self) -> bool:
+        return bool(self.cleaned_data["name"])
+
+    def name_for(self, first_file: str) -> str:
+        return self.cleaned_data["name"] or PurePosixPath(first_file).stem[:KEY_LENGTH]
+
+
+class ReferencesForm(UploadForm):
+    uploads = FilesField(
+        label="Files", help_text="JSON Lines or a table, with orders as indices or as the sentences' texts."
+    )
+    name = forms.CharField(
+        label="Annotator",
+        max_length=KEY_LENGTH,
+        required=False,
+        help_text="For rows that name none. Leave it empty to use the name of the file.",
+    )
+    # No default: indices into the wrong list are still a permutation, so the mistake would never show.
+    given = forms.ChoiceField(
+        label="What was ordered?",
+        choices={"shuffled": "The shuffled download", "stored": "The summaries as they are stored here"},
+        widget=forms.RadioSelect,
+        help_text="This says what the indices count from. It makes no difference to orders given as texts.",
+    )
+    seed = forms.IntegerField(
+        label="Seed of the shuffle",
+        min_value=0,
+        max_value=LARGEST_SEED,
+        initial=0,
+        help_text="The download's is 0. Change it if you ran “seriatim shuffle” with another.",
+    )
+
+    def arguments(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        shuffle = data["seed"] if data["given"] == "shuffled" else None
+        return {"references": True, "name": data["name"], "shuffle": shuffle, "record_failures": False}
+
+
+class OrderingsForm(ReferencesForm):
+    record_failures = forms.BooleanField(
+        label="Record bad rows as the system's failures",
+        required=False,
+        help_text="Otherwise one row that drops, repeats or rewrites a sentence stops the import.",
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["name"].label = "Name of the system"
+
+    def arguments(self) -> dict[str, Any]:
+        return super().arguments() | {
+            "references": False,
+            "record_failures": self.cleaned_data["record_failures"],
+        }

@@ -1,0 +1,161 @@
+"""Importing document sets: comparing them with the collection's, and storing what is new."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from django.urls import reverse
+
+from ordering import corpus
+from ordering.corpus import InputError
+from ordering.formats import read_sets
+from ordering.formats.pasted import read_pasted
+from ordering.formats.problems import OnNote, OnProblem, ignore, stop
+from ordering.imports import uploads
+from ordering.imports.writing import Writer, importing
+from ordering.models import Collection, Document, DocumentSet, Job, JobPart
+from ordering.phrases import counted, listed
+from ordering.summaries import author_ordering, summary_row
+
+MOST_NOTES_TOLD = 5
+SETS_PER_BATCH = 100
+CHARACTERS_PER_BATCH = 4_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A set from the upload, beside the collection's set with the same id."""
+
+    given: corpus.DocumentSet
+    stored: DocumentSet | None
+    new_summaries: tuple[corpus.Summary, ...]
+    conflict: str = ""
+
+    @property
+    def is_known(self) -> bool:
+        return self.stored is not None and not self.new_summaries and not self.conflict
+
+
+def import_part(part: JobPart) -> None:
+    added: Counter[str] = Counter()
+    notes: list[str] = []
+    with importing(part) as writer, uploads.unpacked(part.job) as paths:
+        for arrivals in read_arrivals(part.job, paths, on_note=notes.append):
+            if conflicts := [arrival.conflict for arrival in arrivals if arrival.conflict]:
+                raise InputError(f"{conflicts[0]} Nothing was imported.")
+            added += _store(writer, arrivals)
+            writer.progress += share_of_upload(part.job, arrivals)
+        message = " ".join([_outcome(added), *notes[:MOST_NOTES_TOLD]])
+        writer.finish(message, reverse("collection", args=[part.job.collection_id]))
+
+
+def read_arrivals(
+    job: Job, paths: list[Path], on_problem: OnProblem = stop, on_note: OnNote = ignore
+) -> Iterator[list[Arrival]]:
+    options = {"language": job.collection.language, "date_order": job.args["date_order"]}
+    sets: Iterable[corpus.DocumentSet]
+    if job.args.get("pasted"):
+        sets = [read_pasted(**json.loads(paths[0].read_bytes()), **options)]
+    else:
+        sets = read_sets(paths, **options, on_problem=on_problem, on_note=on_note)
+    for batch in _batches(sets):
+        yield _compare(job.collection, batch)
+
+
+def share_of_upload(job: Job, arrivals: list[Arrival]) -> float:
+    """An estimate: the upload's size is in bytes until a preview has counted its characters."""
+    size: int = job.args["size"]
+    return sum(characters(arrival.given) for arrival in arrivals) / max(size, 1)
+
+
+def characters(document_set: corpus.DocumentSet) -> int:
+    return sum(len(document.text) for document in document_set.documents) + sum(
+        len(sentence.text) for summary in document_set.summaries for sentence in summary.sentences
+    )
+
+
+def _batches(sets: Iterable[corpus.DocumentSet]) -> Iterator[list[corpus.DocumentSet]]:
+    batch: list[corpus.DocumentSet] = []
+    size = 0
+    for document_set in sets:
+        batch.append(document_set)
+        size += characters(document_set)
+        if len(batch) == SETS_PER_BATCH or size >= CHARACTERS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _compare(collection: Collection, batch: list[corpus.DocumentSet]) -> list[Arrival]:
+    rows = collection.sets.filter(key__in=[given.id for given in batch])
+    stored = {row.key: row for row in rows.prefetch_related("documents", "summaries")}
+    return [_arrival(given, stored.get(given.id)) for given in batch]
+
+
+def _arrival(given: corpus.DocumentSet, row: DocumentSet | None) -> Arrival:
+    if row is None:
+        return Arrival(given, None, given.summaries)
+    stored = row.to_corpus()
+    if difference := next(_differences(given, stored), None):
+        conflict = (
+            f"The collection already has a set called {given.id} with other content: {difference}. "
+            "Give it another id, or delete the one that is there."
+        )
+        return Arrival(given, row, (), conflict)
+    known = {summary.id for summary in stored.summaries}
+    return Arrival(given, row, tuple(summary for summary in given.summaries if summary.id not in known))
+
+
+def _differences(given: corpus.DocumentSet, stored: corpus.DocumentSet) -> Iterator[str]:
+    """Summaries that only one of the two has are no difference: sets gain summaries after their import."""
+    documents = {document.id: document for document in stored.documents}
+    for document in given.documents:
+        if (known := documents.pop(document.id, None)) is None:
+            yield f"document {document.id} is not in it"
+        elif known != document:
+            same_but_date = replace(known, date=document.date, time=document.time) == document
+            yield f"document {document.id} has another {'date' if same_but_date else 'text or title'}"
+    yield from (f"the upload lacks its document {key}" for key in documents)
+    summaries = {summary.id: summary for summary in stored.summaries}
+    yield from (f"summary {new.id} differs" for new in given.summaries if summaries.get(new.id, new) != new)
+    if given.title != stored.title:
+        yield "its title differs"
+
+
+def _store(writer: Writer, arrivals: list[Arrival]) -> Counter[str]:
+    sets, documents, summaries = [], [], []
+    for arrival in arrivals:
+        row = arrival.stored
+        if row is None:
+            row = DocumentSet(collection=writer.collection, key=arrival.given.id, title=arrival.given.title)
+            sets.append(row)
+            documents += [_document_row(row, document) for document in arrival.given.documents]
+        summaries += [summary_row(row, summary) for summary in arrival.new_summaries]
+    writer.create(sets)
+    writer.create(documents)
+    writer.create(summaries)
+    writer.create(author_ordering(summary) for summary in summaries if summary.reference)
+    skipped = sum(arrival.is_known for arrival in arrivals)
+    return Counter(set=len(sets), document=len(documents), summary=len(summaries), skipped=skipped)
+
+
+def _document_row(document_set: DocumentSet, document: corpus.Document) -> Document:
+    return Document(
+        document_set=document_set,
+        key=document.id,
+        title=document.title,
+        date=document.date,
+        time=document.time,
+        text=document.text,
+    )
+
+
+def _outcome(added: Counter[str]) -> str:
+    amounts = [counted(added[noun], noun) for noun in ("set", "document", "summary") if added[noun]]
+    message = f"Imported {listed(amounts)}." if amounts else "Nothing was new."
+    if added["skipped"]:
+        message += f" Skipped {counted(added['skipped'], 'set')} that the collection already had."
+    return message

@@ -1,0 +1,137 @@
+"""How every import writes: one at a time in a collection, in short batches, hidden until it is whole.
+
+An import always starts from nothing. Whatever is hidden in its collection when its turn comes was left by
+one that stopped, and is deleted. Every write first checks that the worker still holds its claim.
+"""
+
+import datetime as dt
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from django.apps import apps
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+
+from ordering import jobs, worker
+from ordering.deletion import ROWS_PER_WRITE, Guard, purge, short_write
+from ordering.imports import uploads
+from ordering.models import Collection, Imported, Job, JobPart, JobState
+
+Row = TypeVar("Row", bound=Model)
+
+CHARACTERS_PER_WRITE = 1_000_000
+# A running part whose progress is above zero has the turn in its collection.
+TURN_TAKEN = 0.001
+WAIT_SECONDS = 0.2
+UPLOAD_LIFETIME = dt.timedelta(days=1)
+KINDS = ("import", "import_orderings", "import_grades")
+STOPPED = (JobState.FAILED, JobState.CANCELLED)
+
+
+class Writer:
+    def __init__(self, part: JobPart) -> None:
+        self.part = part
+        self.job = part.job
+        self.collection = part.job.collection
+        self.progress = 0.0
+
+    def check_claim(self) -> None:
+        worker.report_progress(self.part, max(TURN_TAKEN, min(self.progress, 0.99)))
+
+    def create(self, rows: Iterable[Row]) -> None:
+        """Store rows of one model, which then have their ids."""
+        for batch in _batches(rows):
+            for row in batch:
+                if isinstance(row, Imported):
+                    row.import_job_id = self.job.id
+            with short_write(self.check_claim):
+                type(batch[0])._base_manager.bulk_create(batch)
+
+    def finish(self, message: str, url: str) -> None:
+        """Show all that was written. `message` tells the user what that was, and `url` where it is."""
+        with transaction.atomic():
+            Job.objects.filter(id=self.job.id).update(result={"message": message, "url": url})
+            self.check_claim()
+            self.job.parts.update(state=JobState.DONE, progress=1)
+            jobs.finish(self.job, JobState.DONE)
+        uploads.discard(self.job)
+
+
+@contextmanager
+def importing(part: JobPart) -> Iterator[Writer]:
+    """Wait for this import's turn, and take back what it wrote if it does not finish."""
+    writer = Writer(part)
+    worker.report_progress(part, 0)
+    while not _take_turn(writer):
+        worker.requeue_stale()
+        time.sleep(WAIT_SECONDS)
+    unfinished = _imports().filter(collection=writer.collection).exclude(state=JobState.DONE)
+    for job in unfinished:
+        _delete_rows(job, writer.check_claim)
+    try:
+        yield writer
+    except worker.ClaimLostError:
+        _delete_if_stopped(part.job)
+        raise
+    except Exception:
+        _delete_rows(part.job, writer.check_claim)
+        raise
+
+
+def tidy() -> None:
+    """Delete what stopped imports left hidden, and uploads that nobody came back for."""
+    cutoff = timezone.now() - UPLOAD_LIFETIME
+    with_upload = Job.objects.filter(kind__in=["preview", *KINDS], attachments__number=0).distinct()
+    for job in with_upload.filter(state__in=STOPPED):
+        _delete_if_stopped(job)
+    never_started = with_upload.filter(parts=None, created__lt=cutoff)
+    for job in with_upload.filter(finished__lt=cutoff) | never_started:
+        jobs.cancel(job)
+        uploads.discard(job)
+
+
+def _imports() -> QuerySet[Job]:
+    return Job.objects.filter(kind__in=KINDS)
+
+
+@transaction.atomic
+def _take_turn(writer: Writer) -> bool:
+    Collection.objects.select_for_update(no_key=True).filter(id=writer.collection.id).first()
+    imports = _imports().filter(collection=writer.collection)
+    if JobPart.objects.filter(job__in=imports, state=JobState.RUNNING, progress__gt=0).exists():
+        worker.report_progress(writer.part, 0)
+        return False
+    writer.check_claim()
+    return True
+
+
+def _delete_rows(job: Job, guard: Guard) -> None:
+    for model in apps.get_models():
+        if issubclass(model, Imported):
+            purge(model.including_hidden.filter(import_job=job), guard)
+
+
+def _delete_if_stopped(job: Job) -> None:
+    def check_stopped() -> None:
+        # Once the job is run again, rows that bear its id belong to the new attempt.
+        if not Job.objects.select_for_update(no_key=True).filter(id=job.id, state__in=STOPPED).first():
+            raise worker.ClaimLostError
+
+    with suppress(worker.ClaimLostError):
+        _delete_rows(job, check_stopped)
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    characters = 0
+    for row in rows:
+        batch.append(row)
+        characters += len(getattr(row, "text", ""))
+        if len(batch) == ROWS_PER_WRITE or characters >= CHARACTERS_PER_WRITE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

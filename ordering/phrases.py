@@ -1,0 +1,15 @@
+"""Counts and lists, as messages say them."""
+
+from collections.abc import Sequence
+
+from django.utils.text import get_text_list
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    rest = [f"{len(items) - most:,} more"] if len(items) > most else []
+    return str(get_text_list([*items[:most], *rest], "and"))

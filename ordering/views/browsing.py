@@ -1,0 +1,85 @@
+"""Reading a collection: its sets, one set, one document."""
+
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from ordering import browsing, timeline
+from ordering.access import get_collection
+from ordering.formats.jsonl import dump_set
+from ordering.imports.starting import waiting_jobs
+from ordering.models import Document, DocumentSet, Summary
+from ordering.shuffling import shuffle_set
+from ordering.views.paging import PAGE_SIZE, page_of
+
+SUMMARIES_PER_PAGE = 10
+LONGEST_QUERY = 200
+
+
+def get_set(request: HttpRequest, set_id: int) -> DocumentSet:
+    rows = DocumentSet.objects.select_related("collection")
+    return get_object_or_404(rows, id=set_id, collection__members=request.user.pk)
+
+
+def get_document(request: HttpRequest, document_id: int) -> Document:
+    rows = Document.objects.select_related("document_set__collection")
+    return get_object_or_404(rows, id=document_id, document_set__collection__members=request.user.pk)
+
+
+def get_summary(request: HttpRequest, summary_id: int) -> Summary:
+    rows = Summary.objects.select_related("document_set__collection")
+    return get_object_or_404(rows, id=summary_id, document_set__collection__members=request.user.pk)
+
+
+def in_time_order(document_set: DocumentSet) -> list[Document]:
+    order = [F("date").asc(nulls_last=True), F("time").asc(nulls_first=True)]
+    return list(document_set.documents.defer("text").order_by(*order, "id"))
+
+
+def collection_page(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_collection(request, collection_id)
+    query = " ".join(request.GET.get("q", "").replace("\0", "").split())[:LONGEST_QUERY]
+    sets = browsing.search(collection.sets.all(), query) if query else collection.sets.all()
+    only = request.GET.get("only", "")
+    page = page_of(request, browsing.narrow(sets, only).order_by("id"))
+    context = {
+        "collection": collection,
+        "standing": browsing.standing(collection),
+        "waiting": waiting_jobs(collection),
+        "query": query,
+        "only": browsing.NARROWINGS.get(only),
+        "page": page,
+        "rows": browsing.describe(list(page), query),
+    }
+    return render(request, "texts/collection.html", context)
+
+
+def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
+    document_set = get_set(request, set_id)
+    documents = in_time_order(document_set)
+    listed = Paginator(documents, PAGE_SIZE).get_page(request.GET.get("documents"))
+    context = {
+        "collection": document_set.collection,
+        "set": document_set,
+        "timeline": timeline.draw(documents),
+        "documents": listed,
+        "openings": browsing.with_openings(list(listed)),
+        "page": page_of(request, document_set.summaries.order_by("id"), SUMMARIES_PER_PAGE),
+    }
+    return render(request, "texts/set.html", context)
+
+
+def download(request: HttpRequest, collection_id: int, *, shuffled: bool) -> StreamingHttpResponse:
+    collection = get_collection(request, collection_id)
+    sets = browsing.all_sets(collection)
+    if shuffled:
+        sets = (shuffle_set(document_set, seed=0) for document_set in sets)
+    name = f"{slugify(collection.name, allow_unicode=True) or 'collection'}{'-shuffled' * shuffled}.jsonl"
+    return StreamingHttpResponse(
+        (f"{dump_set(document_set)}\n" for document_set in sets),
+        content_type="application/jsonl; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )

@@ -1,0 +1,84 @@
+"""Deleting, always after a page that says what would go."""
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from ordering import browsing, jobs
+from ordering.access import get_collection
+from ordering.deletion import purge
+from ordering.models import UNFINISHED, Collection, DocumentSet, Summary
+from ordering.phrases import counted
+from ordering.summaries import in_studies
+from ordering.views.browsing import get_set, get_summary
+
+IN_STUDIES = {
+    "study": "studies",
+    "participant": "studies__participants",
+    "answer": "studies__participants__assignments__tasks__answers",
+}
+
+
+def delete_collection(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_collection(request, collection_id)
+    row = Collection.objects.filter(id=collection.id)
+    if request.method == "POST" and request.POST.get("name", "").split() == collection.name.split():
+        for job in collection.jobs.filter(state__in=UNFINISHED):
+            jobs.cancel(job)
+        purge(row)
+        messages.success(request, f"Deleted {collection.name}.")
+        return redirect("collections")
+    amounts = {
+        "set": collection.sets.count(),
+        **browsing.contents(collection.sets.all()),
+        "system": collection.systems.count(),
+        **{noun: row.aggregate(n=Count(path))["n"] for noun, path in IN_STUDIES.items()},
+    }
+    context = {
+        "collection": collection,
+        "what": f"the collection {collection.name}",
+        "losses": _losses(amounts),
+        "asks_name": True,
+        "back": reverse("collection", args=[collection.id]),
+    }
+    return render(request, "texts/delete.html", context)
+
+
+def delete_set(request: HttpRequest, set_id: int) -> HttpResponse:
+    document_set = get_set(request, set_id)
+    amounts = browsing.contents(DocumentSet.objects.filter(id=set_id))
+    return _delete_unless_studied(request, document_set, document_set, amounts)
+
+
+def delete_summary(request: HttpRequest, summary_id: int) -> HttpResponse:
+    summary = get_summary(request, summary_id)
+    amounts = {"sentence": len(summary.sentences), "ordering": summary.orderings.count()}
+    return _delete_unless_studied(request, summary, summary.document_set, amounts)
+
+
+def _delete_unless_studied(
+    request: HttpRequest, row: DocumentSet | Summary, document_set: DocumentSet, amounts: dict[str, int]
+) -> HttpResponse:
+    is_set = row is document_set
+    what = f"{'set' if is_set else 'summary'} {row.key}"
+    summaries = Summary.including_hidden.filter(document_set=document_set)
+    is_studied = in_studies(summaries if is_set else summaries.filter(id=row.id)).exists()
+    back = reverse("set", args=[document_set.id])
+    if request.method == "POST" and not is_studied:
+        row.delete()
+        messages.success(request, f"Deleted {what}.")
+        return redirect("collection", document_set.collection_id) if is_set else redirect(back)
+    context = {
+        "collection": document_set.collection,
+        "what": what,
+        "losses": _losses(amounts),
+        "is_studied": is_studied,
+        "back": back,
+    }
+    return render(request, "texts/delete.html", context)
+
+
+def _losses(amounts: dict[str, int]) -> list[str]:
+    return [counted(number, noun) for noun, number in amounts.items() if number]

@@ -1,0 +1,142 @@
+"""From the home page to an imported file: the forms that take files, and the preview."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, OuterRef, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_POST
+
+from ordering.access import get_collection
+from ordering.corpus import InputError
+from ordering.formats.dates import DATE_ORDERS
+from ordering.imports import starting, uploads
+from ordering.imports.forms import NewCollectionForm, OrderingsForm, ReferencesForm, TextsForm, UploadForm
+from ordering.imports.preview import Preview
+from ordering.imports.writing import KINDS
+from ordering.models import Collection, DocumentSet, Job, JobState
+from ordering.views.jobs import get_job
+from ordering.views.paging import page_of
+
+View = Callable[..., HttpResponse]
+
+
+def takes_uploads(view: View) -> View:
+    """Refuse too large an upload by its stated length. The CSRF check reads the body, so it comes after."""
+    protected = csrf_protect(view)
+
+    @csrf_exempt
+    @wraps(view)
+    def guarded(request: HttpRequest, **ids: Any) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and int(length) > uploads.MOST_UPLOAD_BYTES:
+            return render(request, "imports/too_large.html", {"limit": uploads.MOST_UPLOAD_BYTES}, status=413)
+        return protected(request, **ids)
+
+    return guarded
+
+
+def bound(request: HttpRequest, form_class: type[UploadForm]) -> UploadForm:
+    return form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+
+
+def upload_page(
+    request: HttpRequest, collection_id: int, form_class: type[UploadForm], kind: str, template: str
+) -> HttpResponse:
+    collection = get_collection(request, collection_id)
+    form = bound(request, form_class)
+    if form.is_valid():
+        try:
+            with uploads.packed(form.files_sent()) as package:
+                return redirect("job", starting.start(collection, kind, package, **form.arguments()).id)
+        except InputError as error:
+            form.add_error(None, str(error))
+    return render(request, template, {"collection": collection, "form": form})
+
+
+@takes_uploads
+def home(request: HttpRequest) -> HttpResponse:
+    form = NewCollectionForm(request.POST, request.FILES) if request.method == "POST" else NewCollectionForm()
+    if form.is_valid():
+        try:
+            return _start_collection(request, form)
+        except InputError as error:
+            form.add_error(None, str(error))
+    sets = DocumentSet.objects.filter(collection=OuterRef("id")).values("collection").annotate(n=Count("id"))
+    rows = Collection.objects.filter(members=request.user.pk).annotate(set_count=Subquery(sets.values("n")))
+    return render(request, "texts/home.html", {"form": form, "page": page_of(request, rows.order_by("-id"))})
+
+
+def _start_collection(request: HttpRequest, form: NewCollectionForm) -> HttpResponse:
+    def create(name: str) -> Collection:
+        collection = Collection.objects.create(name=name, language=form.cleaned_data["language"])
+        collection.members.add(request.user.pk)  # type: ignore[arg-type]
+        return collection
+
+    if not form.has_files() and not form.is_pasted():
+        return redirect("collection", create(form.cleaned_data["name"]).id)
+    with uploads.packed(form.files_sent()) as package:
+        collection = create(form.name_for(package.names[0]))
+        return redirect("job", starting.start(collection, "preview", package, **form.arguments()).id)
+
+
+@takes_uploads
+def texts(request: HttpRequest, collection_id: int) -> HttpResponse:
+    return upload_page(request, collection_id, TextsForm, "preview", "imports/texts.html")
+
+
+@takes_uploads
+def orderings(request: HttpRequest, collection_id: int) -> HttpResponse:
+    return upload_page(request, collection_id, OrderingsForm, "import_orderings", "imports/orderings.html")
+
+
+@takes_uploads
+def references(request: HttpRequest, collection_id: int) -> HttpResponse:
+    return upload_page(request, collection_id, ReferencesForm, "import_orderings", "imports/references.html")
+
+
+def get_import(request: HttpRequest, job_id: int) -> Job:
+    job = get_job(request, job_id)
+    if job.kind not in ("preview", *KINDS):
+        raise Http404
+    return job
+
+
+def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
+    """Where the progress page sends a finished job: to its preview, or on to what it imported."""
+    job = get_import(request, job_id)
+    if job.state != JobState.DONE:
+        return redirect("job", job.id)
+    if job.kind != "preview":
+        messages.success(request, job.result["message"])
+        return redirect(job.result["url"])
+    preview = Preview(**job.result)
+    context = {
+        "collection": job.collection,
+        "job": job,
+        "preview": preview,
+        "is_kept": uploads.is_kept(job),
+        "date_orders": DATE_ORDERS,
+        "date_order": DATE_ORDERS.get(job.args["date_order"]),
+        "page": page_of(request, preview.rows),
+    }
+    return render(request, "imports/preview.html", context)
+
+
+@require_POST
+def decide(request: HttpRequest, job_id: int) -> HttpResponse:
+    job = get_import(request, job_id)
+    if job.kind != "preview" or job.state != JobState.DONE:
+        return redirect("job", job.id)
+    if "discard" in request.POST:
+        uploads.discard(job)
+        return redirect("upload", job.collection_id)
+    if (date_order := request.POST.get("date_order", "")) in DATE_ORDERS:
+        starting.preview_again(job, date_order)
+    elif Preview(**job.result).can_be_imported:
+        starting.accept_preview(job)
+    return redirect("job", job.id)
