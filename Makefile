@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test lint install lock
+.PHONY: demo test test-postgresql test-install lint install lock
 
 demo: install
 	$(BIN)/seriatim demo
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest $(PARALLEL)
+
+test-postgresql: install
+	$(BIN)/python -m tests.on_postgresql $(PARALLEL)
+
+test-install: install
+	$(BIN)/pytest tests/check_install.py
 
 lint: install node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -27,7 +34,8 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 .venv/installed: $(BIN)/uv requirements.lock pyproject.toml
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements.lock --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+		--requirements requirements.lock --editable .
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
