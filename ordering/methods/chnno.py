@@ -74,7 +74,7 @@ def _details(settled: Settled) -> dict[str, Any]:
 
 METHOD = Method(
     title="Hopfield network (CHNNO)",
-    description="A neural network finds a short path through the themes, by majority, time and topic (Yue 2017).",
+    description="A network finds a short path through the themes, by majority, time and topic (Yue 2017).",
     order=order,
     parameters=ChnnoParameters,
     training=Training(

@@ -59,7 +59,7 @@ class NetworkParameters(Parameters):
         ge=0,
         le=100,
         title="Lean",
-        description="How far annealed restarts begin tilted towards the distances' direction. 0 is pure noise.",
+        description="How far annealed restarts begin tilted the way the distances point. 0 is pure noise.",
     )
 
 

@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from ordering.corpus import InputError
+from ordering.management.base import DatabaseCommand
+from ordering.management.lookup import find_collection, see_through
+from ordering.management.method_arguments import add_method_arguments, read_orderers
+from ordering.models import Summary, System
+from ordering.phrases import counted, listed
+from ordering.runs import DEFAULT_METHODS, start_run
+
+
+class Command(DatabaseCommand):
+    help = "Run methods on a collection, and store their orderings. Only what is missing is made."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("collection", help="its name or number")
+        add_method_arguments(parser, default=",".join(DEFAULT_METHODS))
+        parser.add_argument(
+            "--set", action="append", metavar="ID", help="only this document set; may be repeated"
+        )
+
+    def handle(self, **options: Any) -> None:
+        collection = find_collection(options["collection"])
+        sets = collection.sets.all()
+        if keys := options["set"]:
+            sets = sets.filter(key__in=keys)
+            if unknown := sorted(set(keys) - set(sets.values_list("key", flat=True))):
+                raise InputError(f"{collection.name} has no set called {listed(unknown)}.")
+        job = start_run(collection, read_orderers(options, default=DEFAULT_METHODS), sets=sets)
+        see_through(job)
+        summaries = Summary.objects.filter(document_set__in=sets)
+        total = summaries.count()
+        for system in System.objects.filter(id__in=job.args["systems"]).order_by("id"):
+            ordered = system.orderings.filter(summary__in=summaries).count()
+            why = "" if ordered == total else " (the rest have no source documents)"
+            self.stdout.write(f"{system.name}: {ordered:,} of {counted(total, 'summary')} ordered{why}")

@@ -1,0 +1,118 @@
+"""The forms that start runs, fusion and training. A method's fields come from its parameters."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from ordering.corpus import InputError
+from ordering.formats.limits import SENTENCES_IN_SUMMARY
+from ordering.methods.orderer import Orderer, parse_parameters
+from ordering.methods.registry import METHODS
+from ordering.models import Collection, DocumentSet
+from ordering.runs import DEFAULT_METHODS, STUDY_SENTENCES
+from ordering.text.fusion import DEFAULT_METHOD
+
+
+class ParametersForm(forms.Form):
+    """One method's parameters. A field left empty takes its default."""
+
+    def __init__(self, method_id: str, data: QueryDict | None) -> None:
+        super().__init__(data, prefix=method_id)
+        self.method_id, self.method = method_id, METHODS[method_id]
+        for name, schema in self.method.parameters.model_json_schema()["properties"].items():
+            self.fields[name] = _field(schema)
+
+    def clean(self) -> dict[str, Any]:
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        try:
+            parse_parameters(self.method_id, given)
+        except InputError as error:
+            self.add_error(None, str(error))
+        return given
+
+
+def _field(schema: dict[str, Any]) -> forms.Field:
+    common = {
+        "label": schema["title"],
+        "help_text": schema.get("description", ""),
+        "initial": schema["default"],
+        "required": False,
+    }
+    kind = schema.get("anyOf", [schema])[0]
+    if "enum" in kind:
+        return forms.ChoiceField(choices=[(value, value.capitalize()) for value in kind["enum"]], **common)
+    if kind["type"] == "boolean":
+        return forms.BooleanField(**common)
+    if kind["type"] == "string":
+        return forms.CharField(**common)
+    number = forms.IntegerField if kind["type"] == "integer" else forms.FloatField
+    return number(min_value=kind.get("minimum"), max_value=kind.get("maximum"), **common)
+
+
+class SetsForm(forms.Form):
+    """A choice of sets, where none means all. `runs/sets.html` draws it: a widget is slow for thousands."""
+
+    sets = forms.ModelMultipleChoiceField(DocumentSet.objects.none(), required=False)
+
+    def __init__(self, collection: Collection, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.all_sets = collection.sets.order_by("id")
+        self.fields["sets"].queryset = self.all_sets  # type: ignore[attr-defined]
+
+    def set_choices(self) -> list[tuple[int, str, bool]]:
+        ticked = set(self["sets"].value() or ())
+        return [(pk, key, str(pk) in ticked) for pk, key in self.all_sets.values_list("id", "key")]
+
+    def chosen_sets(self) -> QuerySet[DocumentSet]:
+        chosen: QuerySet[DocumentSet] = self.cleaned_data["sets"]
+        return chosen or self.all_sets
+
+
+class RunForm(SetsForm):
+    methods = forms.MultipleChoiceField(
+        choices=[(method_id, method_id) for method_id in METHODS],
+        initial=DEFAULT_METHODS,
+        error_messages={"required": "Tick at least one method."},
+    )
+    seed = forms.IntegerField(initial=0, required=False, help_text="The same seed gives the same orderings.")
+
+    def __init__(self, collection: Collection, data: QueryDict | None) -> None:
+        super().__init__(collection, data)
+        ticked = self["methods"].value()
+        # The parameters of a method that is not ticked cannot be wrong.
+        self.parameters = [ParametersForm(each, data if each in ticked else None) for each in METHODS]
+
+    def clean(self) -> None:
+        if any(form.errors for form in self.parameters):
+            raise forms.ValidationError("Correct the parameters below.")
+
+    def orderers(self) -> list[Orderer]:
+        seed = self.cleaned_data["seed"] or 0
+        return [
+            Orderer(form.method_id, form.cleaned_data, seed=seed) for form in self.parameters if form.is_bound
+        ]
+
+
+class FusionForm(SetsForm):
+    most_sentences = forms.IntegerField(
+        label="Sentences",
+        initial=STUDY_SENTENCES,
+        min_value=1,
+        max_value=SENTENCES_IN_SUMMARY,
+        help_text=f"The most central are kept. Ten suit a study; {SENTENCES_IN_SUMMARY} tell the story.",
+    )
+    method = forms.ChoiceField(
+        label="Order them by",
+        choices=[(method_id, method.title) for method_id, method in METHODS.items()],
+        initial=DEFAULT_METHOD,
+    )
+
+
+class TrainingForm(forms.Form):
+    method = forms.ChoiceField(
+        choices=[(method_id, method.title) for method_id, method in METHODS.items() if method.fitted],
+        initial=DEFAULT_METHOD,
+        widget=forms.RadioSelect,
+    )

@@ -1,0 +1,161 @@
+"""The jobs that run methods, fuse articles and refit weights. Runs and fusions have a part for each set."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from ordering import corpus, jobs, worker
+from ordering.corpus import InputError
+from ordering.deletion import short_write
+from ordering.methods.base import Result
+from ordering.methods.orderer import Orderer
+from ordering.methods.training import train
+from ordering.models import Collection, Document, DocumentSet, Job, JobPart, Ordering, Source, Summary, System
+from ordering.phrases import counted, listed
+from ordering.scores import references_of
+from ordering.summaries import free_key, store_summary
+from ordering.systems import orderer_of, system_for
+from ordering.text.analysis import SetAnalysis
+from ordering.text.fusion import DEFAULT_METHOD, fuse
+
+DEFAULT_METHODS = ("ro", "co", "mo", "pro", "chnno", "learned")
+SUMMARIES_PER_WRITE = 10
+STUDY_SENTENCES = 10
+
+
+@transaction.atomic
+def start_run(
+    collection: Collection, methods: Sequence[str | Orderer], *, sets: QuerySet[DocumentSet] | None = None
+) -> Job:
+    """Order every summary of the sets (by default, all) that each method's system has yet to order."""
+    orderers = [Orderer(method) if isinstance(method, str) else method for method in methods]
+    sets = collection.sets.all() if sets is None else sets
+    set_ids = _ids_of_sets_with(Summary, sets)
+    if not set_ids:
+        raise InputError("There are no summaries to order. Import some, or fuse the articles first.")
+    if all(orderer.method.needs_sources for orderer in orderers) and not _ids_of_sets_with(Document, sets):
+        raise InputError("These sets have no documents, and every chosen method needs the source documents.")
+    systems = [system_for(collection, orderer) for orderer in orderers]
+    job = jobs.create(
+        collection,
+        "run",
+        f"Run {listed([system.name for system in systems])} on {counted(len(set_ids), 'set')}",
+        result_url=reverse("systems", args=[collection.id]),
+        systems=[system.id for system in systems],
+    )
+    return jobs.start(job, [{"set": set_id} for set_id in set_ids])
+
+
+def _ids_of_sets_with(model: type[Summary] | type[Document], sets: QuerySet[DocumentSet]) -> list[int]:
+    rows = model.objects.filter(document_set__in=sets).order_by("document_set")
+    return list(rows.values_list("document_set", flat=True).distinct())
+
+
+def run_part(part: JobPart) -> None:
+    systems = list(System.objects.filter(id__in=part.job.args["systems"]).order_by("id"))
+    orderings = Ordering.including_hidden.filter(summary__document_set=part.args["set"], system__in=systems)
+    done = set(orderings.values_list("summary", "system"))
+    summaries = Summary.objects.filter(document_set=part.args["set"]).select_related("document_set")
+    lacking = [row for row in summaries if any((row.id, system.id) not in done for system in systems)]
+    if not lacking:
+        return
+    sources = analyse_sources(lacking[0].document_set, part.job.collection.language)
+    orderers = [(system, orderer_of(system)) for system in systems]
+    for start in range(0, len(lacking), SUMMARIES_PER_WRITE):
+        rows = [
+            _ordering(summary, system, orderer.order(sources, summary.to_corpus()))
+            for summary in lacking[start : start + SUMMARIES_PER_WRITE]
+            for system, orderer in orderers
+            if (summary.id, system.id) not in done and not orderer.lacks_sources(sources)
+        ]
+        with short_write():
+            worker.report_progress(part, start / len(lacking))
+            # The researcher may have deleted a summary meanwhile, or started the same run twice.
+            left = set(summaries.filter(id__in=[row.summary_id for row in rows]).values_list("id", flat=True))
+            Ordering.objects.bulk_create(
+                [row for row in rows if row.summary_id in left], ignore_conflicts=True
+            )
+
+
+def analyse_sources(document_set: DocumentSet, language: str) -> SetAnalysis:
+    documents = tuple(document.to_corpus() for document in document_set.documents.all())
+    return SetAnalysis(corpus.DocumentSet(document_set.key, documents), language)
+
+
+def _ordering(summary: Summary, system: System, result: Result) -> Ordering:
+    details = result.details | result.groups
+    return Ordering(summary=summary, system=system, source=Source.SYSTEM, order=result.order, details=details)
+
+
+@transaction.atomic
+def start_fusion(
+    collection: Collection,
+    *,
+    sets: QuerySet[DocumentSet] | None = None,
+    most_sentences: int = STUDY_SENTENCES,
+    method: str = DEFAULT_METHOD,
+) -> Job:
+    """Add a fused summary to each of the sets (by default, all) that has documents."""
+    set_ids = _ids_of_sets_with(Document, collection.sets.all() if sets is None else sets)
+    if not set_ids:
+        raise InputError("There are no documents to fuse. Import some articles first.")
+    job = jobs.create(
+        collection,
+        "fuse",
+        f"Fuse the articles of {counted(len(set_ids), 'set')}",
+        most_sentences=most_sentences,
+        method=method,
+    )
+    job.result_url = reverse("fused", args=[job.id])
+    job.save(update_fields=["result_url"])
+    return jobs.start(job, [{"set": set_id} for set_id in set_ids])
+
+
+def fuse_part(part: JobPart) -> None:
+    """The part's arguments gain `summary`: the id of the fused summary, if anything could be fused."""
+    sets = DocumentSet.objects.filter(id=part.args["set"])
+    if not (row := sets.first()):
+        return
+    if not (fused := fuse(row.to_corpus(), language=part.job.collection.language, **part.job.args)):
+        return
+    with short_write():
+        worker.report_progress(part, 1)
+        if row := sets.select_for_update(no_key=True, of=["self"]).first():
+            twin = next((each for each in row.summaries.all() if each.texts == fused.texts), None)
+            stored = twin or store_summary(row, replace(fused, id=free_key(row, "fused")))
+            JobPart.objects.filter(id=part.id).update(args={**part.args, "summary": stored.id})
+
+
+@transaction.atomic
+def start_training(collection: Collection, method: str) -> Job:
+    """Refit a method on the references that count, and then run it on every set, as a new system."""
+    if not references_of(collection).exists():
+        raise InputError("There are no references to fit on. Import some, or collect them in a study.")
+    return jobs.start(jobs.create(collection, "train", f"Refit {method}", method=method))
+
+
+def train_part(part: JobPart) -> None:
+    job, references = part.job, defaultdict(list)
+    rows = references_of(job.collection).order_by("id")
+    for set_key, key, order in rows.values_list("summary__document_set__key", "summary__key", "order"):
+        references[set_key, key].append(order)
+    sets = job.collection.sets.filter(id__in=rows.values("summary__document_set"))
+    method = job.args["method"]
+    weights = train(method, _reporting(part, sets), references=references, language=job.collection.language)
+    with transaction.atomic():
+        worker.report_progress(part, 1)
+        if not Job.objects.get(id=job.id).result_url:
+            run = start_run(job.collection, [Orderer(method, weights=weights)])
+            Job.objects.filter(id=job.id).update(result_url=reverse("job", args=[run.id]))
+
+
+def _reporting(part: JobPart, sets: QuerySet[DocumentSet]) -> Iterator[corpus.DocumentSet]:
+    """One set at a time, so that memory stays small and the job can be cancelled."""
+    rows = list(sets.order_by("id"))
+    for done, row in enumerate(rows):
+        worker.report_progress(part, done / (len(rows) + 1))
+        yield row.to_corpus()

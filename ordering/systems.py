@@ -1,0 +1,85 @@
+"""A collection's systems: finding the one that a run means, and deleting one."""
+
+from itertools import count
+from typing import Any
+
+from ordering.corpus import InputError
+from ordering.deletion import purge
+from ordering.methods.folds import Weights, shipped_weights
+from ordering.methods.orderer import Orderer
+from ordering.methods.registry import METHODS
+from ordering.models import UNFINISHED, Collection, System
+
+SEEDS = range(-(2**63), 2**63)
+
+
+def system_for(collection: Collection, orderer: Orderer) -> System:
+    """The system with exactly this method, version, parameters, seed and weights. It is made if it is new.
+
+    Call it in a transaction. Shipped weights are stored too, so that no upgrade changes what a system means.
+    """
+    if orderer.seed not in SEEDS:
+        raise InputError("The seed must fit in 64 bits.")
+    Collection.objects.select_for_update(no_key=True).get(id=collection.id)
+    identity: dict[str, Any] = {
+        "method": orderer.method_id,
+        "version": orderer.method.version,
+        "parameters": orderer.parameters.model_dump(mode="json"),
+        "seed": orderer.seed,
+        "weights": orderer.weights.model_dump(mode="json") if orderer.weights else None,
+    }
+    for system in collection.systems.filter(method=orderer.method_id).order_by("id"):
+        if all(getattr(system, name) == value for name, value in identity.items()):
+            return system
+    return System.objects.create(collection=collection, name=_free_name(collection, orderer), **identity)
+
+
+def _free_name(collection: Collection, orderer: Orderer) -> str:
+    """The method's id or, where that is taken or the weights are not the shipped ones, a variation on it."""
+    is_refitted = orderer.weights and orderer.weights != shipped_weights(orderer.method_id)
+    stem = f"{orderer.method_id}-refit" if is_refitted else orderer.method_id
+    taken = set(System.including_hidden.filter(collection=collection).values_list("name", flat=True))
+    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def is_runnable(system: System) -> bool:
+    return system.method in METHODS and system.version == METHODS[system.method].version
+
+
+def orderer_of(system: System) -> Orderer:
+    if not is_runnable(system):
+        raise InputError(
+            f"{system.name} was not made by a method of this version, so it cannot be run again."
+        )
+    weights = Weights.model_validate(system.weights) if system.weights else None
+    return Orderer(system.method, system.parameters, seed=system.seed, weights=weights)
+
+
+def changed_settings(system: System) -> list[str]:
+    """What sets a system apart from its method's defaults, such as "seed 3"."""
+    fields = METHODS[system.method].parameters.model_fields if system.method in METHODS else {}
+    changed = [
+        f"{name} {value}"
+        for name, value in sorted(system.parameters.items())
+        if name not in fields or value != fields[name].default
+    ]
+    return [*changed, f"seed {system.seed}"] if system.seed else changed
+
+
+def why_kept(system: System) -> str:
+    """Why the system cannot be deleted now, or nothing if it can."""
+    if system.studies.exists() or system.credits.exists():
+        return f"{system.name} cannot be deleted while a study uses it."
+    runs = system.collection.jobs.filter(kind="run", state__in=UNFINISHED).values_list("args", flat=True)
+    if any(system.id in args["systems"] for args in runs):
+        return f"{system.name} cannot be deleted while it is running."
+    return ""
+
+
+def delete_system(system: System) -> None:
+    def guard() -> None:
+        if reason := why_kept(system):
+            raise InputError(reason)
+
+    purge(System.objects.filter(id=system.id), guard)

@@ -1,0 +1,100 @@
+"""Fusion: one ordered text from a set's articles (Yue et al. 2017, section 3.1)."""
+
+import itertools
+from collections.abc import Container
+from dataclasses import dataclass
+
+import numpy as np
+
+from ordering.corpus import DocumentSet, Sentence, Summary
+from ordering.formats.limits import SENTENCES_IN_SUMMARY
+from ordering.methods.orderer import Orderer
+from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
+from ordering.text.candidates import candidates
+from ordering.text.clusters import clusters
+from ordering.text.vectors import Floats, Vectors, cosines, pooled
+from ordering.text.words import terms
+
+DEFAULT_METHOD = "learned"
+NOTHING_USABLE = "Fusion needs documents with whole statements of 8 to 50 words."
+MOST_CLUSTERED = 2000  # candidates, the most central: clustering is quadratic
+FAR_FROM_CENTRE = 0.3  # a theme's cosine with the centre, as a share of the nearest theme's
+REPEAT_SIMILARITY = 0.4
+REPEATED_TERMS = 0.6  # the share of a sentence's terms that one other sentence also has
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    sentence: Sentence
+    position: int
+    terms: list[str]
+
+
+def fuse(
+    document_set: DocumentSet,
+    *,
+    language: str = "en",
+    most_sentences: int = SENTENCES_IN_SUMMARY,
+    method: str = DEFAULT_METHOD,
+) -> Summary | None:
+    """A new summary of the set, in the method's order. None if no sentence of its documents is usable."""
+    orderer = Orderer(method)
+    sources = SetAnalysis(document_set, language)
+    if not (chosen := choose_sentences(sources, most_sentences)):
+        return None
+    key = _free_id({summary.id for summary in document_set.summaries})
+    order = orderer.order(sources, Summary(key, tuple(chosen))).order
+    return Summary(key, tuple(chosen[index] for index in order))
+
+
+def _free_id(taken: Container[str]) -> str:
+    ids = itertools.chain(["fused"], (f"fused-{number}" for number in itertools.count(2)))
+    return next(key for key in ids if key not in taken)
+
+
+def choose_sentences(sources: SetAnalysis, most: int) -> list[Sentence]:
+    """The best sentence of each central theme, and then their other sentences, without repeats."""
+    pool = _distinct_candidates(sources)
+    if not pool:
+        return []
+    vectors = sources.space.vectors([candidate.terms for candidate in pool])
+    centre = pooled(vectors, np.ones((1, len(pool)), dtype=bool))
+    # An article's opening sentences give names in full, and need the least context.
+    openness = 1 + 0.5 / np.sqrt([1 + candidate.position for candidate in pool])
+    best_first = np.argsort(-cosines(vectors, centre)[:, 0] * openness, kind="stable")[:MOST_CLUSTERED]
+    pool, vectors = [pool[index] for index in best_first], vectors[best_first]
+    similarity = cosines(vectors, vectors)
+    themes = _central_themes(similarity, vectors, centre)
+    chosen: list[int] = []
+    for _, index in sorted((turn, index) for theme in themes for turn, index in enumerate(theme)):
+        if len(chosen) == most:
+            break
+        if not any(_repeats(pool[index], pool[other], similarity[index, other]) for other in chosen):
+            chosen.append(index)
+    return [pool[index].sentence for index in chosen]
+
+
+def _distinct_candidates(sources: SetAnalysis) -> list[_Candidate]:
+    """Each wording once, from its earliest document, so that a stock phrase does not draw the centre."""
+    found: dict[tuple[str, ...], _Candidate] = {}
+    for document, sentences in zip(sources.documents, sources.sentences_by_document, strict=True):
+        for position, text in candidates(sentences, sources.language):
+            if own := terms(text, sources.language):
+                found.setdefault(tuple(own), _Candidate(Sentence(text, document.id), position, own))
+    return list(found.values())
+
+
+def _central_themes(similarity: Floats, vectors: Vectors, centre: Vectors) -> list[list[int]]:
+    themes = clusters(similarity, THEME_SIMILARITY, "average")
+    members = np.zeros((len(themes), len(similarity)), dtype=bool)
+    for row, theme in enumerate(themes):
+        members[row, theme] = True
+    nearness = cosines(pooled(vectors, members), centre)[:, 0]
+    return list(itertools.compress(themes, nearness >= FAR_FROM_CENTRE * nearness.max()))
+
+
+def _repeats(one: _Candidate, other: _Candidate, cosine: float) -> bool:
+    if cosine == 0:
+        return False
+    these, those = set(one.terms), set(other.terms)
+    return cosine >= REPEAT_SIMILARITY or len(these & those) >= REPEATED_TERMS * min(len(these), len(those))

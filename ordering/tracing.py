@@ -1,0 +1,89 @@
+"""What the summary page says of each sentence: its source, its theme and its subject."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ordering.diagrams import colour
+from ordering.methods.chnno import SAME_THEME
+from ordering.models import Document, Summary
+from ordering.runs import analyse_sources
+from ordering.text.analysis import THEME_SIMILARITY, SummaryAnalysis
+from ordering.text.clusters import clusters
+from ordering.text.subjects import cluster_by_subject, find_subject
+
+MOST_ECHOES = 5
+
+
+@dataclass(frozen=True)
+class Passage:
+    document: Document
+    number: int  # of the sentence in its document, from 1; 0 if that is unknown
+    text: str
+
+
+@dataclass(frozen=True)
+class Traced:
+    number: int
+    text: str
+    colour: str
+    source: Passage | None
+    verbatim: bool
+    echoes: list[Passage]  # the nearest sentence of each other document in its theme, nearest first
+    subject: str
+
+
+@dataclass(frozen=True)
+class Tracing:
+    sentences: list[Traced]
+    themes: list[list[Traced]]
+    subject_clusters: list[list[Traced]]  # none outside English
+
+
+def trace(summary: Summary) -> Tracing:
+    document_set = summary.document_set
+    language = document_set.collection.language
+    analysis = analyse_sources(document_set, language).analyse(summary.to_corpus().sentences)
+    by_key = {document.key: document for document in document_set.documents.defer("text")}
+    documents = [by_key[document.id] for document in analysis.sources.documents]
+    subjects = [find_subject(text) for text in analysis.texts] if language == "en" else []
+    sentences = [
+        Traced(
+            number=index + 1,
+            text=text,
+            colour=colour(index, len(analysis)),
+            source=_source(analysis, index, documents),
+            verbatim=bool(analysis.alignment.verbatim[index]),
+            echoes=_echoes(analysis, index, documents),
+            subject=subjects[index].phrase if subjects else "",
+        )
+        for index, text in enumerate(analysis.texts)
+    ]
+    themes, by_subject = (
+        [[sentences[index] for index in group] for group in groups]
+        for groups in (clusters(analysis.similarity, SAME_THEME, "average"), cluster_by_subject(subjects))
+    )
+    return Tracing(sentences, themes, by_subject)
+
+
+def _passage(analysis: SummaryAnalysis, source: int, documents: list[Document]) -> Passage:
+    sources = analysis.sources
+    document = documents[sources.document_of[source]]
+    return Passage(document, int(sources.position_of[source]) + 1, sources.sentences[source])
+
+
+def _source(analysis: SummaryAnalysis, index: int, documents: list[Document]) -> Passage | None:
+    source, document = analysis.alignment.source[index], analysis.alignment.document[index]
+    if source >= 0:
+        return _passage(analysis, source, documents)
+    return Passage(documents[document], 0, "") if document >= 0 else None
+
+
+def _echoes(analysis: SummaryAnalysis, index: int, documents: list[Document]) -> list[Passage]:
+    similarity = analysis.source_similarity[index]
+    theme = np.flatnonzero(similarity >= THEME_SIMILARITY)
+    nearest: dict[int, int] = {}
+    for source in theme[np.argsort(-similarity[theme], kind="stable")]:
+        nearest.setdefault(analysis.sources.document_of[source], source)
+    nearest.pop(analysis.alignment.document[index], None)
+    return [_passage(analysis, source, documents) for source in list(nearest.values())[:MOST_ECHOES]]

@@ -1,0 +1,91 @@
+"""One summary: its orderings side by side, and what lies behind them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from ordering import diagrams
+from ordering.models import Ordering, Source, Summary
+from ordering.scores import references_of, score_orderings
+from ordering.tracing import Traced, trace
+from ordering.views.browsing import get_summary
+from ordering.views.paging import page_of
+
+COLUMNS_PER_PAGE = 12
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    name: str
+    order: list[int]
+    is_reference: bool = False
+    tau: float | None = None
+
+
+def summary_page(request: HttpRequest, summary_id: int) -> HttpResponse:
+    summary = get_summary(request, summary_id)
+    counting = summary.orderings.filter(counts=True).select_related("system").defer("system__weights")
+    orderings = list(counting.order_by(F("system").asc(nulls_first=True), "id"))
+    columns = _columns(summary, orderings)
+    reading = next((column for column in columns if column.key == request.GET.get("read")), columns[0])
+    page = page_of(request, [column for column in columns if column is not reading], COLUMNS_PER_PAGE)
+    shown = [reading, *page]
+    keys = {column.key for column in shown}
+    tracing = trace(summary)
+    context = {
+        "collection": summary.document_set.collection,
+        "set": summary.document_set,
+        "summary": summary,
+        "page": page,
+        "reading": reading,
+        "columns": shown,
+        "braid": diagrams.braid([column.order for column in shown]),
+        "sentences": [tracing.sentences[index] for index in reading.order],
+        "themes": [(diagrams.theme_name(number), theme) for number, theme in enumerate(tracing.themes)],
+        "subject_clusters": tracing.subject_clusters,
+        "failed": [_name(ordering) for ordering in orderings if ordering.order is None],
+        "networks": [
+            _network(ordering, tracing.sentences)
+            for ordering in orderings
+            if str(ordering.id) in keys and "neurons" in ordering.details
+        ],
+    }
+    return render(request, "summary/page.html", context)
+
+
+def _columns(summary: Summary, orderings: list[Ordering]) -> list[Column]:
+    """References first. A summary with no author's order begins with the order that it is stored in."""
+    references = references_of(summary.document_set.collection).filter(summary=summary)
+    scores = score_orderings(summary.orderings.exclude(system=None), references)
+    taus: dict[int | None, float] = {score.system_id: score.values[0] for score in scores}
+    columns = [
+        Column(str(each.id), _name(each), each.order, each.system_id is None, taus.get(each.system_id))
+        for each in orderings
+        if each.order is not None
+    ]
+    if any(ordering.source == Source.AUTHOR for ordering in orderings):
+        return columns
+    return [Column("stored", "As stored", list(range(len(summary.sentences)))), *columns]
+
+
+def _name(ordering: Ordering) -> str:
+    return ordering.system.name if ordering.system else ordering.annotator or ordering.source.capitalize()
+
+
+def _network(ordering: Ordering, sentences: list[Traced]) -> dict[str, Any]:
+    details = ordering.details
+    names = {
+        min(theme): diagrams.theme_name(row) for row, theme in enumerate(sorted(details["themes"], key=min))
+    }
+    path = [details["themes"][theme] for theme in details["path"]]
+    return {
+        "name": _name(ordering),
+        "details": details,
+        "curve": diagrams.energy_curve(details["energy"]),
+        "matrix": diagrams.neuron_matrix(details["neurons"], details["themes"]),
+        "path": [(names[min(theme)], [sentences[index] for index in theme]) for theme in path],
+    }

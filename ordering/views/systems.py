@@ -1,0 +1,139 @@
+"""A collection's systems: their coverage and scores, their downloads, and deleting one."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_POST
+
+from ordering import corpus, runs, systems
+from ordering.access import get_collection
+from ordering.corpus import InputError
+from ordering.formats.jsonl import dump_ordering
+from ordering.methods.registry import METHODS
+from ordering.models import Collection, Ordering, Summary, System
+from ordering.scores import SHOWN, means, references_of, score_orderings
+from ordering.views.paging import page_of
+
+ROWS_PER_READ = 2000
+
+
+def get_system(request: HttpRequest, system_id: int) -> System:
+    rows = System.objects.select_related("collection")
+    return get_object_or_404(rows, id=system_id, collection__members=request.user.pk)
+
+
+def overview(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_collection(request, collection_id)
+    page = page_of(request, collection.systems.defer("weights").order_by("id"))
+    return render(request, "runs/systems.html", {"page": page, **_standings(collection, list(page))})
+
+
+def _standings(collection: Collection, listed: list[System]) -> dict[str, Any]:
+    """What `runs/standings.html` shows."""
+    summaries = Summary.objects.filter(document_set__collection=collection)
+    orderings = Ordering.objects.filter(system__in=listed, summary__in=summaries)
+    counts = dict(orderings.filter(order__isnull=False).values_list("system").annotate(Count("id")))
+    scores = defaultdict(list)
+    for score in score_orderings(orderings, references_of(collection)):
+        scores[score.system_id].append(score)
+    rows = [
+        {
+            "system": system,
+            "method": METHODS.get(system.method),
+            "settings": systems.changed_settings(system),
+            "ordered": counts.get(system.id, 0),
+            "scored": len(scores[system.id]),
+            "means": means(scores[system.id]),
+        }
+        for system in listed
+    ]
+    return {"collection": collection, "rows": rows, "summaries": summaries.count(), "metrics": SHOWN.values()}
+
+
+def detail(request: HttpRequest, system_id: int) -> HttpResponse:
+    system = get_system(request, system_id)
+    orderings = system.orderings.filter(summary__placeholder=False).select_related("summary__document_set")
+    page = page_of(request, orderings.defer("details").order_by("summary"))
+    summary_ids = [ordering.summary_id for ordering in page]
+    references = references_of(system.collection).filter(summary__in=summary_ids)
+    scores = score_orderings(orderings.filter(summary__in=summary_ids), references)
+    values = {score.summary_id: score.values for score in scores}
+    context = {
+        **_standings(system.collection, [system]),
+        "system": system,
+        "is_runnable": systems.is_runnable(system),
+        "why_kept": systems.why_kept(system),
+        "page": page,
+        "orderings": [(ordering, values.get(ordering.summary_id, [None] * len(SHOWN))) for ordering in page],
+    }
+    return render(request, "runs/system.html", context)
+
+
+@require_POST
+def fill(request: HttpRequest, system_id: int) -> HttpResponse:
+    system = get_system(request, system_id)
+    try:
+        return redirect("job", runs.start_run(system.collection, [systems.orderer_of(system)]).id)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("system", system.id)
+
+
+@require_POST
+def delete(request: HttpRequest, system_id: int) -> HttpResponse:
+    system = get_system(request, system_id)
+    try:
+        systems.delete_system(system)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("system", system.id)
+    messages.success(request, f"Deleted {system.name} and its orderings.")
+    return redirect("systems", system.collection_id)
+
+
+def download_all(request: HttpRequest, collection_id: int) -> StreamingHttpResponse:
+    collection = get_collection(request, collection_id)
+    return _orderings_file(collection.name, list(collection.systems.defer("weights").order_by("id")))
+
+
+def download(request: HttpRequest, system_id: int) -> StreamingHttpResponse:
+    system = get_system(request, system_id)
+    return _orderings_file(system.name, [system])
+
+
+def _orderings_file(name: str, listed: list[System]) -> StreamingHttpResponse:
+    chunks = (chunk for system in listed for chunk in _lines(system))
+    return StreamingHttpResponse(chunks, "application/jsonl", headers=_saved_as(name, "orderings.jsonl"))
+
+
+def _lines(system: System) -> Iterator[str]:
+    rows = system.orderings.filter(summary__placeholder=False).order_by("summary")
+    columns = rows.values_list("summary", "summary__document_set__key", "summary__key", "order")
+    last = 0
+    while batch := list(columns.filter(summary__gt=last)[:ROWS_PER_READ]):
+        last = batch[-1][0]
+        yield "".join(
+            dump_ordering(corpus.Ordering(set_key, key, system.name, order)) + "\n"
+            for _, set_key, key, order in batch
+        )
+
+
+def weights(request: HttpRequest, system_id: int) -> HttpResponse:
+    system = get_system(request, system_id)
+    if not system.weights:
+        raise Http404
+    text = json.dumps(system.weights, indent=1) + "\n"
+    return HttpResponse(text, "application/json", headers=_saved_as(system.name, "weights.json"))
+
+
+def _saved_as(name: str, ending: str) -> dict[str, str]:
+    file_name = f"{slugify(name, allow_unicode=True)}-{ending}".lstrip("-")
+    return {"Content-Disposition": content_disposition_header(True, file_name) or ""}
