@@ -4,20 +4,21 @@ import logging
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
 from celery.exceptions import WorkerTerminate
 from django.conf import settings
-from django.db import Error, connection
+from django.db import OperationalError, connection
 from django.utils.module_loading import import_string
 
 from fusion_site.celery import app
-from ordering import worker
+from ordering import imports, worker
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_SWEEPS = 2
+SECONDS_BETWEEN = {worker.sweep: 2, imports.tidy: 300}
 
 
 def run() -> None:
@@ -29,7 +30,8 @@ def run() -> None:
         pool_cls="solo", concurrency=1, without_gossip=True, without_heartbeat=True, without_mingle=True
     )
     signal.signal(signal.SIGTERM, _terminate)
-    threading.Thread(target=_sweep_forever, daemon=True).start()
+    for chore, seconds in SECONDS_BETWEEN.items():
+        threading.Thread(target=_repeat, args=(chore, seconds), daemon=True).start()
     logger.info("A worker is ready.")
     controller.start()
 
@@ -39,11 +41,13 @@ def _terminate(*_: object) -> NoReturn:
     raise WorkerTerminate
 
 
-def _sweep_forever() -> NoReturn:
+def _repeat(chore: Callable[[], None], seconds: float) -> NoReturn:
     while True:
         try:
-            worker.sweep()
-        except Error as error:
+            chore()
+        except OperationalError as error:
             logger.warning("The database cannot be used: %s", error)
-            connection.close()
-        time.sleep(SECONDS_BETWEEN_SWEEPS)
+        except Exception:  # Whatever it was, the next time may go better.
+            logger.exception("A worker's housekeeping failed.")
+        connection.close()
+        time.sleep(seconds)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -22,6 +23,7 @@ CONTENT_SECURITY_POLICY = (
 )
 COMPRESSIBLE = ("text/", "application/json", "image/svg")
 SLOW_SECONDS = 2
+MOST_ANONYMOUS_BYTES = 1024 * 1024
 
 
 class CompressText(GZipMiddleware):
@@ -31,8 +33,17 @@ class CompressText(GZipMiddleware):
         return response
 
 
+class SignInRequired(LoginRequiredMiddleware):
+    """Django's own loads the session before it asks whether the view is public."""
+
+    def process_view(self, request: HttpRequest, view_func: Any, *args: Any, **kwargs: Any) -> Any:
+        if getattr(view_func, "login_required", True):
+            return super().process_view(request, view_func, *args, **kwargs)
+        return None
+
+
 class Guard:
-    """Sets the content security policy, limits joining, and logs slow requests."""
+    """Sets the content security policy, limits bodies and joining, and logs slow requests."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -47,6 +58,10 @@ class Guard:
         return response
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        # The CSRF check comes next, and would spool a stranger's upload of any size to disk.
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdecimal() and int(length) > MOST_ANONYMOUS_BYTES and not request.user.is_authenticated:
+            return errors.too_large(request)
         is_joining = request.resolver_match and request.resolver_match.url_name == "join"
         if is_joining and not throttle.JOINS_FROM_ADDRESS.take(throttle.client_address(request)):
             return errors.too_many_tries(request)

@@ -53,9 +53,10 @@ def progress(job: Job) -> float:
 def finish(job: Job, state: JobState, error: str = "") -> None:
     """End the job, unless it has ended already."""
     if Job.objects.filter(id=job.id, state__in=UNFINISHED).update(
-        state=state, error=error, finished=timezone.now()
+        state=state, error=error.replace("\0", ""), finished=timezone.now()
     ):
         job.parts.filter(state__in=UNFINISHED).update(state=JobState.CANCELLED)
+        logger.info("Job %s (%s): %s.", job.id, job.kind, state)
     job.refresh_from_db()
 
 

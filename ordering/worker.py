@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import Error, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -55,6 +55,7 @@ def requeue_stale() -> None:
     stale = JobPart.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
     for part in stale.select_related("job"):
         if part.attempts % MOST_ATTEMPTS:
+            logger.warning("Job %s lost a worker. Its part is queued again.", part.job_id)
             _while_claimed(part).update(state=JobState.QUEUED)
         else:
             message = f"A worker died {MOST_ATTEMPTS} times on this job. It may need more memory than it has."
@@ -100,8 +101,12 @@ def _do(part: JobPart) -> None:
     except InputError as error:
         _fail(part, str(error))
     except Exception as error:
-        logger.exception("Job %s failed", part.job_id)
-        _fail(part, f"{type(error).__name__}: {error}")
+        logger.exception("Job %s met an error.", part.job_id)
+        # If the database is still away, this raises too, and the part goes stale and is queued again.
+        if isinstance(error, OperationalError) and part.attempts % MOST_ATTEMPTS:
+            _while_claimed(part).update(state=JobState.QUEUED)
+        else:
+            _fail(part, f"{type(error).__name__}: {error}")
     except BaseException:  # This process is being stopped, through no fault of the part's.
         _while_claimed(part).update(state=JobState.QUEUED, attempts=F("attempts") - 1)
         raise
@@ -131,8 +136,9 @@ def _heartbeat(part: JobPart) -> Iterator[None]:
         while not stop.wait(HEARTBEAT.total_seconds()):
             try:
                 _while_claimed(part).update(heartbeat=timezone.now())
-            except DatabaseError as error:
+            except Error as error:
                 logger.warning("Missed a heartbeat: %s", error)
+                connection.close()
         connection.close()
 
     threading.Thread(target=beat, daemon=True).start()

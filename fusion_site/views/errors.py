@@ -47,6 +47,11 @@ def spent_link(request: HttpRequest) -> HttpResponse:
     return explain(request, HTTPStatus.NOT_FOUND, "This link no longer works", advice)
 
 
+def too_large(request: HttpRequest) -> HttpResponse:
+    advice = "Only researchers can send this much. If you are one, sign in and send it again."
+    return explain(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", advice)
+
+
 def too_many_tries(request: HttpRequest) -> HttpResponse:
     advice = f"Wait {throttle.WINDOW_MINUTES} minutes, then try again."
     response = explain(request, HTTPStatus.TOO_MANY_REQUESTS, "Too many tries", advice)

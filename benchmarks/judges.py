@@ -1,0 +1,142 @@
+"""Judges who do over HTTP what each tool's page does. A round submits one grade and gets the next item."""
+
+import gzip
+import json
+import random
+import re
+import time
+from http.client import HTTPConnection
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from benchmarks import peers
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, body: bytes) -> None:
+        super().__init__(status, body[:300])
+        self.status, self.body = status, body
+
+
+class OutOfWorkError(Exception):
+    pass
+
+
+class Browser:
+    """A kept-alive connection with cookies. It is light, because it shares the processor with the server."""
+
+    def __init__(self, port: int) -> None:
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        self.cookies: dict[str, str] = {}
+        self.headers = {"Accept-Encoding": "gzip"}
+
+    def get(self, url: str) -> bytes:
+        return self.request("GET", urlsplit(url)._replace(scheme="", netloc="").geturl(), None, {})
+
+    def post(self, path: str, body: object) -> Any:
+        reply = self.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        return json.loads(reply)
+
+    def request(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> bytes:
+        cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        try:
+            self.connection.request(method, path, body, {**self.headers, **headers, "Cookie": cookies})
+            response = self.connection.getresponse()
+            content = response.read()
+        except Exception:
+            self.connection.close()  # The next request then opens another.
+            raise
+        for cookie in response.headers.get_all("Set-Cookie", []):
+            name, _, value = cookie.partition(";")[0].partition("=")
+            self.cookies[name] = value
+        if response.headers["Content-Encoding"] == "gzip":
+            content = gzip.decompress(content)
+        if response.status >= 400:
+            raise RefusedError(response.status, content)
+        return self.get(response.headers["Location"]) if "Location" in response.headers else content
+
+
+class Judge(Protocol):
+    browser: Browser
+
+    def round(self) -> None: ...
+
+
+class SeriatimJudge:
+    """The repair that may end a block is sent too, within the round before it: it costs, and does not count."""
+
+    def __init__(self, port: int, link: str) -> None:
+        self.browser, self.chance = Browser(port), random.Random(link)
+        found = re.search(rb'type="application/json">(.*?)</script>', self.browser.get(link), re.DOTALL)
+        assert found
+        self.page = json.loads(found[1])
+        self.browser.headers["X-CSRFToken"] = self.page["csrf"]
+        self.tasks = self.browser.post(self.page["urls"]["next"], {})["tasks"]
+        self.acknowledged: dict[str, dict[str, int]] = {}
+        self.draft: dict[str, int] = {}
+
+    def round(self) -> None:
+        self._repair()  # Only if the last round broke off.
+        if not self.tasks:
+            raise OutOfWorkError
+        self.draft = self.draft or {
+            question["name"]: self.chance.randint(1, question["levels"])
+            for question in self.page["questions"]
+        }
+        self.acknowledged[self._submit(grades=self.draft)] = self.draft
+        self.draft = {}
+        self._repair()
+
+    def _repair(self) -> None:
+        if self.tasks and self.tasks[0]["kind"] == "repair":
+            self._submit(order=list(reversed(range(len(self.tasks[0]["sentences"])))))
+
+    def _submit(self, **answer: object) -> str:
+        key: str = self.tasks[0]["key"]
+        reply = self.browser.post(
+            self.page["urls"]["answer"], {"task": key, "revision": 0, "ms": 9000, **answer}
+        )
+        assert reply["stored"]
+        self.tasks = reply["next"]["tasks"] if reply["next"] else self.tasks[1:]
+        return key
+
+
+class PearmutJudge:
+    def __init__(self, port: int, link: str) -> None:
+        self.browser = Browser(port)
+        self.browser.get(link)
+        self.who = {"campaign_id": peers.CAMPAIGN, "user_id": link.rpartition("=")[2]}
+        self.item = self.browser.post("/get-next-item", self.who)
+
+    def round(self) -> None:
+        if self.item["status"] != "ok":
+            raise OutOfWorkError
+        now, sliders = time.time(), dict.fromkeys(peers.QUESTIONS, 2)
+        moves = [{"time": now, "action": name, "index": 0, "model": "system", "value": 2} for name in sliders]
+        payload = {
+            "annotation": [
+                {"system": {"score": None, "sliders": sliders, "error_spans": [], "textfield": None}}
+            ],
+            "actions": [{"time": now, "action": "load"}, *moves, {"time": now, "action": "submit"}],
+            "item": self.item["payload"],
+        }
+        self.browser.post(
+            "/log-response", {**self.who, "item_i": self.item["info"]["item_i"], "payload": payload}
+        )
+        self.item = self.browser.post("/get-next-item", self.who)
+
+
+class PotatoJudge:
+    def __init__(self, port: int, link: str) -> None:
+        self.browser = Browser(port)
+        self.page = self.browser.get(link)
+        self.browser.headers["X-Potato-Navigation"] = "1"
+
+    def round(self) -> None:
+        if not (shown := re.search(rb'"id": "(item\d+)"', self.page)):
+            raise OutOfWorkError
+        item = {"instance_id": shown[1].decode()}
+        grades = {f"{name}:{levels[1]}": levels[1] for name, levels in peers.QUESTIONS.items()}
+        self.browser.post("/updateinstance", {**item, "annotations": grades})
+        self.browser.post("/annotate", {**item, "action": "next_instance"})
+        self.page = self.browser.get("/")

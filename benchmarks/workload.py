@@ -1,0 +1,122 @@
+"""Made-up news of a real size, and a study of it that is set up through Seriatim's own commands."""
+
+import csv
+import json
+import random
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import accumulate, product
+from pathlib import Path
+from typing import Any
+
+from benchmarks.judges import SeriatimJudge
+from benchmarks.servers import Site
+
+SENTENCES_PER_SUMMARY = 12
+SENTENCES_PER_DOCUMENT = 25
+SUMMARIES_PER_SET = 2
+SYSTEMS = 5
+ORDERINGS_PER_SET = SUMMARIES_PER_SET * SYSTEMS
+COLLECTION = STUDY = "benchmark"
+
+SYLLABLES = ["".join(pair) for pair in product("bdklmnprst", "aeiou")]
+WORDS = random.Random(0).sample(["".join(three) for three in product(SYLLABLES, repeat=3)], 5000)
+ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+
+
+def news(sets: int, *, documents: int) -> Iterator[dict[str, Any]]:
+    """Sets of dated documents, each with extracts that stand in a reference order."""
+    for number in range(sets):
+        chance = random.Random(number)
+        sentences = [
+            f"The {' '.join(chance.choices(WORDS, cum_weights=ZIPF, k=chance.randint(12, 28)))}."
+            for _ in range(documents * SENTENCES_PER_DOCUMENT)
+        ]
+        texts = (
+            sentences[at : at + SENTENCES_PER_DOCUMENT]
+            for at in range(0, len(sentences), SENTENCES_PER_DOCUMENT)
+        )
+        picks = (
+            sorted(chance.sample(range(len(sentences)), SENTENCES_PER_SUMMARY))
+            for _ in range(SUMMARIES_PER_SET)
+        )
+        yield {
+            "id": f"set{number}",
+            "documents": [
+                {"id": f"day{day}", "published": f"2024-03-{day:02}", "text": " ".join(text)}
+                for day, text in enumerate(texts, start=1)
+            ],
+            "summaries": [
+                {
+                    "id": f"extract{place}",
+                    "reference": True,
+                    "sentences": [sentences[index] for index in pick],
+                }
+                for place, pick in enumerate(picks)
+            ],
+        }
+
+
+def random_orderings(sets: int) -> Iterator[dict[str, Any]]:
+    chance = random.Random(0)
+    for number, place, system in product(range(sets), range(SUMMARIES_PER_SET), range(SYSTEMS)):
+        order = chance.sample(range(SENTENCES_PER_SUMMARY), SENTENCES_PER_SUMMARY)
+        yield {
+            "set": f"set{number}",
+            "summary": f"extract{place}",
+            "system": f"system{system}",
+            "order": order,
+        }
+
+
+def ordered_texts(orderings: int) -> list[str]:
+    """What the study's judges read, for tools that take finished texts."""
+    sets = orderings // ORDERINGS_PER_SET
+    summaries = {
+        (document_set["id"], summary["id"]): summary["sentences"]
+        for document_set in news(sets, documents=1)
+        for summary in document_set["summaries"]
+    }
+    return [
+        " ".join(summaries[row["set"], row["summary"]][index] for index in row["order"])
+        for row in random_orderings(sets)
+    ]
+
+
+def write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w") as file:
+        file.writelines(f"{json.dumps(row)}\n" for row in rows)
+    return path
+
+
+def open_study(site: Site, orderings: int, *, judges_per_summary: int = 3) -> None:
+    """A study with every default: controls, repeats and repairs are on."""
+    sets, into = orderings // ORDERINGS_PER_SET, ["--collection", COLLECTION]
+    site.run("import", write_lines(site.home / "sets.jsonl", news(sets, documents=1)), *into)
+    orders = write_lines(site.home / "orderings.jsonl", random_orderings(sets))
+    site.run("import", orders, "--kind", "orderings", *into)
+    site.run("study", "create", COLLECTION, STUDY, "--judges", str(judges_per_summary))
+    site.run("study", "open", STUDY)
+
+
+def invite_judges(site: Site, count: int) -> list[SeriatimJudge]:
+    """Judges who have opened their links on the running site, and have their first block."""
+    sheet = site.run("study", "invite", STUDY, "--count", str(count)).stdout
+    return [SeriatimJudge(site.port, row["link"]) for row in csv.DictReader(sheet.splitlines())]
+
+
+def query(site: Site, sql: str) -> list[Any]:
+    """Read the embedded database itself, so that nothing rests on the server's word."""
+    with closing(sqlite3.connect(site.home / "seriatim.sqlite3", timeout=30)) as database:
+        return database.execute(sql).fetchall()
+
+
+def lost_answers(site: Site, judges: Iterable[SeriatimJudge]) -> int:
+    """How many acknowledged answers the database does not hold exactly once, with the grades that were sent."""
+    stored: dict[str, list[dict[str, int]]] = {}
+    answers = "SELECT key, grade, q1, q4, q5 FROM grading_answer JOIN grading_task task ON task.id = task_id"
+    for key, *grades in query(site, answers):
+        stored.setdefault(key, []).append(dict(zip(["grade", "q1", "q4", "q5"], grades, strict=True)))
+    return sum(stored.get(key) != [grades] for judge in judges for key, grades in judge.acknowledged.items())
