@@ -25,7 +25,8 @@ WELCOME = {
     "grade_instructions": (
         "You will read several versions of a summary, one after another. They have the same sentences, and "
         "only the order differs. Grade how well each one reads, whatever you think of the story.\n\n"
-        "Take each version on its own: two may deserve the same grade. You can go back and change an answer."
+        "Take each version on its own: two may deserve the same grade, and now and then an earlier story "
+        "may come up again. You can go back and change an answer."
     ),
     "repair_instructions": (
         "After the last version you may be asked to improve one of them. Move as few sentences as it takes "
@@ -36,7 +37,7 @@ WELCOME = {
 RUBRIC = {
     **{name: question.name for name, question in QUESTIONS.items()},
     "grade_question": "How well are the sentences ordered?",
-    "q1_question": "Is each sentence complete and correct, with no stray formatting?",
+    "q1_question": "Are its sentences complete and correctly formed?",
     "q2_question": "Does it avoid saying the same thing twice?",
     "q3_question": "Is it always clear who or what is meant?",
     "q4_question": "Does it keep to its subject, without wandering off?",
@@ -179,7 +180,7 @@ MESSAGES = {
     "undelivered": "Some of your answers could not be sent. They are kept in this browser: please tell us.",
     "needs_javascript": "This page needs JavaScript.",
     "finished_heading": "That is everything. Thank you.",
-    "finished": "All your answers are saved. You can close this page.",
+    "finished": "All your answers are saved.",
     "completion_code": "Your completion code",
     "return_link": "Return to the study platform",
     "paused_heading": "The study is paused",

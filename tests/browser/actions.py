@@ -66,6 +66,14 @@ def drag(page, source, target, *, release=True):
         page.mouse.up()
 
 
+def touch(page, kind, *point):
+    """One event of a real finger: "Start" or "Move" at a point, or "End"."""
+    if not hasattr(page, "finger"):
+        page.finger = page.context.new_cdp_session(page)
+    points = [dict(zip("xy", point, strict=True))] if point else []
+    page.finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+
 def drag_into(page, texts):
     """Sorts the sentences into this order with the mouse."""
     for target, text in enumerate(texts):

@@ -1,6 +1,8 @@
 // The view of a grade task. A digit answers the marked question and marks the next; Enter submits.
 
-import { announce, clone, digitOf, find, letterOf, page, say } from "./page.js";
+import { announce, asProse, clone, digitOf, find, letterOf, page, say } from "./page.js";
+
+const LONG_TEXT_CHARACTERS = 1400;
 
 function makeQuestion({ name, levels }, chosen) {
   const question = clone("question");
@@ -20,7 +22,8 @@ function makeQuestion({ name, levels }, chosen) {
   return question;
 }
 
-export function gradeView(task, answer, onChange, submitButton) {
+export function gradeView(task, answer, onChange, actions) {
+  const submitButton = find("#submit", actions);
   const root = clone("grade");
   const [text, comment, missing] = [".prose", "textarea", ".missing"].map((selector) => find(selector, root));
   const questions = page.questions.map((question) => makeQuestion(question, answer.grades[question.name]));
@@ -55,7 +58,8 @@ export function gradeView(task, answer, onChange, submitButton) {
     onChange();
   };
   comment.value = answer.comment;
-  Object.assign(text, { textContent: task.sentences.join(" "), lang: page.language });
+  Object.assign(text, { textContent: asProse(task.sentences), lang: page.language });
+  text.classList.toggle("long", text.textContent.length > LONG_TEXT_CHARACTERS);
   find(".questions", root).prepend(...questions);
   missing.remove();
   mark(Math.max(firstUnanswered(), 0));
@@ -69,7 +73,7 @@ export function gradeView(task, answer, onChange, submitButton) {
       else if (event.key === "Backspace") questions[Math.max(marked - 1, 0)].focus();
       else if (digitOf(event)) answerMarked(digitOf(event));
       else if (letterOf(event) === "C") comment.focus();
-      else if (letterOf(event) === "B") find("#back").click();
+      else if (letterOf(event) === "B") find("#back", actions).click();
       else return false;
       return true;
     },

@@ -3,7 +3,9 @@
 
 import { draftOf, dropDraftsExcept, keepDraft, store } from "./drafts.js";
 import { Stopped, deliver, enqueue, hasUnsent, post } from "./outbox.js";
-import { announce, ask, clone, find, freeze, isPreview, notify, page, say, show, showProgress } from "./page.js";
+import {
+  announce, ask, clone, element, find, freeze, isPreview, notify, page, say, show, showProgress,
+} from "./page.js";
 import { introduce } from "./practice.js";
 import { TaskScreen } from "./task.js";
 
@@ -23,11 +25,14 @@ function adopt(fresh) {
   earlier = [current, earlier].find(isStale) ?? [];
   current = state.tasks;
   remember();
-  if (state.status === "work") dropDraftsExcept(reachable());
   const { done, total } = state.progress;
   showProgress(say(total ? "progress" : "progress_without_total", { done, total }), done, total);
-  if (state.status === "work") showTask(reachable().find(draftOf) ?? firstUnanswered() ?? current[0]);
-  else showEnd(state.status);
+  if (state.status === "paused" || state.status === "closed") return showEnd(state.status);
+  dropDraftsExcept(reachable());
+  // A draft comes first, even if its assignment has since gone to someone else: late answers are kept.
+  const task = reachable().find(draftOf) ?? firstUnanswered() ?? current[0];
+  if (task) showTask(task);
+  else showEnd("finished");
 }
 
 const firstUnanswered = () => current.find((task) => !task.answer);
@@ -54,11 +59,8 @@ function showTask(task) {
 function showSteps(steps, task) {
   const texts = (current.includes(task) ? current : earlier).filter(({ kind }) => kind === "grade");
   const label = texts.includes(task) ? say("step", { number: texts.indexOf(task) + 1, total: texts.length }) : "";
-  const dots = texts.map((text) => {
-    const className = text === task ? "here" : text.answer ? "done" : "";
-    return Object.assign(document.createElement("i"), { className });
-  });
-  if (label) steps.append(...dots, label);
+  const dot = (text) => element("i", { className: text === task ? "here" : text.answer ? "done" : "" });
+  if (label) steps.append(...texts.map(dot), label);
   announce(label || say(`${task.kind}_heading`));
 }
 

@@ -1,6 +1,6 @@
 // The view of an order or repair task: the sorter, with the sources and the running text beside it.
 
-import { ask, clone, find, page, same, say } from "./page.js";
+import { asProse, ask, clone, element, find, page, same, say } from "./page.js";
 import { Sorter } from "./sorter.js";
 
 function makeSource({ title, date, url }, index) {
@@ -15,7 +15,7 @@ function makeSource({ title, date, url }, index) {
     try {
       const article = await (await fetch(url)).json();
       const paragraphs = article.text.split(/\n\s*\n/);
-      text.replaceChildren(...paragraphs.map((textContent) => Object.assign(document.createElement("p"), { textContent })));
+      text.replaceChildren(...paragraphs.map((textContent) => element("p", { textContent })));
       text.lang = page.language;
       isLoaded = true;
     } catch {
@@ -39,9 +39,9 @@ function setUpPanels(root, sources) {
   open(tabs.find((tab) => !tab.hidden));
 }
 
-export function orderView(task, answer, onChange) {
+export function orderView(task, answer, onChange, actions) {
   const root = clone("order");
-  const [undo, redo] = [find("#undo", root), find("#redo", root)];
+  const [undo, redo] = [find("#undo", actions), find("#redo", actions)];
   const texts = () => answer.order.map((index) => task.sentences[index]);
 
   const sorter = new Sorter(find("ol", root), task.sentences, answer.order, (order) => {
@@ -51,7 +51,7 @@ export function orderView(task, answer, onChange) {
   });
 
   function update() {
-    find("#running-text", root).textContent = texts().join(" ");
+    find("#running-text", root).textContent = asProse(texts());
     // Not `disabled`, which would drop the focus at the last undo.
     undo.ariaDisabled = !sorter.past.length;
     redo.ariaDisabled = !sorter.future.length;

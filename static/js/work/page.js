@@ -6,6 +6,8 @@ export const isPreview = page.urls === null;
 export const find = (selector, root = document) => root.querySelector(selector);
 export const clone = (templateId) => find(`#${templateId}`).content.firstElementChild.cloneNode(true);
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const asProse = (sentences) => sentences.join(/^(ja|zh)\b/.test(page.language) ? "" : " ");
 
 export function say(phrase, values = {}) {
   return page.wording[phrase].replace(/\{(\w+)\}/g, (placeholder, name) => values[name] ?? placeholder);
@@ -31,7 +33,7 @@ export function ask(dialog) {
 // The key's place on the keyboard counts too, so that shortcuts work in every layout and script.
 export const digitOf = (event) => (/^\d$/.exec(event.key) ?? /(?<=^Digit)\d/.exec(event.code))?.[0];
 export function letterOf(event) {
-  const isOtherScript = /^[^ -~]$/.test(event.key);
+  const isOtherScript = /^[^ -~]+$/.test(event.key);
   const match = isOtherScript ? /(?<=^Key)./.exec(event.code) : /^[a-z]$/i.exec(event.key);
   return match?.[0].toUpperCase();
 }

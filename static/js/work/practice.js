@@ -1,7 +1,7 @@
 // The welcome and the practice round. Nothing here reaches the server.
 
 import { store } from "./drafts.js";
-import { clone, find, isPreview, page, same, say, show, showProgress } from "./page.js";
+import { clone, element, find, isPreview, page, same, say, show, showProgress } from "./page.js";
 import { TaskScreen } from "./task.js";
 
 const GRADE_EXAMPLES = [1, 2, 3];
@@ -36,7 +36,7 @@ function showFeedback(root, { agrees, verdict, solution, explanation }) {
   feedback.classList.toggle("success", agrees);
   find("h2", feedback).textContent = verdict;
   find("p", feedback).textContent = explanation;
-  find("ol", feedback).append(...solution.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  find("ol", feedback).append(...solution.map((textContent) => element("li", { textContent })));
   find(".feedback-place", root).replaceChildren(feedback);
   feedback.focus();
 }

@@ -32,7 +32,7 @@ export class TaskScreen {
     Object.assign(this, { task, onAnswer, root: clone("task"), answer: draftOf(task) ?? startingAnswer(task) });
     this.submitButton = find("#submit", this.root);
     const makeView = task.kind === "grade" ? gradeView : orderView;
-    this.view = makeView(task, this.answer, () => this.onChange(), this.submitButton);
+    this.view = makeView(task, this.answer, () => this.onChange(), find(".actions", this.root));
     this.root.prepend(this.view.root);
     this.root.dataset.task = task.key;
     this.root.dataset.kind = task.kind;
@@ -76,8 +76,9 @@ export class TaskScreen {
     if (choice === "skip") return this.hand({ ...this.answer, comment, flagged: false, skipped: true });
     if (!choice) return;
     const commentBox = find("textarea", this.root);
-    Object.assign(this.answer, { flagged: choice === "flag", comment: choice === "flag" ? comment : "" });
-    if (commentBox) commentBox.value = this.answer.comment;
+    const flagged = choice === "flag";
+    Object.assign(this.answer, { flagged, comment: flagged || commentBox ? comment : "" });
+    if (commentBox) commentBox.value = comment;
     this.showFlag();
     this.onChange();
   }

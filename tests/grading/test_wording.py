@@ -1,0 +1,81 @@
+import re
+
+import pytest
+from django.conf import settings
+from django.test import Client
+from django.urls import reverse
+
+from grading.models import Study
+from grading.wording import DEFAULTS, wording_of
+from ordering.models import Collection
+
+
+@pytest.fixture
+def study(collection):
+    return Study.objects.create(collection=collection, name="Pilot")
+
+
+def save(client, study, **phrases):
+    # A browser sends every field, and ends lines with CR LF.
+    data = {key: text.replace("\n", "\r\n") for key, text in (DEFAULTS | phrases).items()}
+    response = client.post(reverse("study_wording", args=[study.id]), data)
+    study.refresh_from_db()
+    return response
+
+
+def test_only_what_was_reworded_is_kept(owner_client, study):
+    save(owner_client, study, submit=" Envoyer ", back="", consent="Un.\n\nDeux.")
+    assert study.wording == {"submit": "Envoyer", "consent": "Un.\n\nDeux."}
+    assert wording_of(study)["back"] == "Back"
+
+
+@pytest.mark.parametrize(("language", "direction"), [("en", "ltr"), ("fa-IR", "rtl"), ("HE", "rtl")])
+def test_the_language_sets_the_direction(language, direction):
+    assert wording_of(Study(wording={"language": language}))["direction"] == direction
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text", "message"),
+    [
+        ("progress", "{fait} sur {total}", "cannot fill in {fait}"),
+        ("language", "French", "Give a language code"),
+        ("practice_order_text", "Only one.", "at least two sentences"),
+        ("practice_1_grade", "5", "valid choice"),
+        ("submit", "x" * 501, "at most 500"),
+    ],
+)
+def test_a_mistake_is_named_and_loses_no_typing(owner_client, study, phrase, text, message):
+    page = save(owner_client, study, back="Retour", **{phrase: text}).text
+    assert message in page
+    assert "Retour" in page
+    assert study.wording == {}
+
+
+def test_wording_is_copied_only_from_the_researchers_own_studies(owner_client, study):
+    own = Study.objects.create(collection=study.collection, name="French", wording={"back": "Retour"})
+    foreign = Study.objects.create(collection=Collection.objects.create(name="B"), wording={"back": "Zurück"})
+    url = reverse("study_wording", args=[study.id])
+    assert "Retour" in owner_client.get(url, {"copy": own.id}).text
+    assert "Zurück" not in owner_client.get(url, {"copy": foreign.id}).text
+    study.refresh_from_db()
+    assert study.wording == {}
+
+
+def test_an_outsider_finds_no_such_page(outsider, study):
+    client = Client()
+    client.force_login(outsider)
+    assert save(client, study, submit="Mine").status_code == 404
+    assert study.wording == {}
+
+
+def test_the_page_takes_few_queries(owner_client, study, django_assert_max_num_queries):
+    with django_assert_max_num_queries(4):
+        owner_client.get(reverse("study_wording", args=[study.id]))
+
+
+def test_the_pages_ask_only_for_phrases_that_exist():
+    files = [*settings.ASSETS.glob("templates/work/*"), *settings.ASSETS.glob("static/js/work/*")]
+    source = "".join(path.read_text(encoding="utf-8") for path in files)
+    asked = set(re.findall(r'(?:\bw\.|\bsay\(")(\w+)', source))
+    assert len(asked) > 50
+    assert asked - DEFAULTS.keys() == {"direction"}
