@@ -8,6 +8,7 @@ leading axes, so leaving each set out in turn costs one subtraction. A 0/0 is Na
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from grading.stats.jackknife import coefficient, sums_leaving_out
 from ordering.intervals import Estimate
@@ -18,6 +19,11 @@ Measurement = Literal["nominal", "ordinal", "interval"]
 
 NO_PAIRS = "no item has two ratings"
 ONE_VALUE = "only one value among pairable ratings: expected disagreement is zero (0/0)"
+COHEN_WEIGHTINGS: dict[str, Weighting] = {
+    "cohen_kappa": "identity",
+    "cohen_kappa_linear": "linear",
+    "cohen_kappa_quadratic": "quadratic",
+}
 
 
 def level_counts(items: Ints, levels: Ints, *, item_count: int, level_count: int) -> Floats:
@@ -105,6 +111,17 @@ def agreement_by_set(counts: Floats, sets: Ints) -> dict[str, Estimate]:
     return estimates
 
 
+def cohen_by_set(first: Ints, second: Ints, sets: Ints, *, level_count: int) -> dict[str, Estimate]:
+    """Cohen's kappa under each weighting, from two judges' levels for the same items."""
+    ones = np.eye(level_count)
+    tables = sums_leaving_out(_outer(ones[first], ones[second]), sets)
+    reason = ONE_VALUE if len(sets) else NO_PAIRS
+    return {
+        name: coefficient(cohen_kappa(tables, weighting), np.bincount(sets), reason)
+        for name, weighting in COHEN_WEIGHTINGS.items()
+    }
+
+
 def judge_tables(items: Ints, judges: Ints, levels: Ints, *, judge_count: int, level_count: int) -> Floats:
     """For each two judges, how often they gave each two levels to one item: (judge, judge, level, level)."""
     from scipy.sparse import csr_array
@@ -115,9 +132,9 @@ def judge_tables(items: Ints, judges: Ints, levels: Ints, *, judge_count: int, l
     return together.reshape(judge_count, level_count, judge_count, level_count).swapaxes(1, 2)
 
 
-def ratio(numerator: Floats, denominator: Floats) -> Floats:
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     """NaN where the denominator is zero but for rounding."""
-    return np.asarray(numerator / np.where(np.abs(denominator) > 1e-9, denominator, np.nan))
+    return np.asarray(np.divide(numerator, np.where(np.abs(denominator) > 1e-9, denominator, np.nan)))
 
 
 def _per_partner(counts: Floats) -> Floats:
@@ -127,7 +144,7 @@ def _per_partner(counts: Floats) -> Floats:
 
 def _weights(size: int, weighting: Weighting) -> Floats:
     gaps = np.abs(np.subtract.outer(np.arange(size), np.arange(size))) / (size - 1)
-    return np.asarray(1.0 - {"identity": gaps > 0, "linear": gaps, "quadratic": gaps**2}[weighting])
+    return np.asarray(1 - {"identity": np.ceil(gaps), "linear": gaps, "quadratic": gaps**2}[weighting])
 
 
 def _outer(rows: Floats, columns: Floats) -> Floats:

@@ -97,7 +97,7 @@ def pooled(*sources: Source) -> tuple[float, float]:
 def p_by_set(differences: Floats, sets: Ints) -> float | None:
     """A test that holds for these judges only: of the sets' summed differences. None with too few sets."""
     totals = np.bincount(np.unique(sets, return_inverse=True)[1], differences)
-    return sign_flip_p(totals) if len(totals) >= FEWEST_SETS else None
+    return sign_flip_p(totals.astype(np.float64)) if len(totals) >= FEWEST_SETS else None
 
 
 def sign_flip_p(differences: Floats) -> float:

@@ -42,7 +42,7 @@ def kemeny(orders: Ints) -> Consensus:
 
 
 def _contested_groups(votes: Ints) -> list[Ints]:
-    """Runs of sentences such that a majority puts each before all of the later runs, as every best order does."""
+    """Groups that a majority puts wholly before the later ones, as every best order then does too."""
     wins = np.sign(votes - votes.T)
     ranked = np.argsort(-wins.sum(axis=1), kind="stable")
     taken = np.arange(1, len(votes))

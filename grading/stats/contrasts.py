@@ -6,7 +6,7 @@ that is the statistic min F′ (Clark 1973); this form also fits sparse and unfi
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -43,7 +43,7 @@ class Scores:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """What sampling sets, or sampling judges, adds to a contrast's uncertainty. NaN if it hangs on one unit."""
+    """What sampling sets, or judges, adds to a contrast's variance: NaN if it hangs on one unit."""
 
     units: int
     variance: float
@@ -63,6 +63,9 @@ class Contrast:
     @property
     def value(self) -> float:
         return float(self.values.mean())
+
+    def reversed(self) -> Self:
+        return replace(self, values=-self.values)
 
 
 def contrast(first: Scores, second: Scores | None, summary_sets: Ints) -> Contrast | None:

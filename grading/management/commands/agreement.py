@@ -1,0 +1,44 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from grading.management.report_output import add_output_arguments, write_report
+from grading.questions import QUESTIONS
+from grading.report.from_table import declared_scale, table_data
+from ordering.corpus import InputError
+from ordering.formats.grades import read_grades
+from ordering.management.base import FileCommand
+
+RENAMABLE_COLUMNS = ("judge", "set", "summary", "system", "item")
+
+
+class Command(FileCommand):
+    help = "Report on a table of grades: how far the judges agree, and which systems differ."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("table", help="A CSV, TSV or XLSX file with a row for each judge and ordering.")
+        parser.add_argument(
+            "--scale",
+            metavar="LOW-HIGH",
+            help="The grades' scale. By default 1-4 for grade and 1-5 for q1 to q5.",
+        )
+        parser.add_argument(
+            "--question",
+            action="append",
+            metavar="COLUMN",
+            help="A column of grades; give it again for more, the primary one first. By default grade and q1 to q5.",
+        )
+        for role in RENAMABLE_COLUMNS:
+            parser.add_argument(f"--{role}", metavar="COLUMN", help=f"The column that names the {role}.")
+        add_output_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        scales = {name: declared_scale(name, options["scale"]) for name in options["question"] or QUESTIONS}
+        labels = {name: scale.labels if scale.is_worded else () for name, scale in scales.items()}
+        rows = read_grades(
+            options["table"], labels, columns={role: options[role] for role in RENAMABLE_COLUMNS}
+        )
+        data = table_data(Path(options["table"]).name, rows, scales)
+        if absent := [name for name in options["question"] or [] if name not in data.scales]:
+            raise InputError(f"{data.name}: there are no grades in a column “{absent[0]}”.")
+        write_report(self, options, data)

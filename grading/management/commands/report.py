@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from grading.management.lookup import find_study
+from grading.management.report_output import add_output_arguments, write_report
+from grading.report.from_study import study_data
+from grading.report.raw import raw_sheets
+from ordering.management.base import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Print a study's report, or export it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("study", help="The study's name or number.")
+        add_output_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = find_study(options["study"])
+        write_report(self, options, study_data(study), lambda: raw_sheets(study))

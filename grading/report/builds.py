@@ -1,0 +1,77 @@
+"""The jobs that build a study's report, and the files that they leave. `grading.report.job` does the work.
+
+A report is built in one of two scopes: the page with its quick files, or the zip with the slow ones.
+"""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from enum import StrEnum
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from grading.models import Study
+from grading.report.from_study import fingerprint
+from ordering import attachments, jobs
+from ordering.models import UNFINISHED, Job, JobState
+
+PAGE = "page.html"
+# Small files are kept in one attachment, so that storing them takes the write lock once.
+SMALL_FILES = "small files.zip"
+
+
+class Scope(StrEnum):
+    PAGE = "page"
+    ZIP = "zip"
+
+
+def scope_of(name: str) -> Scope:
+    return Scope.ZIP if name.endswith((".zip", ".xlsx", ".pdf")) else Scope.PAGE
+
+
+def builds_of(study: Study, scope: Scope) -> QuerySet[Job]:
+    """Newest first."""
+    return study.collection.jobs.filter(
+        kind="report", args__study=study.id, args__scope=scope.value
+    ).order_by("-id")
+
+
+def latest_done(study: Study, scope: Scope) -> Job | None:
+    return builds_of(study, scope).filter(state=JobState.DONE).first()
+
+
+def is_current(study: Study, build: Job) -> bool:
+    return bool(build.result.get("fingerprint") == fingerprint(study))
+
+
+def current_build(study: Study, scope: Scope) -> Job:
+    """A build of the study as it is now: finished, under way, or else just started."""
+    done = latest_done(study, scope)
+    if done and is_current(study, done):
+        return done
+    if under_way := builds_of(study, scope).filter(state__in=UNFINISHED).first():
+        return under_way
+    title, url = f"The report on {study.name}", reverse("report", args=[study.id])
+    return jobs.start(
+        jobs.create(study.collection, "report", title, result_url=url, study=study.id, scope=scope.value)
+    )
+
+
+def remove_older(study: Study, scope: Scope, build: Job) -> None:
+    """All but the last good one, which someone may still be reading."""
+    older = builds_of(study, scope).filter(id__lt=build.id).exclude(state__in=UNFINISHED)
+    if previous := older.filter(state=JobState.DONE).first():
+        older = older.exclude(id=previous.id)
+    older.delete()
+
+
+def page_body(build: Job) -> str:
+    return b"".join(attachments.pieces(build, PAGE)).decode()
+
+
+def read_file(build: Job, name: str) -> Iterator[bytes] | None:
+    if name in set(attachments.names(build)) - {PAGE, SMALL_FILES}:
+        return attachments.pieces(build, name)
+    archive = zipfile.ZipFile(io.BytesIO(b"".join(attachments.pieces(build, SMALL_FILES))))
+    return iter([archive.read(name)]) if name in archive.namelist() else None

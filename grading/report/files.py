@@ -1,0 +1,124 @@
+"""The files that a report is exported as, and the zip that has them all."""
+
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from grading.report.structure import Report
+from grading.report.writers.figures import figure_pdf, figure_svg
+from grading.report.writers.html import report_html
+from grading.report.writers.json import json_chunks, report_json
+from grading.report.writers.latex import report_latex, table_latex
+from grading.report.writers.spreadsheet import (
+    Sheet,
+    plain_rows,
+    report_csv,
+    sheet_csv,
+    table_sheet,
+    write_workbook,
+)
+from grading.report.writers.text import report_text
+from grading.spreadsheet import csv_chunks
+from ordering.corpus import InputError
+
+WHOLE_REPORT: dict[str, Callable[[Report], str]] = {
+    "html": report_html,
+    "json": report_json,
+    "csv": report_csv,
+    "tex": report_latex,
+    "md": report_text,
+}
+RAW_FORMATS: dict[str, Callable[[Sequence[str], Iterable[Sequence[Any]]], Iterator[str]]] = {
+    "csv": lambda header, rows: csv_chunks(header, plain_rows(rows)),
+    "json": json_chunks,
+}
+
+INTRODUCTION = """\
+report.html   The whole report, for a browser. It needs nothing else.
+report.xlsx   Every table, a sheet each.
+report.json   Every table, and all coefficients of agreement.
+report.csv    The main tables in long form, a row for each figure.
+report.tex    A LaTeX document with every table. report.md is the same as plain text.
+methods.txt   A paragraph for a methods section.
+tables/       Each table as CSV, and as LaTeX (it needs the packages booktabs and graphicx).
+figures/      Each figure as SVG and PDF.
+raw/          A study's answers under pseudonyms, as CSV and JSON.
+
+CSV files are UTF-8. So that no spreadsheet runs it as a formula, text that begins with = + - @ ', a tab or a
+carriage return has one ' put before it: remove that to get the text back. In tables/, NAME_low and NAME_high
+bound the 95% interval of NAME, NAME_undefined says why it is empty, and shares run from 0 to 1."""
+
+
+def quick_files(report: Report) -> Iterator[tuple[str, str]]:
+    """What takes next to no time to write."""
+    for extension, write in WHOLE_REPORT.items():
+        yield f"report.{extension}", write(report)
+    yield "methods.txt", report.methods + "\n"
+    for table in report.tables:
+        yield f"tables/{table.key}.csv", sheet_csv(table_sheet(report, table))
+        yield f"tables/{table.key}.tex", table_latex(report, table)
+    for figure in report.figures:
+        yield f"figures/{figure.key}.svg", figure_svg(figure, report.stamp)
+
+
+def write_zip(
+    report: Report, raw: Sequence[Sheet], file: IO[bytes], progress: Callable[[float], None]
+) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, text in [("README.txt", _readme(report, raw)), *quick_files(report)]:
+            archive.writestr(name, text)
+        for figure in report.figures:
+            archive.writestr(f"figures/{figure.key}.pdf", figure_pdf(figure, report.stamp))
+        for number, sheet in enumerate(raw):
+            progress(0.1 + 0.4 * number / len(raw))
+            for extension, chunks in RAW_FORMATS.items():
+                with archive.open(f"raw/{sheet.name}.{extension}", "w", force_zip64=True) as member:
+                    member.writelines(chunk.encode() for chunk in chunks(list(sheet.columns), sheet.rows))
+        progress(0.5)
+        with (
+            tempfile.TemporaryFile() as workbook,
+            archive.open("report.xlsx", "w", force_zip64=True) as member,
+        ):
+            write_workbook(report, raw, workbook)
+            workbook.seek(0)
+            shutil.copyfileobj(workbook, member)
+
+
+def _readme(report: Report, raw: Sequence[Sheet]) -> str:
+    blocks = [report.title, *report.warnings, INTRODUCTION]
+    for sheet in raw:
+        columns = [f"  {name}: {meaning}" for name, meaning in sheet.columns.items()]
+        blocks.append("\n".join([f"raw/{sheet.name}.csv", f"  {sheet.description}", *columns]))
+    for table in report.tables:
+        columns = [f"  {column.key}: {column.title}" for column in table.columns]
+        blocks.append(
+            "\n".join([f"tables/{table.key}.csv", f"  {table.title}. {table.explanation}", *columns])
+        )
+    return "\n\n".join(blocks) + "\n"
+
+
+def write_file(report: Report, raw: Callable[[], list[Sheet]], path: Path) -> None:
+    """Write the report in the format that the file's extension names."""
+    extension = _format_of(path)
+    try:
+        with path.open("wb") as file:
+            if extension == "zip":
+                write_zip(report, raw(), file, lambda share: None)
+            elif extension == "xlsx":
+                write_workbook(report, raw(), file)
+            else:
+                file.write(WHOLE_REPORT[extension](report).encode())
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _format_of(path: Path) -> str:
+    extension, known = path.suffix.lower().removeprefix("."), ["zip", "xlsx", *WHOLE_REPORT]
+    if extension not in known:
+        raise InputError(
+            f"The name {path.name} must end in one of: {', '.join(f'.{name}' for name in known)}."
+        )
+    return extension

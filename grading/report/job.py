@@ -1,0 +1,58 @@
+"""The worker's side of building a report."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterable
+
+from grading.models import Study
+from grading.report import builds, files
+from grading.report.build import build_report
+from grading.report.from_study import fingerprint, study_data
+from grading.report.raw import raw_sheets
+from grading.report.structure import Report
+from grading.report.writers.html import report_body
+from ordering import attachments
+from ordering.models import Job, JobPart
+from ordering.worker import report_progress
+
+
+def report_part(part: JobPart) -> None:
+    job, scope = part.job, builds.Scope(part.job.args["scope"])
+    study = Study.objects.get(id=job.args["study"])
+    # Taken before the data is read: an answer that comes in between makes the build stale, never wrongly current.
+    state = fingerprint(study)
+    data = study_data(study)
+    report_progress(part, 0.4 if scope == builds.Scope.PAGE else 0.05)
+    report = build_report(data)
+    if scope == builds.Scope.PAGE:
+        report_progress(part, 0.7)
+        body = report_body(report, study_id=study.id, build=job.id)
+        attachments.attach(job, builds.PAGE, io.BytesIO(body.encode()))
+        _attach_small(job, files.quick_files(report))
+    else:
+        _attach_zip(part, study, report)
+    Job.objects.filter(id=job.id).update(result={"fingerprint": state})
+    builds.remove_older(study, scope, job)
+
+
+def _attach_zip(part: JobPart, study: Study, report: Report) -> None:
+    with tempfile.TemporaryFile() as file:
+        files.write_zip(report, raw_sheets(study), file, lambda share: report_progress(part, share))
+        report_progress(part, 0.9)
+        with zipfile.ZipFile(file) as archive, archive.open("report.xlsx") as workbook:
+            attachments.attach(part.job, "report.xlsx", workbook)
+            _attach_small(
+                part.job, [(name, archive.read(name)) for name in archive.namelist() if name.endswith(".pdf")]
+            )
+        file.seek(0)
+        attachments.attach(part.job, "report.zip", file)
+
+
+def _attach_small(job: Job, contents: Iterable[tuple[str, str | bytes]]) -> None:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in contents:
+            archive.writestr(name, content)
+    file.seek(0)
+    attachments.attach(job, builds.SMALL_FILES, file)

@@ -1,0 +1,86 @@
+"""Which systems differ, by how much and how surely, in plain words."""
+
+import statistics
+
+from grading.report.data import StudyData
+from grading.report.numbers import printed, with_interval
+from grading.report.ranking import Pair, Ranking
+from grading.report.structure import Finding
+from grading.stats.comparisons import FEWEST_SETS
+from grading.stats.power import POWER, detectable
+from ordering.phrases import counted, listed
+
+MOST_QUOTED_PAIRS = 3
+
+
+def findings(data: StudyData, ranking: Ranking) -> list[Finding]:
+    if not ranking.means:
+        return []
+    scale, (best, mean) = data.scales[data.primary], next(iter(ranking.means.items()))
+    level = f"{with_interval(mean)} on the scale of {scale.lowest} to {scale.highest}"
+    if not ranking.pairs:
+        return [Finding("There are no two systems to compare.", f"The mean grade of {best} is {level}.")]
+    opening = f"{best} has the highest mean grade, {level}."
+    tested = [pair for pair in ranking.pairs if pair.p is not None]
+    if not tested:
+        return [
+            Finding("There is too little data to say which system is better.", f"{opening} {_lack(ranking)}")
+        ]
+    return [_leader(best, opening, ranking.pairs), _all_pairs(ranking, tested)]
+
+
+def _lack(ranking: Ranking) -> str:
+    sets = max(pair.contrast.by_set.units for pair in ranking.pairs)
+    if sets < FEWEST_SETS:
+        return (
+            f"That may be chance: a verdict needs {FEWEST_SETS} document sets, and no two systems have been "
+            f"graded on more than {sets}."
+        )
+    clear = sum(pair.differs_for_these_judges for pair in ranking.pairs)
+    return (
+        "One judge cannot show that others would agree. For this judge alone, a difference shows in "
+        f"{clear} of {counted(len(ranking.pairs), 'pair')} of systems."
+    )
+
+
+def _leader(best: str, opening: str, pairs: list[Pair]) -> Finding:
+    own = [pair for pair in pairs if best in (pair.first, pair.second)]
+    wins = [pair for pair in own if pair.differs and pair.first == best]
+    unsettled = [pair.second if pair.first == best else pair.first for pair in own if not pair.differs]
+    if wins:
+        claim = f"{best} is graded better than {listed([pair.second for pair in wins])}."
+    elif any(pair.differs for pair in pairs):
+        claim = "No system is clearly the best, though some differ."
+    else:
+        claim = "No system has been shown to be better than another."
+    quoted = (wins or [pair for pair in pairs if pair.differs] or own)[:MOST_QUOTED_PAIRS]
+    sentences = [opening, *map(_lead, quoted)]
+    if wins and unsettled:
+        sentences.append(f"{best} cannot be told apart from {listed(unsettled)}.")
+    return Finding(claim, " ".join(sentences))
+
+
+def _lead(pair: Pair) -> str:
+    sureness = "" if pair.p is None else ", p < 0.001" if pair.p < 0.001 else f", p = {printed(pair.p, 'p')}"
+    return f"{pair.first} leads {pair.second} by {with_interval(pair.difference.estimate)}{sureness}."
+
+
+def _all_pairs(ranking: Ranking, tested: list[Pair]) -> Finding:
+    clear = sum(pair.differs for pair in tested)
+    local = sum(pair.differs_for_these_judges and not pair.differs for pair in tested)
+    smallest = statistics.median(
+        detectable(pair.difference.error, pair.difference.degrees, len(tested)) for pair in tested
+    )
+    sentences = [
+        f"The study could detect a difference of about {printed(smallest)} of a grade ({POWER:.0%} power), "
+        "so smaller ones may have been missed."
+    ]
+    if local:
+        sentences.append(
+            f"In {counted(local, 'further pair')} the difference holds for these judges, but might not for "
+            "others: more judges would settle it."
+        )
+    if untested := len(ranking.pairs) - len(tested):
+        sentences.append(f"There is too little data to test {counted(untested, 'other pair')}.")
+    claim = f"A difference shows in {clear} of {counted(len(tested), 'pair')} of systems."
+    return Finding(claim, " ".join(sentences))

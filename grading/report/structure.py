@@ -1,0 +1,84 @@
+"""The one report from which every format is written."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from grading.report.drawing import Drawing
+from ordering.intervals import Estimate
+
+Cell = str | int | float | Estimate | None
+Style = Literal["text", "count", "number", "signed", "share", "p"]
+
+
+class Column(NamedTuple):
+    key: str
+    title: str
+    style: Style = "number"
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`explanation` says in a line what the figures mean. `item_ids` ties each row to a graded item."""
+
+    key: str
+    title: str
+    explanation: str
+    columns: list[Column]
+    rows: list[list[Cell]]
+    item_ids: list[int | None] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    key: str
+    title: str
+    explanation: str
+    drawing: Drawing
+
+
+class Finding(NamedTuple):
+    """Part of the answer in plain words: a claim, and the figures behind it."""
+
+    claim: str
+    detail: str
+
+
+@dataclass(slots=True)
+class Section:
+    """Its findings and warnings are shown at the head of the report, its notes in place."""
+
+    key: str
+    title: str
+    findings: list[Finding] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    interim: bool
+    simulated: bool
+    seed: int
+    counts: dict[str, int]
+    warnings: list[str]
+    findings: list[Finding]
+    sections: list[Section]
+    methods: str
+    agreement: dict[str, dict[str, Estimate]]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table for section in self.sections for table in section.tables]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for section in self.sections for figure in section.figures]
+
+    @property
+    def stamp(self) -> str:
+        """What any part must say when it travels alone."""
+        marks = ["Interim results."] * self.interim + ["Includes simulated answers."] * self.simulated
+        return " ".join(marks)

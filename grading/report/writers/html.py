@@ -1,0 +1,50 @@
+"""The report as the body of the site's page, and as a page that stands alone."""
+
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from grading.report.structure import Report, Table
+from grading.report.writers.cells import print_table
+from grading.report.writers.figures import figure_svg
+
+STYLE_SHEETS = ("css/base.css", "css/site.css", "css/report.css")
+# Detail that few readers want is folded away.
+FOLDED = {
+    "distribution",
+    "consensus",
+    "judges",
+    "judge_pairs",
+    "other_comparisons",
+    "comparisons_with_excluded",
+}
+
+
+def report_body(report: Report, *, study_id: int | None = None, build: int | None = None) -> str:
+    """Given the study and the job that builds the report, it links to items and to that job's files."""
+    sections = [
+        {
+            "section": section,
+            "figures": [(figure, mark_safe(figure_svg(figure, report.stamp))) for figure in section.figures],
+            "tables": [_table(table) for table in section.tables],
+        }
+        for section in report.sections
+    ]
+    return render_to_string(
+        "report/body.html", {"report": report, "sections": sections, "study_id": study_id, "build": build}
+    )
+
+
+def _table(table: Table) -> dict[str, Any]:
+    printed = print_table(table)
+    rows = list(zip(printed.rows, table.item_ids or [None] * len(printed.rows), strict=True))
+    return {"table": table, "rows": rows, "notes": printed.notes, "folded": table.key in FOLDED}
+
+
+def report_html(report: Report) -> str:
+    styles = "".join(Path(str(finders.find(name))).read_text(encoding="utf-8") for name in STYLE_SHEETS)
+    context = {"report": report, "styles": mark_safe(styles), "body": mark_safe(report_body(report))}
+    return render_to_string("report/standalone.html", context)

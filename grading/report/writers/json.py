@@ -1,0 +1,61 @@
+"""The report, and raw tables, as JSON."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from grading.report.structure import Cell, Report
+from grading.spreadsheet import ROWS_PER_CHUNK
+from ordering.intervals import Estimate
+
+
+def rounded(value: Any) -> Any:
+    """Without the last digits, which hang on the order in which rows were summed."""
+    if not isinstance(value, float):
+        return value
+    return 0.0 + (float(f"{value:.10g}") if abs(value) > 1e-12 else 0)
+
+
+def report_json(report: Report) -> str:
+    content = {
+        "title": report.title,
+        "interim": report.interim,
+        "simulated": report.simulated,
+        "seed": report.seed,
+        "counts": report.counts,
+        "warnings": report.warnings,
+        "findings": [finding._asdict() for finding in report.findings],
+        "notes": [note for section in report.sections for note in section.notes],
+        "methods": report.methods,
+        "agreement": {
+            question: {name: _plain(estimate) for name, estimate in found.items()}
+            for question, found in report.agreement.items()
+        },
+        "tables": {
+            table.key: [
+                {column.key: _plain(cell) for column, cell in zip(table.columns, row, strict=True)}
+                for row in table.rows
+            ]
+            for table in report.tables
+        },
+    }
+    return json.dumps(content, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _plain(cell: Cell) -> Any:
+    if not isinstance(cell, Estimate):
+        return rounded(cell)
+    value, low, high = map(rounded, (cell.value, cell.low, cell.high))
+    return {"value": value, "low": low, "high": high, "undefined": cell.undefined}
+
+
+def json_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    """An array of objects, in pieces."""
+    records = (dict(zip(header, row, strict=True)) for row in rows)
+    yield "["
+    separator = ""
+    while chunk := list(islice(records, ROWS_PER_CHUNK)):
+        yield separator + json.dumps(chunk, ensure_ascii=False)[1:-1]
+        separator = ",\n"
+    yield "]\n"

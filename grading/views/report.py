@@ -1,0 +1,128 @@
+"""The report page, its downloads, and the page of one graded item.
+
+An address with `?build=` stays with that build. The page waits there for its job, so that answers which come
+in meanwhile cannot send it round again; without it, the address means the study as it is now.
+"""
+
+import mimetypes
+from collections.abc import Iterator
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.safestring import mark_safe
+from django.utils.text import slugify
+
+from grading.access import get_study
+from grading.models import Item, Study
+from grading.questions import QUESTIONS
+from grading.report import builds, raw
+from grading.report.builds import Scope
+from grading.report.files import RAW_FORMATS
+from grading.report.from_study import asked_questions
+from grading.report.statuses import answers_with_status
+from grading.spreadsheet import csv_chunks
+from ordering import jobs
+from ordering.models import Job, JobState
+from ordering.views.paging import page_of
+
+
+def report(request: HttpRequest, study_id: int) -> HttpResponse:
+    study = get_study(request, study_id)
+    named = _named_build(request, study, Scope.PAGE)
+    build = named or builds.current_build(study, Scope.PAGE)
+    is_done = build.state == JobState.DONE
+    if not named and not is_done:
+        return redirect(f"{request.path}?build={build.id}")
+    shown = build if is_done else builds.latest_done(study, Scope.PAGE)
+    context = {
+        "study": study,
+        "job": build,
+        "progress": jobs.progress(build),
+        "shown": shown,
+        "body": shown and mark_safe(builds.page_body(shown)),
+        "is_stale": named and is_done and not builds.is_current(study, build),
+        "raw_tables": raw.RAW_TABLES.items(),
+    }
+    return render(request, "report/page.html", context)
+
+
+def report_file(request: HttpRequest, study_id: int, name: str) -> HttpResponseBase:
+    study, scope = get_study(request, study_id), builds.scope_of(name)
+    named = _named_build(request, study, scope)
+    build = named or builds.current_build(study, scope)
+    if build.state != JobState.DONE and not named:
+        return redirect(f"{request.path}?build={build.id}&wait=1")
+    if build.state != JobState.DONE or "wait" in request.GET:
+        context = {"study": study, "job": build, "progress": jobs.progress(build), "name": name}
+        return render(request, "report/download.html", context)
+    if (content := builds.read_file(build, name)) is None:
+        raise Http404
+    return _download(study, name, content)
+
+
+def raw_file(request: HttpRequest, study_id: int, name: str, extension: str) -> StreamingHttpResponse:
+    study = get_study(request, study_id)
+    if name not in raw.RAW_TABLES or extension not in RAW_FORMATS:
+        raise Http404
+    table = raw.RAW_TABLES[name]
+    return _download(
+        study, f"{name}.{extension}", RAW_FORMATS[extension](table.header(study), table.rows(study))
+    )
+
+
+def identities(request: HttpRequest, study_id: int) -> StreamingHttpResponse:
+    study = get_study(request, study_id)
+    return _download(study, "identities.csv", csv_chunks(*raw.identities(study)))
+
+
+def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
+    study = get_study(request, study_id)
+    items = Item.objects.select_related("block__summary__document_set")
+    graded = get_object_or_404(items, id=item_id, block__study=study)
+    texts, questions = graded.block.summary.texts, asked_questions(study)
+    answers = answers_with_status(study).filter(task__item=graded).current()
+    page = page_of(request, answers.select_related("task__assignment__participant").order_by("id"))
+    context = {
+        "study": study,
+        "item": graded,
+        "summary": graded.block.summary,
+        "systems": sorted(graded.credits.values_list("system__name", flat=True)),
+        "sentences": [texts[index] for index in graded.order],
+        "questions": [QUESTIONS[name].name for name in questions],
+        "page": page,
+        "answers": [
+            {
+                "answer": answer,
+                "levels": [
+                    (level := getattr(answer, name)) and QUESTIONS[name].levels[level - 1]
+                    for name in questions
+                ],
+                "repair": [graded.order.index(index) + 1 for index in answer.order or []]
+                if graded.order
+                else [],
+            }
+            for answer in page
+        ],
+    }
+    return render(request, "report/item.html", context)
+
+
+def _named_build(request: HttpRequest, study: Study, scope: Scope) -> Job | None:
+    number = request.GET.get("build", "")
+    return (
+        builds.builds_of(study, scope).filter(id=number).first()
+        if number.isdecimal() and len(number) < 18
+        else None
+    )
+
+
+def _download(study: Study, name: str, content: Iterator[str] | Iterator[bytes]) -> StreamingHttpResponse:
+    media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    response = StreamingHttpResponse(
+        content, content_type=media_type + "; charset=utf-8" * media_type.startswith("text/")
+    )
+    filename = f"{slugify(study.name, allow_unicode=True)[:60] or 'study'}-{name.rpartition('/')[2]}"
+    response["Content-Disposition"] = str(content_disposition_header(as_attachment=True, filename=filename))
+    return response
