@@ -43,14 +43,16 @@ def degrees_of_freedom(sizes: ArrayLike) -> float:
 def bounded_interval(value: float, variance: float, degrees: float, bounds: tuple[float, float]) -> Estimate:
     """Wilson's interval on the number of trials that would give this variance.
 
-    It is the t interval away from the bounds, and leans inwards near them. Units that all gave the same value
-    count as one trial each, so that "0 of 5" is not taken for certainty.
+    It is the t interval away from the bounds, and leans inwards near them.
     """
-    lowest, span = bounds[0], bounds[1] - bounds[0]
+    lowest, span, t_squared = bounds[0], bounds[1] - bounds[0], t_quantile(degrees) ** 2
     share = min(max((value - lowest) / span, 0), 1)
     spread = share * (1 - share)
-    trials = spread * span**2 / variance if min(variance, spread) > 1e-12 else degrees + 1
-    pull = t_quantile(degrees) ** 2 / trials
+    if min(variance, spread) < 1e-12:
+        # All units gave one value, but "0 of 5" is no certainty: this share of others might give any value.
+        unseen = t_squared / (t_squared + degrees + 1)
+        return Estimate(value, value - unseen * share * span, value + unseen * (1 - share) * span)
+    pull = t_squared * variance / (spread * span**2)
     centre = (share + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
     low, high = lowest + span * max(centre - reach, 0), lowest + span * min(centre + reach, 1)

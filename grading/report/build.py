@@ -15,7 +15,7 @@ from grading.report.sections.repairs import repairs_section
 from grading.report.sections.tracking import tracking_section
 from grading.report.structure import Finding, Report, Section
 
-INTERIM = "This is an interim report: the study has not closed. Stopping once a result looks good makes p too small."
+INTERIM = "This report is interim: the study has not closed. Stopping when results look good biases them."
 SIMULATED = "Some answers are simulated. A program made them, and they say nothing about the systems."
 
 

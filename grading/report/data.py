@@ -1,4 +1,4 @@
-"""What a report is made from. Summaries, systems, items and people are referred to by their place in a list."""
+"""What a report is made from. Summaries, systems, items and people go by their place in a list."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -74,7 +74,7 @@ class Repair(NamedTuple):
 
 @dataclass(slots=True)
 class Summary:
-    """`orders` has each system that tried it, with None for a failure. `size` is 0 if nothing can be ordered."""
+    """`orders` has each system that tried it, with None for a failure. `size` is 0 if it has no order."""
 
     set: str
     key: str

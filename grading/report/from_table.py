@@ -25,7 +25,8 @@ def declared_scale(question: str, declared: str | None) -> Scale:
     levels = range(int(match[1]), int(match[2]) + 1) if match else range(0)
     if not 2 <= len(levels) <= MOST_LEVELS:
         raise InputError(
-            f"--scale takes the lowest and highest of 2 to {MOST_LEVELS} levels, such as 1-5, not “{declared}”."
+            f"--scale takes the lowest and highest of 2 to {MOST_LEVELS} levels, such as 1-5, not "
+            f"“{declared}”."
         )
     if known and levels == range(1, len(known.levels) + 1):
         return Scale(known.name, known.levels)

@@ -20,7 +20,7 @@ from ordering.worker import report_progress
 def report_part(part: JobPart) -> None:
     job, scope = part.job, builds.Scope(part.job.args["scope"])
     study = Study.objects.get(id=job.args["study"])
-    # Taken before the data is read: an answer that comes in between makes the build stale, never wrongly current.
+    # Before the data is read, so that an answer in between makes the build stale, never wrongly current.
     state = fingerprint(study)
     data = study_data(study)
     report_progress(part, 0.4 if scope == builds.Scope.PAGE else 0.05)

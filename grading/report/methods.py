@@ -26,24 +26,28 @@ def methods_paragraph(
             sentences.append(_ordering_task(data.design))
     if standards and data.systems:
         sentences.append(
-            f"Orderings were scored against the orders of {' and, separately, '.join(s.name for s in standards)} "
-            f"with Kendall's τ, Spearman's ρ and average continuity ({CONTINUITY_SETTINGS}), averaged over references."
+            "Orderings were scored against the orders of "
+            f"{' and, separately, '.join(s.name for s in standards)} with Kendall's τ, Spearman's ρ and "
+            f"average continuity ({CONTINUITY_SETTINGS}), averaged over references."
         )
     if counts["grades"]:
         scales = listed([_scale(scale) for scale in data.scales.values()], most=len(data.scales))
         sentences.append(
-            f"We collected {counted(counts['grades'], 'judgement')} from {counted(counts['judges'], 'judge')} on {scales}."
+            f"We collected {counted(counts['grades'], 'judgement')} from "
+            f"{counted(counts['judges'], 'judge')} on {scales}."
         )
         sentences += _grading_task(data, data.design) if data.design else []
         sentences.append(
-            f"Agreement on {data.scales[data.primary].title} over the items under test, by Krippendorff's ordinal α, "
-            f"was {with_interval(alpha)}; intervals for agreement come from a jackknife over document sets."
+            f"Agreement on {data.scales[data.primary].title} over the items under test, by Krippendorff's "
+            f"ordinal α, was {with_interval(alpha)}; intervals for agreement come from a jackknife over "
+            "document sets."
         )
     if any(pair.p is not None for pair in ranking.pairs):
         sentences.append(
-            "Systems were compared by paired differences in mean grade, with a min F′ test that treats both document "
-            "sets and judges as random samples (jackknife variances, the judges' shared among pairs), and Holm's "
-            f"correction over {counted(sum(pair.p is not None for pair in ranking.pairs), 'pair')}."
+            "Systems were compared by paired differences in mean grade, with a min F′ test that treats "
+            "both document sets and judges as random samples (jackknife variances, the judges' shared "
+            "among pairs), and Holm's correction over "
+            f"{counted(sum(pair.p is not None for pair in ranking.pairs), 'pair')}."
         )
     if excluded := sum(person.excluded for person in data.people):
         answers = sum(count for (_, status), count in data.tally.items() if status == Status.EXCLUDED)
@@ -64,17 +68,17 @@ def _scale(scale: Scale) -> str:
 
 def _ordering_task(design: Design) -> str:
     return (
-        f"Each summary was assigned to {counted(design.annotators_per_summary, 'annotator')}, who arranged its "
-        f"sentences from an individual random shuffle, {'with' if design.show_sources else 'without'} access to "
-        "the source articles."
+        f"Each summary was assigned to {counted(design.annotators_per_summary, 'annotator')}, who arranged "
+        f"its sentences from an individual random shuffle, {'with' if design.show_sources else 'without'} "
+        "access to the source articles."
     )
 
 
 def _grading_task(data: StudyData, design: Design) -> list[str]:
     sentences = [
-        f"Each summary was assigned to {counted(design.judges_per_summary, 'judge')}, who graded its orderings "
-        f"blind to the system{', after a practice round' if design.practice else ''}; identical orderings were "
-        "graded once."
+        f"Each summary was assigned to {counted(design.judges_per_summary, 'judge')}, who graded its "
+        f"orderings blind to the system{', after a practice round' if design.practice else ''}; identical "
+        "orderings were graded once."
     ]
     checks = {
         "random orderings": any(item.random_control for item in data.items),

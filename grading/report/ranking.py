@@ -17,7 +17,7 @@ NO_GRADES = Estimate(undefined="no grades yet")
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """`first` has the higher mean on the summaries that both have. The p-values are after Holm's correction."""
+    """`first` has the higher mean on the summaries that both have. The p-values are Holm's."""
 
     first: str
     second: str

@@ -145,8 +145,8 @@ def _items(study: Study, _: list[str]) -> Iterator[Record]:
 RAW_TABLES = {
     "answers": RawTable(
         "Every answer and revision, with its status, shuffle, timing and comment.",
-        "participant simulated kind status set summary item systems control repeat position revision shown order "
-        "questions skipped flagged comment ms time",
+        "participant simulated kind status set summary item systems control repeat position revision shown "
+        "order questions skipped flagged comment ms time",
         _answers,
     ),
     "grades": RawTable(

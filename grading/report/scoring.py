@@ -61,7 +61,7 @@ class Standard:
 
 
 def standards(data: StudyData) -> list[Standard]:
-    """The annotators and the authors, where there are any. They stand apart, and none is scored against itself."""
+    """The annotators and the authors, where there are any. No ordering is scored against itself."""
     annotators = [data.references_of(summary) for summary in data.summaries]
     authors = [[summary.author] if summary.author else [] for summary in data.summaries]
     among = [list(combinations(orders, 2)) for orders in annotators]

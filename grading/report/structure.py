@@ -26,6 +26,8 @@ class Table:
     columns: list[Column]
     rows: list[list[Cell]]
     item_ids: list[int | None] = field(default_factory=list)
+    # Few readers want it, so a page folds it away.
+    is_detail: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,8 @@ class Command(FileCommand):
             "--question",
             action="append",
             metavar="COLUMN",
-            help="A column of grades; give it again for more, the primary one first. By default grade and q1 to q5.",
+            help="A column of grades; give it again for more, the primary one first. By default grade and "
+            "q1 to q5.",
         )
         for role in RENAMABLE_COLUMNS:
             parser.add_argument(f"--{role}", metavar="COLUMN", help=f"The column that names the {role}.")

@@ -40,7 +40,10 @@ def accounting_section(data: StudyData, ranking: Ranking, found: list[Standard])
                 _headlines(data, ranking, found), _headlines(everyone, full_ranking, standards(everyone))
             ),
             replace(
-                table, key="comparisons_with_excluded", title=f"{table.title}, with the excluded put back"
+                table,
+                key="comparisons_with_excluded",
+                is_detail=True,
+                title=f"{table.title}, with the excluded put back",
             ),
         ]
         changes = _better(ranking) != _better(full_ranking)
@@ -61,14 +64,15 @@ def _notes(data: StudyData) -> list[str]:
     wanted = design.judges_per_summary if design else sizes.max(initial=0)
     if short := int((sizes < wanted).sum()):
         notes.append(
-            f"Of {counted(len(sizes), 'item')} under test, {short:,} had fewer than {counted(wanted, 'grade')}. "
-            f"All grades count in the means. Items with one grade ({(sizes == 1).sum():,}) cannot show agreement, "
-            f"and those with none ({(sizes == 0).sum():,}) are in no figure."
+            f"Of {counted(len(sizes), 'item')} under test, {short:,} had fewer than "
+            f"{counted(wanted, 'grade')}. All grades count in the means. Items with one grade "
+            f"({(sizes == 1).sum():,}) cannot show agreement, and those with none ({(sizes == 0).sum():,}) "
+            "are in no figure."
         )
     if shared := sum(len(item.systems) > 1 for item in data.items):
         notes.append(
-            f"Several systems gave the same ordering in {counted(shared, 'case')}. Such an ordering is graded once, "
-            "and counts for each of them, but once in agreement."
+            f"Several systems gave the same ordering in {counted(shared, 'case')}. Such an ordering is "
+            "graded once, and counts for each of them, but once in agreement."
         )
     if design:
         orderable = [summary for summary in data.summaries if summary.size]
@@ -129,7 +133,8 @@ def _both_ways(without: dict[str, Estimate], everyone: dict[str, Estimate]) -> T
     return Table(
         "with_excluded",
         "With and without the excluded",
-        "The main figures of this report, and what they would be if nobody were excluded, with 95% intervals.",
+        "The main figures of this report, and what they would be if nobody were excluded, with 95% "
+        "intervals.",
         [
             Column("figure", "Figure", "text"),
             Column("without_excluded", "Without them"),

@@ -94,7 +94,7 @@ def _finding(data: StudyData, found: dict[str, Estimate]) -> Finding:
         claim, advice = "The judges agree well.", f"From {RELIABLE} up, grades are usually taken as reliable."
     elif alpha.value >= TENTATIVE:
         claim = "The judges agree enough for tentative conclusions."
-        advice = f"Firm ones about single items usually call for {RELIABLE}."
+        advice = f"Firm conclusions about single items usually call for {RELIABLE}."
     else:
         claim = "The judges agree too little for a single grade to be trusted."
         advice = (
@@ -134,9 +134,9 @@ def _headline(data: StudyData, found: Coefficients) -> Table:
     return Table(
         "agreement",
         "Agreement on each question",
-        "Krippendorff's ordinal α and Gwet's AC2 (quadratic weights) are 1 for full agreement and 0 for chance; raw "
-        "agreement is how often two judges gave the same level. They cover the items under test with two grades or "
-        "more. Intervals (95%) are by set, for these judges."
+        "Krippendorff's ordinal α and Gwet's AC2 (quadratic weights) are 1 for full agreement and 0 for "
+        "chance; raw agreement is how often two judges gave the same level. They cover the items under "
+        "test with two grades or more. Intervals (95%) are by set, for these judges."
         + " Controls are easy to agree on, so α with them stands apart."
         * has_controls,
         [
@@ -172,8 +172,8 @@ def _disputed(data: StudyData) -> Table:
     return Table(
         "disputed",
         "The most disputed items",
-        f"Out of {counted(int((sizes > 1).sum()), 'item')} with two grades or more. The gap is the mean distance "
-        "between two judges' grades.",
+        f"Out of {counted(int((sizes > 1).sum()), 'item')} with two grades or more. The gap is the mean "
+        "distance between two judges' grades.",
         [
             Column("summary", "Summary", "text"),
             Column("systems", "Ordered by", "text"),

@@ -65,9 +65,9 @@ def _agreement_table(rows: list[list[Cell]], summaries: int) -> Table:
     return Table(
         "annotator_agreement",
         "Annotators against each other",
-        f"The mean is over {counted(summaries, 'summary')}, with its 95% interval by set. The other columns are over "
-        "pairs of annotators, or for Kendall's W (0 for no concordance, 1 for one order) over summaries. "
-        f"Continuity has {CONTINUITY_SETTINGS}.",
+        f"The mean is over {counted(summaries, 'summary')}, with its 95% interval by set. The other columns "
+        "are over pairs of annotators, or for Kendall's W (0 for no concordance, 1 for one order) over "
+        f"summaries. Continuity has {CONTINUITY_SETTINGS}.",
         [
             Column("metric", "Metric", "text"),
             Column("mean", "Mean"),
@@ -102,8 +102,9 @@ def _consensus(data: StudyData, numbers: list[int], taus: Floats, concordances: 
     return Table(
         "consensus",
         "The consensus on each summary",
-        "The Kemeny order: the one that is the fewest swaps of neighbours away from all the annotators' orders. "
-        "Where several tie, the most different one stands beside it. Sentences count from 0; least agreement first.",
+        "The Kemeny order: the one that is the fewest swaps of neighbours away from all the annotators' "
+        "orders. Where several tie, the most different one stands beside it. Sentences count from 0; least "
+        "agreement first.",
         [
             Column("summary", "Summary", "text"),
             Column("annotators", "Annotators", "count"),
@@ -115,4 +116,5 @@ def _consensus(data: StudyData, numbers: list[int], taus: Floats, concordances: 
             Column("search", "Search", "text"),
         ],
         rows,
+        is_detail=True,
     )

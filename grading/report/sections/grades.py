@@ -53,7 +53,8 @@ def grades_section(data: StudyData, ranking: Ranking) -> Section:
         Figure(
             "grade_means",
             f"{scale.title}: means",
-            "With 95% intervals. They include how lenient judges are, so two may overlap although the systems differ.",
+            "With 95% intervals. They include how lenient judges are, so two may overlap although the "
+            "systems differ.",
             charts.intervals(rows, (scale.lowest, scale.highest), "Mean grade"),
         ),
     ]
@@ -63,7 +64,8 @@ def grades_section(data: StudyData, ranking: Ranking) -> Section:
     distribution = Table(
         "distribution",
         f"{scale.title}: counts",
-        "How many grades each system got at each level. A shared ordering counts for each system that made it.",
+        "How many grades each system got at each level. A shared ordering counts for each system that made "
+        "it.",
         [SYSTEM, *levels, Column("grades", "Grades", "count")],
         [[name, *row, sum(row)] for name, row in zip(names, counts.tolist(), strict=True)],
     )
@@ -107,9 +109,9 @@ def comparisons_table(data: StudyData, ranking: Ranking) -> Table:
     return Table(
         "comparisons",
         f"{data.scales[data.primary].title}: which system is better",
-        "Differences on the summaries that both systems have, with 95% intervals. The first p (min F′) allows for "
-        "other sets and other judges; the second (by set) holds for these judges only. Both are after Holm's "
-        "correction, and the intervals are not. Wins, ties and losses count summaries.",
+        "Differences on the summaries that both systems have, with 95% intervals. The first p (min F′) "
+        "allows for other sets and other judges; the second (by set) holds for these judges only. Both are "
+        "after Holm's correction, and the intervals are not. Wins, ties and losses count summaries.",
         PAIR_COLUMNS,
         [_pair_row(pair) for pair in ranking.pairs],
     )
@@ -126,6 +128,7 @@ def other_comparisons(data: StudyData) -> Table:
             for question in list(data.scales)[1:]
             for pair in rank_systems(data, question).pairs
         ],
+        is_detail=True,
     )
 
 

@@ -77,6 +77,7 @@ def pairs_table(data: StudyData, pairs: JudgePairs) -> Table:
             ]
             for first, second, row in zip(firsts, seconds, kappas, strict=True)
         ],
+        is_detail=True,
     )
 
 
@@ -86,8 +87,8 @@ def map_figures(data: StudyData, pairs: JudgePairs) -> list[Figure]:
     if np.isnan(kappas).all():
         return []
     explanation = (
-        f"Cohen's weighted κ for each two judges who share {FEWEST_MAPPED_ITEMS} items or more. A pale or brown "
-        "row is a judge who disagrees with the rest."
+        f"Cohen's weighted κ for each two judges who share {FEWEST_MAPPED_ITEMS} items or more. A pale or "
+        "brown row is a judge who disagrees with the rest."
         + f" These are the {MOST_MAPPED_JUDGES} busiest."
         * (len(pairs.names) > MOST_MAPPED_JUDGES)
     )
@@ -117,7 +118,8 @@ def repeats_table(data: StudyData) -> Table:
     return Table(
         "repeats",
         "Judges against themselves",
-        "Some items were shown twice without notice. Judges can hardly agree with others more than with themselves.",
+        "Some items were shown twice without notice. Judges can hardly agree with others more than with "
+        "themselves.",
         [
             Column("question", "Question", "text"),
             Column("alpha", "Ordinal α"),
@@ -145,8 +147,8 @@ def judges_table(data: StudyData) -> Table:
     return Table(
         "judges",
         "Each judge",
-        "Leniency is how far above the other judges of the same items they grade. The last two columns set them "
-        "against themself, on hidden repeats.",
+        "Leniency is how far above the other judges of the same items they grade. The last two columns set "
+        "them against themself, on hidden repeats.",
         [
             Column("judge", "Judge", "text"),
             Column("grades", "Grades", "count"),
@@ -164,6 +166,7 @@ def judges_table(data: StudyData) -> Table:
             ]
             for judge in sorted(np.flatnonzero(loads), key=lambda judge: data.people[judge].name)
         ],
+        is_detail=True,
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,46 +10,39 @@ from grading.report import charts
 from grading.report.data import StudyData
 from grading.report.numbers import printed, with_interval
 from grading.report.scoring import Standard
+from grading.report.sections.coverage import coverage_table, coverage_warnings
 from grading.report.sections.grades import SYSTEM
 from grading.report.structure import Cell, Column, Figure, Finding, Section, Table
 from grading.stats.comparisons import SIGNIFICANCE, effect_size, holm, p_by_set
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import CONTINUITY_ALPHA, CONTINUITY_K, METRICS, Floats
-from ordering.phrases import counted, listed
+from ordering.phrases import listed
 
 CONTINUITY_SETTINGS = f"k = min({CONTINUITY_K}, N) and α = {CONTINUITY_ALPHA}"
-# How often a very good system gets each next sentence right. More whole matches than that gives are suspect.
-BELIEVABLE_STEP = 0.75
+
+
+class Lead(NamedTuple):
+    """One system's τ less another's."""
+
+    difference: Estimate
+    p: float | None
+    effect_size: Estimate
+    summaries: int
+
+
+Leads = dict[tuple[str, str], Lead]
 
 
 def orderings_section(data: StudyData, standards: list[Standard]) -> Section:
     section = Section("orderings", "Orderings against references")
     for standard in standards:
-        ranked = _ranked(data, standard)
-        if not ranked:
-            continue
-        rows = [*ranked.items(), (standard.human_name, standard.human), ("Random order", standard.random)]
-        rows = [(name, scores) for name, scores in rows if not np.isnan(scores).all()]
-        table, differences = _scores(data, standard, rows), _differences(data, standard, ranked)
-        taus = [
-            charts.Row(name, mean_tau(data, scores), number >= len(ranked))
-            for number, (name, scores) in enumerate(rows)
-        ]
-        lowest = min(0, *(row.estimate.low or row.estimate.value or 0 for row in taus))
-        drawing = charts.intervals(taus, (math.floor(lowest * 4) / 4, 1), "Kendall's τ")
-        explanation = "Means with 95% intervals. 1 is the same order, 0 is no better than chance."
-        section.figures.append(
-            Figure(f"tau_{standard.key}", f"τ against {standard.name}", explanation, drawing)
-        )
-        section.tables += [table, differences]
-        section.findings.append(_finding(data, standard, taus[0], differences))
+        if ranked := _ranked(data, standard):
+            _add_scores(section, data, standard, ranked)
     if any(summary.orders for summary in data.summaries):
-        section.tables.append(_coverage(data))
-        section.warnings = _warnings(data)
+        section.tables.append(coverage_table(data))
+        section.warnings = coverage_warnings(data)
         if not standards:
-            section.notes.append(
-                "There are no references yet, so the orderings cannot be scored against any."
-            )
+            section.notes.append("There are no references yet, so the orderings cannot be scored.")
     return section
 
 
@@ -57,144 +51,123 @@ def mean_tau(data: StudyData, scores: Floats) -> Estimate:
 
 
 def _ranked(data: StudyData, standard: Standard) -> dict[str, Floats]:
-    scored = [
-        pair for pair in zip(data.systems, standard.systems, strict=True) if not np.isnan(pair[1]).all()
-    ]
+    systems = zip(data.systems, standard.systems, strict=True)
+    scored = [(name, scores) for name, scores in systems if not np.isnan(scores).all()]
     return dict(sorted(scored, key=lambda pair: -np.nanmean(pair[1][:, 0])))
 
 
-def _scores(data: StudyData, standard: Standard, rows: list[tuple[str, Floats]]) -> Table:
-    cells: list[list[Cell]] = []
-    for name, scores in rows:
+def _add_scores(section: Section, data: StudyData, standard: Standard, ranked: dict[str, Floats]) -> None:
+    rows: list[list[Cell]] = []
+    taus: list[charts.Row] = []
+    for name, scores in [
+        *ranked.items(),
+        (standard.human_name, standard.human),
+        ("Random order", standard.random),
+    ]:
         means = [
             mean_by_set(column, data.summary_sets, bounds=metric.bounds)
             for column, metric in zip(scores.T, METRICS.values(), strict=True)
         ]
         if scores is standard.random:  # An expectation, not a sample.
             means = [Estimate(mean.value) for mean in means]
-        cells.append([name, *means, int((~np.isnan(scores[:, 0])).sum())])
+        if summaries := int((~np.isnan(scores[:, 0])).sum()):
+            rows.append([name, *means, summaries])
+            taus.append(charts.Row(name, means[0], len(taus) >= len(ranked)))
+    lowest = min(0, *(row.estimate.low or row.estimate.value or 0 for row in taus))
+    section.figures.append(
+        Figure(
+            f"tau_{standard.key}",
+            f"τ against {standard.name}",
+            "Means with 95% intervals. 1 is the same order, 0 is no better than chance.",
+            charts.intervals(taus, (math.floor(lowest * 4) / 4, 1), f"Kendall's τ against {standard.name}"),
+        )
+    )
+    leads = _leads(data, {name: scores[:, 0] for name, scores in ranked.items()})
+    section.tables += [_scores_table(standard, rows), _leads_table(standard, leads, "")]
+    if filled := _with_failures_as_random(data, standard, ranked):
+        section.tables.append(_leads_table(standard, _leads(data, filled), "failures_as_random"))
+    section.findings.append(_finding(data, standard, taus[0], leads))
+
+
+def _with_failures_as_random(
+    data: StudyData, standard: Standard, ranked: dict[str, Floats]
+) -> dict[str, Floats]:
+    """Each system's τ by summary, best first. Empty if no system failed."""
+    failed = {
+        name: np.array([summary.orders.get(system, []) is None for summary in data.summaries])
+        for system, name in enumerate(data.systems)
+    }
+    if not any(failed[name].any() for name in ranked):
+        return {}
+    return {
+        name: np.where(failed[name], standard.random[:, 0], scores[:, 0]) for name, scores in ranked.items()
+    }
+
+
+def _leads(data: StudyData, taus: dict[str, Floats]) -> Leads:
+    shared = {}
+    for first, second in combinations(taus, 2):
+        values = taus[first] - taus[second]
+        if (known := ~np.isnan(values)).any():
+            shared[first, second] = values[known], data.summary_sets[known]
+    p_values = holm([p_by_set(values, sets) for values, sets in shared.values()])
+    return {
+        pair: Lead(mean_by_set(values, sets, bounds=(-2, 2)), p, effect_size(values), len(values))
+        for (pair, (values, sets)), p in zip(shared.items(), p_values, strict=True)
+    }
+
+
+def _scores_table(standard: Standard, rows: list[list[Cell]]) -> Table:
+    metrics = [Column(name, metric.title) for name, metric in METRICS.items()]
     return Table(
         f"against_{standard.key}",
         f"Scores against {standard.name}",
-        "Means over summaries and their references, with 95% intervals by set; 1 is the same order. τ counts pairs "
-        f"in the right order, ρ how far sentences are displaced, continuity ({CONTINUITY_SETTINGS}) the runs kept "
-        "together; the rest are shares of summaries or sentences that match.",
-        [
-            SYSTEM,
-            *(Column(name, metric.title) for name, metric in METRICS.items()),
-            Column("summaries", "Summaries", "count"),
-        ],
-        cells,
-    )
-
-
-def _differences(data: StudyData, standard: Standard, ranked: dict[str, Floats]) -> Table:
-    taus = {name: scores[:, 0] for name, scores in ranked.items()}
-    failed = {
-        name: np.array([summary.orders.get(system, True) is None for summary in data.summaries])
-        for system, name in enumerate(data.systems)
-    }
-    pairs = [pair for pair in combinations(taus, 2) if not np.isnan(taus[pair[0]] - taus[pair[1]]).all()]
-    columns = [SYSTEM, Column("against", "Against", "text")]
-    rows: list[list[Cell]] = [list(pair) for pair in pairs]
-    variants = {("", ""): taus}
-    if any(failed[name].any() for name in taus):
-        filled = {name: np.where(failed[name], standard.random[:, 0], taus[name]) for name in taus}
-        variants["_failures_random", ", failures as random"] = filled
-    for (suffix, title), values in variants.items():
-        columns += [
-            Column(f"difference{suffix}", f"Difference in τ{title}", "signed"),
-            Column(f"p{suffix}", "p", "p"),
-            Column(f"effect_size{suffix}", "Effect size d"),
-            Column(f"summaries{suffix}", "Summaries", "count"),
-        ]
-        for row, cells in zip(rows, _tested(data, [values[a] - values[b] for a, b in pairs]), strict=True):
-            row += cells
-    explanation = (
-        "On the summaries that both systems ordered, with 95% intervals. The p-values are by set, for these "
-        "references, after Holm's correction; with too few sets there are none."
-    )
-    return Table(
-        f"differences_{standard.key}", f"Differences against {standard.name}", explanation, columns, rows
-    )
-
-
-def _tested(data: StudyData, differences: list[Floats]) -> list[list[Cell]]:
-    shared = [(values[~np.isnan(values)], data.summary_sets[~np.isnan(values)]) for values in differences]
-    return [
-        [mean_by_set(values, sets, bounds=(-2, 2)), p, effect_size(values), len(values)]
-        for (values, sets), p in zip(shared, holm([p_by_set(*pair) for pair in shared]), strict=True)
-    ]
-
-
-def _finding(data: StudyData, standard: Standard, best: charts.Row, differences: Table) -> Finding:
-    own = [(str(row[1]), row[2], row[3]) for row in differences.rows if row[0] == best.name]
-    beaten = [
-        name
-        for name, lead, p in own
-        if isinstance(p, float) and p < SIGNIFICANCE and isinstance(lead, Estimate) and (lead.value or 0) > 0
-    ]
-    detail = f"Its Kendall's τ is {with_interval(best.estimate)}, where a random order gets 0"
-    if (human := mean_tau(data, standard.human).value) is not None:
-        detail += f" and an annotator {printed(human)}"
-    if beaten:
-        detail += f". Its lead over {listed(beaten)} is more than chance"
-    if unsettled := [name for name, _, _ in own if name not in beaten]:
-        detail += f". Its lead over {listed(unsettled)} may be chance"
-    return Finding(f"{best.name} comes closest to {standard.name}' orders.", f"{detail}.")
-
-
-def _coverage(data: StudyData) -> Table:
-    summaries = [summary for summary in data.summaries if summary.size]
-    rows: list[list[Cell]] = []
-    for system, name in enumerate(data.systems):
-        tried = [summary for summary in summaries if system in summary.orders]
-        ordered = sum(summary.orders[system] is not None for summary in tried)
-        stored = sum(summary.orders[system] == summary.stored for summary in tried)
-        rows.append(
-            [
-                name,
-                ordered / len(summaries),
-                ordered,
-                len(tried) - ordered,
-                len(summaries) - len(tried),
-                stored,
-            ]
-        )
-    return Table(
-        "coverage",
-        "Coverage",
-        f"What each system made of the {counted(len(summaries), 'summary')} with sentences to order.",
-        [
-            SYSTEM,
-            Column("coverage", "Coverage", "share"),
-            Column("ordered", "Ordered", "count"),
-            Column("failed", "Failed", "count"),
-            Column("not_run", "Not run", "count"),
-            Column("same_as_stored", "Same as the stored order", "count"),
-        ],
+        "Means over summaries and their references, with 95% intervals by set; 1 is the same order. τ "
+        "counts pairs in the right order, ρ how far sentences are displaced, continuity "
+        f"({CONTINUITY_SETTINGS}) the runs kept together; the rest are shares of summaries or sentences "
+        "that match.",
+        [SYSTEM, *metrics, Column("summaries", "Summaries", "count")],
         rows,
     )
 
 
-def _warnings(data: StudyData) -> list[str]:
-    warnings, partial = [], []
-    total = sum(summary.size > 0 for summary in data.summaries)
-    for system, name in enumerate(data.systems):
-        ordered = [summary for summary in data.summaries if summary.orders.get(system)]
-        matches = sum(summary.orders[system] == summary.stored for summary in ordered)
-        chances = BELIEVABLE_STEP ** np.array([summary.size - 1 for summary in ordered])
-        if matches > 1 and matches > chances.sum() + 3 * math.sqrt((chances * (1 - chances)).sum()):
-            warnings.append(
-                f"{name} gives the stored order for {matches:,} of {counted(len(ordered), 'summary')}, which is "
-                "suspiciously often. If it saw the sentences in that order, its scores mean nothing: give it the "
-                "shuffled summaries."
-            )
-        if len(ordered) < total:
-            partial.append(f"{name} ({len(ordered):,})")
-    if partial:
-        warnings.append(
-            f"Not every system ordered all {counted(total, 'summary')}: {listed(partial)}. Their means are over "
-            "different summaries, so go by the paired differences."
-        )
-    return warnings
+def _leads_table(standard: Standard, leads: Leads, variant: str) -> Table:
+    scope = "A failure counts as a random order" if variant else "On the summaries that both systems ordered"
+    return Table(
+        f"{variant or 'differences'}_{standard.key}",
+        f"Differences in τ against {standard.name}{', with failures counted' if variant else ''}",
+        f"{scope}. Intervals (95%) and p-values are by set, for these references; the p-values are after "
+        "Holm's correction, and with too few sets there are none.",
+        [
+            SYSTEM,
+            Column("against", "Against", "text"),
+            Column("difference", "Difference", "signed"),
+            Column("p", "p", "p"),
+            Column("effect_size", "Effect size d"),
+            Column("summaries", "Summaries", "count"),
+        ],
+        [[*pair, *lead] for pair, lead in leads.items()],
+        is_detail=True,
+    )
+
+
+def _finding(data: StudyData, standard: Standard, best: charts.Row, leads: Leads) -> Finding:
+    own = {second: lead for (first, second), lead in leads.items() if first == best.name}
+    beaten = [
+        name
+        for name, lead in own.items()
+        if lead.p is not None and lead.p < SIGNIFICANCE and (lead.difference.value or 0) > 0
+    ]
+    unsettled = [name for name in own if name not in beaten]
+    detail = f"Kendall's τ for {best.name} is {with_interval(best.estimate)}, where a random order gets 0"
+    if (human := mean_tau(data, standard.human).value) is not None:
+        detail += f" and an annotator {printed(human)}"
+    if unsettled:
+        detail += f". Its lead over {listed(unsettled)} may be chance"
+    if beaten:
+        claim = f"{best.name} is closer to {standard.name}' orders than {listed(beaten)}."
+    elif own:
+        claim = f"No system is clearly closest to {standard.name}' orders."
+    else:
+        claim = f"{best.name} has been scored against {standard.name}' orders."
+    return Finding(claim, f"{detail}.")

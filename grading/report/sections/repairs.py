@@ -43,8 +43,8 @@ def repairs_section(data: StudyData) -> Section:
         Column("repairs", "Repairs", "count"),
     ]
     explanation = (
-        "After grading a summary, a judge dragged one of its orderings into shape. The fewer sentences had to "
-        "move, the better the ordering was. Intervals (95%) are by set."
+        "After grading a summary, a judge dragged one of its orderings into shape. The fewer sentences had "
+        "to move, the better the ordering was. Intervals (95%) are by set."
     )
     section.tables = [
         Table("repair_distance", "Each system's distance to its repairs", explanation, columns, rows)

@@ -48,8 +48,8 @@ def tracking_section(data: StudyData, standards: list[Standard]) -> Section:
             Figure(
                 f"tau_and_grade_{standard.key}",
                 f"Grade and τ against {standard.name}",
-                f"Large dots are the systems' means over {counted(int(known.sum()), 'ordering')}; small ones are "
-                f"single orderings, at most {charts.MOST_DOTS} of them.",
+                f"Large dots are the systems' means over {counted(int(known.sum()), 'ordering')}; small "
+                f"ones are single orderings, at most {charts.MOST_DOTS} of them.",
                 charts.scatter(items[known][:, [0, -1]], named, scale, "Kendall's τ"),
             )
         )
@@ -78,8 +78,8 @@ def _table(standard: Standard, by_ordering: list[Estimate], orderings: int, syst
     return Table(
         f"tracking_{standard.key}",
         f"How well scores against {standard.name} track the grades",
-        "Spearman's correlation between a metric and the mean grade: over single orderings (95% interval by set), "
-        "and over the systems' means.",
+        "Spearman's correlation between a metric and the mean grade: over single orderings (95% interval "
+        "by set), and over the systems' means.",
         COLUMNS,
         rows,
     )

@@ -48,7 +48,10 @@ def _leader(best: str, opening: str, pairs: list[Pair]) -> Finding:
     wins = [pair for pair in own if pair.differs and pair.first == best]
     unsettled = [pair.second if pair.first == best else pair.first for pair in own if not pair.differs]
     if wins:
-        claim = f"{best} is graded better than {listed([pair.second for pair in wins])}."
+        beaten = [pair.second for pair in wins]
+        better = {(pair.first, pair.second) for pair in pairs if pair.differs}
+        peers = [name for name in unsettled if all((name, other) in better for other in beaten)]
+        claim = f"{listed([best, *peers])} {'are' if peers else 'is'} graded better than {listed(beaten)}."
     elif any(pair.differs for pair in pairs):
         claim = "No system is clearly the best, though some differ."
     else:
@@ -56,7 +59,7 @@ def _leader(best: str, opening: str, pairs: list[Pair]) -> Finding:
     quoted = (wins or [pair for pair in pairs if pair.differs] or own)[:MOST_QUOTED_PAIRS]
     sentences = [opening, *map(_lead, quoted)]
     if wins and unsettled:
-        sentences.append(f"{best} cannot be told apart from {listed(unsettled)}.")
+        sentences.insert(1, f"It cannot be told apart from {listed(unsettled)}.")
     return Finding(claim, " ".join(sentences))
 
 

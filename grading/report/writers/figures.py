@@ -12,7 +12,7 @@ PDF_INCHES = 3.5
 
 
 def figure_svg(figure: Figure, stamp: str = "") -> str:
-    """Colours are attributes, and so pass a strict content security policy. Classes let a page restyle them."""
+    """Colours are attributes, which a strict CSP allows. Classes let a page restyle them."""
     drawing = figure.drawing.stamped(stamp)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {drawing.height:g}" width="{WIDTH}" '
@@ -29,7 +29,8 @@ def _element(shape: Shape) -> str:
         case Box(x, y, width, height):
             return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {paint}/>'
         case Line(x, y, to_x, to_y, _, weight):
-            return f'<line x1="{x:.1f}" y1="{y:.1f}" x2="{to_x:.1f}" y2="{to_y:.1f}" stroke-width="{weight}" {paint}/>'
+            ends = f'x1="{x:.1f}" y1="{y:.1f}" x2="{to_x:.1f}" y2="{to_y:.1f}"'
+            return f'<line {ends} stroke-width="{weight}" {paint}/>'
         case Dot(x, y, radius, _, opacity):
             return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" opacity="{opacity}" {paint}/>'
         case Label(x, y, text, anchor, _, size):

@@ -12,15 +12,6 @@ from grading.report.writers.cells import print_table
 from grading.report.writers.figures import figure_svg
 
 STYLE_SHEETS = ("css/base.css", "css/site.css", "css/report.css")
-# Detail that few readers want is folded away.
-FOLDED = {
-    "distribution",
-    "consensus",
-    "judges",
-    "judge_pairs",
-    "other_comparisons",
-    "comparisons_with_excluded",
-}
 
 
 def report_body(report: Report, *, study_id: int | None = None, build: int | None = None) -> str:
@@ -41,7 +32,7 @@ def report_body(report: Report, *, study_id: int | None = None, build: int | Non
 def _table(table: Table) -> dict[str, Any]:
     printed = print_table(table)
     rows = list(zip(printed.rows, table.item_ids or [None] * len(printed.rows), strict=True))
-    return {"table": table, "rows": rows, "notes": printed.notes, "folded": table.key in FOLDED}
+    return {"table": table, "rows": rows, "notes": printed.notes}
 
 
 def report_html(report: Report) -> str:

@@ -36,6 +36,7 @@ ESCAPES = str.maketrans(
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{booktabs,graphicx,iftex}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
 \ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
 """
 
@@ -50,14 +51,14 @@ def report_latex(report: Report) -> str:
     blocks += [rf"\paragraph{{{escaped(claim)}}} {escaped(detail)}" for claim, detail in report.findings]
     blocks.append(rf"\paragraph{{Methods.}} {escaped(report.methods)}")
     for section in report.sections:
-        blocks += [rf"\section*{{{section.title}}}", *map(escaped, section.notes)]
-        blocks += [*(table_latex(report, table) for table in section.tables), r"\clearpage"]
+        blocks += [rf"\clearpage\section*{{{section.title}}}", *map(escaped, section.notes)]
+        blocks += [table_latex(report, table) for table in section.tables]
     body = "\n\n".join(blocks)
     return f"{PREAMBLE}{_stand_ins(body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
 def _stand_ins(text: str) -> str:
-    """pdfLaTeX stops at a letter that its fonts lack. It prints the code point instead; XeLaTeX needs no help."""
+    """pdfLaTeX would stop at a letter that its fonts lack. These make it print the code point instead."""
     lines = [
         rf"\ifcsname u8:\detokenize{{{letter}}}\endcsname\else"
         rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{{(U+{ord(letter):04X})}}\fi"
@@ -96,7 +97,10 @@ def table_latex(report: Report, table: Table) -> str:
             r"\toprule",
             _line([escaped(column.title) for column in table.columns]),
             r"\midrule",
-            *(_row(row, stacked) for row in printed.rows[start : start + per_float]),
+            *(
+                _line([_cell(cell, stacked) for cell in row])
+                for row in printed.rows[start : start + per_float]
+            ),
             r"\bottomrule",
             r"\end{tabular}}",
             r"\end{table}",
@@ -105,17 +109,13 @@ def table_latex(report: Report, table: Table) -> str:
     return "\n\n".join(floats) + "\n"
 
 
-def _row(cells: list[Printed], stacked: bool) -> str:
-    figures = [escaped(cell.text) for cell in cells]
-    intervals = [
-        rf"{{\scriptsize[{escaped(cell.interval).replace(' to ', ', ')}]}}" if cell.interval else ""
-        for cell in cells
-    ]
-    if stacked and any(intervals):
-        return f"{_line(figures)}[-2pt]\n{_line(intervals)}[2pt]"
-    return _line(
-        [f"{figure} {interval}".strip() for figure, interval in zip(figures, intervals, strict=True)]
-    )
+def _cell(cell: Printed, stacked: bool) -> str:
+    if not cell.interval:
+        return escaped(cell.text)
+    interval = rf"{{\scriptsize[{escaped(cell.interval).replace(' to ', ', ')}]}}"
+    if stacked:
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{escaped(cell.text)}\\[-2pt]{interval}\end{{tabular}}"
+    return f"{escaped(cell.text)} {interval}"
 
 
 def _line(cells: list[str]) -> str:

@@ -68,11 +68,11 @@ def sheet_csv(sheet: Sheet) -> str:
 
 
 def report_csv(report: Report) -> str:
-    """Every table but the two that grow with the study, in one long table with a row for each figure."""
+    """The main tables in one long table with a row for each figure."""
     header = ["table", "row", "column", "value", "low", "high", "undefined", "simulated"]
     rows = []
     for table in report.tables:
-        if table.key in ("consensus", "judge_pairs"):
+        if table.is_detail:
             continue
         labels = next(place for place, column in enumerate(table.columns) if column.style != "text")
         for row in table.rows:
