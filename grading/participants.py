@@ -117,4 +117,4 @@ def erase(participant: Participant) -> None:
 
 def forget_reports(study: Study) -> None:
     """Stored reports hold copies of answers."""
-    study.collection.jobs.filter(kind="report").delete()
+    study.collection.jobs.filter(kind="report", args__study=study.id).delete()

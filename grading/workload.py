@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from grading.blocks import plans
 from grading.design import word_count
 from grading.models import Study
+from grading.stats.power import detectable_difference
 
 # Larger studies are estimated from a sample of this many summaries.
 COUNTED_SUMMARIES = 500
@@ -20,7 +21,7 @@ READINGS_TO_REPAIR = 1.5
 class Workload:
     summaries: int
     sets: int
-    graded_summaries: int
+    systems: int
     # Summaries that at least one of the chosen systems has not ordered.
     incomplete_summaries: int
     references: int
@@ -29,6 +30,8 @@ class Workload:
     hours: float
     annotators: int
     judges: int
+    # In grades, between two systems. None if the study is too small for a verdict.
+    detectable: float | None
     estimated: bool
 
 
@@ -54,17 +57,26 @@ def workload_of(study: Study) -> Workload:
     usable, graded, incomplete, items = (
         round(count * scale) for count in (usable, graded, incomplete, items)
     )
+    sets = study.summaries.values("document_set").distinct().count()
+    judges = _people(graded, study.judges_per_summary, study.quota)
     return Workload(
         summaries=usable,
-        sets=study.summaries.values("document_set").distinct().count(),
-        graded_summaries=graded,
+        sets=sets,
+        systems=system_count,
         incomplete_summaries=incomplete,
         references=usable * study.annotators_per_summary,
         grades=items * study.judges_per_summary,
         repairs=graded * study.judges_per_summary * study.repairs,
         hours=minutes * scale / 60,
         annotators=_people(usable, study.annotators_per_summary, study.quota),
-        judges=_people(graded, study.judges_per_summary, study.quota),
+        judges=judges,
+        detectable=detectable_difference(
+            sets=min(sets, graded),
+            summaries_per_set=max(1, graded / max(sets, 1)),
+            judges_per_summary=study.judges_per_summary,
+            systems=system_count,
+            judges=judges,
+        ),
         estimated=len(sample) < len(ids),
     )
 

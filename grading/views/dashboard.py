@@ -5,7 +5,7 @@ from grading import progress, studies
 from grading.access import get_study
 from grading.activity import activity_of
 from grading.models import StudyState
-from grading.views.studies import plan_context
+from grading.workload import workload_of
 from ordering.views.paging import page_of
 
 SHOWN = 12
@@ -15,7 +15,7 @@ def dashboard(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_study(request, study_id)
     context = {"study": study, "next_states": studies.next_states(study)}
     if study.state == StudyState.DRAFT:
-        return render(request, "studies/draft.html", {**context, **plan_context(study)})
+        return render(request, "studies/draft.html", {**context, "workload": workload_of(study)})
     everyone = activity_of(study)
     # Those who need a look come first, then whoever answered last.
     everyone.sort(

@@ -11,7 +11,6 @@ from grading import studies
 from grading.access import get_designed_study, get_study
 from grading.forms import DesignForm, NewStudyForm
 from grading.models import Answer, Study, StudyState
-from grading.stats.power import detectable_difference
 from grading.workload import workload_of
 from ordering.access import get_collection
 from ordering.corpus import InputError
@@ -51,20 +50,9 @@ def design(request: HttpRequest, study_id: int) -> HttpResponse:
     if form.is_valid():
         messages.success(request, "The design is saved.")
         return _update_work(request, form.store(), reverse("study_design", args=[study.id]))
-    return render(request, "studies/design.html", {"study": study, "form": form, **plan_context(study)})
-
-
-def plan_context(study: Study) -> dict[str, object]:
-    workload, systems = workload_of(study), study.systems.count()
-    difference = None
-    if workload.grades and systems > 1:
-        difference = detectable_difference(
-            sets=workload.sets,
-            summaries_per_set=max(1, round(workload.graded_summaries / workload.sets)),
-            judges_per_summary=study.judges_per_summary,
-            systems=systems,
-        )
-    return {"workload": workload, "system_count": systems, "difference": difference}
+    return render(
+        request, "studies/design.html", {"study": study, "form": form, "workload": workload_of(study)}
+    )
 
 
 def summaries(request: HttpRequest, study_id: int) -> HttpResponse:

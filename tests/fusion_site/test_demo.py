@@ -1,0 +1,16 @@
+import httpx
+
+from tests.servers import Site
+
+
+def test_the_demo_opens_again_with_fresh_links_and_marks_what_is_simulated(tmp_path):
+    site = Site(tmp_path, DATABASE_URL="postgresql://ignored@127.0.0.1:1/ignored")
+    with site.serve(command="demo") as demo:
+        old_link = demo.printed(r"Judge: (\S+)")
+    with site.serve(command="demo") as demo, httpx.Client(follow_redirects=True) as client:
+        assert client.get(old_link).status_code == 404
+        for role in ("Annotator", "Judge", "Researcher"):
+            assert client.get(demo.printed(rf"{role}: (\S+)")).status_code == 200
+        dashboard = client.get(f"{site.url}/studies/1/").text
+        assert (dashboard.count("(simulated)"), dashboard.count("Demo visitor")) == (5, 2)
+        assert client.get(f"{site.url}/studies/2/").status_code == 404
