@@ -4,7 +4,18 @@
 import { draftOf, dropDraftsExcept, keepDraft, store } from "./drafts.js";
 import { Stopped, deliver, enqueue, hasUnsent, post } from "./outbox.js";
 import {
-  announce, ask, clone, element, find, freeze, isPreview, notify, page, say, show, showProgress,
+  announce,
+  ask,
+  clone,
+  element,
+  find,
+  freeze,
+  isPreview,
+  notify,
+  page,
+  say,
+  show,
+  showProgress,
 } from "./page.js";
 import { introduce } from "./practice.js";
 import { TaskScreen } from "./task.js";
@@ -58,7 +69,9 @@ function showTask(task) {
 
 function showSteps(steps, task) {
   const texts = (current.includes(task) ? current : earlier).filter(({ kind }) => kind === "grade");
-  const label = texts.includes(task) ? say("step", { number: texts.indexOf(task) + 1, total: texts.length }) : "";
+  const label = texts.includes(task)
+    ? say("step", { number: texts.indexOf(task) + 1, total: texts.length })
+    : "";
   const dot = (text) => element("i", { className: text === task ? "here" : text.answer ? "done" : "" });
   if (label) steps.append(...texts.map(dot), label);
   announce(label || say(`${task.kind}_heading`));
@@ -122,7 +135,10 @@ function showEnd(status) {
     hidden: status !== "finished" || !earlier.length,
     onclick: () => showTask(earlier.at(-1)),
   });
-  Object.assign(find("#again", end), { hidden: isPreview || status === "revoked", onclick: () => location.reload() });
+  Object.assign(find("#again", end), {
+    hidden: isPreview || status === "revoked",
+    onclick: () => location.reload(),
+  });
   show(end, say("title"));
   find("h2", end).focus();
 }

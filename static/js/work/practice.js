@@ -6,16 +6,27 @@ import { TaskScreen } from "./task.js";
 
 const GRADE_EXAMPLES = [1, 2, 3];
 
-const linesOf = (phrase) => say(phrase).split("\n").filter((line) => line.trim());
+const linesOf = (phrase) =>
+  say(phrase)
+    .split("\n")
+    .filter((line) => line.trim());
 
 function orderExercise() {
   const solution = linesOf("practice_order_text");
   const alternate = (parity) => solution.filter((_, index) => index % 2 === parity);
   const sentences = [...alternate(1).reverse(), ...alternate(0)];
   function review({ order }) {
-    const agrees = same(order.map((index) => sentences[index]), solution);
+    const agrees = same(
+      order.map((index) => sentences[index]),
+      solution,
+    );
     const verdict = say(agrees ? "practice_same_order" : "practice_other_order");
-    return { agrees, verdict, solution: agrees ? [] : solution, explanation: say("practice_order_explanation") };
+    return {
+      agrees,
+      verdict,
+      solution: agrees ? [] : solution,
+      explanation: say("practice_order_explanation"),
+    };
   }
   return { kind: "order", sentences, review };
 }
@@ -37,7 +48,7 @@ function showFeedback(root, { agrees, verdict, solution, explanation }) {
   find("h2", feedback).textContent = verdict;
   find("p", feedback).textContent = explanation;
   find("ol", feedback).append(...solution.map((textContent) => element("li", { textContent })));
-  find(".feedback-place", root).replaceChildren(feedback);
+  find(".reading", root).append(feedback);
   feedback.focus();
 }
 

@@ -34,8 +34,12 @@ export class Sorter {
     }
   }
 
-  get row() { return this.rows[this.chosen]; }
-  get position() { return this.order.indexOf(this.chosen); }
+  get row() {
+    return this.rows[this.chosen];
+  }
+  get position() {
+    return this.order.indexOf(this.chosen);
+  }
 
   makeRow(text, index) {
     const row = clone("sentence");
@@ -74,8 +78,12 @@ export class Sorter {
     this.arrange(order);
   }
 
-  undo() { this.travel(this.past, this.future, "announce_undone"); }
-  redo() { this.travel(this.future, this.past, "announce_redone"); }
+  undo() {
+    this.travel(this.past, this.future, "announce_undone");
+  }
+  redo() {
+    this.travel(this.future, this.past, "announce_redone");
+  }
 
   travel(source, destination, phrase) {
     if (!source.length) return;
@@ -151,7 +159,11 @@ export class Sorter {
     const continues = time - typedAt < NEXT_DIGIT_MS && Number(typed + digit) <= this.rows.length;
     this.endGesture();
     if (!continues && digit === "0") return;
-    this.gesture = { typed: continues ? typed + digit : digit, typedAt: time, from: continues ? from : this.order };
+    this.gesture = {
+      typed: continues ? typed + digit : digit,
+      typedAt: time,
+      from: continues ? from : this.order,
+    };
     this.moveTo(Number(this.gesture.typed) - 1);
   }
 
@@ -204,7 +216,11 @@ class Drag {
   lift() {
     this.lifted = true;
     this.row.focus({ preventScroll: true });
-    this.slots = [...this.sorter.list.children].map((row) => ({ row, top: row.offsetTop, height: row.offsetHeight }));
+    this.slots = [...this.sorter.list.children].map((row) => ({
+      row,
+      top: row.offsetTop,
+      height: row.offsetHeight,
+    }));
     this.sorter.list.classList.add("dragging");
     this.row.classList.add("held");
     this.follow();

@@ -24,12 +24,18 @@ async function askAboutProblem(answer) {
 }
 
 // A held key must not run through the questions, or through the tasks.
-const isRunaway = (event) => event.repeat && /^(Enter|\w)$/.test(event.key) && !event.ctrlKey && !event.metaKey;
+const isRunaway = (event) =>
+  event.repeat && /^(Enter|\w)$/.test(event.key) && !event.ctrlKey && !event.metaKey;
 
 export class TaskScreen {
   /** `onAnswer(answer, ms)` gets what is submitted. `back` and `forward`, where given, show another task. */
   constructor(task, { onAnswer, back, forward }) {
-    Object.assign(this, { task, onAnswer, root: clone("task"), answer: draftOf(task) ?? startingAnswer(task) });
+    Object.assign(this, {
+      task,
+      onAnswer,
+      root: clone("task"),
+      answer: draftOf(task) ?? startingAnswer(task),
+    });
     this.submitButton = find("#submit", this.root);
     const makeView = task.kind === "grade" ? gradeView : orderView;
     this.view = makeView(task, this.answer, () => this.onChange(), find(".actions", this.root));
@@ -48,7 +54,10 @@ export class TaskScreen {
       find(".hint", this.root).textContent = say(task.answer.skipped ? "skipped" : "revising");
     }
     this.showFlag();
-    show(this.root, say(`${task.kind}_heading`), { onKey: (e) => this.onKey(e), onLeave: () => this.stopClock() });
+    show(this.root, say(`${task.kind}_heading`), {
+      onKey: (e) => this.onKey(e),
+      onLeave: () => this.stopClock(),
+    });
     this.stopClock = startClock(task);
     this.view.focus();
   }
