@@ -7,7 +7,7 @@ import re
 import time
 from http.client import HTTPConnection
 from typing import Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from benchmarks import peers
 
@@ -37,6 +37,10 @@ class Browser:
         reply = self.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
         return json.loads(reply)
 
+    def submit(self, path: str, **fields: str) -> bytes:
+        form = urlencode({**fields, "csrfmiddlewaretoken": self.cookies["csrftoken"]}).encode()
+        return self.request("POST", path, form, {"Content-Type": "application/x-www-form-urlencoded"})
+
     def request(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> bytes:
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         try:
@@ -63,7 +67,7 @@ class Judge(Protocol):
 
 
 class SeriatimJudge:
-    """The repair that may end a block is sent too, within the round before it: it costs, and does not count."""
+    """A repair that ends a block is sent within the round before it: it costs time, and does not count."""
 
     def __init__(self, port: int, link: str) -> None:
         self.browser, self.chance = Browser(port), random.Random(link)

@@ -1,7 +1,7 @@
 """Rounds a second of Seriatim, Pearmut and Potato, side by side: python -m benchmarks.serving [--json]
 
-Each trial starts a stock server on a fresh study of 1,000 orderings of 12 sentences. The tools take turns, and
-the median trial counts. Seriatim is killed with SIGKILL after each trial, before its answers are counted.
+Each trial starts a stock server on a fresh study of 1,000 orderings of 12 sentences. The tools take turns,
+and the median trial counts. Seriatim is killed with SIGKILL after each trial, before answers are counted.
 """
 
 import argparse
@@ -73,9 +73,7 @@ def main() -> None:
         )
     rates = {tool: figures[tool][max(CLIENTS)]["rounds_per_second"] for tool in figures}
     ratio = round(rates["seriatim"] / max(rates[name] for name in PEERS), 2)
-    print(
-        f"\nAt {max(CLIENTS)} clients Seriatim is {ratio} times as fast as the fastest peer. Lost answers: {lost}."
-    )
+    print(f"\nRatio to the fastest peer at {max(CLIENTS)} clients: {ratio}. Lost answers: {lost}.")
     if as_json:
         print(json.dumps({"ratio_to_fastest_peer": ratio, "lost_answers": lost, "tools": figures}))
 

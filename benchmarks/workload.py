@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -10,8 +11,8 @@ from itertools import accumulate, product
 from pathlib import Path
 from typing import Any
 
-from benchmarks.judges import SeriatimJudge
-from benchmarks.servers import Site
+from benchmarks.judges import Browser, SeriatimJudge
+from benchmarks.servers import Process, Site
 
 SENTENCES_PER_SUMMARY = 12
 SENTENCES_PER_DOCUMENT = 25
@@ -107,6 +108,15 @@ def invite_judges(site: Site, count: int) -> list[SeriatimJudge]:
     return [SeriatimJudge(site.port, row["link"]) for row in csv.DictReader(sheet.splitlines())]
 
 
+def first_account(site: Site, server: Process) -> Browser:
+    """The browser of a researcher who has taken the first account, and with it every collection."""
+    researcher, password = Browser(site.port), secrets.token_hex()
+    link = server.printed(r"first account: http://[^/]+(\S+)")
+    researcher.get(link)
+    researcher.submit(link, username="researcher", password1=password, password2=password)
+    return researcher
+
+
 def query(site: Site, sql: str) -> list[Any]:
     """Read the embedded database itself, so that nothing rests on the server's word."""
     with closing(sqlite3.connect(site.home / "seriatim.sqlite3", timeout=30)) as database:
@@ -114,7 +124,7 @@ def query(site: Site, sql: str) -> list[Any]:
 
 
 def lost_answers(site: Site, judges: Iterable[SeriatimJudge]) -> int:
-    """How many acknowledged answers the database does not hold exactly once, with the grades that were sent."""
+    """How many acknowledged answers the database does not hold exactly once, as they were sent."""
     stored: dict[str, list[dict[str, int]]] = {}
     answers = "SELECT key, grade, q1, q4, q5 FROM grading_answer JOIN grading_task task ON task.id = task_id"
     for key, *grades in query(site, answers):

@@ -20,7 +20,6 @@ from fusion_site.models import Researcher
 from ordering.corpus import InputError
 from ordering.models import Collection
 
-FILE_ALIAS = "backup"
 ROWS_AT_A_TIME = 200
 
 
@@ -36,16 +35,16 @@ def back_up(path: Path) -> None:
         draft.touch(mode=0o600)
         if connection.vendor == "sqlite":
             schema.copy_sqlite(draft)
-            with _opened(draft), connections[FILE_ALIAS].cursor() as cursor:
+            with _opened(draft) as alias, connections[alias].cursor() as cursor:
                 # A session's key would let any reader of the backup into the live site.
                 cursor.execute("PRAGMA secure_delete=ON")
-                Session.objects.using(FILE_ALIAS).all().delete()
+                Session.objects.using(alias).all().delete()
         else:
-            with _opened(draft), transaction.atomic(), connection.cursor() as cursor:
+            with _opened(draft) as alias, transaction.atomic(), connection.cursor() as cursor:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-                schema.upgrade(FILE_ALIAS)
-                with transaction.atomic(FILE_ALIAS):
-                    _copy_rows(DEFAULT_DB_ALIAS, FILE_ALIAS)
+                schema.upgrade(alias)
+                with transaction.atomic(alias):
+                    _copy_rows(DEFAULT_DB_ALIAS, alias)
         draft.replace(path)
 
 
@@ -54,34 +53,34 @@ def holds_data() -> bool:
 
 
 @contextmanager
-def prepared(path: Path) -> Iterator[None]:
+def prepared(path: Path) -> Iterator[str]:
     """Check a copy of this backup and bring it up to our version, ready for `restore`."""
     with tempfile.TemporaryDirectory(dir=settings.HOME) as folder:
         copy = Path(folder, "backup")
         shutil.copyfile(path, copy)
-        with _opened(copy):
-            _check(path)
-            schema.upgrade(FILE_ALIAS)
-            yield
+        with _opened(copy) as alias:
+            _check(alias, path)
+            schema.upgrade(alias)
+            yield alias
 
 
 @transaction.atomic
-def restore() -> None:
+def restore(alias: str) -> None:
     """Put the prepared backup's rows in place of ours: all of them or, after any error, none."""
     models = our_models()
     tables = [model._meta.db_table for model in [*models, Session]]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
-    _copy_rows(FILE_ALIAS, DEFAULT_DB_ALIAS)
+    _copy_rows(alias, DEFAULT_DB_ALIAS)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
 
 
-def _check(path: Path) -> None:
+def _check(alias: str, path: Path) -> None:
     try:
-        with connections[FILE_ALIAS].cursor() as cursor:
+        with connections[alias].cursor() as cursor:
             [verdict] = cursor.execute("PRAGMA quick_check(1)").fetchone()
-        tables = connections[FILE_ALIAS].introspection.table_names()
+        tables = connections[alias].introspection.table_names()
     except DatabaseError as error:
         verdict = error
     if verdict != "ok":
@@ -91,14 +90,15 @@ def _check(path: Path) -> None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[None]:
-    file = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
-    connections[FILE_ALIAS] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, FILE_ALIAS: file})[FILE_ALIAS]
+def _opened(path: Path) -> Iterator[str]:
+    """The alias under which Django knows this SQLite file, for the time being."""
+    alias, file = str(path), {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    connections[alias] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, alias: file})[alias]
     try:
-        yield
+        yield alias
     finally:
-        connections[FILE_ALIAS].close()
-        del connections[FILE_ALIAS]
+        connections[alias].close()
+        del connections[alias]
 
 
 def _copy_rows(source: str, target: str) -> None:

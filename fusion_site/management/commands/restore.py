@@ -2,6 +2,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db import DatabaseError
 
 from fusion_site import backups, datafolder
 from grading.models import Answer
@@ -21,12 +22,14 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, path: Path, replace: bool, **_: Any) -> None:
         try:
-            with datafolder.exclusive_use(), backups.prepared(path):
+            with datafolder.exclusive_use(), backups.prepared(path) as alias:
                 if backups.holds_data():
                     self.make_way(replace=replace)
-                backups.restore()
+                backups.restore(alias)
         except OSError as error:
             raise InputError(f"{path} cannot be restored: {error.strerror}.") from error
+        except DatabaseError as error:
+            raise InputError(f"{path} cannot be restored, and nothing was changed: {error}") from error
         counts = f"collections: {Collection.objects.count():,}; answers: {Answer.objects.count():,}"
         self.stdout.write(f"Restored {path} ({counts}).")
 

@@ -1,0 +1,118 @@
+"""To regenerate the kept backup after a change of schema, which is allowed only until a version is released:
+
+REGENERATE_BACKUP=1 pytest tests/fusion_site/test_backups.py -k kept
+"""
+
+import gzip
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.urls import reverse
+
+from fusion_site import backups, datafolder
+from fusion_site.models import Researcher
+from grading.models import Answer, Study
+from grading.simulation import simulate
+from ordering.models import Collection
+from tests.factories import make_participant
+from tests.fusion_site.world import populate
+from tests.servers import Site, postgresql
+
+KEPT = Path(__file__).with_name("backup.sqlite3.gz")
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def all_rows():
+    return {model: list(model._base_manager.order_by("pk").values()) for model in backups.our_models()}
+
+
+def sql(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return database.execute(statement).fetchall()
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return tmp_path / "backup.sqlite3"
+
+
+def test_every_row_comes_back_from_a_journey_through_postgresql(tmp_path, backup):
+    populate(tmp_path)
+    before = all_rows()
+    empty = {model.__name__ for model, rows in before.items() if not rows}
+    assert empty == {"Researcher_groups", "Researcher_user_permissions"}
+    call_command("backup", backup)
+    with postgresql() as server:
+        elsewhere = Site(tmp_path / "elsewhere", DATABASE_URL=server.url)
+        elsewhere.run("restore", backup)
+        returned = elsewhere.run("backup", elsewhere.home).stdout.strip()
+        elsewhere.run("study", "invite", str(Study.objects.get().id))  # New rows get unused ids.
+    call_command("flush", interactive=False)
+    call_command("restore", returned)
+    assert all_rows() == before
+
+
+def test_the_kept_backup_restores_to_a_study_that_goes_on(tmp_path, backup):
+    if os.environ.get("REGENERATE_BACKUP"):
+        populate(tmp_path, reports=False)
+        call_command("backup", backup)
+        KEPT.write_bytes(gzip.compress(backup.read_bytes(), mtime=0))
+        call_command("flush", interactive=False)
+    backup.write_bytes(gzip.decompress(KEPT.read_bytes()))
+    call_command("restore", backup)
+    [[kept_answers]] = sql(backup, "SELECT count(*) FROM grading_answer")
+    assert Answer.objects.count() == kept_answers > 20
+    study = Study.objects.get()
+    simulate(make_participant(study))
+    assert Answer.objects.count() > kept_answers
+    browser = Client()
+    browser.force_login(Researcher.objects.get(username="owner"))
+    assert "Pilot" in browser.get(reverse("study", args=[study.id])).text
+
+
+def test_a_backup_is_private_and_holds_no_session(owner_client, backup):
+    call_command("backup", backup)
+    assert backup.stat().st_mode & 0o077 == 0
+    assert owner_client.session.session_key.encode() not in backup.read_bytes()
+    assert list(backup.parent.iterdir()) == [backup]
+    with pytest.raises(CommandError, match="exists already"):
+        call_command("backup", backup)
+
+
+def test_data_is_replaced_only_on_request_and_is_backed_up_first(collection, backup, capsys):
+    call_command("backup", backup)
+    Collection.objects.update(name="Newer")
+    with pytest.raises(CommandError, match="--replace"):
+        call_command("restore", backup)
+    with datafolder.exclusive_use(), pytest.raises(CommandError, match="already running"):
+        call_command("restore", backup, "--replace")
+    call_command("restore", backup, "--replace")
+    assert Collection.objects.get().name == "News"
+    kept = capsys.readouterr().err.partition(" is in ")[2].strip()
+    assert sql(kept, "SELECT name FROM ordering_collection") == [("Newer",)]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (Path.unlink, "No such file"),
+        (lambda path: path.write_text("set,system,judge,grade\n" * 9), "is not a backup"),
+        (lambda path: path.write_bytes(b""), "is not a backup"),
+        (lambda path: os.truncate(path, path.stat().st_size // 2), "is damaged"),
+        (lambda path: sql(path, "UPDATE django_migrations SET name = '9' WHERE id = 1"), "newer version"),
+        (lambda path: sql(path, "DELETE FROM fusion_site_researcher"), "nothing was changed"),
+    ],
+)
+def test_a_bad_backup_is_refused_and_changes_nothing(collection, backup, spoil, message):
+    call_command("backup", backup)
+    spoil(backup)
+    before = all_rows()
+    with pytest.raises(CommandError, match=message):
+        call_command("restore", backup, "--replace")
+    assert all_rows() == before

@@ -1,0 +1,155 @@
+"""Real servers and workers, to which bad things are done."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from benchmarks import workload
+from benchmarks.judges import Browser, RefusedError
+from benchmarks.load import after, drive
+from benchmarks.servers import is_listening
+from tests.needs import program
+from tests.servers import Site, postgresql, redis, wait_for
+
+SETS = 40
+SUMMARIES = SETS * workload.SUMMARIES_PER_SET
+RUN = "FROM ordering_job job JOIN ordering_jobpart part ON job.id = job_id WHERE kind = 'run'"
+ORDERED_BY_RUNS = """
+    SELECT count(*), count(DISTINCT summary_id) FROM ordering_ordering
+    JOIN ordering_system system ON system.id = system_id WHERE method = 'pro'
+"""
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("template"))
+    workload.open_study(site, SETS * workload.ORDERINGS_PER_SET)
+    return site.home
+
+
+@pytest.fixture
+def site(template, tmp_path):
+    return Site(shutil.copytree(template, tmp_path / "data"))
+
+
+def living(server):
+    """The processes in the server's group, but for those that are dead and not yet buried."""
+    table = subprocess.check_output([program("ps"), "-Ao", "pid=,pgid=,stat="], text=True)
+    rows = map(str.split, table.splitlines())
+    return [int(pid) for pid, group, state in rows if int(group) == server.popen.pid and state[0] != "Z"]
+
+
+def start_run(site, server):
+    """Take the first account, and start a run from its page."""
+    researcher = workload.first_account(site, server)
+    researcher.submit("/collections/1/run/", methods="pro")
+    return researcher
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [
+        (lambda pid: os.killpg(pid, signal.SIGINT), 0),  # Ctrl-C
+        (lambda pid: os.kill(pid, signal.SIGTERM), 0),
+        (lambda pid: os.kill(pid, signal.SIGKILL), -signal.SIGKILL),
+    ],
+    ids=["Ctrl-C", "SIGTERM", "SIGKILL"],
+)
+def test_stopping_the_server_leaves_nothing_running(site, stop, status):
+    with site.serve("--workers", "1") as server:
+        server.printed("A worker is ready")
+        assert len(living(server)) >= 3
+        stop(server.popen.pid)
+        assert server.popen.wait(30) == status
+        wait_for(lambda: not living(server), "the children to end")
+        assert not is_listening(site.port)
+        assert "Traceback" not in server.output
+
+
+def test_a_second_server_is_told_what_is_in_its_way(site, tmp_path):
+    with site.serve("--workers", "0"):
+        same_folder = site.run("serve", "--port", "0", check=False)
+        same_port = Site(tmp_path / "other").run("serve", "--port", str(site.port), check=False)
+    assert same_folder.returncode == same_port.returncode == 1
+    assert f"already running on the data folder {site.home}" in same_folder.stderr
+    assert f"Port {site.port} is in use" in same_port.stderr
+
+
+def test_every_acknowledged_answer_outlives_sigkill_once(site, tmp_path):
+    with site.serve("--workers", "0") as server, ThreadPoolExecutor() as pool:
+        judges = workload.invite_judges(site, 8)
+        working = pool.submit(drive, judges, lambda load: bool(load.errors))
+        wait_for(lambda: sum(len(judge.acknowledged) for judge in judges) > 100, "answers")
+        server.kill()
+        assert working.result().errors
+    assert workload.lost_answers(site, judges) == 0
+    with site.serve("--workers", "0"):
+        for judge in judges:
+            judge.browser.connection.close()
+            judge.round()  # Sends again what was in flight, which may or may not have been stored.
+        site.run("backup", tmp_path / "seriatim.sqlite3")
+    assert workload.lost_answers(site, judges) == workload.lost_answers(Site(tmp_path), judges) == 0
+
+
+def test_a_run_finishes_by_itself_after_its_worker_is_killed(site):
+    def is_frozen_mid_run():
+        os.kill(worker, signal.SIGSTOP)
+        states = {state for [state] in workload.query(site, f"SELECT part.state {RUN}")}
+        return {"done", "running"} <= states or os.kill(worker, signal.SIGCONT)
+
+    with site.serve("--workers", "1") as server:
+        worker = int(server.printed(r"\[(\d+)\] A worker is ready"))
+        start_run(site, server)
+        wait_for(is_frozen_mid_run, "the run to be under way")
+        os.kill(worker, signal.SIGKILL)
+        server.printed(r"\(run\): done")
+    assert workload.query(site, f"SELECT max(attempts) {RUN}") == [(2,)]
+    assert workload.query(site, ORDERED_BY_RUNS) == [(SUMMARIES, SUMMARIES)]
+
+
+def test_judges_carry_on_without_redis_and_all_recovers_from_restarts(template, tmp_path):
+    with redis() as broker, postgresql() as database:
+        shared = {"REDIS_URL": broker.url, "DATABASE_URL": database.url}
+        site, elsewhere = Site(tmp_path / "web", **shared), Site(tmp_path / "worker", **shared)
+        site.run("restore", Site(template).run("backup", tmp_path).stdout.strip())
+        with site.serve("--workers", "0", "--web-processes", "2") as server, elsewhere.worker() as worker:
+            judges = workload.invite_judges(site, 4)
+            broker.kill()
+            start_run(site, server)
+            assert drive(judges, after(seconds=60, rounds=30)).errors == []
+
+            database.stop(signal.SIGINT)
+            for ask in (judges[0].round, lambda: Browser(site.port).get("/health/")):
+                with pytest.raises(RefusedError, match="503"):
+                    ask()
+            database.start()
+            assert drive(judges, after(seconds=60, rounds=30)).errors == []
+
+            broker.start()
+            worker.printed(r"\(run\): done")
+        with closing(psycopg.connect(database.url)) as connection:
+            assert connection.execute(ORDERED_BY_RUNS).fetchall() == [(SUMMARIES, SUMMARIES)]
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process's files")
+def test_a_full_disk_is_named_and_the_answer_is_taken_later(site):
+    def limit_files_to(size):
+        for pid in living(server):
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    with site.serve("--workers", "0") as server:
+        [judge] = workload.invite_judges(site, 1)
+        judge.round()
+        limit_files_to(0)
+        with pytest.raises(RefusedError, match=r"507.*\"error\".*disk is full"):
+            judge.round()
+        limit_files_to(resource.RLIM_INFINITY)
+        judge.round()
+    assert (len(judge.acknowledged), workload.lost_answers(site, [judge])) == (2, 0)
