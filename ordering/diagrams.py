@@ -1,6 +1,7 @@
 """The geometry of the summary page's drawings, in whole pixels. The templates turn it into SVG."""
 
 import itertools
+import math
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,7 +57,8 @@ def braid(orders: Sequence[Sequence[int]]) -> dict[str, Any]:
 def energy_curve(samples: Sequence[tuple[int, float]]) -> dict[str, Any]:
     """Energy, from 0 up, against the step."""
     left, top, right, bottom = CURVE_BOX
-    last_step, highest = samples[-1][0], max(energy for _, energy in samples) or 1
+    last_step, levels = samples[-1][0], _round_levels(max(energy for _, energy in samples))
+    highest = levels[-1]
     points = [
         (round(left + (right - left) * step / last_step), round(bottom - (bottom - top) * energy / highest))
         for step, energy in samples
@@ -65,12 +67,17 @@ def energy_curve(samples: Sequence[tuple[int, float]]) -> dict[str, Any]:
         "line": " ".join(f"{x},{y}" for x, y in points),
         "first": points[0],
         "last": points[-1],
-        "levels": [
-            (bottom - (bottom - top) * quarter // 4, f"{highest * quarter / 4:.3g}") for quarter in range(5)
-        ],
+        "levels": [(round(bottom - (bottom - top) * level / highest), f"{level:g}") for level in levels],
         "last_step": last_step,
         "final": samples[-1][1],
     }
+
+
+def _round_levels(highest: float) -> list[float]:
+    """At most six round numbers, from 0 to one that is not below `highest`."""
+    power: float = 10.0 ** math.floor(math.log10(max(highest, 0.01) / 5))
+    gap = next(factor * power for factor in (1, 2, 5, 10) if 5 * factor * power >= highest)
+    return [count * gap for count in range(max(math.ceil(highest / gap), 1) + 1)]
 
 
 def neuron_matrix(neurons: Sequence[tuple[int, int, float]], themes: list[list[int]]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The forms that start runs, fusion and training. A method's fields come from its parameters."""
 
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -14,13 +15,15 @@ from ordering.models import Collection, DocumentSet
 from ordering.runs import DEFAULT_METHODS, STUDY_SENTENCES
 from ordering.text.fusion import DEFAULT_METHOD
 
+FITTED = [method_id for method_id, method in METHODS.items() if method.fitted]
+
 
 class ParametersForm(forms.Form):
     """One method's parameters. A field left empty takes its default."""
 
-    def __init__(self, method_id: str, data: QueryDict | None) -> None:
+    def __init__(self, method_id: str, data: Mapping[str, Any] | None, is_chosen: bool) -> None:
         super().__init__(data, prefix=method_id)
-        self.method_id, self.method = method_id, METHODS[method_id]
+        self.method_id, self.method, self.is_chosen = method_id, METHODS[method_id], is_chosen
         for name, schema in self.method.parameters.model_json_schema()["properties"].items():
             self.fields[name] = _field(schema)
 
@@ -70,7 +73,29 @@ class SetsForm(forms.Form):
         return chosen or self.all_sets
 
 
-class RunForm(SetsForm):
+class MethodsForm(forms.Form):
+    """A choice of methods, each with its parameters. `runs/methods.html` draws it."""
+
+    parameters: list[ParametersForm]
+
+    def offer(self, method_ids: Iterable[str], *, chosen: Container[str]) -> None:
+        # The parameters of a method that is not chosen cannot be wrong.
+        self.parameters = [
+            ParametersForm(each, self.data if self.is_bound and each in chosen else None, each in chosen)
+            for each in method_ids
+        ]
+
+    def clean(self) -> None:
+        if any(form.errors for form in self.parameters):
+            raise forms.ValidationError("Correct the parameters below.")
+
+    def orderers(self) -> list[Orderer]:
+        seed = self.cleaned_data.get("seed") or 0
+        chosen = [form for form in self.parameters if form.is_chosen]
+        return [Orderer(form.method_id, form.cleaned_data, seed=seed) for form in chosen]
+
+
+class RunForm(SetsForm, MethodsForm):
     methods = forms.MultipleChoiceField(
         choices=[(method_id, method_id) for method_id in METHODS],
         initial=DEFAULT_METHODS,
@@ -80,19 +105,15 @@ class RunForm(SetsForm):
 
     def __init__(self, collection: Collection, data: QueryDict | None) -> None:
         super().__init__(collection, data)
-        ticked = self["methods"].value()
-        # The parameters of a method that is not ticked cannot be wrong.
-        self.parameters = [ParametersForm(each, data if each in ticked else None) for each in METHODS]
+        self.offer(METHODS, chosen=self["methods"].value())
 
-    def clean(self) -> None:
-        if any(form.errors for form in self.parameters):
-            raise forms.ValidationError("Correct the parameters below.")
 
-    def orderers(self) -> list[Orderer]:
-        seed = self.cleaned_data["seed"] or 0
-        return [
-            Orderer(form.method_id, form.cleaned_data, seed=seed) for form in self.parameters if form.is_bound
-        ]
+class TrainingForm(MethodsForm):
+    methods = forms.ChoiceField(choices=[(each, each) for each in FITTED], initial=DEFAULT_METHOD)
+
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.offer(FITTED, chosen=[self["methods"].value()])
 
 
 class FusionForm(SetsForm):
@@ -107,12 +128,4 @@ class FusionForm(SetsForm):
         label="Order them by",
         choices=[(method_id, method.title) for method_id, method in METHODS.items()],
         initial=DEFAULT_METHOD,
-    )
-
-
-class TrainingForm(forms.Form):
-    method = forms.ChoiceField(
-        choices=[(method_id, method.title) for method_id, method in METHODS.items() if method.fitted],
-        initial=DEFAULT_METHOD,
-        widget=forms.RadioSelect,
     )

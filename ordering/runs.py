@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -131,25 +132,30 @@ def fuse_part(part: JobPart) -> None:
 
 
 @transaction.atomic
-def start_training(collection: Collection, method: str) -> Job:
+def start_training(collection: Collection, orderer: Orderer) -> Job:
     """Refit a method on the references that count, and then run it on every set, as a new system."""
     if not references_of(collection).exists():
         raise InputError("There are no references to fit on. Import some, or collect them in a study.")
-    return jobs.start(jobs.create(collection, "train", f"Refit {method}", method=method))
+    method, parameters = orderer.method_id, orderer.parameters.model_dump(mode="json")
+    return jobs.start(
+        jobs.create(collection, "train", f"Refit {method}", method=method, parameters=parameters)
+    )
 
 
 def train_part(part: JobPart) -> None:
-    job, references = part.job, defaultdict(list)
+    job = part.job
+    references: dict[tuple[str, str], list[Any]] = defaultdict(list)
     rows = references_of(job.collection).order_by("id")
     for set_key, key, order in rows.values_list("summary__document_set__key", "summary__key", "order"):
         references[set_key, key].append(order)
     sets = job.collection.sets.filter(id__in=rows.values("summary__document_set"))
-    method = job.args["method"]
-    weights = train(method, _reporting(part, sets), references=references, language=job.collection.language)
+    weights = train(
+        sets=_reporting(part, sets), references=references, language=job.collection.language, **job.args
+    )
     with transaction.atomic():
         worker.report_progress(part, 1)
         if not Job.objects.get(id=job.id).result_url:
-            run = start_run(job.collection, [Orderer(method, weights=weights)])
+            run = start_run(job.collection, [Orderer(**job.args, weights=weights)])
             Job.objects.filter(id=job.id).update(result_url=reverse("job", args=[run.id]))
 
 

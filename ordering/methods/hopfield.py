@@ -17,13 +17,14 @@ from ordering.text.vectors import Floats, Integers
 
 Neurons = NDArray[np.float32]
 
-MOST_NEURONS = 250_000  # over all restarts: a long text gets fewer of them
-ENERGY_SAMPLES = 30
-DEFAULTS = {"annealed": (32, 50, 0.3), "printed": (1, 2000, 0.01)}  # restarts, steps, step size
+MOST_NEURONS = 500_000  # over all restarts: a long text gets fewer of them
+ENERGY_SAMPLES = 40  # most of them early, while it falls
+DEFAULTS = {"annealed": (64, 18, 0.3), "printed": (1, 2000, 0.01)}  # restarts, steps, step size
 
-FIRST_TEMPERATURE = 2.6  # times U0
-NOISE = 1.7  # times the first temperature
-REPEAT_COSTS = (0.33, 1.0)  # of one theme in two positions running, at the first step and the last
+FEW_THEMES = 14  # up to this many, the last temperature is U0
+FIRST_TEMPERATURE = 2.0  # times the last
+NOISE = 3.0  # times the first temperature
+REPEAT_COSTS = (0.1, 0.45)  # of one theme in two positions running, at the first step and the last
 
 
 class NetworkParameters(Parameters):
@@ -33,10 +34,10 @@ class NetworkParameters(Parameters):
         description="Annealed is quicker and finds shorter paths. Printed follows the paper to the letter.",
     )
     restarts: int | None = Field(
-        default=None, ge=1, le=1000, title="Restarts", description="By default 32, or 1 as printed."
+        default=None, ge=1, le=1000, title="Restarts", description="By default 64, or 1 as printed."
     )
     steps: int | None = Field(
-        default=None, ge=1, le=20_000, title="Steps", description="By default 50, or 2,000 as printed."
+        default=None, ge=1, le=20_000, title="Steps", description="By default 18, or 2,000 as printed."
     )
     step_size: float | None = Field(
         default=None, gt=0, le=1, title="Step size ΔT", description="By default 0.3, or 0.01 as printed."
@@ -46,7 +47,7 @@ class NetworkParameters(Parameters):
         ge=0,
         le=1000,
         title="Constraint weight A",
-        description="The energy of breaking the rule of one theme for each position.",
+        description="The energy of breaking the rule of one theme a position. Annealing keeps it anyway.",
     )
     distance_weight: float = Field(
         default=1.0, gt=0, le=1000, title="Distance weight D", description="The energy of the path's length."
@@ -55,7 +56,7 @@ class NetworkParameters(Parameters):
         default=0.02, ge=1e-4, le=10, title="Softness U0", description="The width of a neuron's response."
     )
     lean: float = Field(
-        default=1.0,
+        default=1.3,
         ge=0,
         le=100,
         title="Lean",
@@ -100,7 +101,7 @@ def settle(cost: PathCost, parameters: NetworkParameters, random: np.random.Gene
     steps, step_size = parameters.steps or steps, parameters.step_size or step_size
     noise = 2 * random.random((size, size, restarts), dtype=np.float32) - 1
     dynamics = _printed if parameters.dynamics == "printed" else _annealed
-    sampled = set(np.linspace(1, steps, ENERGY_SAMPLES).round().tolist()) | {steps}
+    sampled = set(np.geomspace(1, steps, ENERGY_SAMPLES).round().tolist())
     evolution = zip(range(1, steps + 1), dynamics(cost, parameters, noise, steps, step_size), strict=True)
     states = {step: outputs for step, outputs in evolution if step in sampled}
 
@@ -184,7 +185,9 @@ def _annealed(
 ) -> Iterator[Neurons]:
     """Mean-field annealing: neurons compete within their row and column, and sharpen as the network cools."""
     distances = _Distances(cost, REPEAT_COSTS[0])
-    temperatures = (parameters.softness * FIRST_TEMPERATURE ** np.linspace(1, 0, steps)).tolist()
+    # With more themes the steps between neighbours are shorter, and only a colder network tells them apart.
+    coldest = parameters.softness * min(1, (FEW_THEMES / len(noise)) ** 0.5)
+    temperatures = (coldest * FIRST_TEMPERATURE ** np.linspace(1, 0, steps)).tolist()
     potentials = temperatures[0] * (NOISE * noise - parameters.lean * _misplacement(cost, noise.shape[-1]))
     by_position = np.ones(noise.shape[1:], np.float32)
     for temperature, repeat_cost in zip(temperatures, np.linspace(*REPEAT_COSTS, steps), strict=True):

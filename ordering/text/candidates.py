@@ -12,15 +12,17 @@ CHARACTER_COUNTS = range(15, 131)  # in scripts that put no space between words
 LONGEST_QUOTATION = 6  # sentences
 UNPUNCTUATED_LANGUAGES = {"th", "lo"}
 
-_DASH = r"(?:\s*(?:--+|[—–])\s*|\s+[-_]\s+)"
+_DASH = r"(?:\s*(?:--+|[—–])\s*|\s+-\s+|\s+_\s*)"
 _DATELINE = re.compile(
-    rf"""^(?: [^()]{{0,60}}\([^()]{{2,25}}\)(?:{_DASH}|\s*:\s+)  # Paris, 2 March (AFP) -
+    rf"""^(?: [^()]{{0,60}}\([^()]{{2,25}}\)(?:{_DASH}|\s*(?::|\.-)\s+)  # Paris, 2 March (AFP) -
     | (?:\S+(?:\ \S+){{0,2}}?)(?:,\ [^,]{{1,25}}?){{0,2}}{_DASH}  # AUSTIN, Texas _
     | [【\[][^】\]]{{1,30}}[】\]]\s*  # 【ワシントン共同】
     | \S{{2,20}}日[电電讯訊]\s*(?:[(（][^)）]{{1,30}}[)）])?\s*  # 新华社北京3月2日电
     )""",
     re.VERBOSE,
 )
+_LABEL = re.compile(rf".{{0,50}}\b[A-Z]{{3}}[^a-z]{{0,20}}(?:{_DASH}|:)")  # a slug, or "IMPACT:"
+_ENDS_IN_INITIALS = re.compile(r"\b\w\.\w\.$")
 _ENDS_A_STATEMENT = re.compile(r"(?<![.…])(?<!\. )[.。．।۔։።။។]\s*[\"'”’»“」』]*$")
 _FURNITURE = re.compile(
     r"https?:|www\.|\w@\w|[©|•<>\[\]{}*]|\.\.\.|…"
@@ -32,13 +34,13 @@ _QUOTE_MARK = re.compile(r"``|''|[\"“”„«»「」『』]")
 _OPENS_SINGLE_QUOTE = re.compile(r"(?<![\w`'])[`'‘](?=\w)")
 _CLOSES_SINGLE_QUOTE = re.compile(r"(?<=[^\s'])['’](?![\w'])")
 _QUOTATION = re.compile(rf"(?:{_QUOTE_MARK.pattern}).*?(?:{_QUOTE_MARK.pattern})")
-_SPEAKS_FOR_ITSELF = re.compile(r"\b(?:I(?= [a-z]|')|[Ww]e|[Yy]our?|[Oo]ur|[Mm]y|me|us)\b")
+_NEEDS_CONTEXT = re.compile(r"\b(?:I(?= [a-z]|')|[Ww]e|[Yy]our?|[Oo]ur|[Mm]y|me|us|however)\b")
 
 # Opening words that point back at a sentence that will no longer be there.
 _BACKWARD_OPENINGS = {
     "en": "he she it they his her its their this that these those such both but and or so yet however also "
     "instead still then thus therefore moreover furthermore nevertheless nonetheless meanwhile another other "
-    "others neither here besides indeed otherwise likewise similarly additionally",
+    "others neither here besides indeed otherwise likewise similarly additionally below above",
     "de": "er sie es dies diese dieser dieses aber doch und auch jedoch außerdem zudem "
     "deshalb daher dabei damit",
     "es": "él ella ellos ellas esto eso este esta estos estas ese esa su sus pero y además también asimismo",
@@ -53,10 +55,12 @@ _BACKWARD_OPENINGS = {
 
 def candidates(sentences: Sequence[str], language: str) -> Iterator[tuple[int, str]]:
     """Of one document's sentences, those that can stand alone, less any dateline, with their positions."""
-    quoted = _inside_quotations(sentences)
+    # A break after "p.m." or "U.S." is as likely to be in the middle of a sentence.
+    doubtful = [index for index, text in enumerate(sentences) if _ENDS_IN_INITIALS.search(text[-5:])]
+    unusable = {*_inside_quotations(sentences), *doubtful, *(index + 1 for index in doubtful)}
     for position, sentence in enumerate(sentences):
         text = _without_dateline(sentence)
-        if position not in quoted and _is_statement(text, language) and _stands_alone(text, language):
+        if position not in unusable and _is_statement(text, language) and _stands_alone(text, language):
             yield position, text
 
 
@@ -94,6 +98,7 @@ def _is_statement(text: str, language: str) -> bool:
         and text.count("(") == text.count(")")
         and len(_OPENS_SINGLE_QUOTE.findall(text)) <= len(_CLOSES_SINGLE_QUOTE.findall(text))
         and not _FURNITURE.search(text)
+        and not _LABEL.match(text)
     )
 
 
@@ -102,8 +107,6 @@ def _stands_alone(text: str, language: str) -> bool:
         return False
     if language != "en":
         return True
-    has_verb = re.search("[vSahmeb]", classify(text)[1])
+    has_verb = re.search("(?<!t)[vSahmeb]", classify(text)[1])
     has_pronoun_subject = find_subject(text).head.lower() in {"he", "she", "they"}
-    return (
-        bool(has_verb) and not has_pronoun_subject and not _SPEAKS_FOR_ITSELF.search(_QUOTATION.sub("", text))
-    )
+    return bool(has_verb) and not has_pronoun_subject and not _NEEDS_CONTEXT.search(_QUOTATION.sub("", text))

@@ -12,13 +12,13 @@ from ordering.methods.orderer import Orderer
 from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
 from ordering.text.candidates import candidates
 from ordering.text.clusters import clusters
-from ordering.text.vectors import Floats, Vectors, cosines, pooled
+from ordering.text.vectors import Floats, cosines, pooled
 from ordering.text.words import terms
 
 DEFAULT_METHOD = "learned"
 NOTHING_USABLE = "Fusion needs documents with whole statements of 8 to 50 words."
 MOST_CLUSTERED = 2000  # candidates, the most central: clustering is quadratic
-FAR_FROM_CENTRE = 0.3  # a theme's cosine with the centre, as a share of the nearest theme's
+FAR_FROM_CENTRE = 0.25  # as a share of the nearness of the nearest sentence
 REPEAT_SIMILARITY = 0.4
 REPEATED_TERMS = 0.6  # the share of a sentence's terms that one other sentence also has
 
@@ -60,11 +60,11 @@ def choose_sentences(sources: SetAnalysis, most: int) -> list[Sentence]:
     vectors = sources.space.vectors([candidate.terms for candidate in pool])
     centre = pooled(vectors, np.ones((1, len(pool)), dtype=bool))
     # An article's opening sentences give names in full, and need the least context.
-    openness = 1 + 0.5 / np.sqrt([1 + candidate.position for candidate in pool])
+    openness = 1 + 1 / np.sqrt([1 + candidate.position for candidate in pool])
     best_first = np.argsort(-cosines(vectors, centre)[:, 0] * openness, kind="stable")[:MOST_CLUSTERED]
     pool, vectors = [pool[index] for index in best_first], vectors[best_first]
     similarity = cosines(vectors, vectors)
-    themes = _central_themes(similarity, vectors, centre)
+    themes = _central_themes(similarity)
     chosen: list[int] = []
     for _, index in sorted((turn, index) for theme in themes for turn, index in enumerate(theme)):
         if len(chosen) == most:
@@ -84,13 +84,11 @@ def _distinct_candidates(sources: SetAnalysis) -> list[_Candidate]:
     return list(found.values())
 
 
-def _central_themes(similarity: Floats, vectors: Vectors, centre: Vectors) -> list[list[int]]:
+def _central_themes(similarity: Floats) -> list[list[int]]:
+    # A sentence is left out of the centre that it is compared with: among few, it would be near itself.
+    nearness = similarity.sum(axis=1) - similarity.diagonal()
     themes = clusters(similarity, THEME_SIMILARITY, "average")
-    members = np.zeros((len(themes), len(similarity)), dtype=bool)
-    for row, theme in enumerate(themes):
-        members[row, theme] = True
-    nearness = cosines(pooled(vectors, members), centre)[:, 0]
-    return list(itertools.compress(themes, nearness >= FAR_FROM_CENTRE * nearness.max()))
+    return [theme for theme in themes if nearness[theme].max() >= FAR_FROM_CENTRE * nearness.max()]
 
 
 def _repeats(one: _Candidate, other: _Candidate, cosine: float) -> bool:

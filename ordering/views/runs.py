@@ -11,7 +11,6 @@ from ordering import runs
 from ordering.access import get_collection
 from ordering.corpus import InputError
 from ordering.models import DocumentSet, Job, Summary
-from ordering.phrases import counted
 from ordering.run_forms import FusionForm, RunForm, TrainingForm
 from ordering.scores import references_of
 from ordering.text.fusion import NOTHING_USABLE
@@ -83,16 +82,11 @@ def fused(request: HttpRequest, job_id: int) -> HttpResponse:
 def train(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_collection(request, collection_id)
     form = TrainingForm(_posted(request))
-    references = counted(references_of(collection).count(), "reference")
     return _start_or_show(
         request,
         form,
-        lambda: runs.start_training(collection, form.cleaned_data["method"]),
-        "form_page.html",
+        lambda: runs.start_training(collection, *form.orderers()),
+        "runs/train.html",
         collection=collection,
-        base="collection_base.html",
-        title="Refit a method",
-        lead=f"Fits a method on this collection's {references}, and runs it as a new system. Five models are "
-        "fitted, each without a fifth of the sets, so no set is ordered by a model that saw it.",
-        submit="Refit and run",
+        references=references_of(collection).count(),
     )
