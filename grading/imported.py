@@ -1,10 +1,9 @@
 """Grades collected elsewhere become a closed study, on which the ordinary report works."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.urls import reverse
 
@@ -22,97 +21,74 @@ from grading.models import (
     Task,
 )
 from grading.questions import QUESTIONS
+from grading.report.data import StudyData
+from grading.report.from_table import declared_scale, table_data
 from ordering.corpus import InputError
+from ordering.deletion import ROWS_PER_WRITE
 from ordering.formats.grades import GradeRow, read_grades
 from ordering.imports import uploads
 from ordering.imports.anchors import SummaryName, find_summaries, find_systems
 from ordering.imports.writing import Writer, importing
-from ordering.models import KEY_LENGTH, JobPart, Ordering, Summary, System
+from ordering.models import KEY_LENGTH, JobPart, Ordering, System
 from ordering.phrases import counted
 
-RENAMABLE_COLUMNS = ("set", "system", "judge")
-UNNAMED_SYSTEM = "unnamed"
-BLOCKS_AT_ONCE = 100
-
-Grades = dict[str, int]
+RENAMABLE_COLUMNS = ("set", "summary", "system", "judge")
 
 
-@dataclass
-class GradedItem:
-    systems: set[str] = field(default_factory=set)
-    grades: dict[str, Grades] = field(default_factory=dict)  # by judge
-
-
-Table = dict[SummaryName, list[GradedItem]]
+class Showing(NamedTuple):
+    item: int  # its place in the table's list
+    repeat: bool
 
 
 def import_part(part: JobPart) -> None:
     """The job's arguments are `name`, `columns`, and the `question` that the column `column` answers."""
-    with importing(part) as writer, uploads.unpacked(part.job) as (path,):
-        table = _tabulate(_read(path, part.job.args))
-        items = [item for graded in table.values() for item in graded]
-        study = _create_study(writer, part.job.args["name"] or path.stem[:KEY_LENGTH], items)
-        names = {name: set().union(*(item.systems for item in graded)) for name, graded in table.items()}
-        systems = find_systems(writer, set().union(*names.values()))
-        summaries = find_summaries(writer, names)
-        judges = _create_judges(writer, study, items)
-        writer.create(Study.systems.through(study=study, system=system) for system in systems.values())
-        blocks = _create_blocks(writer, study, table, summaries)
-        for start in range(0, len(blocks), BLOCKS_AT_ONCE):
-            writer.progress = start / len(blocks)
-            graded = _create_items(writer, blocks[start : start + BLOCKS_AT_ONCE], systems)
-            _create_answers(writer, graded, judges)
-        writer.finish(_outcome(items, judges, summaries.values()), reverse("study", args=[study.id]))
+    with importing(part) as writer, uploads.unpacked(part.job) as paths:
+        if len(paths) > 1 or paths[0].is_dir():
+            raise InputError("Give one table of grades at a time. Each becomes a study.")
+        name = part.job.args["name"] or paths[0].stem[:KEY_LENGTH]
+        if writer.collection.studies.filter(name=name).exists():
+            raise InputError(f"The collection already has a study called {name}. Give these another name.")
+        scales = {question: declared_scale(question, None) for question in QUESTIONS}
+        table = table_data(name, _read(paths[0], part.job.args), scales)
+        study = _create_study(writer, table)
+        systems = find_systems(writer, table.systems)
+        writer.create(Study.systems.through(study=study, system=system) for system in systems)
+        blocks = _create_blocks(writer, study, table)
+        items = _create_items(writer, table, blocks, systems)
+        grades = _create_answers(writer, study, table, items)
+        writer.finish(_outcome(table, blocks, grades), reverse("study", args=[study.id]))
 
 
-def _read(path: Path, args: Mapping[str, Any]) -> Iterator[tuple[GradeRow, Grades]]:
-    asked = {name: name for name in QUESTIONS if name != args["question"]} | {
-        args["column"]: args["question"]
-    }
+def _read(path: Path, args: Mapping[str, Any]) -> Iterator[GradeRow]:
+    asked = {name: name for name in QUESTIONS if name != args["question"]}
+    asked[args["column"]] = args["question"]
     labels = {column: QUESTIONS[question].levels for column, question in asked.items()}
     for row in read_grades(path, labels, columns=args["columns"]):
-        yield row, {asked[column]: _level(row, column, asked[column]) for column in row.grades}
+        for column in row.grades:
+            _check(row, column, asked[column])
+        yield replace(row, grades={asked[column]: grade for column, grade in row.grades.items()})
 
 
-def _level(row: GradeRow, column: str, question: str) -> int:
+def _check(row: GradeRow, column: str, question: str) -> None:
     grade, highest = row.grades[column], len(QUESTIONS[question].levels)
-    if grade.is_integer() and 1 <= grade <= highest:
-        return int(grade)
-    advice = "For any other scale, use `seriatim agreement`."
+    if grade in range(1, highest + 1):
+        return
+    advice = "For any other scale, use the command “seriatim agreement”."
     if grade == highest + 1 and question == "grade":
-        advice = "For five-point grades, say which question they answer, such as Q5 (--question q5)."
+        advice = "For five-point grades, say which question the column answers, such as Q5 (--question q5)."
     raise InputError(
         f"{row.where}: “{column}” is {grade:g}, but {QUESTIONS[question].name} takes whole numbers "
         f"from 1 to {highest}. {advice}"
     )
 
 
-def _tabulate(rows: Iterable[tuple[GradeRow, Grades]]) -> Table:
-    """Rows that name one item are one ordering, which several systems may share."""
-    table: defaultdict[SummaryName, defaultdict[str, GradedItem]] = defaultdict(
-        lambda: defaultdict(GradedItem)
-    )
-    for row, grades in rows:
-        item = table[SummaryName(row.set or row.item, row.summary)][row.item or row.system]
-        item.systems.add(row.system or UNNAMED_SYSTEM)
-        if item.grades.setdefault(row.judge, grades) != grades:
-            raise InputError(
-                f"{row.where}: judge {row.judge} has other grades for item {row.item} in an earlier row. "
-                "An item is one ordering: if these are two, leave out the column “item”."
-            )
-    return {name: list(items.values()) for name, items in table.items()}
-
-
-def _create_study(writer: Writer, name: str, items: list[GradedItem]) -> Study:
-    if writer.collection.studies.filter(name=name).exists():
-        raise InputError(f"The collection already has a study called {name}. Give these grades another name.")
-    answered = {question for item in items for grades in item.grades.values() for question in grades}
+def _create_study(writer: Writer, table: StudyData) -> Study:
     study = Study(
         collection=writer.collection,
-        name=name,
+        name=table.name,
         state=StudyState.CLOSED,
         imported=True,
-        questions=[question for question in QUESTIONS if question in answered],
+        questions=list(table.scales),
         annotators_per_summary=0,
         repairs=False,
         practice=False,
@@ -122,75 +98,99 @@ def _create_study(writer: Writer, name: str, items: list[GradedItem]) -> Study:
     return study
 
 
-def _create_judges(writer: Writer, study: Study, items: list[GradedItem]) -> dict[str, Participant]:
-    names = sorted({judge for item in items for judge in item.grades})
-    judges = {name: Participant(study=study, pseudonym=name, judges=True) for name in names}
-    writer.create(judges.values())
-    return judges
-
-
-def _create_blocks(
-    writer: Writer, study: Study, table: Table, summaries: Mapping[SummaryName, Summary]
-) -> list[tuple[Block, list[GradedItem]]]:
+def _create_blocks(writer: Writer, study: Study, table: StudyData) -> list[Block]:
+    names = [SummaryName(summary.set, summary.key) for summary in table.summaries]
+    graded: dict[SummaryName, set[str]] = {name: set() for name in names}
+    for item in table.items:
+        graded[names[item.summary]].update(table.systems[system] for system in item.systems)
+    summaries = find_summaries(writer, graded)
     blocks = [
         Block(
             study=study,
-            summary=summaries[name],
-            document_set_id=summaries[name].document_set_id,
+            summary=summary,
+            document_set_id=summary.document_set_id,
             kind=Kind.GRADE,
             rank=rank,
             places_left=0,
         )
-        for rank, name in enumerate(table)
+        for rank, summary in enumerate(summaries)
     ]
     writer.create(blocks)
-    distinct = {summary.id for summary in summaries.values()}
-    writer.create(Study.summaries.through(study=study, summary_id=summary_id) for summary_id in distinct)
-    return list(zip(blocks, table.values(), strict=True))
+    writer.create(Study.summaries.through(study=study, summary=each) for each in dict.fromkeys(summaries))
+    return blocks
 
 
-def _create_items(
-    writer: Writer, blocks: list[tuple[Block, list[GradedItem]]], systems: Mapping[str, System]
-) -> list[tuple[Item, GradedItem]]:
-    orderings = Ordering.objects.filter(summary__in=[block.summary_id for block, _ in blocks])
-    orders = {row[:2]: row[2] for row in orderings.values_list("summary", "system__name", "order")}
-    items = [
-        (Item(block=block, order=orders.get((block.summary_id, min(graded.systems))) or []), graded)
-        for block, graded_items in blocks
-        for graded in graded_items
-    ]
-    writer.create(item for item, _ in items)
-    writer.create(
-        Credit(item=item, system=systems[name]) for item, each in items for name in sorted(each.systems)
-    )
+def _create_items(writer: Writer, table: StudyData, blocks: list[Block], systems: list[System]) -> list[Item]:
+    """An item has an order where the collection has its system's ordering."""
+    orderings = Ordering.objects.filter(system__in=systems).values_list("summary", "system", "order")
+    orders = {(summary, system): order for summary, system, order in orderings}
+    items, credits = [], []
+    for graded in table.items:
+        block, makers = blocks[graded.summary], [systems[place] for place in graded.systems]
+        known = (orders.get((block.summary_id, system.id)) for system in makers)
+        item = Item(
+            block=block,
+            order=next(filter(None, known), []),
+            random_control=graded.random_control,
+            human_control=graded.human_control,
+        )
+        items.append(item)
+        credits += [Credit(item=item, system=system) for system in makers]
+    writer.create(items)
+    writer.create(credits)
     return items
 
 
-def _create_answers(
-    writer: Writer, items: list[tuple[Item, GradedItem]], judges: Mapping[str, Participant]
-) -> None:
-    work: defaultdict[tuple[int, str], list[tuple[Item, Grades]]] = defaultdict(list)
-    for item, graded in items:
-        for judge, grades in graded.grades.items():
-            work[item.block_id, judge].append((item, grades))
-    assignments = [
-        Assignment(participant=judges[judge], block_id=block_id, state=AssignmentState.DONE)
-        for block_id, judge in work
+def _create_answers(writer: Writer, study: Study, table: StudyData, items: list[Item]) -> int:
+    judges = [
+        Participant(
+            study=study, pseudonym=each.name, judges=True, excluded=each.excluded, simulated=each.simulated
+        )
+        for each in table.people
     ]
-    writer.create(assignments)
-    tasks = [
-        (Task(assignment=assignment, kind=Kind.GRADE, position=position, item=item, shown=item.order), grades)
-        for assignment, answers in zip(assignments, work.values(), strict=True)
-        for position, (item, grades) in enumerate(answers)
-    ]
-    writer.create(task for task, _ in tasks)
-    writer.create(Answer(task=task, **grades) for task, grades in tasks)
+    writer.create(judges)
+    work = list(_work(table).items())
+    for start in range(0, len(work), ROWS_PER_WRITE):
+        writer.progress = start / len(work)
+        assignments, tasks, answers = [], [], []
+        for (judge, _), grades in work[start : start + ROWS_PER_WRITE]:
+            block_id = items[next(iter(grades)).item].block_id
+            assignment = Assignment(participant=judges[judge], block_id=block_id, state=AssignmentState.DONE)
+            assignments.append(assignment)
+            for position, (showing, levels) in enumerate(grades.items()):
+                tasks.append(_task(assignment, position, items[showing.item], repeat=showing.repeat))
+                answers.append(Answer(task=tasks[-1], **levels))
+        writer.create(assignments)
+        writer.create(tasks)
+        writer.create(answers)
+    return sum(len(grades) for _, grades in work)
 
 
-def _outcome(items: list[GradedItem], judges: Mapping[str, Participant], summaries: Iterable[Summary]) -> str:
-    grades = counted(sum(len(item.grades) for item in items), "grade")
-    message = f"Imported {grades} of {counted(len(items), 'ordering')} by {counted(len(judges), 'judge')}."
-    if lacking := sum(summary.placeholder for summary in summaries):
+def _work(table: StudyData) -> dict[tuple[int, int], dict[Showing, dict[str, int]]]:
+    """What each judge answered on each summary. Both go by their places in the table's lists."""
+    work: dict[tuple[int, int], dict[Showing, dict[str, int]]] = {}
+    for repeat, by_question in ((False, table.grades), (True, table.repeats)):
+        for question, given in by_question.items():
+            for item, judge, level in zip(
+                *(a.tolist() for a in (given.items, given.judges, given.levels)), strict=True
+            ):
+                grades = work.setdefault((judge, table.items[item].summary), {})
+                grades.setdefault(Showing(item, repeat), {})[question] = level + 1
+    return work
+
+
+def _task(assignment: Assignment, position: int, item: Item, *, repeat: bool) -> Task:
+    return Task(
+        assignment=assignment, kind=Kind.GRADE, position=position, item=item, shown=item.order, repeat=repeat
+    )
+
+
+def _outcome(table: StudyData, blocks: list[Block], grades: int) -> str:
+    message = (
+        f"Imported {counted(grades, 'grade')} of {counted(len(table.items), 'ordering')} "
+        f"by {counted(len(table.people), 'judge')}."
+    )
+    if lacking := sum(block.summary.placeholder for block in blocks):
         message += (
             f" The text of {counted(lacking, 'summary')} was not found in the collection. "
             "Those grades count in the report all the same."

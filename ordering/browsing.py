@@ -73,15 +73,22 @@ def _summaries_with(query: str) -> QuerySet[Summary]:
 
 
 def describe(sets: Sequence[DocumentSet], query: str) -> list[dict[str, Any]]:
-    """A table row for each set: its counts, its span of dates and, after a search, where the phrase is."""
+    """A row for each set: its counts, its dates, how it opens and, after a search, where the phrase is."""
     rows: dict[int, dict[str, Any]] = {row.id: {"set": row, "documents": 0, "summaries": 0} for row in sets}
     documents = Document.objects.filter(document_set__in=rows).values("document_set")
     summaries = Summary.objects.filter(document_set__in=rows).values("document_set")
     spans = documents.annotate(
-        documents=Count("id"), undated=Count("id", filter=Q(date=None)), first=Min("date"), last=Max("date")
+        leading=Min("id"),
+        documents=Count("id"),
+        undated=Count("id", filter=Q(date=None)),
+        first=Min("date"),
+        last=Max("date"),
     )
     for figures in [*spans, *summaries.annotate(summaries=Count("id"))]:
         rows[figures["document_set"]].update(figures)
+    leading = Document.objects.filter(id__in=[row.get("leading") for row in rows.values()])
+    for set_id, title, text in leading.values_list("document_set", "title", Left("text", OPENING_CHARACTERS)):
+        rows[set_id].update(opening=title or text)
     if query:
         for summary in _first_of_each_set(_summaries_with(query), sets):
             rows[summary.document_set_id].update(excerpt=_excerpt(" ".join(summary.texts), query))

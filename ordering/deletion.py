@@ -35,7 +35,7 @@ def purge(rows: QuerySet[Any], guard: Guard | None = None) -> None:
             model._base_manager.filter(pk__in=ids).only("pk").delete()
 
 
-def _links_to(model: type[Model]) -> list["ForeignKey[Any, Any]"]:
+def _links_to(model: type[Model]) -> list[Any]:
     """Many-to-many rows go with their owner, so that a half-deleted collection still has its members."""
-    fields = [relation.remote_field for relation in get_candidate_relations_to_delete(model._meta)]
+    fields: list[Any] = [relation.remote_field for relation in get_candidate_relations_to_delete(model._meta)]
     return [field for field in fields if isinstance(field, ForeignKey) and not field.model._meta.auto_created]

@@ -7,6 +7,7 @@ from django import forms
 from ordering import corpus
 from ordering.formats.building import make_summary
 from ordering.formats.dates import YEARS
+from ordering.formats.decoding import storable
 from ordering.models import KEY_LENGTH, Collection, Document, DocumentSet
 from ordering.text.languages import LANGUAGES
 
@@ -56,13 +57,14 @@ class SummaryForm(forms.Form):
 
     def sentences(self) -> list[corpus.Sentence]:
         pairs = zip(self.data.getlist("text"), self.data.getlist("document"), strict=False)  # type: ignore[attr-defined]
-        tidied = ((" ".join(text.replace("\0", "").split()), document) for text, document in pairs)
+        tidied = ((" ".join(storable(text).split()), storable(document)) for text, document in pairs)
         return [corpus.Sentence(text, document or None) for text, document in tidied if text]
 
     def summary(self, document_set: DocumentSet) -> corpus.Summary:
         known = set(document_set.documents.values_list("key", flat=True))
         sentences = [
-            each if each.document in known else corpus.Sentence(each.text) for each in self.sentences()
+            each if not known or each.document in known else corpus.Sentence(each.text)
+            for each in self.sentences()
         ]
         data = self.cleaned_data
         return make_summary("Not saved", data["key"], sentences, reference=data["reference"])

@@ -13,28 +13,26 @@ class SummaryName(NamedTuple):
     summary: str  # empty where the table has no such column
 
 
-def find_systems(writer: Writer, names: Iterable[str]) -> dict[str, System]:
+def find_systems(writer: Writer, names: Iterable[str]) -> list[System]:
     """A new name becomes an outside system, whose orderings can be imported later."""
     known = {system.name: system for system in writer.collection.systems.defer("weights")}
-    systems = {
-        name: known.get(name) or System(collection=writer.collection, name=name) for name in sorted(names)
-    }
-    writer.create(system for name, system in systems.items() if name not in known)
+    systems = [known.get(name) or System(collection=writer.collection, name=name) for name in names]
+    writer.create(system for system in systems if system.name not in known)
     return systems
 
 
-def find_summaries(writer: Writer, graded: Mapping[SummaryName, set[str]]) -> dict[SummaryName, Summary]:
+def find_summaries(writer: Writer, graded: Mapping[SummaryName, set[str]]) -> list[Summary]:
     """The row for each name, or a placeholder. `graded` gives the systems that were graded on each."""
     sets = _find_sets(writer, [name.set for name in graded])
     in_set: defaultdict[int, list[Summary]] = defaultdict(list)
     for row in Summary.including_hidden.filter(document_set__collection=writer.collection).defer("sentences"):
         in_set[row.document_set_id].append(row)
-    summaries = {
-        name: _choose(in_set[sets[name.set].id], name.summary, systems)
+    summaries = [
+        _choose(in_set[sets[name.set].id], name.summary, systems)
         or Summary(document_set=sets[name.set], key=name.summary, sentences=[], placeholder=True)
         for name, systems in graded.items()
-    }
-    writer.create([row for row in summaries.values() if row.id is None])
+    ]
+    writer.create([row for row in summaries if row.id is None])
     return summaries
 
 

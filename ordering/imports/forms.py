@@ -53,7 +53,7 @@ class TextsForm(UploadForm):
         help_text="JSON Lines, JSON, CSV, TSV, XLSX, text files, DUC or TAC files, or an archive of them.",
     )
     bundle = forms.FileField(required=False, allow_empty_file=True)
-    listing = forms.FileField(required=False)
+    listing = forms.FileField(required=False, allow_empty_file=True)
     set_id = forms.CharField(label="Name of the set", required=False, max_length=KEY_LENGTH, initial="pasted")
     documents = forms.CharField(
         label="Articles",
@@ -114,7 +114,7 @@ def _unbundle(listing: UploadedFile, bundle: UploadedFile | None) -> Iterator[Fi
     ):
         raise damaged
     for name, size in entries:
-        yield File(name, LimitedStream(bundle, size))
+        yield File(name, LimitedStream(bundle, size))  # type: ignore[arg-type]
 
 
 class NewCollectionForm(TextsForm):

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ordering import worker
+from ordering import corpus, worker
 from ordering.corpus import InputError
 from ordering.formats.problems import AmbiguousDateError
 from ordering.imports import uploads
@@ -49,7 +49,9 @@ class Preview:
 
     def add_problem(self, problem: InputError) -> None:
         if isinstance(problem, AmbiguousDateError):
-            self.ambiguous_date = self.ambiguous_date or str(problem)
+            self.ambiguous_date = (
+                self.ambiguous_date or str(problem).rpartition(" Choose ")[0] or str(problem)
+            )
         elif len(self.problems) < MOST_PROBLEMS:
             self.problems.append(str(problem))
         else:
@@ -94,10 +96,9 @@ def preview_part(part: JobPart) -> None:
 
 def _row(arrival: Arrival, dates: list[str]) -> dict[str, Any]:
     given = arrival.given
-    opening = given.documents[0].text if given.documents else given.summaries[0].sentences[0].text
     return {
         "id": given.id,
-        "about": (given.title or opening)[:OPENING_CHARACTERS],
+        "about": _about(given)[:OPENING_CHARACTERS],
         "documents": len(given.documents),
         "undated": len(given.documents) - len(dates),
         "first": dates[0] if dates else "",
@@ -105,6 +106,14 @@ def _row(arrival: Arrival, dates: list[str]) -> dict[str, Any]:
         "summaries": len(given.summaries),
         "fate": _fate(arrival),
     }
+
+
+def _about(given: corpus.DocumentSet) -> str:
+    if given.title not in ("", given.id):
+        return given.title
+    if given.documents:
+        return given.documents[0].title or given.documents[0].text
+    return given.summaries[0].sentences[0].text
 
 
 def _fate(arrival: Arrival) -> str:

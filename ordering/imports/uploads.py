@@ -59,10 +59,11 @@ def packed(files: Iterable[File]) -> Iterator[Package]:
     """Done before anything is stored, so that an upload that is refused leaves nothing behind."""
     with tempfile.TemporaryFile() as content:
         names: set[str] = set()
+        folders: set[str] = set()
         with zipfile.ZipFile(content, "w") as archive:
             for file in files:
-                _check_name(file.name, names)
-                names.add(file.name)
+                _check_name(file.name)
+                _take_name(file.name, names, folders)
                 limits.check("The upload", len(names), limits.FILES, "files")
                 with archive.open(file.name, "w", force_zip64=True) as member:
                     shutil.copyfileobj(file.content, member)
@@ -77,15 +78,21 @@ def _given(archive: zipfile.ZipFile) -> list[str]:
     return list(dict.fromkeys(name.partition("/")[0] for name in archive.namelist()))
 
 
-def _check_name(name: str, taken: set[str]) -> None:
+def _check_name(name: str) -> None:
     parts = name.split("/")
     too_long = len(name.encode()) > LONGEST_PATH_BYTES or any(
         len(part.encode()) > LONGEST_NAME_BYTES for part in parts
     )
     if too_long or "\0" in name or {"", ".", ".."} & set(parts):
         raise InputError(f"{name[:100]!r} cannot be used as the name of a file. Rename it.")
-    if name in taken:
+
+
+def _take_name(name: str, files: set[str], folders: set[str]) -> None:
+    parents = {name[:end] for end, character in enumerate(name) if character == "/"}
+    if name in files or name in folders or not parents.isdisjoint(files):
         raise InputError(f"Two files are called {name}. Rename one, or give the folder that holds both.")
+    files.add(name)
+    folders.update(parents)
 
 
 def keep(job: Job, package: Package) -> None:
@@ -101,14 +108,16 @@ def unpacked(job: Job) -> Iterator[list[Path]]:
     """The paths that the user gave, on this worker's disk."""
     if not is_kept(job):
         raise InputError("The uploaded files are no longer kept. Upload them again.")
-    with (
-        tempfile.TemporaryDirectory(prefix="seriatim-upload-") as folder,
-        tempfile.TemporaryFile() as package,
-    ):
+    with tempfile.TemporaryDirectory(prefix="seriatim-upload-") as folder:
+        yield _extract(job, folder)
+
+
+def _extract(job: Job, folder: str) -> list[Path]:
+    with tempfile.TemporaryFile() as package:
         package.writelines(attachments.pieces(job, ATTACHMENT))
         with zipfile.ZipFile(package) as archive:
             archive.extractall(folder)
-        yield [Path(folder, name) for name in _given(archive)]
+            return [Path(folder, name) for name in _given(archive)]
 
 
 def discard(job: Job) -> None:

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 
+from ordering import jobs
 from ordering.access import get_collection
 from ordering.corpus import InputError
 from ordering.formats.dates import DATE_ORDERS
@@ -52,7 +53,7 @@ def upload_page(
     if form.is_valid():
         try:
             with uploads.packed(form.files_sent()) as package:
-                return redirect("job", starting.start(collection, kind, package, **form.arguments()).id)
+                return redirect("import", starting.start(collection, kind, package, **form.arguments()).id)
         except InputError as error:
             form.add_error(None, str(error))
     return render(request, template, {"collection": collection, "form": form})
@@ -81,7 +82,7 @@ def _start_collection(request: HttpRequest, form: NewCollectionForm) -> HttpResp
         return redirect("collection", create(form.cleaned_data["name"]).id)
     with uploads.packed(form.files_sent()) as package:
         collection = create(form.name_for(package.names[0]))
-        return redirect("job", starting.start(collection, "preview", package, **form.arguments()).id)
+        return redirect("import", starting.start(collection, "preview", package, **form.arguments()).id)
 
 
 @takes_uploads
@@ -107,10 +108,11 @@ def get_import(request: HttpRequest, job_id: int) -> Job:
 
 
 def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
-    """Where the progress page sends a finished job: to its preview, or on to what it imported."""
+    """An import's progress, then its preview or what it imported."""
     job = get_import(request, job_id)
     if job.state != JobState.DONE:
-        return redirect("job", job.id)
+        progress = {"collection": job.collection, "job": job, "progress": jobs.progress(job)}
+        return render(request, "imports/progress.html", {**progress, "form_name": _form_name(job)})
     if job.kind != "preview":
         messages.success(request, job.result["message"])
         return redirect(job.result["url"])
@@ -127,11 +129,17 @@ def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
     return render(request, "imports/preview.html", context)
 
 
+def _form_name(job: Job) -> str:
+    if job.kind == "import_orderings":
+        return "upload_references" if job.args["references"] else "upload_orderings"
+    return "import_grades" if job.kind == "import_grades" else "upload"
+
+
 @require_POST
 def decide(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_import(request, job_id)
     if job.kind != "preview" or job.state != JobState.DONE:
-        return redirect("job", job.id)
+        return redirect("import", job.id)
     if "discard" in request.POST:
         uploads.discard(job)
         return redirect("upload", job.collection_id)
@@ -139,4 +147,4 @@ def decide(request: HttpRequest, job_id: int) -> HttpResponse:
         starting.preview_again(job, date_order)
     elif Preview(**job.result).can_be_imported:
         starting.accept_preview(job)
-    return redirect("job", job.id)
+    return redirect("import", job.id)

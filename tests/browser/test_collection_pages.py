@@ -1,0 +1,54 @@
+"""What only a browser does: sending a folder, and picking sentences."""
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from ordering import worker
+from ordering.models import Summary
+from tests.factories import make_summary
+
+
+@pytest.fixture
+def page(open_page, live_server, owner_client, settings):
+    page = open_page(base_url=live_server.url)
+    name = settings.SESSION_COOKIE_NAME
+    page.context.add_cookies(
+        [{"name": name, "value": owner_client.cookies[name].value, "url": live_server.url}]
+    )
+    return page
+
+
+def test_a_folder_of_many_files_arrives_with_its_subfolders(page, tmp_path):
+    for number in range(120):
+        folder = tmp_path / "news" / f"story{number % 3}"
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{number}.txt").write_text(f"Report {number} came in.")
+
+    page.goto("/")
+    page.get_by_label("Or a folder").set_input_files(tmp_path / "news")
+    page.get_by_role("button", name="Preview").click()
+    page.wait_for_url("**/imports/*/")
+    worker.drain()
+
+    expect(page.locator(".figures dd")).to_have_text(["3", "120", "0", "0"])
+
+
+def test_picking_moving_and_writing_sentences(page, collection):
+    texts = ["It rose.", "It fell.", "People left.", "They came back."]
+    page.goto(reverse("summary_new", args=[make_summary(collection, texts=texts).document_set_id]))
+
+    page.get_by_role("checkbox", name="It rose.").check()
+    page.get_by_role("checkbox", name="People left.").check()
+    page.get_by_text("News of day 2").click()
+    page.get_by_role("checkbox", name="It fell.").check()
+    page.get_by_role("button", name="Move up").last.click()
+    page.get_by_role("button", name="Remove").last.click()
+    expect(page.get_by_role("checkbox", name="People left.")).not_to_be_checked()
+    page.get_by_role("button", name="Write a sentence").click()
+    page.keyboard.type("All is well.")
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.get_by_text("Saved summary picked.")).to_be_visible()
+    sentences = [(each["text"], each["document"]) for each in Summary.objects.get(key="picked").sentences]
+    assert sentences == [("It rose.", "day1"), ("It fell.", "day2"), ("All is well.", None)]

@@ -1,0 +1,128 @@
+import pytest
+from django.urls import reverse
+
+from grading import imported
+from grading.models import Answer, Block, Item, Participant, Study, StudyState, Task
+from grading.report.from_study import study_data
+from ordering import worker
+from ordering.models import DocumentSet, Summary, System
+from tests.factories import make_summary, make_system
+from tests.uploads import decide, lines, news, sent, upload
+
+TABLE = """set,system,judge,grade,q5
+flood,mine,first,3,Very Good
+flood,mine,second,poor,
+flood,theirs,first,4,2
+fire,mine,first,1,1
+"""
+
+
+@pytest.fixture
+def send(owner_client, collection):
+    def send(table=TABLE, **fields):
+        fields = {"column": "grade", "question": "grade", "table": sent("pilot.csv", table), **fields}
+        return upload(owner_client, collection, "import_grades", **fields)
+
+    return send
+
+
+def answers():
+    assignment = "task__assignment__"
+    names = f"{assignment}block__document_set__key", "task__item__credits__system__name"
+    rows = Answer.objects.within_cap()
+    return set(rows.values_list(*names, f"{assignment}participant__pseudonym", "grade", "q5"))
+
+
+def test_numbers_and_labels_become_a_closed_study(send):
+    page = send()
+
+    study = Study.objects.get()
+    assert "Imported 4 grades of 3 orderings by 2 judges." in page.text
+    assert (study.name, study.state, study.imported) == ("pilot", StudyState.CLOSED, True)
+    assert study.questions == ["grade", "q5"]
+    assert answers() == {
+        ("flood", "mine", "first", 3, 5),
+        ("flood", "mine", "second", 2, None),
+        ("flood", "theirs", "first", 4, 2),
+        ("fire", "mine", "first", 1, 1),
+    }
+
+
+def test_the_report_works_without_the_texts(send, owner_client):
+    send()
+    url = reverse("report", args=[Study.objects.get().id])
+    owner_client.get(url, follow=True)
+    worker.drain()
+
+    assert "theirs" in owner_client.get(url, follow=True).text
+    assert sorted(study_data(Study.objects.get()).counted["grade"].levels + 1) == [1, 2, 3, 4]
+
+
+def test_grades_find_the_summary_that_their_systems_ordered(send, collection):
+    make_summary(collection, "flood", "A")
+    ordered = make_summary(collection, "flood", "B")
+    make_system(collection, "mine", [ordered], order=[5, 4, 3, 2, 1, 0])
+
+    assert "The text of 1 summary was not found" in send().text
+    assert Item.objects.get(block__summary=ordered, credits__system__name="mine").order == [5, 4, 3, 2, 1, 0]
+
+
+def test_placeholders_do_not_show_and_do_not_stand_in_the_way(send, owner_client, collection):
+    send()
+    send(name="Again")
+    assert not DocumentSet.objects.exists()
+    assert Summary.including_hidden.count() == 2
+
+    upload(owner_client, collection, uploads=sent("news.jsonl", lines(news("flood"))))
+
+    assert "Imported 1 set" in decide(owner_client).text
+
+
+def test_a_studys_own_export_keeps_shared_items_controls_repeats_and_exclusions(send):
+    send(
+        "set,summary,system,item,judge,status,control,simulated,grade\n"
+        "flood,A,mine,1,P1,counted,,no,3\n"
+        "flood,A,theirs,1,P1,counted,,no,3\n"
+        "flood,A,mine,1,P1,repeat,,no,2\n"
+        "flood,A,,2,P2,excluded,random,yes,1\n"
+    )
+
+    assert Item.objects.get(random_control=False).credits.count() == 2
+    assert not Item.objects.get(random_control=True).credits.exists()
+    assert set(Task.objects.values_list("repeat", "answers__grade")) == {(False, 3), (True, 2), (False, 1)}
+    assert Participant.objects.get(excluded=True, simulated=True).pseudonym == "P2"
+
+
+def test_other_columns_and_a_five_point_scale(send):
+    table = "Story;Model;Who;Coherence\nflood;mine;first;5\n"
+    columns = {"set": "Story", "system": "Model", "judge": "Who", "column": "Coherence"}
+
+    assert "say which question the column answers" in send(table, **columns).text
+    send(table, **columns, question="q5")
+
+    assert answers() == {("flood", "mine", "first", None, 5)}
+
+
+@pytest.mark.parametrize("grade", ["0", "2.5", "9", "splendid"])
+def test_a_grade_off_the_scale_imports_nothing(send, grade):
+    assert "pilot.csv, line 6" in send(f"{TABLE}fire,mine,second,{grade},1\n").text
+    assert not Study.including_hidden.exists()
+
+
+def test_the_same_table_is_not_imported_twice_by_mistake(send):
+    send()
+
+    assert "already has a study called pilot" in send().text
+
+
+def test_a_failure_at_the_very_end_leaves_nothing(send, monkeypatch):
+    def fail(*arguments):
+        assert Answer.objects.exists()
+        assert not Study.objects.exists()
+        raise OSError("The disk is full")
+
+    monkeypatch.setattr(imported, "_outcome", fail)
+
+    assert "The disk is full" in send().text
+    for model in (Study, Block, Participant, Answer, System, Summary, DocumentSet):
+        assert not model._base_manager.exists()

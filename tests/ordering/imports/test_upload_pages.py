@@ -1,0 +1,174 @@
+import datetime as dt
+import io
+import json
+import zipfile
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from ordering.imports import uploads
+from ordering.models import Attachment, Collection, Document, DocumentSet, Job, Summary
+from tests.uploads import decide, lines, news, sent, submit, upload
+
+AMBIGUOUS = "set,document,date,text\nflood,a,01/02/2024,The river rose.\n"
+FOLDER = {"news/flood/2024-03-02.txt": "The river rose.", "news/φωτιά/2024-04-01.txt": "Η φωτιά έσβησε."}
+
+
+def bundled(files):
+    listing = [[name, len(text.encode())] for name, text in files.items()]
+    return {
+        "bundle": sent("bundle", "".join(files.values())),
+        "listing": sent("listing", json.dumps(listing)),
+    }
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return {"uploads": sent("news.zip", content.getvalue())}
+
+
+def test_a_newcomer_gets_from_the_home_page_to_a_collection(owner_client, owner):
+    page = submit(owner_client, "/", language="fr", uploads=sent("presse.jsonl", lines(news())))
+
+    preview = page.context["preview"]
+    assert (preview.sets, preview.documents, preview.dated, preview.first) == (1, 2, 1, "2024-03-02")
+    assert preview.undated_examples == [{"set": "flood", "document": "b"}]
+    assert not DocumentSet.including_hidden.exists()
+
+    page = decide(owner_client)
+
+    assert "Imported 1 set, 2 documents and 1 summary." in page.text
+    assert owner.collections.values_list("name", "language").get() == ("presse", "fr")
+
+
+def test_a_name_alone_makes_an_empty_collection_and_nothing_makes_none(owner_client):
+    assert "Choose files or a folder" in submit(owner_client, "/", language="en").text
+    assert not Collection.objects.exists()
+    assert "no document sets here yet" in submit(owner_client, "/", language="en", name="Later").text
+
+
+@pytest.mark.parametrize("pack", [bundled, zipped])
+def test_a_folder_keeps_its_structure(owner_client, collection, pack):
+    upload(owner_client, collection, **pack({**FOLDER, "news/.DS_Store": "x"}))
+    decide(owner_client)
+
+    assert set(Document.objects.values_list("document_set__key", "date", "text")) == {
+        ("flood", dt.date(2024, 3, 2), "The river rose."),
+        ("φωτιά", dt.date(2024, 4, 1), "Η φωτιά έσβησε."),
+    }
+
+
+def test_several_files_make_one_import(owner_client, collection):
+    upload(owner_client, collection, uploads=[sent(f"{key}.jsonl", lines(news(key))) for key in "ab"])
+
+    assert "Imported 2 sets" in decide(owner_client).text
+
+
+def test_pasted_text(owner_client, collection):
+    articles = "2 March 2024\nThe river rose.\n---\n4 March 2024\nThe water fell."
+    upload(owner_client, collection, set_id="a/b", documents=articles, summary="One rose.\nOne fell.")
+    decide(owner_client)
+
+    assert sorted(collection.sets.get(key="a/b").documents.values_list("date__day", flat=True)) == [2, 4]
+    assert Summary.objects.get().texts == ["One rose.", "One fell."]
+
+
+@pytest.mark.parametrize(("order", "date"), [("dmy", dt.date(2024, 2, 1)), ("mdy", dt.date(2024, 1, 2))])
+@pytest.mark.parametrize("is_pasted", [False, True])
+def test_the_user_settles_an_ambiguous_date(owner_client, collection, order, date, is_pasted):
+    given = {"documents": "01/02/2024\nIt rose."} if is_pasted else {"uploads": sent("a.csv", AMBIGUOUS)}
+    assert "How are the dates written?" in upload(owner_client, collection, **given).text
+    decide(owner_client)
+    assert not Document.objects.exists()
+
+    decide(owner_client, date_order=order)
+    decide(owner_client)
+
+    assert Document.objects.get().date == date
+
+
+def test_the_preview_lists_every_problem_and_cannot_be_accepted(owner_client, collection):
+    page = upload(owner_client, collection, uploads=sent("<b>.jsonl", f"{{oops\n{lines(news())}[1\n"))
+
+    assert "&lt;b&gt;.jsonl, line 1" in page.text
+    assert "&lt;b&gt;.jsonl, line 3" in page.text
+    decide(owner_client)
+    assert not DocumentSet.including_hidden.exists()
+
+
+def test_the_preview_stops_at_a_hundred_problems(owner_client, collection):
+    page = upload(owner_client, collection, uploads=sent("a.jsonl", lines(news()) + "{oops\n" * 500))
+
+    assert len(page.context["preview"].problems) == 101
+
+
+def test_the_preview_says_what_becomes_of_each_set(owner_client, collection):
+    upload(owner_client, collection, uploads=sent("a.jsonl", lines(*map(news, "abc"))))
+    decide(owner_client)
+    more = [{"id": "B", "sentences": ["One.", "Two."]}]
+    again = lines(news("a"), news("b", title="Other"), news("c", summaries=more), news("d"))
+
+    preview = upload(owner_client, collection, uploads=sent("b.jsonl", again)).context["preview"]
+
+    assert [row["fate"] for row in preview.rows] == ["Already here", "Conflict", "New summaries", "New"]
+    assert not preview.can_be_imported
+
+
+def test_a_second_click_imports_nothing_more(owner_client, collection):
+    upload(owner_client, collection, uploads=sent("a.jsonl", lines(news())))
+    owner_client.post(reverse("import_decide", args=[Job.objects.get().id]))
+
+    assert "Imported 1 set" in decide(owner_client).text
+    assert "Imported 1 set" in decide(owner_client, discard="").text
+
+
+def test_a_preview_waits_on_the_collection_page_until_it_is_discarded(owner_client, collection):
+    home = reverse("collection", args=[collection.id])
+    upload(owner_client, collection, uploads=sent("a.jsonl", lines(news())))
+    assert "waits for you" in owner_client.get(home).text
+
+    decide(owner_client, discard="")
+
+    assert "waits for you" not in owner_client.get(home).text
+    assert not Attachment.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"../outside.txt": "x"}, "cannot be used as the name"),
+        ({"/outside.txt": "x"}, "cannot be used as the name"),
+        ({"n" * 300: "x"}, "cannot be used as the name"),
+        ({"a": "x", "a/b.txt": "y"}, "Two files"),
+    ],
+)
+def test_unusable_names_are_refused_before_anything_is_stored(owner_client, files, message):
+    assert message in submit(owner_client, "/", language="en", **bundled(files)).text
+    assert not Collection.objects.exists()
+
+
+@pytest.mark.parametrize("listing", ["", "{", "7", '[["a.txt", 99]]', '[["a.txt", null]]', '[["a", 1e999]]'])
+def test_a_damaged_listing_is_refused(owner_client, collection, listing):
+    page = upload(owner_client, collection, bundle=sent("bundle", "x"), listing=sent("listing", listing))
+
+    assert "errorlist" in page.text
+    assert not Job.objects.exists()
+
+
+def test_too_large_an_upload_is_refused_unread(owner_client, collection):
+    length = str(uploads.MOST_UPLOAD_BYTES + 1)
+
+    response = owner_client.post(reverse("upload", args=[collection.id]), CONTENT_LENGTH=length)
+
+    assert response.status_code == 413
+
+
+def test_uploads_still_need_the_csrf_token(owner):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(owner)
+
+    assert client.post("/", {"name": "Forged", "language": "en"}).status_code == 403
