@@ -3,7 +3,7 @@
 from typing import Any
 
 from ordering.corpus import InputError
-from ordering.methods import agl, chnno, co, mo, pro, ro, svm
+from ordering.methods import agl, chnno, co, learned, mo, pro, ro, svm
 from ordering.methods.base import Method
 
 METHODS: dict[str, Method[Any]] = {
@@ -15,6 +15,7 @@ METHODS: dict[str, Method[Any]] = {
     "agl": agl.METHOD,
     "svm": svm.METHOD,
     "svm-subject": svm.METHOD_WITH_SUBJECT,
+    "learned": learned.METHOD,
 }
 
 

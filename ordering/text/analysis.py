@@ -13,6 +13,7 @@ from ordering.text.languages import language_code
 from ordering.text.sentences import split_sentences
 from ordering.text.subjects import Subject, find_subject
 from ordering.text.vectors import Booleans, Floats, Integers, Vectors, VectorSpace, cosines
+from ordering.text.word_classes import classify
 from ordering.text.words import terms
 
 THEME_SIMILARITY = 0.3
@@ -131,6 +132,11 @@ class SummaryAnalysis:
     def subjects(self) -> list[Subject]:
         """Empty ones in any language but English."""
         return [find_subject(text) if self.language == "en" else Subject() for text in self.texts]
+
+    @cached_property
+    def word_classes(self) -> list[tuple[list[str], str]]:
+        """Each sentence's words, and a letter for the class of each. Empty in any language but English."""
+        return [classify(text) if self.language == "en" else ([], "") for text in self.texts]
 
     def themes(self, threshold: float = THEME_SIMILARITY) -> Booleans:
         """[i, s]: whether source sentence s is in the theme of sentence i: its source, or similar to it."""

@@ -21,9 +21,16 @@ class Command(FileCommand):
     def handle(self, **options: Any) -> None:
         method_id = options["method"]
         parameters = read_parameters(options["parameter"], [method_id])[method_id]
-        sets = read_with_progress(options)
+        groups = _corpora(options["paths"])
+        sets = (each for paths in groups for each in read_with_progress(options | {"paths": paths}))
         weights = train(method_id, sets, parameters=parameters, language=options["language"])
         self.stdout.write(json.dumps(weights.model_dump(), indent=1))
         self.stderr.write(
             f"Fitted {method_id} on {weights.references} references from {weights.sets} sets.", str
         )
+
+
+def _corpora(paths: list[str]) -> list[list[str]]:
+    """JSON files are read apart, since one may hold a set's abstracts and another its extracts."""
+    are_json = all(path.lower().endswith((".json", ".jsonl")) for path in paths)
+    return [[path] for path in dict.fromkeys(paths)] if are_json else [paths]

@@ -1,0 +1,70 @@
+"""Everything that `learned` knows about a summary, by the part that it plays in the model."""
+
+import numpy as np
+
+from ordering.methods import criteria
+from ordering.methods.learned import cues, mentions, topic
+from ordering.methods.learned.model import Evidence, Table
+from ordering.methods.learned.provenance import Provenance
+from ordering.methods.learned.timeline import Timeline
+from ordering.text.analysis import SummaryAnalysis
+from ordering.text.vectors import Booleans, Floats, VectorSpace, cosines
+
+
+def gather_evidence(summary: SummaryAnalysis) -> Evidence:
+    provenance, timeline, mention = Provenance(summary), Timeline(summary), mentions.Mentions(summary)
+    wording = cues.wording(summary)
+    sentence = wording | topic.topic_features(summary) | provenance.of_sentences() | timeline.of_sentences()
+    chronology, background = criteria.chronology(summary), criteria.precedence(summary)
+    document = summary.alignment.document
+    same_document = (document[:, None] == document) & (document >= 0)
+    soon_after, introduces = provenance.soon_after(), mention.introductions()
+    related = {
+        "shared terms": np.sqrt(summary.similarity),
+        "same passages": provenance.same_passages(),
+        "same documents": provenance.same_documents(),
+        "close in time": timeline.closeness(),
+    }
+    precedes = {"background": background, "soon after in sources": soon_after}
+    precedes |= provenance.precedence() | timeline.precedence() | introduces
+    own_vectors = VectorSpace(summary.terms).vectors(summary.terms)
+    follows = {
+        "background": background,
+        "soon after in sources": soon_after,
+        "soon before in sources": soon_after.T,
+        "same sources": provenance.same_sources(),
+        "same words": cosines(own_vectors, own_vectors),
+        "reported apart": provenance.time_apart(),
+    }
+    follows |= _succession(summary, same_document) | mention.continuations() | cues.alike(wording)
+    return Evidence(
+        opens=sentence,
+        early=sentence,
+        precedes={name: _direction(value) for name, value in precedes.items()} | related,
+        follows=follows | related,
+        echoes=related,
+        skips={
+            "earlier source": chronology > 0.5,
+            "earlier in the document": same_document & (chronology > 0.5),
+            "earlier date": timeline.precedence()["stated date"],
+            "fuller name": introduces["fuller name"] > 0,
+        },
+    )
+
+
+def _direction(matrix: Floats) -> Floats:
+    return np.subtract(matrix, matrix.T, dtype=float)
+
+
+def _succession(summary: SummaryAnalysis, same_document: Booleans) -> Table:
+    """Whether b is the very next sentence, by chronology or in a's document."""
+    alignment = summary.alignment
+    # Sentences from the same place share a rank, so that the order they were given in plays no part.
+    places = np.stack([alignment.document, alignment.position], axis=1)
+    rank = np.unique(places, axis=0, return_inverse=True)[1].ravel()
+    is_next = (rank - rank[:, None] == 1) & (alignment.document[:, None] >= 0)
+    return {
+        "next from the document": is_next & same_document,
+        "first from the next document": is_next & ~same_document,
+        "next in the document": is_next & same_document & (alignment.source - alignment.source[:, None] <= 1),
+    }

@@ -1,0 +1,101 @@
+"""A model of how a writer picks the next sentence: a softmax over those that still wait (Plackett–Luce)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordering.methods.base import Model
+from ordering.text.vectors import Floats, Integers
+
+Table: TypeAlias = dict[str, NDArray[Any]]  # features by name
+
+# Evidence from m waiting sentences is divided by m to this power: between their sum and their mean.
+POOLING = 0.7
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The features of a candidate b, grouped by when they count."""
+
+    opens: Table  # [b], for the first sentence only
+    early: Table  # [b], at every step
+    precedes: Table  # [b, c], pooled over each c that still waits
+    follows: Table  # [a, b], where a is the sentence just placed
+    echoes: Table  # [a, b], where a is the one before that
+    skips: Table  # [a, b], true where a should come first: counts once if any such a still waits
+
+    def names(self) -> list[str]:
+        return [f"{group.name}: {name}" for group in fields(self) for name in getattr(self, group.name)]
+
+    def weighted(self, weights: Model) -> tuple["Evidence", Floats]:
+        """The same scores from far fewer features, and their weights. Only `skips` cannot be summed."""
+
+        def total(group: str) -> Table:
+            terms = (weights[f"{group}: {name}"] * value for name, value in getattr(self, group).items())
+            return {"total": np.asarray(sum(terms))}
+
+        totals = {group.name: total(group.name) for group in fields(self) if group.name != "skips"}
+        skips = [weights[f"skips: {name}"] for name in self.skips]
+        return replace(self, **totals), np.array([1.0] * len(totals) + skips)
+
+
+class Drafts:
+    """Several orders being written side by side, one sentence at a time."""
+
+    def __init__(self, evidence: Evidence, count: int) -> None:
+        opens, early, precedes, follows, echoes, skips = (
+            np.stack(list(getattr(evidence, group.name).values()), dtype=np.float32)
+            for group in fields(evidence)
+        )
+        self.size = early.shape[1]
+        self.placed: list[Integers] = []
+        self.waiting = np.ones((count, self.size), dtype=bool)
+        self._opens, self._early, self._follows, self._echoes = opens, early, follows, echoes
+        # [feature, c, b]: what c adds to b while it waits; and [feature, draft, b]: the sum of that.
+        self._pooled = np.concatenate([precedes.swapaxes(1, 2), skips]) * ~np.eye(self.size, dtype=bool)
+        self._sums = np.repeat(self._pooled.sum(axis=1, keepdims=True), count, axis=1)
+        self._skips_from = len(precedes)
+
+    def features(self) -> list[NDArray[Any]]:
+        """For each group of the evidence, [feature, draft, candidate] at this step."""
+        step = len(self.placed)
+        precedes, skipped = np.split(self._sums, [self._skips_from])
+        return [
+            self._opens[:, None] * (step == 0),
+            self._early[:, None],
+            precedes / max(self.size - step - 1, 1) ** POOLING,
+            self._follows[:, self.placed[-1]] if step > 0 else 0 * self._follows[:, :1],
+            self._echoes[:, self.placed[-2]] if step > 1 else 0 * self._echoes[:, :1],
+            skipped > 0,
+        ]
+
+    def place(self, chosen: Integers) -> None:
+        """Appends one sentence to each draft."""
+        self.placed.append(chosen)
+        self.waiting[np.arange(len(chosen)), chosen] = False
+        self._sums -= self._pooled[:, chosen]
+
+
+def sample_orders(evidence: Evidence, weights: Model, count: int, random: np.random.Generator) -> Integers:
+    """[draft, place]: orders drawn from the model."""
+    evidence, factors = evidence.weighted(weights)
+    drafts = Drafts(evidence, count)
+    for _ in range(drafts.size):
+        features = (feature for group in drafts.features() for feature in group)
+        scores = sum(np.float32(factor) * feature for factor, feature in zip(factors, features, strict=True))
+        # The largest of the scores plus Gumbel noise is a draw from their softmax.
+        noise = -np.log(random.standard_exponential(drafts.waiting.shape) + 1e-30)
+        drafts.place(np.where(drafts.waiting, scores + noise, -np.inf).argmax(axis=1))
+    return np.stack(drafts.placed, axis=1)
+
+
+def choices(evidence: Evidence, order: Sequence[int]) -> list[NDArray[np.float32]]:
+    """For each step of a reference but its last, [candidate, feature]. The one chosen comes first."""
+    drafts, steps = Drafts(evidence, 1), []
+    for step, sentence in enumerate(order[:-1]):
+        steps.append(np.concatenate(drafts.features())[:, 0, order[step:]].T)
+        drafts.place(np.array([sentence]))
+    return steps

@@ -1,0 +1,100 @@
+"""When the events that sentences tell of took place."""
+
+import datetime as dt
+import re
+
+import numpy as np
+
+from ordering.methods.learned.model import Table
+from ordering.text.analysis import SummaryAnalysis
+from ordering.text.vectors import Floats
+
+MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
+WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+_MONTH_NUMBERS = {form: number for number, name in enumerate(MONTHS, 1) for form in (name, name[:3])}
+_MONTH_NUMBERS["Sept"] = 9
+
+_YEAR = r"(?<![\d$£€,.])(?:1[6-9]|20)\d\d(?!\d)"
+YEAR = re.compile(_YEAR)
+DATE = re.compile(
+    rf"(?:\b(?P<day_before>\d\d?) )?\b(?P<month>{'|'.join(_MONTH_NUMBERS)})\b\.?"
+    rf"(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (?:of )?(?P<year>{_YEAR}))?|(?P<year_alone>{_YEAR})"
+)
+WEEKDAY = re.compile("|".join(WEEKDAYS))
+
+# News looks back more than ahead: a month with no year is at most this many days after publication.
+FURTHEST_AHEAD = 75
+
+
+def stated_day(text: str, published: dt.date | None, language: str = "en") -> float:
+    """The first date in the text, as an ordinal, or NaN. A month or a year stands for its middle."""
+    for match in (DATE if language == "en" else YEAR).finditer(text):
+        if match[0].isdigit():
+            return dt.date(int(match[0]), 7, 1).toordinal()
+        month, day = _MONTH_NUMBERS[match["month"]], int(match["day"] or match["day_before"] or 15)
+        if match["year"]:
+            return dt.date(int(match["year"]), month, 1).toordinal() + day - 1
+        if published:
+            latest = published.toordinal() + FURTHEST_AHEAD
+            return latest - (latest - published.replace(month=month, day=1).toordinal() - day + 1) % 365
+    return np.nan
+
+
+def event_day(text: str, published: dt.date | None, language: str = "en") -> float:
+    """As `stated_day`, but else a weekday counts, as the latest such day up to publication."""
+    day = stated_day(text, published, language)
+    if np.isnan(day) and published and (weekday := WEEKDAY.search(text)):
+        return published.toordinal() - (published.weekday() - WEEKDAYS.index(weekday[0])) % 7
+    return day
+
+
+class Timeline:
+    """Days are NaN where they are unknown, and NaN is neither before nor after anything."""
+
+    def __init__(self, summary: SummaryAnalysis) -> None:
+        sources, language = summary.sources, summary.language
+        self._texts = summary.texts
+        self._publications = np.array([each.date.toordinal() for each in sources.documents if each.date])
+        days = []
+        for text, source in zip(summary.texts, summary.alignment.source, strict=True):
+            published = sources.documents[sources.document_of[source]].date if source >= 0 else None
+            in_source = event_day(sources.sentences[source], published, language) if source >= 0 else np.nan
+            stated, own = stated_day(text, published, language), event_day(text, published, language)
+            days.append((stated, own, in_source, published.toordinal() if published else np.nan))
+        self._stated, self._own, in_source, published_day = np.array(days, dtype=float).T
+        self._event = _or_else(self._own, _or_else(in_source, published_day))
+
+    def of_sentences(self) -> Table:
+        later = np.sign(self._own[:, None] - self._publications).sum(axis=1) / max(len(self._publications), 1)
+        return {
+            "date among publications": np.nan_to_num(later),
+            "earliest date": self._stated == np.fmin.reduce(self._stated),
+            "year": np.array([bool(YEAR.search(text)) for text in self._texts]),
+        }
+
+    def precedence(self) -> Table:
+        return {
+            "stated date": self._stated[:, None] < self._stated,
+            "event": self._event[:, None] < self._event,
+        }
+
+    def closeness(self) -> Floats:
+        """Falls with the logarithm of the days between two events, and is 0 at five months or if unknown."""
+        return np.nan_to_num(1 - np.log1p(np.abs(self._event - self._event[:, None])) / 5)
+
+
+def _or_else(days: Floats, others: Floats) -> Floats:
+    return np.where(np.isnan(days), others, days)
