@@ -14,7 +14,7 @@ from ordering.models import Collection
 from ordering.runs import start_run
 
 NEWS = Path(__file__).with_name("sample.json")
-METHODS = ["ro", "co", "mo", "pro", "chnno"]
+METHODS = ["ro", "co", "mo", "pro", "chnno", "learned"]
 SIMULATED_ANNOTATORS = 2
 SIMULATED_JUDGES = 3
 PLACES_FOR_VISITORS = 2

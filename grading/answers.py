@@ -54,7 +54,7 @@ def submit(task: Task, submission: Submission) -> Receipt:
         if latest is None:
             raise
         with transaction.atomic():
-            is_complete = _settle(task) != AssignmentState.OPEN
+            is_complete = _settle(task, is_revision=False)
         stored = as_sent(task, latest) == as_sent(task, answer)
         return Receipt(latest, stored, is_complete and submission.revision == 0)
     return Receipt(answer, True, is_complete and submission.revision == 0)
@@ -107,17 +107,18 @@ def _store(task: Task, answer: Answer) -> bool:
             order=answer.order,
         )
     answer.save(force_insert=True)
-    if (
-        assignment.state == AssignmentState.OPEN
+    is_midway = (
+        task.kind == Kind.GRADE
+        and assignment.state == AssignmentState.OPEN
         and Task.objects.filter(assignment=assignment.id, answers=None).exists()
-    ):
-        return False
-    return _settle(task) != AssignmentState.OPEN
+    )
+    return not is_midway and _settle(task, is_revision=answer.revision > 0)
 
 
-def _settle(task: Task) -> str:
+def _settle(task: Task, *, is_revision: bool) -> bool:
     participant = places.lock(task.assignment.participant_id)
     assignment = places.settle(task.assignment_id, participant, task.assignment.participant.study)
-    if task.kind == Kind.ORDER:
+    # A first reference that holds its place counts, as it was stored.
+    if task.kind == Kind.ORDER and (is_revision or not assignment.holds_place):
         places.recount_references(participant)
-    return assignment.state
+    return assignment.state != AssignmentState.OPEN

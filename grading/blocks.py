@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from django.db import transaction
 from django.db.models import Max, Q
 
+from grading import places
 from grading.design import PlannedItem, in_order, plan_items, word_count
 from grading.models import Assignment, Block, Credit, Item, Kind, Study
 from ordering.batches import let_judges_write
@@ -53,7 +54,7 @@ def build_blocks(study: Study) -> None:
     next_rank = 0 if last_rank is None else last_rank + 1
     for plan in plans(study):
         with transaction.atomic():
-            locked = Study.objects.select_for_update(no_key=True).get(id=study.id)
+            locked = places.lock_study(study)
             next_rank = _Batch(locked, plan, next_rank).store()
         let_judges_write()
 

@@ -45,7 +45,7 @@ def may_work(participant: Participant) -> bool:
 
 
 def _lock(study: Study) -> None:
-    study.crowd_cap = Study.objects.select_for_update(no_key=True).get(id=study.id).crowd_cap
+    study.crowd_cap = places.lock_study(study).crowd_cap
 
 
 def _has_work(study: Study) -> bool:

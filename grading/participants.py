@@ -51,7 +51,7 @@ def invite(
     simulated: bool = False,
 ) -> list[tuple[Participant, str]]:
     """New participants, each with the token of their link."""
-    issued = Study.objects.select_for_update(no_key=True).get(id=study.id).pseudonyms_issued
+    issued = places.lock_study(study).pseudonyms_issued
     study.pseudonyms_issued = issued + count
     study.save(update_fields=["pseudonyms_issued"])
     tokens = [new_token() for _ in range(count)]

@@ -18,6 +18,11 @@ def lock(participant_id: int) -> Participant:
     return Participant.objects.select_for_update(no_key=True).get(id=participant_id)
 
 
+def lock_study(study: Study) -> Study:
+    """The study as it is stored, which nobody else can change until this transaction ends."""
+    return Study.including_hidden.select_for_update(no_key=True).get(id=study.id)
+
+
 def lease(study: Study) -> dt.timedelta:
     return dt.timedelta(minutes=study.idle_minutes)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db.models import F
 from django.urls import reverse
 
 from grading import crowd
@@ -76,10 +77,9 @@ def source_documents(study: Study, set_id: int) -> list[Document]:
     """The articles that annotators may read, oldest first, without their texts loaded."""
     if not study.show_sources:
         return []
-    documents = Document.objects.filter(document_set=set_id).defer("text").order_by("id")
-    return sorted(
-        documents, key=lambda document: (document.date is None, str(document.date), str(document.time))
-    )
+    # Its set is in a study, so none of them is hidden, and the query is spared that join.
+    documents = Document.including_hidden.filter(document_set=set_id).only("title", "date")
+    return list(documents.order_by(F("date").asc(nulls_last=True), F("time").asc(nulls_last=True), "id"))
 
 
 def sources_json(study: Study, set_id: int, url_of: Callable[[int], str]) -> list[Json]:

@@ -6,6 +6,7 @@ from collections import Counter
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from grading import places
 from grading.blocks import build_blocks
 from grading.models import Answer, Kind, Study, StudyState
 from grading.participants import forget_reports
@@ -87,7 +88,7 @@ def summaries_of(collection: Collection) -> QuerySet[Summary]:
 @transaction.atomic
 def raise_caps(study: Study) -> None:
     """Store the study's caps, and give its blocks the places that they gain."""
-    stored = Study.objects.select_for_update(no_key=True).get(id=study.id)
+    stored = places.lock_study(study)
     for kind in (Kind.ORDER, Kind.GRADE):
         gain = study.cap(kind) - stored.cap(kind)
         blocks = study.blocks.filter(kind=kind)
