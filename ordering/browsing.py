@@ -57,8 +57,15 @@ def search(sets: QuerySet[DocumentSet], query: str) -> QuerySet[DocumentSet]:
 
 def _contains(query: str, *fields: str) -> Q:
     # SQLite's LIKE is much the faster, but knows the cases of ASCII letters only.
-    lookup, value = ("icontains", query) if query.isascii() else ("iregex", re.escape(query))
+    lookup, value = ("icontains", query) if query.isascii() else ("regex", _in_any_case(query))
     return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)
+
+
+def _in_any_case(query: str) -> str:
+    """A pattern that spells the cases out, since PostgreSQL knows only those of its locale."""
+    # After a letter, a capital sigma becomes the final form.
+    cases = ({each, each.upper(), each.upper().lower(), f"a{each.upper()}".lower()[1:]} for each in query)
+    return "".join(f"(?:{'|'.join(map(re.escape, sorted(forms)))})" for forms in cases)
 
 
 def _documents_with(query: str) -> QuerySet[Document]:
@@ -67,9 +74,9 @@ def _documents_with(query: str) -> QuerySet[Document]:
 
 def _summaries_with(query: str) -> QuerySet[Summary]:
     as_stored = json.dumps(query, ensure_ascii=False)[1:-1]
-    inside_a_sentence = r'"text": "(?:[^"\\]|\\.)*?' + re.escape(as_stored)
+    inside_a_sentence = r'"text": "(?:[^"\\]|\\.)*?' + _in_any_case(as_stored)
     summaries = Summary.objects.alias(json=Cast("sentences", TextField()))
-    return summaries.filter(_contains(as_stored, "json"), json__iregex=inside_a_sentence)
+    return summaries.filter(_contains(as_stored, "json"), json__regex=inside_a_sentence)
 
 
 def describe(sets: Sequence[DocumentSet], query: str) -> list[dict[str, Any]]:

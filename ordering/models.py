@@ -130,7 +130,7 @@ class DocumentSet(Gradable):
 
 
 class Document(Imported):
-    document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="documents")
+    document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="documents", db_index=False)
     key = models.CharField(max_length=KEY_LENGTH)
     title = models.TextField(blank=True)
     date = models.DateField(null=True, blank=True)
@@ -139,6 +139,8 @@ class Document(Imported):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document_set", "key"], name="one_document_per_key")]
+        # So that counting documents and their dates does not read past their texts.
+        indexes = [models.Index(fields=["document_set", "date", "import_job"], name="document_dates")]
 
     def to_corpus(self) -> corpus.Document:
         return corpus.Document(id=self.key, text=self.text, title=self.title, date=self.date, time=self.time)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from django.db.models import F
 from django.urls import reverse
 
 from ordering import corpus
@@ -16,8 +16,6 @@ from ordering.imports import uploads
 from ordering.imports.writing import Writer, importing
 from ordering.models import JobPart, Ordering, Source, Summary, System
 from ordering.phrases import counted, listed
-
-SETS_REMEMBERED = 2000
 
 
 def import_part(part: JobPart) -> None:
@@ -37,8 +35,12 @@ class Importer:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self.are_references: bool = writer.job.args["references"]
-        self.set_ids = dict(writer.collection.sets.values_list("key", "id"))
-        self.summaries_in = lru_cache(SETS_REMEMBERED)(self._load_summaries)
+        self.summaries: dict[str, dict[str, Summary]] = {
+            key: {} for key in writer.collection.sets.values_list("key", flat=True)
+        }
+        rows = Summary.objects.filter(document_set__collection=writer.collection)
+        for row in rows.annotate(set_key=F("document_set__key")):
+            self.summaries.setdefault(row.set_key, {})[row.key] = row
         self.systems = {system.name: system for system in writer.collection.systems.defer("weights")}
         self.makers: set[str] = set()
         self.counts: Counter[str] = Counter()
@@ -66,16 +68,12 @@ class Importer:
             message += f" Skipped {counted(self.counts['skipped'], noun)} that the collection already had."
         return message
 
-    def _load_summaries(self, set_key: str) -> dict[str, Summary]:
-        return {row.key: row for row in Summary.objects.filter(document_set=self.set_ids[set_key])}
-
     def _corpus_summaries(self, set_key: str) -> list[corpus.Summary] | None:
-        if set_key not in self.set_ids:
-            return None
-        return [row.to_corpus() for row in self.summaries_in(set_key).values()]
+        rows = self.summaries.get(set_key)
+        return None if rows is None else [row.to_corpus() for row in rows.values()]
 
     def _new_rows(self, path: Path, batch: list[corpus.Ordering]) -> Iterator[Ordering]:
-        summaries = [self.summaries_in(given.set)[given.summary] for given in batch]
+        summaries = [self.summaries[given.set][given.summary] for given in batch]
         stored = self._stored_orders(summaries, {given.system for given in batch})
         for given, summary in zip(batch, summaries, strict=True):
             row = self._row(path, given, summary)

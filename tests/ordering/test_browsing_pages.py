@@ -23,6 +23,7 @@ def keys(page):
     [
         ("RIVER", ["flood"]),
         ("φωτιά", ["fire"]),
+        ("ΔΆΣΟΣ", ["fire"]),
         ("fir", ["fire"]),
         ("ÉTÉ", ["bare"]),
         ('said "no"', ["bare"]),
