@@ -52,7 +52,9 @@ def bounded_interval(value: float, variance: float, degrees: float, bounds: tupl
         # All units gave one value, but "0 of 5" is no certainty: this share of others might give any value.
         unseen = t_squared / (t_squared + degrees + 1)
         return Estimate(value, value - unseen * share * span, value + unseen * (1 - share) * span)
-    pull = t_squared * variance / (spread * span**2)
+    # A few sets of skewed scores tend to understate their variance. This allowance fades fast with more.
+    allowance = (0.05 / (degrees + 1)) ** 2
+    pull = t_squared * (variance / span**2 + allowance) / spread
     centre = (share + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
     low, high = lowest + span * max(centre - reach, 0), lowest + span * min(centre + reach, 1)

@@ -1,6 +1,7 @@
 """The jobs that build a study's report, and the files that they leave. `grading.report.job` does the work.
 
-A report is built in one of two scopes: the page with its quick files, or the zip with the slow ones.
+What is slow is built only when it is asked for, so a build has a scope: the page with its quick files, the
+figures as PDF, or the zip with the workbook.
 """
 
 import io
@@ -23,11 +24,14 @@ SMALL_FILES = "small files.zip"
 
 class Scope(StrEnum):
     PAGE = "page"
+    FIGURES = "figures"
     ZIP = "zip"
 
 
 def scope_of(name: str) -> Scope:
-    return Scope.ZIP if name.endswith((".zip", ".xlsx", ".pdf")) else Scope.PAGE
+    if name.endswith(".pdf"):
+        return Scope.FIGURES
+    return Scope.ZIP if name.endswith((".zip", ".xlsx")) else Scope.PAGE
 
 
 def builds_of(study: Study, scope: Scope) -> QuerySet[Job]:
@@ -71,7 +75,7 @@ def page_body(build: Job) -> str:
 
 
 def read_file(build: Job, name: str) -> Iterator[bytes] | None:
-    if name in set(attachments.names(build)) - {PAGE, SMALL_FILES}:
-        return attachments.pieces(build, name)
+    if scope_of(name) == Scope.ZIP:
+        return attachments.pieces(build, name) if name in attachments.names(build) else None
     archive = zipfile.ZipFile(io.BytesIO(b"".join(attachments.pieces(build, SMALL_FILES))))
     return iter([archive.read(name)]) if name in archive.namelist() else None

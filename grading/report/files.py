@@ -64,14 +64,20 @@ def quick_files(report: Report) -> Iterator[tuple[str, str]]:
         yield f"figures/{figure.key}.svg", figure_svg(figure, report.stamp)
 
 
+def pdf_files(report: Report) -> Iterator[tuple[str, bytes]]:
+    for figure in report.figures:
+        yield f"figures/{figure.key}.pdf", figure_pdf(figure, report.stamp)
+
+
 def write_zip(
     report: Report, raw: Sequence[Sheet], file: IO[bytes], progress: Callable[[float], None]
 ) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, text in [("README.txt", _readme(report, raw)), *quick_files(report)]:
+        archive.writestr("README.txt", _readme(report, raw))
+        for name, text in quick_files(report):
             archive.writestr(name, text)
-        for figure in report.figures:
-            archive.writestr(f"figures/{figure.key}.pdf", figure_pdf(figure, report.stamp))
+        for name, content in pdf_files(report):
+            archive.writestr(name, content)
         for number, sheet in enumerate(raw):
             progress(0.1 + 0.4 * number / len(raw))
             for extension, chunks in RAW_FORMATS.items():

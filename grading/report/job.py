@@ -23,13 +23,15 @@ def report_part(part: JobPart) -> None:
     # Before the data is read, so that an answer in between makes the build stale, never wrongly current.
     state = fingerprint(study)
     data = study_data(study)
-    report_progress(part, 0.4 if scope == builds.Scope.PAGE else 0.05)
+    report_progress(part, 0.05 if scope == builds.Scope.ZIP else 0.4)
     report = build_report(data)
     if scope == builds.Scope.PAGE:
         report_progress(part, 0.7)
         body = report_body(report, study_id=study.id, build=job.id)
         attachments.attach(job, builds.PAGE, io.BytesIO(body.encode()))
         _attach_small(job, files.quick_files(report))
+    elif scope == builds.Scope.FIGURES:
+        _attach_small(job, files.pdf_files(report))
     else:
         _attach_zip(part, study, report)
     Job.objects.filter(id=job.id).update(result={"fingerprint": state})
@@ -42,9 +44,6 @@ def _attach_zip(part: JobPart, study: Study, report: Report) -> None:
         report_progress(part, 0.9)
         with zipfile.ZipFile(file) as archive, archive.open("report.xlsx") as workbook:
             attachments.attach(part.job, "report.xlsx", workbook)
-            _attach_small(
-                part.job, [(name, archive.read(name)) for name in archive.namelist() if name.endswith(".pdf")]
-            )
         file.seek(0)
         attachments.attach(part.job, "report.zip", file)
 

@@ -8,15 +8,17 @@ leading axes, so leaving each set out in turn costs one subtraction. A 0/0 is Na
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from grading.stats.jackknife import coefficient, sums_leaving_out
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 
+Counts = NDArray[np.int32]
 Weighting = Literal["identity", "linear", "quadratic"]
 Measurement = Literal["nominal", "ordinal", "interval"]
 
+BATCH_ROWS = 8192
 NO_PAIRS = "no item has two ratings"
 ONE_VALUE = "only one value among pairable ratings: expected disagreement is zero (0/0)"
 COHEN_WEIGHTINGS: dict[str, Weighting] = {
@@ -26,16 +28,22 @@ COHEN_WEIGHTINGS: dict[str, Weighting] = {
 }
 
 
-def level_counts(items: Ints, levels: Ints, *, item_count: int, level_count: int) -> Floats:
+def level_counts(items: Ints, levels: Ints, *, item_count: int, level_count: int) -> Counts:
     """How often each item (a row) was given each level (a column)."""
-    cells = np.bincount(levels * item_count + items, minlength=level_count * item_count)
-    return cells.reshape(level_count, item_count).astype(np.float64).T
+    counts = np.zeros(level_count * item_count, np.int32)  # Level by level: sums along rows are then fast.
+    for rows in _batches(len(items)):
+        np.add.at(counts, levels[rows] * item_count + items[rows], np.int32(1))
+    return counts.reshape(level_count, item_count).T
 
 
-def coincidences(counts: Floats) -> Floats:
+def coincidences(counts: Counts) -> Floats:
     """Krippendorff's table of the pairs of ratings within items, in which each rating weighs 1."""
-    weighted = counts.T * _per_partner(counts)
-    return np.asarray(weighted @ counts - np.diag(weighted.sum(axis=1)))
+    table = np.zeros((counts.shape[1], counts.shape[1]))
+    for rows in _batches(len(counts)):
+        batch = counts[rows].astype(np.float64, order="F")
+        weighted = batch.T * _per_partner(batch)
+        table += weighted @ batch - np.diag(weighted.sum(axis=1))
+    return table
 
 
 def krippendorff_alpha(table: Floats, measurement: Measurement) -> Floats:
@@ -84,11 +92,11 @@ def item_tables(counts: Floats) -> tuple[Floats, Floats]:
     return (shares * _per_partner(counts)[:, np.newaxis])[:, :, np.newaxis] * partners, shares
 
 
-def agreement_by_set(counts: Floats, sets: Ints) -> dict[str, Estimate]:
+def agreement_by_set(counts: Counts, sets: Ints) -> dict[str, Estimate]:
     """Every coefficient, with its interval by set. `sets` gives the set of each row of `counts`."""
     ratings = counts.sum(axis=1)
     counts, sets, ratings = counts[ratings > 0], sets[ratings > 0], ratings[ratings > 0]
-    item_pairs, item_shares = item_tables(counts)
+    item_pairs, item_shares = item_tables(counts.astype(np.float64))
     table = sums_leaving_out(item_pairs * ratings[:, np.newaxis, np.newaxis], sets)
     pairs, shares = sums_leaving_out(item_pairs, sets), sums_leaving_out(item_shares, sets)
     values = {
@@ -135,6 +143,11 @@ def judge_tables(items: Ints, judges: Ints, levels: Ints, *, judge_count: int, l
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     """NaN where the denominator is zero but for rounding."""
     return np.asarray(np.divide(numerator, np.where(np.abs(denominator) > 1e-9, denominator, np.nan)))
+
+
+def _batches(size: int) -> list[slice]:
+    """Small enough for the processor's cache. Fresh memory costs more here than the arithmetic."""
+    return [slice(start, start + BATCH_ROWS) for start in range(0, size, BATCH_ROWS)]
 
 
 def _per_partner(counts: Floats) -> Floats:

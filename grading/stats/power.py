@@ -9,7 +9,7 @@ from ordering.intervals import t_quantile
 POWER = 0.8
 # Assumed standard deviations on the four-level scale, for one system: how its quality varies from set to
 # set and within a set, how judges' tastes for it vary, and the noise in one grade.
-BY_SET, BY_SUMMARY, BY_TASTE, BY_GRADE = 0.28, 0.28, 0.15, 0.56
+BY_SET, BY_SUMMARY, BY_TASTE, BY_GRADE = 0.3, 0.3, 0.16, 0.6
 
 
 def detectable(error: float, degrees: float, pairs: int) -> float:
@@ -29,8 +29,10 @@ def detectable_difference(
         return None
     summaries = sets * summaries_per_set
     noise = BY_GRADE**2 / (summaries * judges_per_summary)
+    # The fewer summaries judges share, the more of that noise looks like taste.
+    as_taste = noise * (1 - 1 / judges) * judges_per_summary / max(judges_per_summary - 1, 1)
     variance, degrees = pooled(
         Source(sets, 2 * (BY_SET**2 / sets + BY_SUMMARY**2 / summaries + noise), sets - 1),
-        Source(judges, 2 * (BY_TASTE**2 / judges + noise), shared_degrees(judges - 1, systems)),
+        Source(judges, 2 * (BY_TASTE**2 / judges + as_taste), shared_degrees(judges - 1, systems)),
     )
     return detectable(math.sqrt(variance), degrees, math.comb(systems, 2))

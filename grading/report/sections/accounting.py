@@ -88,6 +88,10 @@ def _notes(data: StudyData) -> list[str]:
             notes.append(
                 f"The source articles were {'' if design.show_sources else 'not '}shown to annotators."
             )
+    if len({summary.set for summary in data.summaries}) == 1:
+        notes.append("There are no intervals: they are found by set, and there is only one set.")
+    if len(np.unique(data.counted[data.primary].judges)) == 1:
+        notes.append("There is only one judge, so the intervals of grades hold for that judge alone.")
     if data.flagged:
         notes.append(
             f"Participants flagged a problem in {counted(data.flagged, 'answer')}: see the comments."

@@ -5,10 +5,9 @@ import numpy as np
 from grading.report.data import Ratings, StudyData
 from grading.report.numbers import printed, with_interval
 from grading.report.structure import Cell, Column, Finding, Section, Table
-from grading.stats.agreement import COHEN_WEIGHTINGS, agreement_by_set, cohen_by_set, level_counts
+from grading.stats.agreement import COHEN_WEIGHTINGS, Counts, agreement_by_set, cohen_by_set, level_counts
 from grading.stats.correlation import intraclass_by_set
 from ordering.intervals import Estimate
-from ordering.metrics import Floats
 from ordering.phrases import counted
 
 ALPHA, RAW = "krippendorff_alpha_ordinal", "pairwise_percent_agreement"
@@ -35,7 +34,7 @@ FURTHER_COEFFICIENTS = {
 Coefficients = dict[str, dict[str, Estimate]]
 
 
-def counts_of(data: StudyData, question: str, ratings: Ratings) -> Floats:
+def counts_of(data: StudyData, question: str, ratings: Ratings) -> Counts:
     level_count = len(data.scales[question].labels)
     return level_counts(ratings.items, ratings.levels, item_count=len(data.items), level_count=level_count)
 

@@ -110,7 +110,7 @@ def repeats_table(data: StudyData) -> Table:
     for question, scale in data.scales.items():
         items, _, first, second = _both_showings(data, question)
         if len(items):
-            counts = np.eye(len(scale.labels))[[first, second]].sum(axis=0)
+            counts = np.eye(len(scale.labels), dtype=np.int32)[[first, second]].sum(axis=0)
             alpha = float(agreement.krippendorff_alpha(agreement.coincidences(counts), "ordinal"))
             estimate = Estimate(undefined=agreement.ONE_VALUE) if np.isnan(alpha) else Estimate(alpha)
             same = mean_by_set(first == second, data.item_sets[items], bounds=(0, 1))

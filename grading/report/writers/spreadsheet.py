@@ -129,7 +129,9 @@ def _write_row(page: Any, number: int, row: Sequence[Any]) -> None:
     """Never through `write`, which takes some texts for formulas or links."""
     for place, cell in enumerate(row):
         if isinstance(cell, str):
-            if cell:
+            if cell.startswith("<r>"):  # XlsxWriter would copy it into the file as its own markup.
+                page.write_rich_string(number, place, "<", "r", cell[2:])
+            elif cell:
                 page.write_string(number, place, cell)
         elif cell is not None:
             page.write_number(number, place, cell)

@@ -1,0 +1,76 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.grading.report.reading import agreement
+from tests.needs import real_data
+
+ALPHA = "krippendorff_alpha_ordinal"
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(header, *rows):
+        path = tmp_path / "grades.csv"
+        path.write_text("\n".join([header, *rows]))
+        return path
+
+    return write
+
+
+def two_judges(*pairs):
+    return [
+        f"{item},{judge},{grade}"
+        for item, pair in enumerate(pairs)
+        for judge, grade in zip("ab", pair, strict=True)
+    ]
+
+
+def test_the_declared_scale_counts_though_a_level_is_unused(table):
+    rows = two_judges((1, 1), (1, 1), (1, 2), (2, 2), (2, 4), (4, 2), (4, 4), (4, 4))
+    found = agreement(table("item,judge,grade", *rows))["agreement"]["grade"]
+    assert found["cohen_kappa_quadratic"]["value"] == pytest.approx(0.654, abs=5e-4)
+    assert found["gwet_ac1"]["value"] == pytest.approx(0.518, abs=5e-4)
+
+
+def test_other_columns_and_scales_can_be_named(table):
+    path = table("item,who,fluency", *two_judges((0, 0), (6, 6), (3, ""), (2, 2)))
+    report = agreement(path, "--judge", "who", "--question", "fluency", "--scale", "0-6")
+    assert report["agreement"]["fluency"][ALPHA]["value"] == 1
+    assert report["tables"]["means"][0]["fluency"]["value"] == 2.75
+
+
+def test_high_raw_agreement_with_low_alpha_is_explained(table):
+    report = agreement(table("item,judge,grade", *two_judges(*[(4, 4)] * 118, *[(4, 3)] * 5, *[(3, 4)] * 2)))
+    assert report["agreement"]["grade"]["cohen_kappa"]["value"] == pytest.approx(-0.023, abs=5e-4)
+    assert "agree 94% of the time, but 97% of the grades are “Perfect”" in report["findings"][0]["detail"]
+
+
+def test_text_says_what_is_undefined_and_why(table):
+    printed = io.StringIO()
+    call_command("agreement", table("set,system,judge,grade", "a,x,j,Poor", "a,y,j,Perfect"), stdout=printed)
+    assert "(1) Undefined: no item has two ratings." in printed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "message"),
+    [
+        (["1,a,5"], [], "line 2.*from 1 to 4.*--scale 1-5"),
+        (["1,a,2.5"], [], "whole numbers"),
+        (["1,a,2"], ["--scale", "5-1"], "--scale takes"),
+        (["1,a,2"], ["--scale", "0-100"], "2 to 21 levels"),
+        (["1,a,2"], ["--question", "mood"], "Say which scale"),
+        (["1,a,2"], ["--question", "grade", "--question", "q4"], "no grades in a column “q4”"),
+    ],
+)
+def test_bad_input_gets_its_cause(table, rows, options, message):
+    with pytest.raises(CommandError, match=message):
+        agreement(table("item,judge,grade", *rows), *options)
+
+
+def test_real_tables():
+    summeval = agreement(real_data("ratings/summeval-coherence.csv"), "--scale", "1-5")
+    assert summeval["agreement"]["grade"][ALPHA]["value"] == pytest.approx(0.55, abs=0.01)
+    multiling = agreement(real_data("ratings/multiling2011-english-grades.csv"), "--scale", "1-5")
+    assert multiling["counts"]["sets"] == 10

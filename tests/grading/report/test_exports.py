@@ -1,0 +1,132 @@
+import io
+import json
+import subprocess
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+from django.core.management import CommandError, call_command
+from python_calamine import CalamineWorkbook
+
+from grading.models import Answer, Kind
+from grading.participants import set_excluded
+from grading.report.writers.latex import escaped
+from ordering.formats.orderings import read_orderings
+from ordering.models import DocumentSet, Summary, System
+from tests.grading.report.reading import agreement, csv_rows, download, report_of
+from tests.needs import program
+
+FORMULA = '=HYPERLINK("x") <b>&'
+TEX = r"[\input{x}] 100% a_b #1 ~^$ Жук 漢"
+MARKUP = "<r>rich & broken</r>"
+COMMENT = '\'+1, "quoted"\nsecond line é'
+
+
+@pytest.fixture
+def awkward(answered):
+    System.objects.filter(name="alpha").update(name=FORMULA)
+    System.objects.filter(name="beta").update(name=TEX)
+    DocumentSet.objects.filter(key="set0").update(key="-2+3")
+    answered.participants.update(label="A private note")
+    answered.participants.filter(pseudonym="P001").update(worker_id="worker-77", simulated=True)
+    first = Answer.objects.filter(task__kind=Kind.GRADE).earliest("id")
+    Answer.objects.filter(id=first.id).update(comment=MARKUP)
+    Answer.objects.create(task=first.task, revision=1, grade=2, q1=3, q4=4, q5=5, comment=COMMENT, ms=1234)
+    return answered
+
+
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+def test_the_zip_has_everything_and_text_stays_text(owner_client, awkward):
+    archive = zipfile.ZipFile(io.BytesIO(download(owner_client, awkward, "files/report.zip")))
+    contents = {name: archive.read(name) for name in archive.namelist()}
+    readme = contents["README.txt"].decode()
+    for name, content in contents.items():
+        assert b"private note" not in content
+        assert b"worker-77" not in content
+        if name.endswith(".csv"):
+            rows = csv_rows(content)
+            assert not any(cell.startswith(("=", "-2+")) for row in rows for cell in row.values())
+            assert name in readme
+        elif name.endswith(".svg"):
+            assert ElementTree.fromstring(content).find("{*}text") is not None
+            assert contents[name.replace(".svg", ".pdf")].startswith(b"%PDF")
+    page = contents["report.html"].decode()
+    assert "&lt;b&gt;&amp;" in page
+    assert not any(mark in page for mark in ("<b>", "<script", "<link", "src=", 'href="/'))
+
+    assert download(owner_client, awkward, "files/report.xlsx") == contents["report.xlsx"]
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(contents["report.xlsx"]))
+    means = {row[0]: row[1] for row in workbook.get_sheet_by_name("means").to_python()[1:]}
+    expected = json.loads(contents["report.json"])["tables"]["means"]
+    assert means == {row["system"]: row["grade"]["value"] for row in expected}
+    markup, comment = workbook.get_sheet_by_name("comments").to_python()[1:]
+    assert MARKUP in markup
+    assert COMMENT in comment
+
+
+def test_latex_compiles_whatever_the_names(awkward, tmp_path):
+    call_command("report", "Pilot", "--output", tmp_path / "report.tex", stderr=io.StringIO())
+    command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "report.tex"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert result.returncode == 0, result.stdout[-2000:]
+    assert r"\toprule" in (tmp_path / "report.tex").read_text()
+    assert escaped(r"\input{x} a--b") == r"\textbackslash{}input\{x\} a-{}-b"
+
+
+def test_raw_answers_hold_every_revision_and_shuffle(owner_client, awkward):
+    records = json.loads(download(owner_client, awkward, "raw/answers.json"))
+    stored = Answer.objects.order_by("id").values_list(
+        "revision", "task__shown", "order", "grade", "ms", "comment"
+    )
+    keys = ("revision", "shown", "order", "grade", "ms", "comment")
+    assert [tuple(record[key] for key in keys) for record in records] == list(stored)
+    assert (records[0]["status"], records[-1]["status"], records[-1]["simulated"]) == (
+        "superseded",
+        "counted",
+        True,
+    )
+    rows = csv_rows(download(owner_client, awkward, "raw/answers.csv"))
+    assert len(rows) == len(records)
+    assert (rows[-1]["comment"], json.loads(rows[-1]["shown"])) == (f"'{COMMENT}", records[-1]["shown"])
+
+
+def test_only_the_key_says_who_is_who(owner_client, awkward):
+    row = csv_rows(download(owner_client, awkward, "identities.csv"))[0]
+    assert row == {"pseudonym": "P001", "note": "A private note", "worker_id": "worker-77"}
+
+
+def test_agreement_on_a_studys_own_export_gives_the_same_numbers(owner_client, awkward, tmp_path):
+    twin = System.objects.create(collection=awkward.collection, name="twin")
+    for credit in System.objects.get(name="gamma").credits.all():
+        twin.credits.create(item=credit.item)
+    graded = Answer.objects.filter(task__kind=Kind.GRADE, task__repeat=False).latest("id").task
+    repeat = graded.assignment.tasks.create(kind=Kind.GRADE, position=99, item=graded.item, repeat=True)
+    repeat.answers.create(grade=4, q1=1, q4=1, q5=1)
+    set_excluded(awkward.participants.get(pseudonym="P002"), True)
+    (tmp_path / "grades.csv").write_bytes(download(owner_client, awkward, "raw/grades.csv"))
+    exported, original = agreement(tmp_path / "grades.csv"), report_of(awkward)
+    assert exported["agreement"] == original["agreement"]
+    assert exported["simulated"]
+    for table in ("means", "distribution", "comparisons", "agreement", "repeats", "judges", "judge_pairs"):
+        assert exported["tables"][table] == original["tables"][table]
+    assert exported["tables"]["comparisons_with_excluded"] == original["tables"]["comparisons_with_excluded"]
+
+
+def test_exported_references_read_back(owner_client, awkward, tmp_path):
+    (tmp_path / "references.csv").write_bytes(download(owner_client, awkward, "raw/references.csv"))
+
+    def summaries_of(key):
+        return [summary.to_corpus() for summary in Summary.objects.filter(document_set__key=key)]
+
+    read = [list(ordering.order) for ordering in read_orderings(tmp_path / "references.csv", summaries_of)]
+    assert read == [answer.order for answer in Answer.objects.filter(task__kind=Kind.ORDER).order_by("id")]
+
+
+def test_the_command_prints_what_the_page_downloads(owner_client, answered, tmp_path):
+    printed = io.StringIO()
+    call_command("report", "Pilot", "--json", stdout=printed)
+    assert printed.getvalue().encode() == download(owner_client, answered, "files/report.json")
+    with pytest.raises(CommandError, match=r"must end in one of: \.zip"):
+        call_command("report", "Pilot", "--output", tmp_path / "report.docx")
+    with pytest.raises(CommandError, match="Cannot write"):
+        call_command("report", "Pilot", "--output", tmp_path / "absent" / "report.html")

@@ -1,0 +1,180 @@
+import json
+
+import krippendorff
+import numpy as np
+import pytest
+
+from grading.models import Answer, Assignment, AssignmentState, Kind, Study, StudyState
+from grading.participants import set_excluded
+from grading.report import files
+from grading.report.build import build_report
+from grading.report.from_study import study_data
+from grading.report.statuses import USABLE, answers_with_status
+from grading.simulation import simulate
+from grading.studies import open_study
+from ordering.models import Job, JobState, Ordering, Source
+from tests.factories import make_participant, make_study, make_summary, make_system
+from tests.grading.report.reading import by_name, report_of
+from tests.needs import real_data
+
+ALPHA = "krippendorff_alpha_ordinal"
+
+
+def claims(report):
+    return " ".join(finding["claim"] for finding in report["findings"])
+
+
+def study_of(collection, summaries, systems, **design):
+    study = Study.objects.create(collection=collection, name="Pilot", seed=1, **design)
+    study.summaries.set(summaries)
+    study.systems.set(systems)
+    open_study(study)
+    return study
+
+
+@pytest.mark.parametrize(
+    ("design", "people", "says"),
+    [
+        ({"opened": False, "sets": 0, "systems": []}, [], "No annotator has answered"),
+        ({}, [], "No system has a grade"),
+        ({}, ["judges"], "Agreement between judges is undefined"),
+        ({"sets": 1, "systems": ["alpha"]}, ["judges", "judges"], "no two systems to compare"),
+        ({"annotators_per_summary": 0}, ["judges", "judges"], "too little data"),
+        ({"systems": [], "judges_per_summary": 0}, ["annotates", "annotates"], "The annotators agree"),
+    ],
+)
+def test_every_stage_gives_every_format(collection, design, people, says):
+    study = make_study(collection, **design)
+    for role in people:
+        simulate(make_participant(study, **{role: True}), assignments=2)
+    written = dict(files.quick_files(build_report(study_data(study))))
+    assert says in claims(json.loads(written["report.json"]))
+    assert not any(word in written["report.md"].split() for word in ("nan", "None", "inf"))
+
+
+def test_headline_agreement_leaves_out_controls_and_repeats(answered):
+    grades = Answer.objects.filter(task__kind=Kind.GRADE, task__repeat=False).order_by("task__item")
+
+    def alpha(answers):
+        matrix = np.reshape(answers.values_list("grade", flat=True), (-1, 3))
+        return pytest.approx(krippendorff.alpha(matrix.T, level_of_measurement="ordinal"))
+
+    row = report_of(answered)["tables"]["agreement"][0]
+    assert row[ALPHA]["value"] == alpha(grades.exclude(task__item__credits=None))
+    assert row["alpha_with_controls"]["value"] == alpha(grades)
+
+
+def test_a_shared_ordering_counts_for_each_system_and_once_in_agreement(collection):
+    summaries = [make_summary(collection, f"set{number}") for number in range(6)]
+    orders = {"twin": [1, 0, 2, 3, 4, 5], "other twin": [1, 0, 2, 3, 4, 5], "backwards": [5, 4, 3, 2, 1, 0]}
+    systems = [make_system(collection, name, summaries, order) for name, order in orders.items()]
+    study = study_of(collection, summaries, systems)
+    for _ in range(3):
+        simulate(make_participant(study))
+    report = report_of(study)
+    assert [by_name(report["tables"]["means"])[name]["grades"] for name in orders] == [18, 18, 18]
+    assert report["tables"]["agreement"][0]["grades"] == 36
+    assert report["findings"][0]["claim"] == "other twin and twin are graded better than backwards."
+    assert by_name(report["tables"]["against_author"])["twin"]["tau"]["value"] == pytest.approx(13 / 15)
+    moved = {row["system"]: row["moved"]["value"] for row in report["tables"]["repair_distance"]}
+    assert moved["backwards"] > moved["twin"] == moved["other twin"]
+
+
+def test_results_come_with_and_without_the_excluded(answered):
+    before = report_of(answered)
+    for pseudonym in ("P001", "P004"):
+        set_excluded(answered.participants.get(pseudonym=pseudonym), True)
+    after = report_of(answered)
+    both_ways = by_name(after["tables"]["with_excluded"])
+    alpha = both_ways["Ordinal α: Overall grade"]
+    assert alpha["with_excluded"] == before["agreement"]["grade"][ALPHA] != alpha["without_excluded"]
+    assert alpha["without_excluded"] == after["agreement"]["grade"][ALPHA]
+    assert after["tables"]["comparisons_with_excluded"] == before["tables"]["comparisons"]
+    assert both_ways["τ between annotators"]["without_excluded"]["undefined"]
+    assert any("P001 and P004" in warning for warning in after["warnings"])
+    assert any("had fewer than 3 grades" in note for note in after["notes"])
+
+
+def test_every_answer_is_accounted_for(answered):
+    first, second, third = Assignment.objects.filter(block__kind=Kind.ORDER).order_by("id")[:3]
+    Assignment.objects.filter(id=first.id).update(surplus=True)
+    Assignment.objects.filter(id=second.id).update(state=AssignmentState.ABANDONED)
+    Answer.objects.create(task=third.tasks.get(), revision=1, skipped=True, comment="Garbled")
+    rows = report_of(answered)["tables"]["answer_counts"]
+    references = {row["status"]: row["references"] for row in rows if row["references"]}
+    assert references == {"counted": 9, "surplus": 1, "abandoned": 1, "skipped": 1, "superseded": 1}
+    assert sum(row["grades"] + row["references"] + row["repairs"] for row in rows) == Answer.objects.count()
+    assert set(answers_with_status(answered).filter(status__in=USABLE)) == set(Answer.objects.within_cap())
+
+
+def test_failures_are_shown_and_also_counted_as_random(collection):
+    summaries = [make_summary(collection, f"set{number}") for number in range(4)]
+    good = [1, 0, 2, 3, 4, 5]
+    steady, shaky = (
+        make_system(collection, "steady", summaries, good),
+        make_system(collection, "shaky", summaries[:2], good),
+    )
+    Ordering.objects.create(summary=summaries[2], system=shaky, source=Source.SYSTEM, order=None)
+    report = report_of(study_of(collection, summaries, [steady, shaky]))
+    row = by_name(report["tables"]["coverage"])["shaky"]
+    assert (row["coverage"], row["failed"], row["not_run"]) == (0.5, 1, 1)
+    [shared], [filled] = report["tables"]["differences_author"], report["tables"]["failures_as_random_author"]
+    assert (shared["summaries"], shared["difference"]["value"]) == (2, 0)
+    assert (filled["summaries"], abs(filled["difference"]["value"])) == (3, pytest.approx(13 / 45))
+    assert any("Not every system" in warning for warning in report["warnings"])
+
+
+def test_a_system_that_echoes_the_stored_order_is_named(collection):
+    summaries = [make_summary(collection, f"set{number}") for number in range(5)]
+    systems = [
+        make_system(collection, "echo", summaries, list(range(6))),
+        make_system(collection, "fair", summaries),
+    ]
+    warnings = report_of(study_of(collection, summaries, systems))["warnings"]
+    assert [warning.split()[0] for warning in warnings if "suspiciously" in warning] == ["echo"]
+
+
+def test_identical_sentences_are_interchangeable(collection):
+    summary = make_summary(collection, texts=["Again.", "Between.", "Again."])
+    study = study_of(collection, [summary], [make_system(collection, "swapper", [summary], [2, 1, 0])])
+    assert report_of(study)["tables"]["against_author"][0]["exact"]["value"] == 1
+
+
+def test_the_methods_paragraph_follows_the_settings(answered):
+    report = report_of(answered)
+    assert report["interim"]
+    assert "with access to the source articles" in report["methods"]
+    assert "12 reference orders from 2 annotators" in report["methods"]
+    answered.show_sources, answered.state = False, StudyState.CLOSED
+    report = report_of(answered)
+    assert not report["interim"]
+    assert "without access to the source articles" in report["methods"]
+    assert "The source articles were not shown to annotators." in report["notes"]
+    answered.imported = True
+    assert "assigned" not in report_of(answered)["methods"]
+
+
+def test_simulated_answers_are_marked_in_every_file(answered):
+    answered.participants.update(simulated=True)
+    for name, text in files.quick_files(build_report(study_data(answered))):
+        assert "simulated" in text, name
+
+
+def test_real_orders_agree_as_published(collection):
+    sets = json.loads(real_data("ratings/barzilay2002-orders.json").read_text())["orders"]
+    job = Job.objects.create(collection=collection, kind="import", state=JobState.DONE)
+    summaries = []
+    for key, orders in sets.items():
+        letters = sorted(orders[0])
+        summaries.append(make_summary(collection, key, texts=letters, reference=False))
+        for number, order in enumerate(orders):
+            Ordering.objects.create(
+                summary=summaries[-1],
+                source=Source.ANNOTATOR,
+                annotator=f"subject {number}",
+                order=[letters.index(letter) for letter in order],
+                import_job=job,
+            )
+    tables = report_of(study_of(collection, summaries, []))["tables"]
+    assert tables["annotator_agreement"][0]["mean"]["value"] == pytest.approx(0.45, abs=0.02)
+    assert [row["search"] for row in tables["consensus"]] == ["exact"] * 10
