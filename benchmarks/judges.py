@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+import select
 import time
 from http.client import HTTPConnection
 from typing import Any, Protocol
@@ -37,12 +38,15 @@ class Browser:
         reply = self.request("POST", path, json.dumps(body).encode(), {"Content-Type": "application/json"})
         return json.loads(reply)
 
-    def submit(self, path: str, **fields: str) -> bytes:
-        form = urlencode({**fields, "csrfmiddlewaretoken": self.cookies["csrftoken"]}).encode()
+    def submit(self, path: str, **fields: str | list[str]) -> bytes:
+        form = urlencode({**fields, "csrfmiddlewaretoken": self.cookies["csrftoken"]}, doseq=True).encode()
         return self.request("POST", path, form, {"Content-Type": "application/x-www-form-urlencoded"})
 
     def request(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> bytes:
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
+        # As a browser does, notice that the server has closed an idle connection.
+        if self.connection.sock and select.select([self.connection.sock], [], [], 0)[0]:
+            self.connection.close()
         try:
             self.connection.request(method, path, body, {**self.headers, **headers, "Cookie": cookies})
             response = self.connection.getresponse()

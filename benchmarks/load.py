@@ -31,8 +31,10 @@ def drive(judges: Sequence[Judge], until: Callable[[Load], bool], *, think: floa
 
     def work(number: int) -> None:
         chance = random.Random(number)
-        while not until(load):
+        while True:
             time.sleep(chance.uniform(0, 2 * think))
+            if until(load):
+                return
             began = time.perf_counter()
             try:
                 judges[number].round()

@@ -9,10 +9,12 @@ import json
 import shutil
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from benchmarks import peers, workload
-from benchmarks.judges import PearmutJudge, PotatoJudge
+from benchmarks.judges import Judge, PearmutJudge, PotatoJudge
 from benchmarks.load import Load, after, drive
 from benchmarks.servers import Site
 
@@ -21,14 +23,17 @@ CLIENTS = (1, 20)
 TRIALS = 3
 # A trial ends at the first of these. Pearmut hands each item out only once, so it has no more rounds to give.
 SECONDS, ROUNDS = 6, 900
-PEERS = {"pearmut": (peers.pearmut, PearmutJudge), "potato": (peers.potato, PotatoJudge)}
+PEERS: dict[str, tuple[Callable[..., AbstractContextManager[peers.Peer]], Callable[[int, str], Judge]]] = {
+    "pearmut": (peers.pearmut, PearmutJudge),
+    "potato": (peers.potato, PotatoJudge),
+}
 
 
 def try_seriatim(template: Site, clients: int) -> tuple[Load, int]:
     with tempfile.TemporaryDirectory() as folder:
         site = Site(shutil.copytree(template.home, Path(folder, "data")))
         with site.serve() as server:
-            server.printed("(?s)A worker is ready.*A worker is ready")
+            server.printed(workload.BOTH_WORKERS_READY)
             judges = workload.invite_judges(site, clients)
             load = drive(judges, after(seconds=SECONDS, rounds=ROUNDS))
         return load, workload.lost_answers(site, judges)

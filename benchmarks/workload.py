@@ -20,6 +20,7 @@ SUMMARIES_PER_SET = 2
 SYSTEMS = 5
 ORDERINGS_PER_SET = SUMMARIES_PER_SET * SYSTEMS
 COLLECTION = STUDY = "benchmark"
+BOTH_WORKERS_READY = "(?s)A worker is ready.*A worker is ready"
 
 SYLLABLES = ["".join(pair) for pair in product("bdklmnprst", "aeiou")]
 WORDS = random.Random(0).sample(["".join(three) for three in product(SYLLABLES, repeat=3)], 5000)
@@ -92,13 +93,13 @@ def write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
     return path
 
 
-def open_study(site: Site, orderings: int, *, judges_per_summary: int = 3) -> None:
+def open_study(site: Site, orderings: int) -> None:
     """A study with every default: controls, repeats and repairs are on."""
     sets, into = orderings // ORDERINGS_PER_SET, ["--collection", COLLECTION]
     site.run("import", write_lines(site.home / "sets.jsonl", news(sets, documents=1)), *into)
     orders = write_lines(site.home / "orderings.jsonl", random_orderings(sets))
     site.run("import", orders, "--kind", "orderings", *into)
-    site.run("study", "create", COLLECTION, STUDY, "--judges", str(judges_per_summary))
+    site.run("study", "create", COLLECTION, STUDY)
     site.run("study", "open", STUDY)
 
 

@@ -23,7 +23,7 @@ class SignInTokens(PasswordResetTokenGenerator):
 
     key_salt = "seriatim.sign-in"
 
-    def _make_hash_value(self, user: Researcher, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: Researcher, timestamp: int) -> str:
         return f"{user.pk} {user.password} {user.last_login and user.last_login.timestamp()} {timestamp}"
 
 

@@ -68,7 +68,7 @@ def prepared(path: Path) -> Iterator[str]:
 def restore(alias: str) -> None:
     """Put the prepared backup's rows in place of ours: all of them or, after any error, none."""
     models = our_models()
-    tables = [model._meta.db_table for model in [*models, Session]]
+    tables = [Session._meta.db_table, *(model._meta.db_table for model in models)]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
     _copy_rows(alias, DEFAULT_DB_ALIAS)
     with connection.cursor() as cursor:
@@ -108,7 +108,8 @@ def _copy_rows(source: str, target: str) -> None:
     for model in our_models():
         fields = model._meta.concrete_fields
         columns = ", ".join(quote(str(field.column)) for field in fields)
-        insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+        places = ", ".join(["%s"] * len(fields))
+        insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
         stored = model._base_manager.using(source).values_list(*(field.attname for field in fields))
         rows = (
             [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]

@@ -5,15 +5,15 @@ from typing import Any
 from kombu.transport import sqlalchemy
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> Any:
+class Channel(sqlalchemy.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """Take a message, and delete its row, which kombu would keep for ever."""
         message = super()._get(queue)
-        self._query_all(queue).filter_by(visible=False).delete()
+        self._query_all(queue).filter_by(visible=False).delete()  # type: ignore[attr-defined]
         self.session.commit()
         return message
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.2

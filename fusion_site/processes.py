@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 DEFAULT_WORKERS = 2
 SECONDS_TO_STOP = 3
 SECONDS_BEFORE_RESTART = 1
+MOST_OPEN_FILES = 10_000
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
@@ -28,6 +30,14 @@ ONE_THREAD = dict.fromkeys(
 
 def load_web_application(*, any_host: bool) -> Any:
     _begin()
+    if sys.platform != "win32":
+        import resource
+
+        # Each browser keeps a few connections open, and the usual limit is 256 or 1,024 files.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < MOST_OPEN_FILES:
+            allowed = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_OPEN_FILES)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
     if any_host:
         settings.ALLOWED_HOSTS = ["*"]
     from fusion_site.wsgi import application

@@ -83,9 +83,9 @@ def test_every_url_lets_in_only_those_whom_its_rule_names(db, tmp_path):
             for visitor in EVERYONE
             if any(is_let_in(visit(method, url, cookies[visitor])) for method in ("GET", "POST"))
         }
-        for visitor in let_in[name]:
-            if visit("POST", url, cookies[visitor], enforce_csrf_checks=True).status_code not in (403, 405):
-                forgeable.append(name)
+        forged = (visit("POST", url, cookies[visitor], enforce_csrf_checks=True) for visitor in let_in[name])
+        if any(response.status_code not in (403, 405) for response in forged):
+            forgeable.append(name)
         if "token" in parameters and is_let_in(visit("GET", f"{url[:-1]}0/", "")):
             guessable.append(name)
     assert let_in == ALLOWED
