@@ -152,6 +152,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+JOB_QUEUE = "fusion_site.celery"
 # What does one part of each kind of job. Named, so that the web process imports none of them.
 JOB_HANDLERS = {
     "import": "ordering.imports.import_part",

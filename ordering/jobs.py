@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Avg, F
 from django.utils import timezone
@@ -35,6 +37,8 @@ def start(job: Job, parts: Sequence[dict[str, Any]] = ({},)) -> Job:
 
 
 def wake_workers(count: int) -> None:
+    # Only now, because Celery would lengthen the start of every command.
+    import_module(settings.JOB_QUEUE)
     from ordering.tasks import work
 
     try:
