@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.utils.text import get_text_list
-
 
 def counted(number: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
@@ -12,4 +10,5 @@ def counted(number: int, noun: str) -> str:
 
 def listed(items: Sequence[str], most: int = 8) -> str:
     rest = [f"{len(items) - most:,} more"] if len(items) > most else []
-    return str(get_text_list([*items[:most], *rest], "and"))
+    shown = [*items[:most], *rest]
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)

@@ -4,6 +4,5 @@ from ordering.imports.preview import preview_part
 from ordering.imports.sets import import_part
 from ordering.imports.starting import start_import
 from ordering.imports.writing import tidy
-from ordering.summaries import store_summary
 
-__all__ = ["import_part", "preview_part", "start_import", "store_summary", "tidy"]
+__all__ = ["import_part", "preview_part", "start_import", "tidy"]

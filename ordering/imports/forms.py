@@ -16,6 +16,8 @@ from ordering.imports.uploads import MOST_UPLOAD_BYTES, File
 from ordering.models import KEY_LENGTH
 from ordering.text.languages import LANGUAGES
 
+# Django refuses a form of over 2.5 MB with a bare error, so the page checks first.
+MOST_PASTED_BYTES = 2 * 1024**2
 LARGEST_SEED = 2**31 - 1
 
 
@@ -46,6 +48,7 @@ class TextsForm(UploadForm):
 
     template_name = "imports/texts_form.html"
     most_bytes = MOST_UPLOAD_BYTES
+    most_pasted_bytes = MOST_PASTED_BYTES
 
     uploads = FilesField(
         label="Files",

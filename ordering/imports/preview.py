@@ -5,6 +5,7 @@ from typing import Any
 
 from ordering import corpus, worker
 from ordering.corpus import InputError
+from ordering.formats.dates import DATE_ORDERS
 from ordering.formats.problems import AmbiguousDateError
 from ordering.imports import uploads
 from ordering.imports.sets import Arrival, characters, read_arrivals, share_of_upload
@@ -42,6 +43,12 @@ class Preview:
     @property
     def can_be_imported(self) -> bool:
         return not self.problems and not self.ambiguous_date and self.sets > self.skipped
+
+    @property
+    def date_orders(self) -> dict[str, str]:
+        """Those in which the ambiguous date can be read or, if there is none, all."""
+        named = {code: name for code, name in DATE_ORDERS.items() if f"({code})" in self.ambiguous_date}
+        return named or DATE_ORDERS
 
     def add_note(self, note: str) -> None:
         if len(self.notes) < MOST_PROBLEMS:

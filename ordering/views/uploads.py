@@ -122,7 +122,6 @@ def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
         "job": job,
         "preview": preview,
         "is_kept": uploads.is_kept(job),
-        "date_orders": DATE_ORDERS,
         "date_order": DATE_ORDERS.get(job.args["date_order"]),
         "page": page_of(request, preview.rows),
     }

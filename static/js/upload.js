@@ -5,6 +5,7 @@ const form = folderField.closest("form");
 const status = form.querySelector("[data-upload-status]");
 const pickers = [form.elements.uploads, form.elements.folder];
 const mostBytes = Number(folderField.dataset.mostBytes);
+const mostPasted = Number(folderField.dataset.mostPasted);
 
 function put(input, parts) {
   const transfer = new DataTransfer();
@@ -23,6 +24,10 @@ form.addEventListener("submit", (event) => {
   if (files.reduce((bytes, file) => bytes + file.size, 0) > mostBytes) {
     event.preventDefault();
     return say(`This is over the limit of ${mostBytes / 2 ** 30} GB. Zip it, or send it in parts.`, true);
+  }
+  if (new Blob([form.elements.documents.value, form.elements.summary.value]).size > mostPasted) {
+    event.preventDefault();
+    return say(`Pasted text may be up to ${mostPasted / 2 ** 20} MB. Upload this as files.`, true);
   }
   const listing = files.map((file) => [file.webkitRelativePath || file.name, file.size]);
   put(form.elements.bundle, files.length && files);
