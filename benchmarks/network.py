@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.tables import print_table
 from ordering.formats import read_sets
 from ordering.methods.base import Setup
 from ordering.methods.chnno import ChnnoParameters, themes_and_cost
@@ -68,19 +69,21 @@ def print_paths(cases: Sequence[Case]) -> None:
     networks = [ChnnoParameters(**values) for values in NETWORKS.values()]
     results = np.array([[_measure(case, each, seed) for each in networks] for seed, case in enumerate(cases)])
     is_large = np.array([len(case.themes) >= MANY_THEMES for case in cases])
-    print(f"{len(cases)} summaries, {is_large.sum()} of them with {MANY_THEMES} themes or more.\n")
-    print(
-        f"| Network | Optimal | With {MANY_THEMES}+ themes | Mean excess | Valid restarts | CPU ms | Speed |"
-    )
-    print("|---|---|---|---|---|---|---|")
-    printed_seconds = results[:, 0, 2].mean()
-    for name, (excess, valid, seconds) in zip(NETWORKS, results.transpose(1, 2, 0), strict=True):
-        optimal = excess < 1e-9
-        print(
-            f"| {name} | {optimal.mean():.1%} | {optimal[is_large].sum() / max(is_large.sum(), 1):.1%} "
-            f"| {excess.mean():.2%} | {valid.mean():.0%} | {seconds.mean() * 1000:.2f} "
-            f"| {printed_seconds / seconds.mean():.1f}× |"
-        )
+    rows = [
+        [
+            name,
+            f"{np.mean(excess < 1e-9):.1%}",
+            f"{np.mean(excess[is_large] < 1e-9):.1%}" if is_large.any() else "–",
+            f"{excess.mean():.2%}",
+            f"{valid.mean():.0%}",
+            f"{seconds.mean() * 1000:.2f}",
+            f"{results[:, 0, 2].mean() / seconds.mean():.1f}×",
+        ]
+        for name, (excess, valid, seconds) in zip(NETWORKS, results.transpose(1, 2, 0), strict=True)
+    ]
+    large = f"On the {is_large.sum()} with {MANY_THEMES}+ themes"
+    header = ["Network", "Optimal", large, "Mean excess", "Valid restarts", "CPU ms", "Speed"]
+    print_table(f"Paths for {len(cases)} summaries", header, rows)
 
 
 def _measure(case: Case, parameters: ChnnoParameters, seed: int) -> tuple[float, float, float]:
@@ -92,8 +95,7 @@ def _measure(case: Case, parameters: ChnnoParameters, seed: int) -> tuple[float,
 
 def print_quality(by_distances: dict[str, list[Case]]) -> None:
     corpora = list(dict.fromkeys(case.corpus for case in by_distances["fitted"]))
-    print(f"\nMean Kendall's τ on the same summaries.\n\n| Distances | Path | {' | '.join(corpora)} |")
-    print("|---" * (len(corpora) + 2) + "|")
+    rows = []
     for distances, cases in by_distances.items():
         found = [
             settle(case.cost, ChnnoParameters(), np.random.default_rng(seed)).path
@@ -102,7 +104,8 @@ def print_quality(by_distances: dict[str, list[Case]]) -> None:
         for name, paths in (("network", found), ("exact optimum", [case.optimum for case in cases])):
             taus = np.array([case.tau(path) for case, path in zip(cases, paths, strict=True)])
             means = [f"{taus[[case.corpus == corpus for case in cases]].mean():.3f}" for corpus in corpora]
-            print(f"| {distances} | {name} | {' | '.join(means)} |")
+            rows.append([f"{distances}, {name}", *means])
+    print_table("Mean Kendall's τ on the same summaries", ["Weights and path", *corpora], rows)
 
 
 def main(paths: Sequence[Path]) -> None:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from benchmarks.tables import print_table
 from ordering.corpus import Document, DocumentSet, Sentence, Summary
 from ordering.formats import read_sets
 from ordering.methods.orderer import Orderer
@@ -77,12 +78,14 @@ def main(path: Path) -> None:
     inputs = [make_sets(articles, *size) for size in SIZES.values()]
     rows: dict[str, Callable[[Sequence[DocumentSet]], None]] = {"fusion, less ordering": choose_all}
     rows |= {method: partial(order_all, method) for method in METHODS}
-    print("CPU time and peak memory allocated, with the analysis of the documents.")
-    print("1× is {} sets, each of {} documents and a summary of {} sentences.\n".format(*SIZES["1×"]))
-    print(f"| | {' | '.join(SIZES)} |\n" + "|---" * (len(SIZES) + 1) + "|")
-    for name, work in rows.items():
+    for work in rows.values():
         work(inputs[0])  # loads its libraries
-        print(f"| {name} | {' | '.join(measure(partial(work, sets)) for sets in inputs)} |", flush=True)
+    print_table(
+        "CPU time and peak memory allocated, with the analysis of the documents",
+        ["", *SIZES],
+        [[name, *(measure(partial(work, sets)) for sets in inputs)] for name, work in rows.items()],
+    )
+    print("1× is {} sets, each of {} documents and a summary of {} sentences.".format(*SIZES["1×"]))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.tables import print_table
 from ordering.formats import read_sets
 from ordering.intervals import mean_by_set
 from ordering.text.analysis import SetAnalysis
@@ -44,7 +45,7 @@ def parser_heads(python: str, sentences: Sequence[str]) -> list[str | None]:
     return heads
 
 
-def print_row(name: str, python: str, set_of: dict[str, str]) -> None:
+def compare(python: str, set_of: dict[str, str]) -> list[str]:
     drawn = random.Random(0).sample(sorted(set_of), min(DRAWN, len(set_of)))
     parsed = [(text, head) for text, head in zip(drawn, parser_heads(python, drawn), strict=True) if head]
     parsed = parsed[:SAMPLE]
@@ -55,18 +56,21 @@ def print_row(name: str, python: str, set_of: dict[str, str]) -> None:
     agrees = [words(ours)[-1:] == words(head)[-1:] for ours, (_, head) in zip(found, parsed, strict=True)]
     share = mean_by_set(agrees, [set_of[text] for text, _ in parsed], bounds=(0, 1))
     interval = f"{share.low:.0%} to {share.high:.0%}" if share.low is not None else "–"
-    print(f"| {name} | {len(parsed)} | {share.value:.1%} | {interval} | {seconds / len(parsed) * 1e6:.0f} |")
+    return [str(len(parsed)), f"{share.value:.1%}", interval, f"{seconds / len(parsed) * 1e6:.0f}"]
 
 
 def main(python: str, paths: Sequence[Path]) -> None:
     sets = list(read_sets(paths))
     find_subject("The lexicon loads before the clock starts.")
-    print(
-        "| Sentences of | Count | Same head word | 95% interval by set | CPU µs each |\n|---|---|---|---|---|"
+    samples = {
+        "summaries": {text: each.id for each in sets for summary in each.summaries for text in summary.texts},
+        "articles": {text: each.id for each in sets for text in SetAnalysis(each).sentences},
+    }
+    print_table(
+        "Subjects against spaCy's parser",
+        ["Sentences of", "Count", "Same head word", "95% interval by set", "CPU µs each"],
+        [[name, *compare(python, set_of)] for name, set_of in samples.items() if set_of],
     )
-    in_summaries = {text: each.id for each in sets for summary in each.summaries for text in summary.texts}
-    print_row("summaries", python, in_summaries)
-    print_row("articles", python, {text: each.id for each in sets for text in SetAnalysis(each).sentences})
 
 
 if __name__ == "__main__":

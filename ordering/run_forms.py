@@ -102,6 +102,11 @@ class RunForm(SetsForm, MethodsForm):
         error_messages={"required": "Tick at least one method."},
     )
     seed = forms.IntegerField(initial=0, required=False, help_text="The same seed gives the same orderings.")
+    afresh = forms.BooleanField(
+        label="Start afresh",
+        required=False,
+        help_text="Orders everything again under new names, as you might after correcting dates.",
+    )
 
     def __init__(self, collection: Collection, data: QueryDict | None) -> None:
         super().__init__(collection, data)

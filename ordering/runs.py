@@ -30,17 +30,27 @@ STUDY_SENTENCES = 10
 
 @transaction.atomic
 def start_run(
-    collection: Collection, methods: Sequence[str | Orderer], *, sets: QuerySet[DocumentSet] | None = None
+    collection: Collection,
+    methods: Sequence[str | Orderer],
+    *,
+    sets: QuerySet[DocumentSet] | None = None,
+    afresh: bool = False,
 ) -> Job:
-    """Order every summary of the sets (by default, all) that each method's system has yet to order."""
+    """Run each method's system on the sets (by default, all). With `afresh`, every system is a new one."""
     orderers = [Orderer(method) if isinstance(method, str) else method for method in methods]
-    sets = collection.sets.all() if sets is None else sets
+    systems = [system_for(collection, orderer, afresh=afresh) for orderer in orderers]
+    return start_systems(collection, systems, collection.sets.all() if sets is None else sets)
+
+
+@transaction.atomic
+def start_systems(collection: Collection, systems: Sequence[System], sets: QuerySet[DocumentSet]) -> Job:
+    """Order the summaries of these sets that the systems lack."""
+    methods = [orderer_of(system).method for system in systems]
     set_ids = _ids_of_sets_with(Summary, sets)
     if not set_ids:
         raise InputError("There are no summaries to order. Import some, or fuse the articles first.")
-    if all(orderer.method.needs_sources for orderer in orderers) and not _ids_of_sets_with(Document, sets):
+    if all(method.needs_sources for method in methods) and not _ids_of_sets_with(Document, sets):
         raise InputError("These sets have no documents, and every chosen method needs the source documents.")
-    systems = [system_for(collection, orderer) for orderer in orderers]
     job = jobs.create(
         collection,
         "run",

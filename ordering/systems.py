@@ -13,8 +13,8 @@ from ordering.models import UNFINISHED, Collection, System
 SEEDS = range(-(2**63), 2**63)
 
 
-def system_for(collection: Collection, orderer: Orderer) -> System:
-    """The system with exactly this method, version, parameters, seed and weights. It is made if it is new.
+def system_for(collection: Collection, orderer: Orderer, *, afresh: bool) -> System:
+    """The latest system with this method, version, parameters, seed and weights, or else a new one.
 
     Call it in a transaction. Shipped weights are stored too, so that no upgrade changes what a system means.
     """
@@ -28,8 +28,8 @@ def system_for(collection: Collection, orderer: Orderer) -> System:
         "seed": orderer.seed,
         "weights": orderer.weights.model_dump(mode="json") if orderer.weights else None,
     }
-    for system in collection.systems.filter(method=orderer.method_id).order_by("id"):
-        if all(getattr(system, name) == value for name, value in identity.items()):
+    for system in collection.systems.filter(method=orderer.method_id).order_by("-id"):
+        if not afresh and all(getattr(system, name) == value for name, value in identity.items()):
             return system
     return System.objects.create(collection=collection, name=_free_name(collection, orderer), **identity)
 

@@ -1,5 +1,6 @@
 """Which sentences of an article can stand in another text: whole statements that lean on no neighbour."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -62,6 +63,19 @@ def candidates(sentences: Sequence[str], language: str) -> Iterator[tuple[int, s
         text = _without_dateline(sentence)
         if position not in unusable and _is_statement(text, language) and _stands_alone(text, language):
             yield position, text
+
+
+def independence(text: str, position: int, language: str) -> float:
+    """How little context a candidate needs. An article's opening sentences give names in full."""
+    # "The study found" and "during those games" are sound sentences, but mean something named earlier.
+    refers_back = (
+        language == "en"
+        and position > 0
+        and (
+            re.fullmatch(r"The [a-z]+", find_subject(text).phrase) or re.search(r"\b(?:those|these)\b", text)
+        )
+    )
+    return (1 + 1 / math.sqrt(1 + position)) * (0.6 if refers_back else 1)
 
 
 def _without_dateline(sentence: str) -> str:

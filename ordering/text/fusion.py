@@ -10,7 +10,7 @@ from ordering.corpus import DocumentSet, Sentence, Summary
 from ordering.formats.limits import SENTENCES_IN_SUMMARY
 from ordering.methods.orderer import Orderer
 from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
-from ordering.text.candidates import candidates
+from ordering.text.candidates import candidates, independence
 from ordering.text.clusters import clusters
 from ordering.text.vectors import Floats, cosines, pooled
 from ordering.text.words import terms
@@ -26,7 +26,7 @@ REPEATED_TERMS = 0.6  # the share of a sentence's terms that one other sentence 
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     sentence: Sentence
-    position: int
+    independence: float
     terms: list[str]
 
 
@@ -59,9 +59,8 @@ def choose_sentences(sources: SetAnalysis, most: int) -> list[Sentence]:
         return []
     vectors = sources.space.vectors([candidate.terms for candidate in pool])
     centre = pooled(vectors, np.ones((1, len(pool)), dtype=bool))
-    # An article's opening sentences give names in full, and need the least context.
-    openness = 1 + 1 / np.sqrt([1 + candidate.position for candidate in pool])
-    best_first = np.argsort(-cosines(vectors, centre)[:, 0] * openness, kind="stable")[:MOST_CLUSTERED]
+    merit = cosines(vectors, centre)[:, 0] * [candidate.independence for candidate in pool]
+    best_first = np.argsort(-merit, kind="stable")[:MOST_CLUSTERED]
     pool, vectors = [pool[index] for index in best_first], vectors[best_first]
     similarity = cosines(vectors, vectors)
     themes = _central_themes(similarity)
@@ -80,7 +79,8 @@ def _distinct_candidates(sources: SetAnalysis) -> list[_Candidate]:
     for document, sentences in zip(sources.documents, sources.sentences_by_document, strict=True):
         for position, text in candidates(sentences, sources.language):
             if own := terms(text, sources.language):
-                found.setdefault(tuple(own), _Candidate(Sentence(text, document.id), position, own))
+                score = independence(text, position, sources.language)
+                found.setdefault(tuple(own), _Candidate(Sentence(text, document.id), score, own))
     return list(found.values())
 
 

@@ -62,7 +62,10 @@ CORRECTIONS = [
         (r"(?<=[d'j])[vb]", "n"),  # the vote
         (r"(?<=[d'y])[eg](?=[jnsN])", "j"),  # the infected birds
         (r"(?<=[d'y])g|(?<=n)g(?=[ahm])", "n"),  # the sinking
-        (r"(?<=[Nn])s(?=[dp]|j+[ns]|tb)|(?<=s)n(?=[dpjit])|(?<=p)[ns]", "v"),  # China pledges to
+        (
+            r"(?<=[Nn])s(?=[dp]|j+[ns]|tb)|(?<=s)n(?=[dpjit])|(?<=[nN])n(?=d)|(?<=p)[ns]",
+            "v",
+        ),  # China pledges to
     ]
 ]
 

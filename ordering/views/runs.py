@@ -41,7 +41,9 @@ def run(request: HttpRequest, collection_id: int) -> HttpResponse:
     return _start_or_show(
         request,
         form,
-        lambda: runs.start_run(collection, form.orderers(), sets=form.chosen_sets()),
+        lambda: runs.start_run(
+            collection, form.orderers(), sets=form.chosen_sets(), afresh=form.cleaned_data["afresh"]
+        ),
         "runs/run.html",
         collection=collection,
         has_summaries=Summary.objects.filter(document_set__collection=collection).exists(),

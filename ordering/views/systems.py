@@ -81,7 +81,9 @@ def detail(request: HttpRequest, system_id: int) -> HttpResponse:
 def fill(request: HttpRequest, system_id: int) -> HttpResponse:
     system = get_system(request, system_id)
     try:
-        return redirect("job", runs.start_run(system.collection, [systems.orderer_of(system)]).id)
+        return redirect(
+            "job", runs.start_systems(system.collection, [system], system.collection.sets.all()).id
+        )
     except InputError as error:
         messages.error(request, str(error))
         return redirect("system", system.id)

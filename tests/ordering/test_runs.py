@@ -57,6 +57,15 @@ def test_other_parameters_seed_or_version_make_another_system(collection):
     assert names(collection) == ["mo", "mo-2", "mo-3", "mo-4"]
 
 
+def test_a_run_afresh_sees_a_corrected_date_and_keeps_the_old_ordering(collection):
+    make_summary(collection, texts=STORY[:2])
+    finish(runs.start_run(collection, ["co"]))
+    Document.objects.filter(key="day1").update(date="2024-03-09")
+    finish(runs.start_run(collection, ["co"], afresh=True))
+    orders = dict(Ordering.objects.filter(source=Source.SYSTEM).values_list("system__name", "order"))
+    assert orders == {"co": [0, 1], "co-2": [1, 0]}
+
+
 def test_a_repeated_part_or_run_writes_nothing_twice(collection):
     for number in range(runs.SUMMARIES_PER_WRITE + 2):
         make_summary(collection, key=str(number))

@@ -19,6 +19,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--set", action="append", metavar="ID", help="only this document set; may be repeated"
         )
+        parser.add_argument("--afresh", action="store_true", help="order everything again, under new names")
 
     def handle(self, **options: Any) -> None:
         collection = find_collection(options["collection"])
@@ -27,7 +28,9 @@ class Command(DatabaseCommand):
             sets = sets.filter(key__in=keys)
             if unknown := sorted(set(keys) - set(sets.values_list("key", flat=True))):
                 raise InputError(f"{collection.name} has no set called {listed(unknown)}.")
-        job = start_run(collection, read_orderers(options, default=DEFAULT_METHODS), sets=sets)
+        job = start_run(
+            collection, read_orderers(options, default=DEFAULT_METHODS), sets=sets, afresh=options["afresh"]
+        )
         see_through(job)
         summaries = Summary.objects.filter(document_set__in=sets)
         total = summaries.count()

@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from ordering.corpus import Document, DocumentSet
 from ordering.formats import read_sets
 from ordering.formats.jsonl import dump_set
-from ordering.text.candidates import candidates
+from ordering.text.candidates import candidates, independence
 from ordering.text.fusion import fuse
 from tests.needs import real_data
 
@@ -101,6 +101,11 @@ def test_what_cannot_stand_alone_is_left_out(text):
 def test_the_middle_of_a_quotation_is_left_out():
     sentences = ['The mayor said: "It was bad.', RESCUE, 'It is over."', REPAIR]
     assert list(candidates(sentences, "en")) == [(3, REPAIR)]
+
+
+def test_a_late_sentence_or_one_that_refers_back_counts_for_less():
+    scores = [independence(text, position, "en") for text, position in [(BURST, 0), (RESCUE, 3), (BURST, 3)]]
+    assert scores == pytest.approx([2, 1.5, 0.9])
 
 
 def test_fusion_gives_the_story_once_and_in_order():
