@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ordering.corpus import Document, DocumentSet, InputError, Sentence, Summary
 from ordering.formats import limits
 from ordering.formats.dates import Moment
-from ordering.formats.problems import OnProblem, quoted
+from ordering.formats.problems import OnNote, OnProblem, quoted
 from ordering.formats.records import checked_id
 
 PlacedSet = tuple[str, DocumentSet]  # with the place where it starts
@@ -18,6 +18,7 @@ class Options:
     language: str
     date_order: str | None
     on_problem: OnProblem
+    on_note: OnNote
 
 
 def make_document(where: str, key: str, text: str, title: str, moment: Moment) -> Document:

@@ -5,12 +5,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from ordering.corpus import InputError
 from ordering.formats.problems import AmbiguousDateError, quoted
 from ordering.formats.records import is_missing
+
+if TYPE_CHECKING:
+    from dateparser.date import DateDataParser
 
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 LONGEST_DATE = 80
@@ -173,21 +176,32 @@ def _with_clock(date: dt.date, rest: str, language: str) -> Moment | None:
     return _from_machine(f"{date} {rest}") or _from_words(f"{date} {rest}", language)
 
 
-def _from_words(text: str, language: str) -> Moment | None:
-    if not re.search(r"\d{4}", text):
-        return None
-    from dateparser.date import DateDataParser  # slow to import, and few files need it
+def is_weekday(word: str, language: str) -> bool:
+    if WEEKDAY.fullmatch(word):
+        return True
+    return word.isalpha() and len(word) > 2 and _parse(word, language, strict=False) is not None
 
+
+def _from_words(text: str, language: str) -> Moment | None:
+    # Without a year in full, dateparser would take the day for the year, or the year from today.
+    return _parse(text, language, strict=True) if re.search(r"\d{4}", text) else None
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str, language: str, *, strict: bool) -> Moment | None:
     for code in dict.fromkeys((language, *COMMON_LANGUAGES)):
         with suppress(ValueError, OverflowError):
-            found = DateDataParser(
-                languages=[code],
-                settings={
-                    "PARSERS": ["absolute-time"],
-                    "STRICT_PARSING": True,
-                    "RETURN_TIME_AS_PERIOD": True,
-                },
-            ).get_date_data(text)
+            found = _parser(code, strict).get_date_data(text)
             if found.date_obj:
                 return _moment(found.date_obj, has_time=found.period == "time")
     return None
+
+
+@cache
+def _parser(language: str, strict: bool) -> "DateDataParser":
+    from dateparser.date import DateDataParser  # slow to import, and few files need it
+
+    return DateDataParser(
+        languages=[language],
+        settings={"PARSERS": ["absolute-time"], "STRICT_PARSING": strict, "RETURN_TIME_AS_PERIOD": True},
+    )

@@ -34,6 +34,10 @@ class File:
         return self.name.rpartition("/")[2]
 
     @property
+    def folder(self) -> str:
+        return self.name.rpartition("/")[0]
+
+    @property
     def stem(self) -> str:
         return PurePosixPath(self.name).stem
 
@@ -67,9 +71,12 @@ class File:
                 f"{self.name}: this mixes encodings, or is damaged. Save it as UTF-8."
             ) from error
 
-    def is_workbook(self) -> bool:
+    def head(self) -> bytes:
         with self.open_bytes() as stream:
-            return stream.read(4) in WORKBOOK_SIGNATURES
+            return stream.read(512)
+
+    def is_workbook(self) -> bool:
+        return self.head().startswith(WORKBOOK_SIGNATURES)
 
     def is_json(self) -> bool:
         if self.suffix in JSON_SUFFIXES or self.is_workbook():

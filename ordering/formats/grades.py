@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ordering.corpus import InputError
+from ordering.formats.fields import SET, SUMMARY
 from ordering.formats.files import AnyPath, File
 from ordering.formats.problems import OnProblem, quoted, reporting, stop
 from ordering.formats.records import Record, is_missing, plain_name
@@ -13,8 +14,8 @@ from ordering.formats.tables import read_table
 NUMBER = r"[-+]?\d{1,9}(?:[.,]\d+)?"
 USUAL_NAMES = {
     "judge": ("judge", "rater", "annotator", "evaluator", "judge id", "rater id", "annotator id"),
-    "set": ("set", "set id", "topic"),
-    "summary": ("summary", "summary id"),
+    "set": SET,
+    "summary": SUMMARY,
     "system": ("system", "system id", "peer"),
     "item": ("item", "item id"),
 }

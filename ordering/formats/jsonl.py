@@ -8,15 +8,11 @@ from typing import Any
 from ordering.corpus import Document, DocumentSet, InputError, Ordering, Sentence, Summary
 from ordering.formats.building import Options, PlacedSet, make_document, make_set, make_summary
 from ordering.formats.dates import DateReader
+from ordering.formats.fields import TEXT, TITLE, written_date
 from ordering.formats.files import File
 from ordering.formats.json_values import json_values
-from ordering.formats.problems import reporting
+from ordering.formats.problems import ignore, reporting
 from ordering.formats.records import Record
-
-DATE = ("published", "date", "publication date", "published at", "date published", "pub date", "datetime",
-        "timestamp", "publish date", "published date", "published on")  # fmt: skip
-TITLE = ("title", "headline")
-TEXT = ("text", "body", "content", "article", "document text", "article text", "full text")
 
 
 def read_json_sets(file: File, options: Options) -> Iterator[PlacedSet]:
@@ -27,10 +23,10 @@ def read_json_sets(file: File, options: Options) -> Iterator[PlacedSet]:
 
 
 def _written_dates(file: File) -> Iterator[str]:
-    for where, value in json_values(file, lambda _: None):
+    for where, value in json_values(file, ignore):
         with suppress(InputError):
             for document in Record.of(where, value, "a set").items("documents"):
-                yield Record.of(where, document, "a document").text(*DATE)
+                yield written_date(Record.of(where, document, "a document"))
 
 
 def _set(record: Record, dates: DateReader) -> DocumentSet:
@@ -51,7 +47,7 @@ def _set(record: Record, dates: DateReader) -> DocumentSet:
 def _document(where: str, default_id: str, value: Any, dates: DateReader) -> Document:
     record = Record.of(where, {"text": value} if isinstance(value, str) else value, "a document")
     key = record.optional_id("id") or default_id
-    moment = dates.read(where, record.text(*DATE))
+    moment = dates.read(where, written_date(record))
     return make_document(where, key, record.text(*TEXT), record.text(*TITLE), moment)
 
 

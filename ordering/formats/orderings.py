@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from ordering.corpus import InputError, Ordering, Summary
+from ordering.formats.fields import POSITION, SET, SUMMARY
 from ordering.formats.files import AnyPath, File
 from ordering.formats.json_values import json_values
 from ordering.formats.permutations import order_from_indices, order_from_texts
@@ -15,12 +16,9 @@ from ordering.formats.records import Record, checked_id, in_position, is_missing
 from ordering.formats.tables import read_table
 from ordering.shuffling import shuffled_order
 
-SET = ("set", "set id", "topic")
-SUMMARY = ("summary", "summary id")
 SYSTEM = ("system", "system id", "annotator", "model", "method")
 ORDER = ("order", "ordering", "indices")
 SENTENCE = ("sentence", "text")
-POSITION = ("position", "rank")
 
 SummariesOf = Callable[[str], Sequence[Summary] | None]
 

@@ -1,12 +1,14 @@
 """How readers report what is wrong: by raising, or to a caller that wants to hear of every problem."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
 from ordering.corpus import InputError
+from ordering.formats.files import File
 
 OnProblem = Callable[[InputError], None]
+OnNote = Callable[[str], None]
 
 
 class AmbiguousDateError(InputError):
@@ -19,6 +21,10 @@ class LimitError(InputError):
 
 def stop(problem: InputError) -> NoReturn:
     raise problem
+
+
+def ignore(_: object) -> None:
+    pass
 
 
 @contextmanager
@@ -42,3 +48,9 @@ def quoted(value: object, length: int = 60) -> str:
     text = " ".join(str(value)[: length * 4].split())
     text = "".join(character if character.isprintable() else "?" for character in text)
     return f"“{text[:length]}…”" if len(text) > length else f"“{text}”"
+
+
+def note_files(on_note: OnNote, reason: str, files: Sequence[File]) -> None:
+    if files:
+        others = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+        on_note(f"Left out ({reason}): {files[0].name}{others}.")

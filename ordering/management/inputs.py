@@ -1,5 +1,6 @@
 """The arguments of every command that reads document sets."""
 
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -23,4 +24,10 @@ def add_input_arguments(parser: ArgumentParser) -> None:
 
 def read_input(options: Mapping[str, Any]) -> Iterator[DocumentSet]:
     language = language_code(options["language"])
-    return read_sets(options["paths"], language=language, date_order=options["date_order"])
+    return read_sets(
+        options["paths"], language=language, date_order=options["date_order"], on_note=_print_note
+    )
+
+
+def _print_note(note: str) -> None:
+    print(note, file=sys.stderr)

@@ -1,0 +1,178 @@
+"""Folders as sets: text files or newswire, with the summaries and topics that belong to them."""
+
+import filecmp
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from os.path import commonprefix
+
+from ordering.corpus import Document, InputError, Sentence, Summary
+from ordering.formats import nist
+from ordering.formats.building import Options, PlacedSet, make_set, make_summary
+from ordering.formats.dates import DateReader
+from ordering.formats.files import File
+from ordering.formats.kinds import SUMMARY_PATH, Kind
+from ordering.formats.newswire import date_in_id, newswire_documents
+from ordering.formats.plain_text import text_document, written_date_in
+from ordering.formats.problems import note_files, reporting
+from ordering.formats.summary_text import summary_sentences
+
+ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tbz2|txz|tar\.\w+)$", re.I)
+LOOSE_FILES = "documents"  # the id of the set of files that were given one by one
+
+
+@dataclass(slots=True)
+class Folder:
+    path: str
+    files: list[tuple[Kind, File]] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        """The ids that the set could take, shortest first."""
+        parts = [ARCHIVE_SUFFIX.sub("", part) or LOOSE_FILES for part in self.path.split("/")]
+        return ["/".join(parts[start:]) for start in reversed(range(len(parts)))] + [self.path]
+
+    @property
+    def key(self) -> str | None:
+        return nist.set_key(self.path.rpartition("/")[2])
+
+
+def read_folders(files: Mapping[Kind, list[File]], options: Options) -> Iterator[PlacedSet]:
+    folders = _without_copies(_group(files))
+    _attach(files[Kind.NIST_SUMMARY], folders, options)
+    titles: dict[str, str] = {}
+    for file in files[Kind.TOPICS]:
+        with reporting(options.on_problem):
+            titles.update(nist.topic_titles(file))
+    dates = DateReader(
+        options.language, options.date_order, lambda: _written_dates(files[Kind.TEXT], options)
+    )
+    for key, folder in zip(_distinct([folder.names for folder in folders]), folders, strict=True):
+        where = folder.path or folder.files[0][1].name
+        documents, drafts = _contents(folder, dates, options)
+        if documents or drafts:
+            with reporting(options.on_problem):
+                title = titles.get((folder.key or "").partition("-")[0], "")
+                yield where, make_set(where, key, documents, _summaries(drafts, documents), title)
+
+
+def _group(files: Mapping[Kind, list[File]]) -> list[Folder]:
+    folders: dict[str, Folder] = {}
+    for kind in (Kind.NEWSWIRE, Kind.TEXT, Kind.SUMMARY):
+        for file in files[kind]:
+            path = file.folder
+            if kind is Kind.SUMMARY:
+                path = re.sub(r"(?i)/(summaries|references)$", "", path)
+            elif kind is Kind.NEWSWIRE and nist.SET_NAME.fullmatch(file.stem):
+                path = f"{path}/{file.stem}".lstrip("/")  # a whole set in one file
+            folders.setdefault(path, Folder(path)).files.append((kind, file))
+    return list(folders.values())
+
+
+def _without_copies(folders: list[Folder]) -> list[Folder]:
+    """NIST ships the same documents once for each task, and people keep an archive beside its contents."""
+    kept: dict[str, list[Folder]] = defaultdict(list)
+    for folder in folders:
+        namesakes = kept[folder.names[0]]
+        if not any(_same_files(folder, other) for other in namesakes):
+            namesakes.append(folder)
+    return [folder for namesakes in kept.values() for folder in namesakes]
+
+
+def _same_files(one: Folder, other: Folder) -> bool:
+    return len(one.files) == len(other.files) and all(
+        a.base_name == b.base_name and filecmp.cmp(a.location, b.location, shallow=False)
+        for (_, a), (_, b) in zip(one.files, other.files, strict=True)
+    )
+
+
+def _attach(summaries: Sequence[File], folders: list[Folder], options: Options) -> None:
+    """Give each of NIST's summaries to the nearest folders with its set's name."""
+    by_key = defaultdict(list)
+    for folder in folders:
+        by_key[folder.key].append(folder)
+    has_documents = bool(folders)
+    strays = []
+    for file in summaries:
+        key = nist.summary_set_key(file)
+        if not has_documents and not by_key[key]:
+            folders.append(Folder(key or file.folder))
+            by_key[key].append(folders[-1])
+        homes = (
+            by_key[key]
+            if key or not has_documents
+            else [each for each in folders if each.path == file.folder]
+        )
+        nearness = [len(commonprefix([home.path.split("/"), file.name.split("/")])) for home in homes]
+        for home, near in zip(homes, nearness, strict=True):
+            if near == max(nearness):
+                home.files.append((Kind.NIST_SUMMARY, file))
+        if not homes:
+            strays.append(file)
+    note_files(options.on_note, "summary of a set whose documents are not here", strays)
+
+
+def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
+    """For each list of names, the first that no other list has."""
+    counts = Counter(name for names in choices for name in set(names))
+    return [next((name for name in names if counts[name] == 1), names[0]) for names in choices]
+
+
+def _written_dates(files: Sequence[File], options: Options) -> Iterator[str]:
+    for file in files:
+        with suppress(InputError):
+            if written := written_date_in(file.text(), _document_id(file), options.language):
+                yield written.text
+
+
+def _document_id(file: File) -> str:
+    return file.stem if file.suffix[1:].isalpha() else file.base_name
+
+
+def _contents(folder: Folder, dates: DateReader, options: Options) -> tuple[list[Document], list[nist.Draft]]:
+    documents: list[Document] = []
+    drafts: list[nist.Draft] = []
+    empty = []
+    for kind, file in folder.files:
+        with reporting(options.on_problem):
+            before = len(documents) + len(drafts)
+            if kind is Kind.NEWSWIRE:
+                documents += newswire_documents(file, dates)
+            elif kind is Kind.TEXT:
+                documents.append(_text_document(file, dates))
+            elif kind is Kind.NIST_SUMMARY:
+                drafts += nist.nist_summaries(file, options.language)
+            else:
+                drafts.append(_text_summary(file, options.language))
+            if len(documents) + len(drafts) == before:
+                empty.append(file)
+    note_files(options.on_note, "no text", empty)
+    return list(dict.fromkeys(documents)), drafts
+
+
+def _text_document(file: File, dates: DateReader) -> Document:
+    document = text_document(file.name, _document_id(file), file.text(), dates)
+    return document if document.date else replace(document, date=date_in_id(document.id))
+
+
+def _text_summary(file: File, language: str) -> nist.Draft:
+    sentences = tuple(summary_sentences(file.text(), language))
+    match = SUMMARY_PATH.search(file.name)
+    path = match[0].strip("/") if match else file.base_name
+    return nist.Draft(file.name, (file.stem, path), sentences, path.lower().startswith("reference"))
+
+
+def _summaries(drafts: list[nist.Draft], documents: Sequence[Document]) -> list[Summary]:
+    # NIST ships a summary several times: for ROUGE, for its judges, and among the peers.
+    unique: dict[tuple[str, str], nist.Draft] = {}
+    for draft in drafts:
+        letters = re.sub(r"\W", "", "".join(sentence.text for sentence in draft.sentences))
+        unique.setdefault((draft.names[0], letters), draft)
+    ids = {document.id.upper(): document.id for document in documents}
+    summaries = []
+    for key, draft in zip(_distinct([each.names for each in unique.values()]), unique.values(), strict=True):
+        sentences = [Sentence(each.text, ids.get((each.document or "").upper())) for each in draft.sentences]
+        summaries.append(make_summary(draft.where, key, sentences, reference=draft.reference))
+    return summaries

@@ -1,0 +1,49 @@
+"""A document as plain text: perhaps a headline, perhaps a date line, then the body."""
+
+import re
+
+from ordering.corpus import Document
+from ordering.formats.building import make_document
+from ordering.formats.date_lines import WrittenDate, find_date
+from ordering.formats.dates import DateReader, Moment
+
+LONGEST_HEADLINE = 200
+HEADLINE_MARK = re.compile(r"#+ |(?:title|headline): *", re.I)
+
+
+def written_date_in(text: str, file_name: str, language: str) -> WrittenDate | None:
+    return find_date(text.lstrip().split("\n", 50), file_name, language)
+
+
+def text_document(where: str, key: str, text: str, dates: DateReader, *, first_line: int = 1) -> Document:
+    """`key` is the file's name without its extension, and may hold the date."""
+    first_line += text[: len(text) - len(text.lstrip())].count("\n")
+    lines = [line.rstrip() for line in text.strip().split("\n")]
+    moment = Moment()
+    date_follows_headline = False
+    if written := written_date_in(text, key, dates.language):
+        if written.line is None:
+            moment = dates.read(where, written.text)
+        else:
+            moment = dates.read(f"{where}, line {first_line + written.line}", written.text)
+            date_follows_headline = written.line > 0 and not any(lines[1 : written.line])
+            lines[written.line] = written.remainder
+    first, _, rest = "\n".join(lines).strip().partition("\n")
+    if rest and len(first) <= LONGEST_HEADLINE and (date_follows_headline or _is_headline(first, rest)):
+        mark = HEADLINE_MARK.match(first)
+        return make_document(where, key, _tidy(rest), first[mark.end() :] if mark else first, moment)
+    return make_document(where, key, _tidy(f"{first}\n{rest}"), "", moment)
+
+
+def _is_headline(first: str, rest: str) -> bool:
+    """As against the first paragraph, or the first line of wrapped text."""
+    if HEADLINE_MARK.match(first):
+        return True
+    if re.search(r"[,;:。]$|(?<![A-Z])\.[\"'’”]*$", first):
+        return False
+    following = rest.partition("\n")[0]
+    return not following or (not following[0].islower() and len(first) < max(50, 0.75 * len(following)))
+
+
+def _tidy(body: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", body).strip()
