@@ -21,7 +21,7 @@ from ordering.scores import references_of
 from ordering.summaries import free_key, store_summary
 from ordering.systems import orderer_of, system_for
 from ordering.text.analysis import SetAnalysis
-from ordering.text.fusion import DEFAULT_METHOD, fuse
+from ordering.text.fusion import DEFAULT_METHOD, FUSED, fuse
 
 DEFAULT_METHODS = ("ro", "co", "mo", "pro", "chnno", "learned")
 SUMMARIES_PER_WRITE = 10
@@ -137,7 +137,7 @@ def fuse_part(part: JobPart) -> None:
         worker.report_progress(part, 1)
         if row := sets.select_for_update(no_key=True, of=["self"]).first():
             twin = next((each for each in row.summaries.all() if each.texts == fused.texts), None)
-            stored = twin or store_summary(row, replace(fused, id=free_key(row, "fused")))
+            stored = twin or store_summary(row, replace(fused, id=free_key(row, FUSED)))
             JobPart.objects.filter(id=part.id).update(args={**part.args, "summary": stored.id})
 
 

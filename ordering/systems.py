@@ -1,6 +1,5 @@
 """A collection's systems: finding the one that a run means, and deleting one."""
 
-from itertools import count
 from typing import Any
 
 from ordering.corpus import InputError
@@ -9,6 +8,7 @@ from ordering.methods.folds import Weights, shipped_weights
 from ordering.methods.orderer import Orderer
 from ordering.methods.registry import METHODS
 from ordering.models import UNFINISHED, Collection, System
+from ordering.names import free_name
 
 SEEDS = range(-(2**63), 2**63)
 
@@ -31,16 +31,15 @@ def system_for(collection: Collection, orderer: Orderer, *, afresh: bool) -> Sys
     for system in collection.systems.filter(method=orderer.method_id).order_by("-id"):
         if not afresh and all(getattr(system, name) == value for name, value in identity.items()):
             return system
-    return System.objects.create(collection=collection, name=_free_name(collection, orderer), **identity)
+    return System.objects.create(collection=collection, name=_new_name(collection, orderer), **identity)
 
 
-def _free_name(collection: Collection, orderer: Orderer) -> str:
+def _new_name(collection: Collection, orderer: Orderer) -> str:
     """The method's id or, where that is taken or the weights are not the shipped ones, a variation on it."""
     is_refitted = orderer.weights and orderer.weights != shipped_weights(orderer.method_id)
     stem = f"{orderer.method_id}-refit" if is_refitted else orderer.method_id
     taken = set(System.including_hidden.filter(collection=collection).values_list("name", flat=True))
-    names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if name not in taken)
+    return free_name(stem, taken)
 
 
 def is_runnable(system: System) -> bool:

@@ -1,7 +1,5 @@
 """Fusion: one ordered text from a set's articles (Yue et al. 2017, section 3.1)."""
 
-import itertools
-from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +7,14 @@ import numpy as np
 from ordering.corpus import DocumentSet, Sentence, Summary
 from ordering.formats.limits import SENTENCES_IN_SUMMARY
 from ordering.methods.orderer import Orderer
+from ordering.names import free_name
 from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
 from ordering.text.candidates import candidates, independence
 from ordering.text.clusters import clusters
 from ordering.text.vectors import Floats, cosines, pooled
 from ordering.text.words import terms
 
+FUSED = "fused"
 DEFAULT_METHOD = "learned"
 NOTHING_USABLE = "Fusion needs documents with whole statements of 8 to 50 words."
 MOST_CLUSTERED = 2000  # candidates, the most central: clustering is quadratic
@@ -42,14 +42,9 @@ def fuse(
     sources = SetAnalysis(document_set, language)
     if not (chosen := choose_sentences(sources, most_sentences)):
         return None
-    key = _free_id({summary.id for summary in document_set.summaries})
+    key = free_name(FUSED, {summary.id for summary in document_set.summaries})
     order = orderer.order(sources, Summary(key, tuple(chosen))).order
     return Summary(key, tuple(chosen[index] for index in order))
-
-
-def _free_id(taken: Container[str]) -> str:
-    ids = itertools.chain(["fused"], (f"fused-{number}" for number in itertools.count(2)))
-    return next(key for key in ids if key not in taken)
 
 
 def choose_sentences(sources: SetAnalysis, most: int) -> list[Sentence]:
