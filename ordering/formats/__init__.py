@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -62,7 +63,7 @@ def _nothing_found(paths: list[AnyPath], files: dict[Kind, list[File]]) -> Input
     if files[Kind.OTHER]:
         return InputError(
             f"{files[Kind.OTHER][0].name}: this kind of file is not read. "
-            "Give JSON Lines, JSON, CSV, TSV, XLSX, text files or DUC/TAC files, or a folder or archive of them."
+            "Give JSON Lines, JSON, CSV, TSV, XLSX, text or DUC/TAC files, or a folder or archive of them."
         )
     return InputError(f"{names}: this is empty, or has no documents and no summaries.")
 
@@ -74,7 +75,7 @@ def _sorted_files(paths: list[AnyPath], scratch: Path, options: Options) -> dict
         with reporting(options.on_problem):
             for file in sorted(walker.files(path), key=_natural_order):
                 with reporting(options.on_problem):
-                    files[kind_of(file)].append(file)
+                    files[kind_of(file)].append(replace(file, language=options.language))
     if files[Kind.NEWSWIRE] or files[Kind.NIST_SUMMARY]:
         _leave_out_nist_extras(files)
     for kind in LEFT_OUT:

@@ -19,7 +19,9 @@ SPAN = re.compile(
     rf"|(?<![^\W_]){WORD}{GAP}{{1,2}}\d\d?[^\W\d_]{{0,2}}{GAP}{{1,3}}\d{{4}})(?!\d)"
 )
 SURELY_A_DATE = re.compile(
-    rf"(?:{NUMERIC}|\d\d?[-/]\d\d?[-/]\d\d|{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?)(?:[ T,]+\d\d?:\d\d.{{0,15}})?",
+    rf"(?:{NUMERIC}|\d\d?[-/.](?:\d\d?|[a-z]{{3}}(?=-))[-/.]\d\d"
+    rf"|{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?)"
+    r"(?:[ T,]+\d\d?:\d\d.{{0,15}})?",
     re.I,
 )
 LABEL = re.compile(
@@ -29,7 +31,8 @@ LABEL = re.compile(
 )
 BYLINE_BREAK = re.compile(r"[|·•()\[\]—–]| --? |^(?:By [^,\d]+|[A-Z][A-Z .]+), ")
 IN_FILE_NAME = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)([-._ ]?)(\d\d)\2(\d\d)(?:[T_ -]?(\d\d)[-_.h:](\d\d)|T(\d\d)(\d\d)(?:\d\d)?)?(?!\d)"
+    r"(?<!\d)((?:19|20)\d\d)([-._ ]?)(\d\d)\2(\d\d)"
+    r"(?:[T_ -]?(\d\d)[-_.h:](\d\d)|T(\d\d)(\d\d)(?:\d\d)?)?(?!\d)"
 )
 
 

@@ -34,8 +34,24 @@ MONTHS = [
     "december",
 ]
 MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(MONTHS, 1) for size in (3, 4, 9)}
-# Tried after the collection's own language. No month name means different months in two of these.
-COMMON_LANGUAGES = ("en", "fr", "de", "es", "it", "pt", "nl", "el", "ar", "ru", "he", "hi", "tr", "zh", "ja")
+# Tried after the collection's own language. In Syrian Arabic the months have other names.
+COMMON_LANGUAGES = (
+    "en",
+    "fr",
+    "de",
+    "es",
+    "it",
+    "pt",
+    "nl",
+    "el",
+    "ar",
+    "ar-SY",
+    "ru",
+    "he",
+    "hi",
+    "tr",
+    "zh",
+)
 
 WEEKDAY = re.compile(r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]*", re.I)
 NUMERIC = re.compile(r"(?<![\d:])(\d{1,4}) ?([-/. _]) ?(\d{1,2}) ?\2 ?(\d{1,4})(?![\d:])\.?")
@@ -202,6 +218,6 @@ def _parser(language: str, strict: bool) -> "DateDataParser":
     from dateparser.date import DateDataParser  # slow to import, and few files need it
 
     return DateDataParser(
-        languages=[language],
+        locales=[language],
         settings={"PARSERS": ["absolute-time"], "STRICT_PARSING": strict, "RETURN_TIME_AS_PERIOD": True},
     )

@@ -8,17 +8,38 @@ from charset_normalizer import from_bytes
 from ordering.corpus import InputError
 from ordering.formats import limits
 
-SAMPLE_BYTES = 4 * limits.MEGABYTE
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1250", "cp1251", "cp1253", "cp1256"]
+SAMPLE_BYTES = limits.MEGABYTE
+UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be"]
+# Code pages of one script cannot be told apart by their bytes, so the language picks among them.
+USUAL_CODE_PAGES = ["cp1252", "cp1251", "cp1253", "cp1256"]
+CODE_PAGES = {
+    **dict.fromkeys(("cs", "hr", "hu", "pl", "ro", "sk"), "cp1250"),
+    **dict.fromkeys(("bg", "ru", "uk"), "cp1251"),
+    **dict.fromkeys(("ar", "fa", "ur"), "cp1256"),
+    "el": "cp1253", "tr": "cp1254", "he": "cp1255", "et": "cp1257", "vi": "cp1258",
+    "ja": "cp932", "ko": "cp949", "th": "cp874", "zh": "gb18030",
+}
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def encoding_of(name: str, stream: IO[bytes]) -> str:
-    sample = stream.read(SAMPLE_BYTES)
-    match = from_bytes(sample, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+def encoding_of(name: str, stream: IO[bytes], language: str) -> str:
+    candidates = UNICODE + ([CODE_PAGES[language]] if language in CODE_PAGES else USUAL_CODE_PAGES)
+    match = from_bytes(_sample(stream), cp_isolation=candidates, preemptive_behaviour=False).best()
     if match is None:
         raise InputError(f"{name}: this is not text in a known encoding. Save it as UTF-8.")
     return match.encoding
+
+
+def _sample(stream: IO[bytes]) -> bytes:
+    """A large file is not held in memory: its first block that is more than ASCII stands for it."""
+    first = block = stream.read(SAMPLE_BYTES)
+    while block and block.isascii():
+        block = stream.read(SAMPLE_BYTES)
+    block = block or first
+    if len(block) < SAMPLE_BYTES:
+        return block
+    # End between two characters.
+    return block[: next((end for end in range(len(block), 0, -2) if block[end - 1] < 0x80), None)]
 
 
 def storable(text: str) -> str:

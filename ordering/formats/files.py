@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike, fspath
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import splitext
 from typing import IO, Self
 
 from ordering.corpus import InputError
@@ -24,6 +25,7 @@ class File:
 
     name: str
     location: str
+    language: str = "en"
 
     @classmethod
     def at(cls, path: AnyPath) -> Self:
@@ -39,11 +41,11 @@ class File:
 
     @property
     def stem(self) -> str:
-        return PurePosixPath(self.name).stem
+        return splitext(self.name)[0].rpartition("/")[2]
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
+        return splitext(self.name)[1].lower()
 
     def line(self, number: int) -> str:
         return f"{self.name}, line {number}"
@@ -60,7 +62,7 @@ class File:
     def open_text(self) -> Iterator[IO[str]]:
         """The text after any byte order mark, with every kind of line end as a newline."""
         with self.open_bytes() as stream:
-            encoding = encoding_of(self.name, stream)
+            encoding = encoding_of(self.name, stream, self.language)
         try:
             with Path(self.location).open(encoding=encoding) as text:
                 if text.read(1) != "\ufeff":

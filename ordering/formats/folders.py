@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from os.path import commonprefix
+from posixpath import commonpath
 
 from ordering.corpus import Document, InputError, Sentence, Summary
 from ordering.formats import nist
@@ -105,7 +105,7 @@ def _attach(summaries: Sequence[File], folders: list[Folder], options: Options) 
             if key or not has_documents
             else [each for each in folders if each.path == file.folder]
         )
-        nearness = [len(commonprefix([home.path.split("/"), file.name.split("/")])) for home in homes]
+        nearness = [len(commonpath([f"/{home.path}", f"/{file.name}"])) for home in homes]
         for home, near in zip(homes, nearness, strict=True):
             if near == max(nearness):
                 home.files.append((Kind.NIST_SUMMARY, file))

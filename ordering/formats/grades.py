@@ -32,6 +32,10 @@ class GradeRow:
     system: str
     item: str
     grades: Mapping[str, float]
+    # A study's own export has these too.
+    status: str = "counted"
+    control: str = ""
+    simulated: bool = False
 
 
 def read_grades(
@@ -56,8 +60,9 @@ def read_grades(
             row = _row(record, names, questions)
             if not row.grades:
                 continue
-            earlier = seen.setdefault((row.judge, row.set, row.summary, row.system, row.item), row)
-            if earlier is row:
+            key = (row.judge, row.set, row.summary, row.system, row.item, row.status)
+            earlier = seen.setdefault(key, row)
+            if earlier is row or row.status == "repeat":
                 yield row
             elif earlier.grades != row.grades:
                 raise record.error(
@@ -81,7 +86,15 @@ def _row(
         role: record.id(*names[role]) if grades and role in required else record.optional_id(*names[role])
         for role in USUAL_NAMES
     }
-    return GradeRow(where=record.where, grades=grades, **ids)
+    status = record.text("status").lower()
+    return GradeRow(
+        where=record.where,
+        grades=grades,
+        status=status if status in ("excluded", "repeat") else "counted",
+        control=record.text("control").lower(),
+        simulated=record.flag("simulated"),
+        **ids,
+    )
 
 
 def _grade(record: Record, question: str, labels: Sequence[str]) -> float:

@@ -15,11 +15,15 @@ DATED_IDS = [
     re.compile(r"LA(?P<month>\d\d)(?P<day>\d\d)(?P<year>\d\d)-", re.I),
     re.compile(r"[A-Z_]{2,8}(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?!\d)", re.I),
 ]
-PARAGRAPH_BREAK = re.compile(r"</?P>|\n[ \t]*\n|\n(?=\t|  | ?&HT;| &UR;)|; {3,}", re.I)
+PARAGRAPH_BREAK = re.compile(
+    r"</?P>|\n[ \t]*\n|\n(?=\t|  | ?&HT;| &UR;)|; {3,}|; *\n +|(?<=[.?!\"]); *\n", re.I
+)
 NOT_STORY = re.compile(r"<(ANNOTATION|TABLE)>.*?(?:</\1>|\Z)", re.I | re.S)
+HEADING = re.compile(r"<(SLUG|CATEGORY|HEADLINE)>[^<]*</\1>|\(PROFILE\n.*", re.I | re.S)
 EDITORS_NOTE = re.compile(
-    r"\(?(?:(?:BEGIN |END )?OPTIONAL (?:TRIM|ADD|MATERIAL)|STORY CAN END HERE|EDITORS?(?:'S)?(?: NOTE)?:|E[Dd][Ss]:).*"
-    r"|\((?:For use by|Distributed by|To publish this|MORE\)).*|nn|BFN|\W*"
+    r"\(?(?:(?:BEGIN |END )?OPTIONAL (?:TRIM|ADD|MATERIAL)|STORY CAN END HERE|EDITORS?(?:'S)?(?: NOTE)?:"
+    r"|E[Dd][Ss]:).*"
+    r"|\((?:For use by|Distributed by|To publish this|This article has|--|MORE\)).*|nn|BFN|\W*"
 )
 CREDIT = re.compile(r"\s*&UR;\s*(?:\(|.{0,60}&QC;\s*$)", re.S)
 # As in "BERLIN (AP) _", "MADRID, May 1 (Xinhua) --" and "CROW AGENCY, Mont. _".
@@ -77,6 +81,9 @@ def _headline(content: str) -> str:
 
 def _story(content: str) -> str:
     blocks = sgml.contents(content, "LEADPARA|LP") + sgml.contents(content, "TEXT")
+    if not any(map(sgml.plain, blocks)):
+        # A few stories of the New York Times stand in the BODY, beside an empty TEXT.
+        blocks = [HEADING.sub("", body) for body in sgml.contents(content, "BODY")]
     marked_up = PARAGRAPH_BREAK.split(NOT_STORY.sub("\n\n", "\n\n".join(blocks)))
     paragraphs = [sgml.plain(each) for each in marked_up if not CREDIT.match(each)]
     paragraphs = [each for each in paragraphs if not EDITORS_NOTE.fullmatch(each)]

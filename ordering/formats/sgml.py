@@ -7,7 +7,7 @@ from html.entities import html5
 
 TAG = re.compile(r"</?[A-Za-z][\w.]*(?:\s[^<>]{0,500})?/?>")
 # Besides characters there are typesetters' codes, such as &QL; and &Cx1f;.
-ENTITY = re.compile(r"&(#?\w{1,12});")
+ENTITY = re.compile(r"&(#?\w{1,12}(?=;)|(?:LR|UR|QL|QC|QR)\b);?")
 
 
 def elements(markup: str, names: str) -> Iterator[tuple[int, str, str]]:
