@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from ordering.methods.base import Method, Parameters, Result, Setup, Training
+from ordering.methods.criteria import chronology
 from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.fitting import examples, fit, weights_for
 from ordering.methods.learned.model import sample_orders
@@ -11,10 +12,12 @@ from ordering.search import best_order
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
 
+CHRONOLOGY_VOTE = 0.25
+
 
 class LearnedParameters(Parameters):
     continuity: float = Field(
-        default=0.5,
+        default=0.4,
         ge=0,
         le=100,
         title="Continuity",
@@ -27,8 +30,10 @@ def order(summary: SummaryAnalysis, setup: Setup[LearnedParameters]) -> Result:
     weights = weights_for(setup.model, summary)
     count = int(np.clip(30_000 // size, 50, 3000))
     before, adjacent = _shares(sample_orders(gather_evidence(summary), weights, count, setup.random))
+    # Drafts that stray from chronology once tend to stray further, which many writers of extracts do not.
+    votes = before + CHRONOLOGY_VOTE * summary.alignment.verbatim.mean() * chronology(summary)
     # Pairs outnumber neighbours more as a text grows. In a short one, τ alone keeps most neighbours together.
-    best = best_order(before, adjacent * setup.parameters.continuity * max(size - 5, 0.5))
+    best = best_order(votes, adjacent * setup.parameters.continuity * max(size - 5, 0.5))
     agreement = before[np.ix_(best, best)][np.triu_indices(size, 1)].mean()
     return Result(best, {"expected_tau": round(float(2 * agreement - 1), 3)})
 

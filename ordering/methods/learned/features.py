@@ -15,6 +15,7 @@ def gather_evidence(summary: SummaryAnalysis) -> Evidence:
     provenance, timeline, mention = Provenance(summary), Timeline(summary), mentions.Mentions(summary)
     wording = cues.wording(summary)
     sentence = wording | topic.topic_features(summary) | provenance.of_sentences() | timeline.of_sentences()
+    sentence = {name: _standardised(value) for name, value in sentence.items()}
     chronology, background = criteria.chronology(summary), criteria.precedence(summary)
     document = summary.alignment.document
     same_document = (document[:, None] == document) & (document >= 0)
@@ -25,8 +26,12 @@ def gather_evidence(summary: SummaryAnalysis) -> Evidence:
         "same documents": provenance.same_documents(),
         "close in time": timeline.closeness(),
     }
-    precedes = {"background": background, "soon after in sources": soon_after}
-    precedes |= provenance.precedence() | timeline.precedence() | introduces
+    by_sources = {"background": background, "soon after in sources": soon_after}
+    by_sources |= provenance.precedence() | timeline.precedence()
+    # A story told in the past tense keeps closer to the order of events than a survey does.
+    story = wording["past"].mean() - 0.5 if summary.language == "en" else 0
+    precedes = by_sources | {f"{name}, in a story": story * value for name, value in by_sources.items()}
+    precedes |= introduces
     own_vectors = VectorSpace(summary.terms).vectors(summary.terms)
     follows = {
         "background": background,
@@ -46,10 +51,15 @@ def gather_evidence(summary: SummaryAnalysis) -> Evidence:
         skips={
             "earlier source": chronology > 0.5,
             "earlier in the document": same_document & (chronology > 0.5),
-            "earlier date": timeline.precedence()["stated date"],
+            "previous date": timeline.next_date(),
             "fuller name": introduces["fuller name"] > 0,
         },
     )
+
+
+def _standardised(values: Floats) -> Floats:
+    """Relative to the summary's other sentences, so that one weight suits sets of every kind."""
+    return np.asarray((values - values.mean()) / (values.std() + 1e-6))
 
 
 def _direction(matrix: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Fitting the model by penalised maximum likelihood.
 
-Each feature has three weights. The first is for summaries with sources. Extracts follow their sources more
-closely than abstracts, so the second is added to it in proportion to the share of verbatim sentences. The
-third is for bare sentences, whose wording has to say it all.
+A feature has one weight for summaries with sources, and one for bare sentences, whose wording has to say it
+all. Extracts follow their sources more closely than abstracts do, so a feature of pairs has a third weight,
+which is added to the first in proportion to the share of verbatim sentences.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ordering.corpus import DocumentSet
 from ordering.methods.base import Model, Parameters
 from ordering.methods.learned.features import gather_evidence
-from ordering.methods.learned.model import choices
+from ordering.methods.learned.model import choices, is_of_pairs
 from ordering.text.analysis import SetAnalysis, SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
 
@@ -23,7 +23,8 @@ IN_EXTRACTS = "in extracts, "
 WITHOUT_SOURCES = "without sources, "
 
 # Ridge penalties, on features scaled to unit variance among the candidates of a step.
-PENALTY = 150.0
+SENTENCE_PENALTY = 300.0
+PAIR_PENALTY = 150.0
 EXTRACT_PENALTY = 300.0
 
 
@@ -47,7 +48,7 @@ def weights_for(model: Model, summary: SummaryAnalysis) -> Model:
     if not _has_sources(summary):
         return {name: model[WITHOUT_SOURCES + name] for name in names}
     verbatim = summary.alignment.verbatim.mean()
-    return {name: model[name] + verbatim * model[IN_EXTRACTS + name] for name in names}
+    return {name: model[name] + verbatim * model.get(IN_EXTRACTS + name, 0) for name in names}
 
 
 def _has_sources(summary: SummaryAnalysis) -> bool:
@@ -72,6 +73,7 @@ def fit(examples: Sequence[Examples], parameters: Parameters) -> Model:
         prefix + name: weight
         for prefix, weights in by_prefix.items()
         for name, weight in zip(bare[0].names, weights, strict=True)
+        if prefix != IN_EXTRACTS or is_of_pairs(name)
     }
 
 
@@ -86,7 +88,11 @@ def _fit_weights(examples: Sequence[Example]) -> Floats:
     verbatim = np.repeat([example.verbatim for example in examples for _ in example.steps], sizes)
     # With these units the penalty is half the sum of squares, and the problem is well conditioned.
     spread = np.sqrt(np.einsum("ij,ij->j", rows, rows) / len(rows))
-    units = np.where(spread > 1e-6, 1 / (spread + 1e-3), 0) / np.sqrt([[PENALTY], [EXTRACT_PENALTY]])
+    penalties = [
+        (PAIR_PENALTY, EXTRACT_PENALTY) if is_of_pairs(name) else (SENTENCE_PENALTY, np.inf)
+        for name in examples[0].names
+    ]
+    units = np.where(spread > 1e-6, 1 / (spread + 1e-3), 0) / np.sqrt(penalties).T
 
     def loss(point: Floats) -> tuple[float, Floats]:
         shared, extra = point.reshape(units.shape) * units

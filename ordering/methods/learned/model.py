@@ -42,6 +42,11 @@ class Evidence:
         return replace(self, **totals), np.array([1.0] * len(totals) + skips)
 
 
+def is_of_pairs(name: str) -> bool:
+    """Whether one of `Evidence.names` is a feature of two sentences."""
+    return not name.startswith(("opens: ", "early: "))
+
+
 class Drafts:
     """Several orders being written side by side, one sentence at a time."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ordering.methods.learned.model import Table
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Floats
+from ordering.text.vectors import Booleans, Floats
 
 MONTHS = [
     "January",
@@ -48,8 +48,10 @@ def stated_day(text: str, published: dt.date | None, language: str = "en") -> fl
         if match["year"]:
             return dt.date(int(match["year"]), month, 1).toordinal() + day - 1
         if published:
+            years = {max(published.year - 1, dt.MINYEAR), published.year, min(published.year + 1, dt.MAXYEAR)}
+            days = [dt.date(year, month, 1).toordinal() + day - 1 for year in years]
             latest = published.toordinal() + FURTHEST_AHEAD
-            return latest - (latest - published.replace(month=month, day=1).toordinal() - day + 1) % 365
+            return max((each for each in days if each <= latest), default=np.nan)
     return np.nan
 
 
@@ -90,6 +92,11 @@ class Timeline:
             "stated date": self._stated[:, None] < self._stated,
             "event": self._event[:, None] < self._event,
         }
+
+    def next_date(self) -> Booleans:
+        """[a, b]: whether b states the first date after a's."""
+        later = np.where(self._stated[:, None] < self._stated, self._stated, np.nan)
+        return np.asarray(later == np.fmin.reduce(later, axis=1, keepdims=True))
 
     def closeness(self) -> Floats:
         """Falls with the logarithm of the days between two events, and is 0 at five months or if unknown."""

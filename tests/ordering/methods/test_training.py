@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import pytest
+
+from ordering.corpus import InputError
+from ordering.methods import METHODS, Orderer, Weights, train
+from ordering.methods.folds import FOLDS, fold_of, shipped_weights
+from ordering.text.analysis import SetAnalysis
+from tests.ordering.methods.news import FLOOD, flood_sets
+
+FITTED = [name for name, method in METHODS.items() if method.fitted]
+
+
+def order_with(weights, document_set):
+    orderer = Orderer(weights.method, weights=weights)
+    return orderer.order(SetAnalysis(document_set), document_set.summaries[0]).order
+
+
+def test_a_fold_is_a_stable_hash_of_the_case_folded_id():
+    assert [fold_of(f"s{number}") for number in range(8)] == [0, 1, 1, 0, 4, 4, 2, 1]
+    assert all(fold_of(f"S{number}") == fold_of(f"s{number}") for number in range(20))
+
+
+@pytest.mark.parametrize("method", FITTED)
+def test_a_sets_references_change_every_model_but_its_own(method):
+    sets = flood_sets(9)
+    changed = [*flood_sets(1, FLOOD[::-1]), *sets[1:]]
+    before, after = train(method, sets), train(method, changed)
+    assert [k for k in range(FOLDS) if before.folds[k] == after.folds[k]] == [fold_of("s0")]
+    assert before.folds[0].keys() == shipped_weights(method).folds[0].keys()
+    assert Weights.model_validate_json(after.model_dump_json()) == after
+
+
+@pytest.mark.parametrize("method", FITTED)
+def test_the_shipped_weights_are_small_and_current(method):
+    shipped_weights(method).check_fits(method)
+    assert len(shipped_weights(method).folds[0]) < 400
+
+
+def test_a_set_is_ordered_by_its_folds_model():
+    forwards, backwards = train("svm", flood_sets(9)), train("svm", flood_sets(9, FLOOD[::-1]))
+    folds = [(backwards if k == fold_of("s0") else forwards).folds[k] for k in range(FOLDS)]
+    mixed = forwards.model_copy(update={"folds": folds})
+    for each in flood_sets(9):
+        assert order_with(mixed, each)[0] == (5 if fold_of(each.id) == fold_of("s0") else 0)
+
+
+@pytest.mark.parametrize("method", ["svm", "learned"])
+def test_annotators_references_replace_the_authors(method):
+    sets, backwards = flood_sets(9), [5, 4, 3, 2, 1, 0]
+    references = {(each.id, "A"): [backwards, backwards, [4, 5, 3, 2, 1, 0]] for each in sets}
+    weights = train(method, sets, references=references)
+    assert (weights.sets, weights.references) == (9, 27)
+    assert order_with(weights, sets[0]) == backwards
+
+
+def test_learned_can_be_fitted_on_bare_sentences():
+    sets = [replace(each, documents=()) for each in flood_sets(9)]
+    assert order_with(train("learned", sets), sets[0])[0] == 0
+    with pytest.raises(InputError, match=r"0 usable.*in sets that have documents"):
+        train("svm", sets)
+
+
+def test_many_references_of_one_set_are_too_few():
+    with pytest.raises(InputError, match=r"20 usable, from 1 set.*one would have 0"):
+        train("svm", flood_sets(1), references={("s0", "A"): [range(6)] * 20})
+
+
+def test_mistakes_are_explained():
+    with pytest.raises(InputError, match="does not list each of its 6 sentences once"):
+        train("svm", flood_sets(1), references={("s0", "A"): [[0, 1, 2, 3, 4, 4]]})
+    with pytest.raises(InputError, match="co has nothing to fit"):
+        train("co", flood_sets(9))
+    with pytest.raises(InputError, match="for svm, not for agl"):
+        Orderer("agl", weights=shipped_weights("svm"))
+    with pytest.raises(InputError, match="not for this version"):
+        Orderer("svm", weights=shipped_weights("svm").model_copy(update={"folds": [{"bias": 1}] * FOLDS}))
