@@ -16,8 +16,15 @@ CODE_PAGES = {
     **dict.fromkeys(("cs", "hr", "hu", "pl", "ro", "sk"), "cp1250"),
     **dict.fromkeys(("bg", "ru", "uk"), "cp1251"),
     **dict.fromkeys(("ar", "fa", "ur"), "cp1256"),
-    "el": "cp1253", "tr": "cp1254", "he": "cp1255", "et": "cp1257", "vi": "cp1258",
-    "ja": "cp932", "ko": "cp949", "th": "cp874", "zh": "gb18030",
+    "el": "cp1253",
+    "tr": "cp1254",
+    "he": "cp1255",
+    "et": "cp1257",
+    "vi": "cp1258",
+    "ja": "cp932",
+    "ko": "cp949",
+    "th": "cp874",
+    "zh": "gb18030",
 }
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 

@@ -15,7 +15,7 @@ from ordering.formats.decoding import encoding_of, storable
 
 AnyPath = str | PathLike[str]
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+JSON_START = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"')
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -75,6 +75,8 @@ class File:
 
     def head(self) -> bytes:
         with self.open_bytes() as stream:
+            if not stream.seekable():
+                raise InputError(f"{self.name}: this cannot be read from a pipe. Save it to a file.")
             return stream.read(512)
 
     def is_workbook(self) -> bool:

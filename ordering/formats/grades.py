@@ -8,7 +8,7 @@ from ordering.corpus import InputError
 from ordering.formats.fields import SET, SUMMARY
 from ordering.formats.files import AnyPath, File
 from ordering.formats.problems import OnProblem, quoted, reporting, stop
-from ordering.formats.records import Record, is_missing, plain_name
+from ordering.formats.records import Record, Spellings, is_missing, plain_name
 from ordering.formats.tables import read_table
 
 NUMBER = r"[-+]?\d{1,9}(?:[.,]\d+)?"
@@ -55,11 +55,14 @@ def read_grades(
     names = USUAL_NAMES | renamed
     needs = [names["judge"], (names["system"][0], *names["item"], *names["system"]), tuple(questions)]
     seen: dict[tuple[str, ...], GradeRow] = {}
+    spellings = Spellings()
     for record in read_table(file, [*needs, *renamed.values()], on_problem):
         with reporting(on_problem):
             row = _row(record, names, questions)
             if not row.grades:
                 continue
+            for role, name in (("judge", row.judge), ("set", row.set), ("system", row.system)):
+                spellings.check(row.where, role, name)
             key = (row.judge, row.set, row.summary, row.system, row.item, row.status)
             earlier = seen.setdefault(key, row)
             if earlier is row or row.status == "repeat":

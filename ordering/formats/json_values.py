@@ -24,6 +24,8 @@ def json_values(file: File, on_problem: OnProblem) -> Iterator[tuple[str, Any]]:
             yield from _Stream(file, text).values()
         return
     for number, line in enumerate(file.lines(), 1):
+        if line.startswith("```"):  # around a language model's answer
+            continue
         with reporting(on_problem):
             position = _skip(line, 0)
             while position < len(line):

@@ -15,9 +15,10 @@ DATED_IDS = [
     re.compile(r"LA(?P<month>\d\d)(?P<day>\d\d)(?P<year>\d\d)-", re.I),
     re.compile(r"[A-Z_]{2,8}(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?!\d)", re.I),
 ]
-PARAGRAPH_BREAK = re.compile(
-    r"</?P>|\n[ \t]*\n|\n(?=\t|  | ?&HT;| &UR;)|; {3,}|; *\n +|(?<=[.?!\"]); *\n", re.I
-)
+PARAGRAPH_BREAK = re.compile(r"</?P>|\n[ \t]*\n|\n(?=\t|  | ?&HT;| &UR;)", re.I)
+# The San Jose Mercury News ends each paragraph with a semicolon.
+SEMICOLON_BREAK = re.compile(r"""; {3,}|; *\n +|(?<=[.?!:"')]);\s+(?![a-z])""")
+LONGEST_PREAMBLE = 2000  # bylines and notes to clients, in characters
 NOT_STORY = re.compile(r"<(ANNOTATION|TABLE)>.*?(?:</\1>|\Z)", re.I | re.S)
 HEADING = re.compile(r"<(SLUG|CATEGORY|HEADLINE)>[^<]*</\1>|\(PROFILE\n.*", re.I | re.S)
 EDITORS_NOTE = re.compile(
@@ -80,11 +81,18 @@ def _headline(content: str) -> str:
 
 
 def _story(content: str) -> str:
-    blocks = sgml.contents(content, "LEADPARA|LP") + sgml.contents(content, "TEXT")
-    if not any(map(sgml.plain, blocks)):
-        # A few stories of the New York Times stand in the BODY, beside an empty TEXT.
-        blocks = [HEADING.sub("", body) for body in sgml.contents(content, "BODY")]
-    marked_up = PARAGRAPH_BREAK.split(NOT_STORY.sub("\n\n", "\n\n".join(blocks)))
+    leads = sgml.contents(content, "LEADPARA|LP")
+    markup = "\n\n".join(leads + sgml.contents(content, "TEXT"))
+    if "<LEADPARA>" in content:
+        markup = SEMICOLON_BREAK.sub("\n\n", markup)
+    story = _paragraphs(markup)
+    # A few stories of the New York Times stand in the BODY, above a TEXT that has only the credits.
+    body = HEADING.sub("", "".join(sgml.contents(content, "BODY")))
+    return _paragraphs(body) if body.find("<TEXT>") > max(len(story), LONGEST_PREAMBLE) else story
+
+
+def _paragraphs(markup: str) -> str:
+    marked_up = PARAGRAPH_BREAK.split(NOT_STORY.sub("\n\n", markup))
     paragraphs = [sgml.plain(each) for each in marked_up if not CREDIT.match(each)]
     paragraphs = [each for each in paragraphs if not EDITORS_NOTE.fullmatch(each)]
     paragraphs[:3] = [

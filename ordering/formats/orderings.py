@@ -12,7 +12,7 @@ from ordering.formats.files import AnyPath, File
 from ordering.formats.json_values import json_values
 from ordering.formats.permutations import order_from_indices, order_from_texts
 from ordering.formats.problems import OnProblem, quoted, reporting, stop
-from ordering.formats.records import Record, checked_id, in_position, is_missing
+from ordering.formats.records import Record, Spellings, checked_id, in_position, is_missing
 from ordering.formats.tables import read_table
 from ordering.shuffling import shuffled_order
 
@@ -40,6 +40,7 @@ def read_orderings(
     """
     file = File.at(path)
     seen: dict[tuple[str, str, str], str] = {}
+    spellings = Spellings()
     is_empty = True
     for record in _records(file, on_problem):
         is_empty = False
@@ -47,6 +48,7 @@ def read_orderings(
             set_id = record.id(*SET)
             summary = _summary(record, set_id, summaries_of(set_id))
             name = record.optional_id(*SYSTEM) or checked_id(file.name, system or file.stem)
+            spellings.check(record.where, "the name", name)
             if earlier := seen.get((set_id, summary.id, name)):
                 raise record.error(f"{quoted(name)} has ordered this summary already, at {earlier}.")
             seen[set_id, summary.id, name] = record.where

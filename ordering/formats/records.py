@@ -29,7 +29,22 @@ def is_missing(text: str) -> bool:
 
 def checked_id(where: str, text: str) -> str:
     limits.check(where, len(text), limits.ID_CHARACTERS, "characters in an id")
-    return text
+    return unicodedata.normalize("NFC", text)
+
+
+class Spellings:
+    """Catches an id typed in two ways, which would silently split its rows in two."""
+
+    def __init__(self) -> None:
+        self.first: dict[tuple[str, str], tuple[str, str]] = {}
+
+    def check(self, where: str, role: str, name: str) -> None:
+        loose = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        earlier, place = self.first.setdefault((role, loose), (name, where))
+        if earlier != name:
+            raise InputError(
+                f"{where}: {role} {quoted(name)} is written {quoted(earlier)} at {place}. Spell them alike."
+            )
 
 
 @dataclass(frozen=True, slots=True)

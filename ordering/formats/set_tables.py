@@ -12,7 +12,7 @@ from ordering.formats.dates import DateReader, Moment
 from ordering.formats.fields import DOCUMENT, POSITION, SET, SUMMARY, TEXT, TITLE, written_date
 from ordering.formats.files import File
 from ordering.formats.problems import ignore, quoted, reporting
-from ordering.formats.records import Record, in_position
+from ordering.formats.records import Record, Spellings, checked_id, in_position
 from ordering.formats.summary_text import summary_sentences
 from ordering.formats.tables import read_table
 
@@ -27,13 +27,15 @@ class TableSets:
     def __init__(self, spool: IO[bytes], options: Options) -> None:
         self.spool = spool
         self.options = options
+        self.spellings = Spellings()
         self.offsets: dict[str, list[int]] = {}
 
     def add(self, file: File) -> None:
         dates = DateReader(self.options.language, self.options.date_order, lambda: _written_dates(file))
         for row in read_table(file, NEEDS, self.options.on_problem):
             with reporting(self.options.on_problem):
-                key = row.id(*SET) if row.has(*SET) else file.stem
+                key = row.id(*SET) if row.has(*SET) else checked_id(file.name, file.stem)
+                self.spellings.check(row.where, "set", key)
                 moment = Moment() if _is_sentence(row) else dates.read(row.where, written_date(row))
                 self.offsets.setdefault(key, []).append(self.spool.tell())
                 pickle.dump((row, moment), self.spool)

@@ -12,10 +12,12 @@ from ordering.formats import limits
 from ordering.formats.files import File
 from ordering.formats.problems import OnProblem, quoted, reporting, stop
 from ordering.formats.records import Record, plain_name
+from ordering.formats.walking import DAMAGE
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
 DELIMITERS = ",\t;|"
 ROWS_ABOVE_HEADER = 30
+FARTHEST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\t\r\n'])")
 
 Row = tuple[str, list[str]]  # a place and its cells
@@ -55,7 +57,7 @@ def _lacking(cells: list[str], needs: Needs) -> Needs:
 def _no_header(file: File, tops: list[Row], needs: Needs) -> InputError:
     if not tops:
         return InputError(f"{file.name}: the table is empty.")
-    where, cells = min(tops, key=lambda row: (len(_lacking(row[1], needs)), len(row[1]) == 1))
+    where, cells = min(tops, key=lambda row: (len(_lacking(row[1], needs)), len(row[1]) <= 1))
     lacking = ", and no column ".join(" or ".join(map(quoted, names[:2])) for names in _lacking(cells, needs))
     return InputError(f"{where}: the header has no column {lacking}. It has {quoted(', '.join(cells), 200)}.")
 
@@ -65,9 +67,14 @@ def _records(start: str, header: list[str], rows: Iterable[Row], on_problem: OnP
     if repeated := next((name for name in names if name and names.count(name) > 1), None):
         raise InputError(f"{start}: two columns are called {quoted(repeated)}.")
     for where, cells in rows:
-        if cells == header:
+        if cells == header or cells == ["```"]:
             continue
         with reporting(on_problem):
+            if not cells:
+                raise InputError(
+                    f"{where}: the double quotes in this row do not pair up. "
+                    "Close each quoted cell, and write a quote inside one twice."
+                )
             if any(cell.strip() for cell in cells[len(names) :]):
                 raise InputError(
                     f"{where}: this row has {len(cells)} cells, but the header has {len(names)}. "
@@ -78,15 +85,36 @@ def _records(start: str, header: list[str], rows: Iterable[Row], on_problem: OnP
 
 
 def _csv_rows(file: File, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(file.lines(), delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
+    """A row whose quotes do not pair up comes with no cells."""
+    row_lines: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for line in file.lines():
+            row_lines.append(line)
+            yield line
+
+    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        where = file.line(reader.line_num + 1)
+        row_lines.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield where, _loosely_quoted(row_lines[0], delimiter) if len(row_lines) == 1 else []
+        else:
             if any(cell.strip() for cell in cells):
-                yield file.line(line), cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{file.line(line)}: this row cannot be read ({error}).") from error
+                yield where, cells
+
+
+def _loosely_quoted(line: str, delimiter: str) -> list[str]:
+    """People leave a space after a closing quote, and scripts write TSV with no quoting at all."""
+    trimmed = re.sub(f'" +(?=[{delimiter}]|$)', '"', line)
+    try:
+        return next(csv.reader([trimmed], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return line.rstrip("\n").split("\t") if delimiter == "\t" else []
 
 
 def _sheets(file: File) -> Iterator[Iterator[Row]]:
@@ -94,15 +122,28 @@ def _sheets(file: File) -> Iterator[Iterator[Row]]:
 
     try:
         if zipfile.is_zipfile(file.location):
-            with zipfile.ZipFile(file.location) as package:
-                size = sum(member.file_size for member in package.infolist())
-            limits.check(file.name, size, limits.UNPACKED_WORKBOOK_BYTES, "unpacked bytes in a workbook")
+            _check_workbook_size(file)
         with file.open_bytes() as stream, CalamineWorkbook.from_filelike(stream) as workbook:
             for name in workbook.sheet_names:
                 rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
                 yield _sheet_rows(f"{file.name}, sheet {quoted(name)}", rows)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{file.name}: this workbook is damaged or locked ({error}).") from error
+    except InputError:
+        raise
+    except (CalamineError, *DAMAGE) as error:
+        raise InputError(f"{file.name}: this workbook is damaged or locked: {quoted(error)}.") from error
+
+
+def _check_workbook_size(file: File) -> None:
+    """A sheet is loaded whole, out to its farthest cell."""
+    with zipfile.ZipFile(file.location) as package:
+        size = sum(member.file_size for member in package.infolist())
+        limits.check(file.name, size, limits.UNPACKED_WORKBOOK_BYTES, "unpacked bytes in a workbook")
+        for name in package.namelist():
+            with package.open(name) as part:
+                corner = FARTHEST_CELL.search(part.read(4096))
+            if corner:
+                columns = sum((letter - ord("@")) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                limits.check(file.name, columns * int(corner[2]), limits.CELLS_IN_SHEET, "cells in a sheet")
 
 
 def _sheet_rows(sheet: str, rows: Iterable[Sequence[object]]) -> Iterator[Row]:

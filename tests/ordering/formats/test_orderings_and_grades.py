@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from ordering.corpus import InputError, Ordering, Sentence, Summary
+from ordering.formats.grades import read_grades
+from ordering.formats.orderings import read_orderings
+
+SUMMARIES = {"s": [Summary("A", tuple(map(Sentence, ["It rained.", "``Run,'' he said.", "It stopped."])))]}
+LABELS = {"grade": ("Bad", "Very good"), "q1": ()}
+
+
+def line(**fields):
+    return json.dumps({"set": "s", "summary": "A", "system": "x", **fields})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.jsonl", line(order=[2, 0, 1])),
+        ("a.jsonl", line(sentences=["It  stopped .", "It rained.", "“Run,” he said."])),
+        ("x.csv", 'set,order\ns,"[2, 0, 1]"'),
+        ("a.tsv", "Set\tSummary\tAnnotator\tOrder\ns\tA\tx\t2 0 1"),
+        ("x.csv", "set;position;sentence\ns;2;It rained.\ns;3;'Run,' he said.\ns;1;It stopped."),
+    ],
+)
+def test_forms_of_an_ordering(write, name, text):
+    assert list(read_orderings(write(name, text), SUMMARIES.get)) == [Ordering("s", "A", "x", (2, 0, 1))]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"order": [1, 2, 3]}, "1-based"),
+        ({"order": [0, 0, 1]}, r"sentence 0 \(“It rained.”\) is repeated; sentence 2 .* is missing"),
+        ({"order": [0, 1, -1]}, "index -1 is not in 0 to 2"),
+        ({"sentences": ["It snowed."]}, "“It snowed.” is not in the summary"),
+    ],
+)
+def test_what_is_no_permutation_is_refused_or_a_failure(write, fields, message):
+    path = write("a.jsonl", line(**fields))
+    with pytest.raises(InputError, match=f"a.jsonl, line 1: .*{message}"):
+        list(read_orderings(path, SUMMARIES.get))
+    assert [each.order for each in read_orderings(path, SUMMARIES.get, record_failures=True)] == [None]
+
+
+def test_an_unknown_summary_is_never_a_failure(write):
+    with pytest.raises(InputError, match="has no summary “B”"):
+        list(
+            read_orderings(write("a.jsonl", line(summary="B", order=[])), SUMMARIES.get, record_failures=True)
+        )
+
+
+def test_grades_as_numbers_or_labels_under_other_names(write):
+    path = write("a.csv", "Set;System;Who;Grade;Q1\ns;x;j;very good;3,5\ns;y;j;1;NA\ns;z;j;;")
+    rows = read_grades(path, LABELS, columns={"judge": "who"})
+    assert [(row.judge, row.system, row.grades) for row in rows] == [
+        ("j", "x", {"grade": 2, "q1": 3.5}),
+        ("j", "y", {"grade": 1}),
+    ]
+
+
+def test_a_second_grade_is_refused_unless_it_is_a_repeat(write):
+    table = "item,judge,status,grade\ni,j,counted,1\ni,j,{},2"
+    assert [row.status for row in read_grades(write("a.csv", table.format("repeat")), LABELS)][1] == "repeat"
+    with pytest.raises(InputError, match=r"line 3: .* differently at a.csv, line 2"):
+        list(read_grades(write("a.csv", table.format("counted")), LABELS))
