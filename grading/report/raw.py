@@ -79,14 +79,18 @@ class RawTable:
         return map(itemgetter(*header), self.records(study, header))
 
 
-def _item_facts(study: Study) -> defaultdict[int | None, Record]:
-    facts: defaultdict[int | None, Record] = defaultdict(lambda: {"systems": [], "control": ""})
+def _item_facts(study: Study) -> dict[int | None, Record]:
+    """An item brings its own set and summary: a hidden repeat is shown in the block of another."""
     credits = Credit.objects.filter(item__block__study=study).values_list("item", "system__name")
+    systems = defaultdict(list)
     for item, system in sorted(credits):
-        facts[item]["systems"].append(system)
-    controls = Item.objects.filter(Q(random_control=True) | Q(human_control=True), block__study=study)
-    for item, random, human in controls.values_list("id", "random_control", "human_control"):
-        facts[item]["control"] = "+".join(["random"] * random + ["human"] * human)
+        systems[item].append(system)
+    facts: dict[int | None, Record] = {None: {"systems": [], "control": ""}}
+    for item, set_key, key, random, human in Item.objects.filter(block__study=study).values_list(
+        "id", "block__document_set__key", "block__summary__key", "random_control", "human_control"
+    ):
+        control = "+".join(["random"] * random + ["human"] * human)
+        facts[item] = {"set": set_key, "summary": key, "systems": systems[item], "control": control}
     return facts
 
 
@@ -135,11 +139,10 @@ def _comments(study: Study, header: list[str]) -> Iterator[Record]:
 
 def _items(study: Study, _: list[str]) -> Iterator[Record]:
     facts = _item_facts(study)
-    paths = [f"block__summary__{path}" for path in ("document_set__key", "key", "sentences")]
-    rows = Item.objects.filter(block__study=study).order_by("id").values_list("id", "order", *paths)
-    for item, order, set_key, key, sentences in rows.iterator():
+    items = Item.objects.filter(block__study=study).order_by("id")
+    for item, order, sentences in items.values_list("id", "order", "block__summary__sentences").iterator():
         text = "\n".join(sentences[index]["text"] for index in order)
-        yield {"set": set_key, "summary": key, "item": item, "order": order, "text": text} | facts[item]
+        yield {"item": item, "order": order, "text": text} | facts[item]
 
 
 RAW_TABLES = {

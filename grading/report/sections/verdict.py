@@ -44,28 +44,39 @@ def _lack(ranking: Ranking) -> str:
 
 
 def _leader(best: str, opening: str, pairs: list[Pair]) -> Finding:
+    """The strongest claim that the tests allow: for any judges, else for these, else none."""
     own = [pair for pair in pairs if best in (pair.first, pair.second)]
-    wins = [pair for pair in own if pair.differs and pair.first == best]
-    unsettled = [pair.second if pair.first == best else pair.first for pair in own if not pair.differs]
-    if wins:
-        beaten = [pair.second for pair in wins]
-        better = {(pair.first, pair.second) for pair in pairs if pair.differs}
-        peers = [name for name in unsettled if all((name, other) in better for other in beaten)]
-        claim = f"{listed([best, *peers])} {'are' if peers else 'is'} graded better than {listed(beaten)}."
-    elif any(pair.differs for pair in pairs):
-        claim = "No system is clearly the best, though some differ."
+    clear = [pair for pair in pairs if pair.differs]
+    shown = clear or [pair for pair in pairs if pair.differs_for_these_judges]
+    if not shown:
+        widest = max(own or pairs, key=lambda pair: pair.contrast.value)
+        return Finding("No system has been shown to be better than another.", f"{opening} {_lead(widest)}")
+    better = {(pair.first, pair.second) for pair in shown}
+    rivals = [pair.second if pair.first == best else pair.first for pair in own]
+    beaten = [name for name in rivals if (best, name) in better]
+    unsettled = [name for name in rivals if better.isdisjoint([(best, name), (name, best)])]
+    peers = [name for name in unsettled if all((name, other) in better for other in beaten)]
+    if beaten:
+        claim = f"{listed([best, *peers])} {'are' if peers else 'is'} graded better than {listed(beaten)}"
     else:
-        claim = "No system has been shown to be better than another."
-    quoted = (wins or [pair for pair in pairs if pair.differs] or own)[:MOST_QUOTED_PAIRS]
-    sentences = [opening, *map(_lead, quoted)]
-    if wins and unsettled:
-        sentences.insert(1, f"It cannot be told apart from {listed(unsettled)}.")
-    return Finding(claim, " ".join(sentences))
+        claim = "No system is clearly the best, though some are graded differently"
+    sentences = [opening]
+    if unsettled:
+        sentences.append(f"It cannot be told apart from {listed(unsettled)}.")
+    if clear:
+        quoted = [pair for pair in clear if pair.first == best] or clear
+        sentences += map(_lead, quoted[:MOST_QUOTED_PAIRS])
+    else:
+        claim += ", but only by these judges"
+        sentences.append("The judges are too few, or too unlike in taste, to show that others would agree.")
+    return Finding(f"{claim}.", " ".join(sentences))
 
 
 def _lead(pair: Pair) -> str:
-    sureness = "" if pair.p is None else ", p < 0.001" if pair.p < 0.001 else f", p = {printed(pair.p, 'p')}"
-    return f"{pair.first} leads {pair.second} by {with_interval(pair.difference.estimate)}{sureness}."
+    lead = f"{pair.first} leads {pair.second} by {with_interval(pair.difference.estimate)}"
+    if pair.p is None:
+        return f"{lead}."
+    return f"{lead}, p {'< 0.001' if pair.p < 0.001 else '= ' + printed(pair.p, 'p')}."
 
 
 def _all_pairs(ranking: Ranking, tested: list[Pair]) -> Finding:
@@ -80,10 +91,12 @@ def _all_pairs(ranking: Ranking, tested: list[Pair]) -> Finding:
     ]
     if local:
         sentences.append(
-            f"In {counted(local, 'further pair')} the difference holds for these judges, but might not for "
-            "others: more judges would settle it."
+            f"In {counted(local, 'further pair' if clear else 'pair')} a difference holds for these judges, "
+            "but might not for others: more judges would settle it."
         )
     if untested := len(ranking.pairs) - len(tested):
         sentences.append(f"There is too little data to test {counted(untested, 'other pair')}.")
-    claim = f"A difference shows in {clear} of {counted(len(tested), 'pair')} of systems."
+    claim = (
+        f"A difference that should hold for other judges shows in {clear} of {counted(len(tested), 'pair')}."
+    )
     return Finding(claim, " ".join(sentences))

@@ -1,5 +1,7 @@
 import io
 
+import krippendorff
+import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -47,6 +49,19 @@ def test_high_raw_agreement_with_low_alpha_is_explained(table):
     assert "agree 94% of the time, but 97% of the grades are “Perfect”" in report["findings"][0]["detail"]
 
 
+def test_a_difference_that_only_these_judges_show_is_called_that(table):
+    grades = {"fan": (4, 1), "cool": (2, 2), "colder": (2, 2)}
+    rows = [
+        f"{number},{system},{judge},{grade}"
+        for number in range(8)
+        for judge, given in grades.items()
+        for system, grade in zip("xy", given, strict=True)
+    ]
+    report = agreement(table("set,system,judge,grade", *rows))
+    assert report["findings"][0]["claim"] == "x is graded better than y, but only by these judges."
+    assert report["tables"]["comparisons"][0]["verdict"] == "better for these judges only"
+
+
 def test_text_says_what_is_undefined_and_why(table):
     printed = io.StringIO()
     call_command("agreement", table("set,system,judge,grade", "a,x,j,Poor", "a,y,j,Perfect"), stdout=printed)
@@ -70,7 +85,9 @@ def test_bad_input_gets_its_cause(table, rows, options, message):
 
 
 def test_real_tables():
-    summeval = agreement(real_data("ratings/summeval-coherence.csv"), "--scale", "1-5")
-    assert summeval["agreement"]["grade"][ALPHA]["value"] == pytest.approx(0.55, abs=0.01)
+    path = real_data("ratings/summeval-coherence.csv")
+    grades = np.loadtxt(path, delimiter=",", skiprows=1, usecols=3).reshape(-1, 3)
+    expected = krippendorff.alpha(grades.T, level_of_measurement="ordinal")
+    assert agreement(path, "--scale", "1-5")["agreement"]["grade"][ALPHA]["value"] == pytest.approx(expected)
     multiling = agreement(real_data("ratings/multiling2011-english-grades.csv"), "--scale", "1-5")
     assert multiling["counts"]["sets"] == 10
