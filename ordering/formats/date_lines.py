@@ -26,7 +26,7 @@ SURELY_A_DATE = re.compile(
 )
 LABEL = re.compile(
     r"(?:(?:first |last )?(?:published|posted|updated)(?: on| at)?\s*:?|publié le|mis à jour le"
-    r"|(?:publication |publish |pub ?)?(?:dated?|datum|fecha|data|ημερομηνία|التاريخ|дата)\s*:)\s*",
+    r"|(?:publication |publish |pub ?)?(?:dated?|datum|fecha|ημερομηνία|التاريخ|дата)\s*:)\s*",
     re.I,
 )
 BYLINE_BREAK = re.compile(r"[|·•()\[\]—–]| --? |^(?:By [^,\d]+|[A-Z][A-Z .]+), ")

@@ -4,7 +4,7 @@ import re
 
 from ordering.corpus import Document
 from ordering.formats.building import make_document
-from ordering.formats.date_lines import WrittenDate, find_date
+from ordering.formats.date_lines import TOP_LINES, WrittenDate, find_date
 from ordering.formats.dates import DateReader, Moment
 
 LONGEST_HEADLINE = 200
@@ -28,6 +28,8 @@ def text_document(where: str, key: str, text: str, dates: DateReader, *, first_l
             moment = dates.read(f"{where}, line {first_line + written.line}", written.text)
             date_follows_headline = written.line > 0 and not any(lines[1 : written.line])
             lines[written.line] = written.remainder
+    # Rules under a headline or around front matter are not text.
+    lines[:TOP_LINES] = ["" if re.fullmatch("[-=]{3,}", line) else line for line in lines[:TOP_LINES]]
     first, _, rest = "\n".join(lines).strip().partition("\n")
     if rest and len(first) <= LONGEST_HEADLINE and (date_follows_headline or _is_headline(first, rest)):
         mark = HEADLINE_MARK.match(first)

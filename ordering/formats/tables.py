@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -64,7 +65,7 @@ def _no_header(file: File, tops: list[Row], needs: Needs) -> InputError:
 
 def _records(start: str, header: list[str], rows: Iterable[Row], on_problem: OnProblem) -> Iterator[Record]:
     names = [plain_name(cell) for cell in header]
-    if repeated := next((name for name in names if name and names.count(name) > 1), None):
+    if repeated := next((name for name, count in Counter(names).items() if name and count > 1), None):
         raise InputError(f"{start}: two columns are called {quoted(repeated)}.")
     for where, cells in rows:
         if cells == header or cells == ["```"]:
@@ -123,9 +124,14 @@ def _sheets(file: File) -> Iterator[Iterator[Row]]:
     try:
         if zipfile.is_zipfile(file.location):
             _check_workbook_size(file)
-        with file.open_bytes() as stream, CalamineWorkbook.from_filelike(stream) as workbook:
+        with (
+            file.open_bytes() as stream,
+            CalamineWorkbook.from_filelike(stream) as workbook,
+        ):
             for name in workbook.sheet_names:
-                rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 yield _sheet_rows(f"{file.name}, sheet {quoted(name)}", rows)
     except InputError:
         raise

@@ -120,7 +120,7 @@ class Walker:
             for name, member in zip(names, members, strict=True):
                 if member.flag_bits & 1:
                     raise InputError(f"{file.name}: this archive has a password. Pack it without one.")
-                if name and not member.is_dir():
+                if name and not member.filename.endswith(("/", "\\")):
                     with archive.open(member) as stream:
                         yield self._keep(name, stream)
 
