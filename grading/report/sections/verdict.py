@@ -1,5 +1,6 @@
 """Which systems differ, by how much and how surely, in plain words."""
 
+import math
 import statistics
 
 from grading.report.data import StudyData
@@ -20,7 +21,8 @@ def findings(data: StudyData, ranking: Ranking) -> list[Finding]:
     level = f"{with_interval(mean)} on the scale of {scale.lowest} to {scale.highest}"
     if not ranking.pairs:
         return [Finding("There are no two systems to compare.", f"The mean grade of {best} is {level}.")]
-    opening = f"{best} has the highest mean grade, {level}."
+    top = [name for name, each in ranking.means.items() if math.isclose(each.value or 0, mean.value or 0)]
+    opening = f"{listed(top)} {'share' if top[1:] else 'has'} the highest mean grade, {level}."
     tested = [pair for pair in ranking.pairs if pair.p is not None]
     if not tested:
         return [
@@ -62,7 +64,7 @@ def _leader(best: str, opening: str, pairs: list[Pair]) -> Finding:
         claim = "No system is clearly the best, though some are graded differently"
     sentences = [opening]
     if unsettled:
-        sentences.append(f"It cannot be told apart from {listed(unsettled)}.")
+        sentences.append(f"{best} cannot be told apart from {listed(unsettled)}.")
     if clear:
         quoted = [pair for pair in clear if pair.first == best] or clear
         sentences += map(_lead, quoted[:MOST_QUOTED_PAIRS])
