@@ -1,5 +1,7 @@
 """What all our commands share."""
 
+import io
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -22,6 +24,9 @@ class FileCommand(BaseCommand):
     }
 
     def execute(self, *args: Any, **options: Any) -> Any:
+        # Results are files: they are UTF-8 whatever the terminal's locale.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         try:
             return super().execute(*args, **options)
         except InputError as error:
