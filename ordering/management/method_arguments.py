@@ -15,7 +15,7 @@ from ordering.methods.registry import METHODS, find_method
 
 def add_parameter_argument(parser: ArgumentParser) -> None:
     defaults = [
-        f"{method_id}.{name}={field.default}"
+        f"{method_id}.{name}" + ("" if field.default is None else f"={field.default}")
         for method_id, method in METHODS.items()
         for name, field in method.parameters.model_fields.items()
     ]
@@ -49,6 +49,9 @@ def add_method_arguments(parser: ArgumentParser, *, default: str) -> None:
 def read_orderers(options: Mapping[str, Any], *, default: Sequence[str]) -> list[Orderer]:
     method_ids = _method_ids(options["method"]) if options["method"] else default
     parameters = read_parameters(options["parameter"], method_ids)
+    for method_id, values in parameters.items():
+        if idle := values.keys() & METHODS[method_id].parameters.training_only:
+            raise InputError(f"{method_id}.{min(idle)} acts only in `train`. Give its output as --weights.")
     weights = _weights(options["weights"], method_ids)
     return [
         Orderer(method_id, parameters[method_id], seed=options["seed"], weights=weights.get(method_id))

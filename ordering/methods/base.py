@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -17,6 +17,7 @@ class Parameters(BaseModel):
     """A method's settings. Flags and forms are made from the fields' titles, descriptions and limits."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    training_only: ClassVar[frozenset[str]] = frozenset()  # the fields that weights already embody
 
 
 P = TypeVar("P", bound=Parameters)

@@ -11,6 +11,8 @@ from ordering.text.vectors import Floats
 
 
 class SvmParameters(Parameters):
+    training_only = frozenset({"c"})
+
     c: float = Field(
         default=0.1,
         gt=0,

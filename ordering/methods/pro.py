@@ -6,7 +6,7 @@ from pydantic import Field
 from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.methods.criteria import chronological_order
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Floats, cosines, pooled
+from ordering.text.vectors import Floats, cosines, pooled, unit_rows
 
 
 class PrecedenceParameters(Parameters):
@@ -33,7 +33,8 @@ def _topics(summary: SummaryAnalysis, distance: float) -> list[int]:
     """The single-link cluster of each sentence's document. Sentences without one share a topic."""
     from scipy.sparse.csgraph import connected_components
 
-    vectors = summary.sources.document_vectors
+    # Plain counts: under TF-IDF hardly any two articles are this close, and the method would equal CO.
+    vectors = unit_rows(summary.sources.space.counts(summary.sources.document_terms))
     _, clusters = connected_components(1 - cosines(vectors, vectors) < distance, directed=False)
     return [int(cluster) for cluster in np.append(clusters, -1)[summary.alignment.document]]
 

@@ -73,9 +73,13 @@ class SetAnalysis:
         return self.space.vectors(self.terms)
 
     @cached_property
-    def document_vectors(self) -> Vectors:
+    def document_terms(self) -> list[list[str]]:
         spans = itertools.pairwise(self.starts)
-        return self.space.vectors([list(itertools.chain(*self.terms[start:end])) for start, end in spans])
+        return [list(itertools.chain(*self.terms[start:end])) for start, end in spans]
+
+    @cached_property
+    def document_vectors(self) -> Vectors:
+        return self.space.vectors(self.document_terms)
 
     @cached_property
     def verbatim_index(self) -> VerbatimIndex:

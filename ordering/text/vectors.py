@@ -23,7 +23,14 @@ class VectorSpace:
         self._rarity = self._unseen_rarity - np.log1p(list(frequencies.values()))
 
     def vectors(self, texts: Sequence[Sequence[str]]) -> Vectors:
-        """Rows of length 1. Unseen terms get further columns, which mean nothing outside this result."""
+        """(1 + log count) × rarity, in rows of length 1."""
+        matrix = self.counts(texts)
+        rarity = np.append(self._rarity, np.full(matrix.shape[1] - len(self.columns), self._unseen_rarity))
+        matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
+        return unit_rows(matrix)
+
+    def counts(self, texts: Sequence[Sequence[str]]) -> Vectors:
+        """Unseen terms get further columns, which mean nothing outside this result."""
         from scipy.sparse import csr_array
 
         known, unseen = self.columns, dict[str, int]()
@@ -34,10 +41,7 @@ class VectorSpace:
         ]
         rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
         shape = (len(texts), len(known) + len(unseen))
-        matrix = csr_array((np.ones(len(columns)), (rows, columns)), shape=shape)
-        rarity = np.append(self._rarity, np.full(len(unseen), self._unseen_rarity))
-        matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
-        return unit_rows(matrix)
+        return csr_array((np.ones(len(columns)), (rows, columns)), shape=shape)
 
 
 def unit_rows(vectors: Vectors) -> Vectors:

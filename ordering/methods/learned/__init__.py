@@ -17,7 +17,7 @@ CHRONOLOGY_VOTE = 0.25
 
 class LearnedParameters(Parameters):
     continuity: float = Field(
-        default=0.4,
+        default=0.5,
         ge=0,
         le=100,
         title="Continuity",

@@ -14,7 +14,7 @@ from ordering.text.words import terms
 
 # These patterns are over the letters of `word_classes.classify`.
 NAME = re.compile(r"(?P<title>[nj]?)(?P<name>N+)(?=(?P<apposition>,[dnjc])?)")
-NOUN_PHRASE = re.compile(r"(?P<determiner>d?)(?P<phrase>[jcnsN]*[ns])")
+NOUN_PHRASE = re.compile(r"(?P<determiner>d?)(?P<phrase>[jcnsN]{0,20}[ns])")
 
 DEFINITE = {"the", "this", "these"}
 DEFINED_ACRONYM = re.compile(r"\(([A-Z]{2,})\)")

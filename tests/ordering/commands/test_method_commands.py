@@ -74,6 +74,7 @@ def test_methods_that_need_sources_say_so(seriatim, sets_file):
         (["--parameter", "continuity"], "takes NAME=VALUE"),
         (["--parameter", "mo.continuity=1"], "They have learned.continuity"),
         (["--parameter", "continuity=lots"], "learned.continuity: .*number"),
+        (["--method", "svm", "--parameter", "c=1"], "acts only in `train`"),
         (["--weights", "absent.json"], "absent.json: No such file"),
         (["--weights", __file__], "it is not JSON"),
     ],
