@@ -33,17 +33,6 @@ def best_order(
     return max(found, key=lambda order: _score(order, precedence, links))
 
 
-def order_score(
-    order: Sequence[int],
-    precedence: Floats | None = None,
-    adjacency: Floats | None = None,
-    first: Floats | None = None,
-    last: Floats | None = None,
-) -> float:
-    """What `best_order` maximises."""
-    return _score(order, *_complete(precedence, adjacency, first, last))
-
-
 def greedy_order(precedence: Floats) -> list[int]:
     """Repeatedly takes the item with the most outgoing minus incoming weight among those left."""
     margin = precedence - precedence.T

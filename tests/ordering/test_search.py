@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from ordering.search import best_order, greedy_order, order_score
+from ordering.search import best_order, greedy_order
 
 
 def random_scores(size, seed):
@@ -24,7 +24,6 @@ def test_the_exact_search_matches_brute_force(size, seed):
     scores = random_scores(size, seed)
     best = max(itertools.permutations(range(size)), key=lambda order: plain_score(order, *scores))
     assert best_order(*scores) == list(best)
-    assert order_score(best, *scores) == pytest.approx(plain_score(best, *scores))
 
 
 def test_scores_may_be_left_out():
