@@ -17,9 +17,9 @@ from benchmarks.load import after, drive
 from benchmarks.servers import Site, wait_for
 from benchmarks.workload import COLLECTION, STUDY
 
-SMALL, BIG = 3, 300
-DOCUMENTS = 4
-ROUNDS_PER_SET = 20
+SMALL, BIG = 5, 500
+DOCUMENTS = 3
+ROUNDS_PER_SET = 15
 JUDGES = 3
 FILES = {"SETS": "sets.jsonl", "GRADES": "grades.csv", "ZIP": "report.zip", "BACKUP": "backup.sqlite3"}
 

@@ -8,7 +8,7 @@ from time import perf_counter
 from benchmarks import servers, workload
 from benchmarks.servers import Site
 
-SETS, DOCUMENTS = 100, 8
+SETS, DOCUMENTS = 300, 8
 METHODS = ["co", "mo", "pro", "chnno"]
 
 

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from importlib.metadata import version
 
 import django
 from django.core.management import ManagementUtility, get_commands
@@ -51,6 +50,8 @@ def prepare_for(command: BaseCommand) -> None:
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "fusion_site.settings"
     if sys.argv[1:] in (["--version"], ["version"]):
+        from importlib.metadata import version
+
         print(version("seriatim"))
         return
     if sys.argv[1:2] == ["demo"]:

@@ -1,4 +1,4 @@
-"""The processes behind `serve` and `worker`. Each starts afresh, and sets Django up for itself."""
+"""The processes behind `serve` and `worker`. Each sets Django up for itself, and ends with its parent."""
 
 import logging
 import multiprocessing
@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import wait
@@ -21,7 +20,8 @@ logger = logging.getLogger(__name__)
 # Two, so that a report does not wait for the whole of a long import.
 DEFAULT_WORKERS = 2
 SECONDS_TO_STOP = 3
-SECONDS_BEFORE_RESTART = 1
+# Leaves the processor to the web server as it starts, and slows a worker that dies again and again.
+SECONDS_BEFORE_START = 0.7
 MOST_OPEN_FILES = 10_000
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
@@ -77,15 +77,13 @@ def workers(count: int) -> Iterator[None]:
     stop_signal, stop = multiprocessing.Pipe(duplex=False)
 
     def keep_one_running() -> None:
-        while True:
+        while not stop_signal.poll(SECONDS_BEFORE_START):
             process = multiprocessing.get_context("spawn").Process(target=run_worker)
             process.start()
             wait([process.sentinel, stop_signal])
             _stop(process)
-            if stop_signal.poll():
-                return
-            logger.error("A worker ended with status %s. Starting another.", process.exitcode)
-            time.sleep(SECONDS_BEFORE_RESTART)
+            if not stop_signal.poll():
+                logger.error("A worker ended with status %s. Starting another.", process.exitcode)
 
     keepers = [threading.Thread(target=keep_one_running) for _ in range(count)]
     for keeper in keepers:

@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -31,6 +32,7 @@ def serve(
     from granian import Granian
     from granian.constants import HTTPModes, Interfaces
     from granian.log import LogLevels
+    from granian.server.mp import WorkerProcess
 
     datafolder.create()
     with datafolder.exclusive_use():
@@ -42,7 +44,9 @@ def serve(
             *greet(url),
             f"Seriatim is running at {url}/ with its data in {settings.HOME}. Ctrl-C stops it.",
         ]
-        connections.close_all()
+        connections.close_all()  # No connection may cross a fork.
+        if sys.platform == "linux":
+            WorkerProcess._spawn_method = "fork"  # Halves the time to the first page: Django is loaded once.
         server = Granian(
             "fusion_site.wsgi",
             address=address,
@@ -56,6 +60,7 @@ def serve(
             respawn_failed_workers=True,
             workers_kill_timeout=processes.SECONDS_TO_STOP,
             log_level=LogLevels.error,
+            log_dictconfig={"loggers": {}},  # Its lines then join ours.
         )
         # Listening to the network with no public address set, we cannot know the names that visitors use.
         any_host = not (settings.PUBLIC_URL or ipaddress.ip_address(address).is_loopback)
@@ -67,9 +72,8 @@ def serve(
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
     """Try the port first, because granian would share it with another granian without a word."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        with socket.create_server((host, port), family=family) as probe:
+        with socket.create_server((host, port), family=_family(host)) as probe:
             return probe.getsockname()[:2]  # type: ignore[no-any-return]
     except (OSError, OverflowError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
@@ -83,10 +87,13 @@ def _reachable_at(address: str) -> str:
 
 def _announce(address: str, port: int, lines: list[str]) -> None:
     while True:
-        try:
-            socket.create_connection((address, port)).close()
-        except OSError:
-            time.sleep(0.02)
-        else:
-            print(*lines, sep="\n", flush=True)
-            return
+        # Not create_connection, whose name lookup takes locks that a fork would copy.
+        with socket.socket(_family(address)) as probe:
+            if probe.connect_ex((address, port)) == 0:
+                break
+        time.sleep(0.02)
+    print(*lines, sep="\n", flush=True)
+
+
+def _family(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -146,7 +146,7 @@ if CELERY_BROKER_URL := env.str("REDIS_URL", default=""):
     # A page that starts a job must not hang while Redis is away. The sweeper sends the message later.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
 else:
-    CELERY_BROKER_URL = f"sqlite:///{HOME / 'broker.sqlite3'}"
+    CELERY_BROKER_URL = "sqlite://"
     CELERY_BROKER_TRANSPORT = "fusion_site.broker:Transport"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

@@ -36,7 +36,7 @@ def template(tmp_path_factory):
 
 @pytest.fixture
 def site(template, tmp_path):
-    return Site(shutil.copytree(template, tmp_path / "data"))
+    return Site(shutil.copytree(template, tmp_path / "data; with odd characters?"))
 
 
 def living(server):
