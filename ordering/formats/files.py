@@ -28,8 +28,8 @@ class File:
     language: str = "en"
 
     @classmethod
-    def at(cls, path: AnyPath) -> Self:
-        return cls(storable(Path(path).name or fspath(path)), fspath(path))
+    def at(cls, path: AnyPath, language: str = "en") -> Self:
+        return cls(storable(Path(path).name or fspath(path)), fspath(path), language)
 
     @property
     def base_name(self) -> str:

@@ -42,6 +42,7 @@ def read_grades(
     path: AnyPath,
     questions: Mapping[str, Sequence[str]],
     *,
+    language: str = "en",
     columns: Mapping[str, str | None] | None = None,
     on_problem: OnProblem = stop,
 ) -> Iterator[GradeRow]:
@@ -50,7 +51,7 @@ def read_grades(
     `questions` maps each column that may hold grades to its labels, which count from 1 (or to none).
     `columns` gives other names for `judge`, `set`, `summary`, `system` and `item`.
     """
-    file = File.at(path)
+    file = File.at(path, language)
     renamed = {role: (name,) for role, name in (columns or {}).items() if name}
     names = USUAL_NAMES | renamed
     needs = [names["judge"], (names["system"][0], *names["item"], *names["system"]), tuple(questions)]

@@ -27,6 +27,7 @@ def read_orderings(
     path: AnyPath,
     summaries_of: SummariesOf,
     *,
+    language: str = "en",
     system: str | None = None,
     shuffle: int | None = None,
     record_failures: bool = False,
@@ -38,7 +39,7 @@ def read_orderings(
     `system` (by default the file's name) and `shuffle` stand in where a row does not give its own.
     With `record_failures`, a row that is not a permutation gives an ordering whose order is None.
     """
-    file = File.at(path)
+    file = File.at(path, language)
     seen: dict[tuple[str, str, str], str] = {}
     spellings = Spellings()
     is_empty = True
