@@ -4,16 +4,29 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from django.db import IntegrityError, transaction
-from pydantic import BaseModel, Field, StrictBool, StrictInt, field_validator
+from pydantic import BaseModel, Field, StrictBool, StrictInt, ValidationError, field_validator
 
 from grading import places
-from grading.models import Answer, AssignmentState, Kind, Task
+from grading.models import Answer, AssignmentState, Block, Kind, Task
 from grading.questions import QUESTIONS
 from ordering.corpus import InputError
 from ordering.models import Ordering, Source
 
 LONGEST_COMMENT = 2000
 LONGEST_MS = 24 * 60 * 60 * 1000
+
+# A task with what storing its answer, and handing out the next work, read.
+_READ_IN_A_TURN = {
+    "": "kind shown",
+    "assignment__": "state block",
+    "assignment__participant__": "key token_hash pseudonym simulated annotates judges "
+    "worker_id holds_crowd_place",
+    "assignment__participant__study__": "state questions seed quota idle_minutes judges_per_summary "
+    "controls repairs show_sources",
+}
+TASKS_TO_ANSWER = Task.objects.select_related("assignment__participant__study").only(
+    *(path + name for path, names in _READ_IN_A_TURN.items() for name in names.split())
+)
 
 
 class Submission(BaseModel):
@@ -43,8 +56,17 @@ class Receipt:
     completes_assignment: bool
 
 
+def read_submission(body: bytes) -> Submission:
+    try:
+        return Submission.model_validate_json(body)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field = ".".join(map(str, problem["loc"])) or "body"
+        raise InputError(f"This answer cannot be read ({field}: {problem['msg']}).") from error
+
+
 def submit(task: Task, submission: Submission) -> Receipt:
-    """Commit the answer. `task` comes with its assignment, participant and study loaded."""
+    """Commit the answer. `task` is best taken from TASKS_TO_ANSWER."""
     answer = _checked(task, submission)
     try:
         with transaction.atomic():
@@ -101,7 +123,7 @@ def _store(task: Task, answer: Answer) -> bool:
     assignment = task.assignment
     if task.kind == Kind.ORDER and not answer.skipped:
         answer.reference = Ordering.objects.create(
-            summary_id=assignment.block.summary_id,
+            summary_id=Block.objects.values_list("summary", flat=True).get(id=assignment.block_id),
             source=Source.ANNOTATOR,
             annotator=assignment.participant.name,
             order=answer.order,
@@ -110,14 +132,15 @@ def _store(task: Task, answer: Answer) -> bool:
     is_midway = (
         task.kind == Kind.GRADE
         and assignment.state == AssignmentState.OPEN
-        and Task.objects.filter(assignment=assignment.id, answers=None).exists()
+        and not places.is_answered(assignment)
     )
     return not is_midway and _settle(task, is_revision=answer.revision > 0)
 
 
 def _settle(task: Task, *, is_revision: bool) -> bool:
-    participant = places.lock(task.assignment.participant_id)
-    assignment = places.settle(task.assignment_id, participant, task.assignment.participant.study)
+    assignment, participant = task.assignment, task.assignment.participant
+    places.lock(participant)
+    places.settle(assignment, participant)
     # A first reference that holds its place counts, as it was stored.
     if task.kind == Kind.ORDER and (is_revision or not assignment.holds_place):
         places.recount_references(participant)

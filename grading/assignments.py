@@ -1,10 +1,11 @@
 """Choosing what a participant does next."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils import timezone
 
 from grading import places
 from grading.models import Assignment, AssignmentState, Block, Kind, Participant, Study, Task
@@ -12,6 +13,13 @@ from grading.screens import make_tasks
 
 # How many free blocks are looked at. It bounds the cost of a choice, and how far ahead progress can see.
 LOOKAHEAD = 250
+
+# Built once: building a query takes longer than running it, and these run in every turn.
+_HISTORIES = Assignment.objects.order_by("id").values_list(
+    "id", "state", "block__document_set", "block__kind"
+)
+_FREE = places.FREE_BLOCKS.order_by("rank").values_list("rank", "id", "document_set", "kind")
+_GRADED = (Kind.GRADE, AssignmentState.DONE)
 
 
 class Past(NamedTuple):
@@ -25,6 +33,7 @@ class Free(NamedTuple):
     rank: int
     block_id: int
     set_id: int
+    kind: str
 
 
 @dataclass
@@ -43,70 +52,75 @@ class PlaceGoneError(Exception):
 
 def current_work(participant: Participant) -> Work:
     """The participant's open assignment, if they have one. Writes nothing."""
-    study = participant.study
     history = _history(participant)
-    return _work(study, history, _free_blocks(participant, study, history))
+    return _work(participant.study, history, _free_blocks(participant, history))
 
 
 def next_work(participant: Participant) -> Work:
     """The participant's open assignment or else, if any is left for them, a new one."""
-    study = participant.study
-    places.reclaim_abandoned(study)
+    places.reclaim_abandoned(participant.study)
     while True:
-        try:
-            # One block for each transaction: holding one block's lock while trying another could deadlock.
-            with transaction.atomic():
-                return _hand_out(places.lock(participant.id), study)
-        except PlaceGoneError:
-            continue
+        # One block for each transaction: holding one block's lock while trying another could deadlock.
+        with suppress(PlaceGoneError), transaction.atomic():
+            places.lock(participant)
+            work = _hand_out(participant)
+            if work.tasks or not work.assignment or not places.is_answered(work.assignment):
+                return work
+            # Its last two answers came at once, and each found the other still missing.
+            places.settle(work.assignment, participant)
 
 
-def _hand_out(participant: Participant, study: Study) -> Work:
+def _hand_out(participant: Participant) -> Work:
+    study = participant.study
     history = _history(participant)
-    free = _free_blocks(participant, study, history)
+    free = _free_blocks(participant, history)
     work = _work(study, history, free)
     if participant.excluded:
         return Work(None, work.done, work.done)
-    if work.assignment or (study.quota is not None and work.done >= study.quota):
+    if work.assignment or study.meets_quota(work.done):
         return work
     if abandoned := _abandoned_with_a_free_place(history):
-        work.assignment = places.settle(abandoned.id, participant, study)
-        if work.assignment.surplus:
+        places.settle(abandoned, participant)
+        if abandoned.surplus:
             raise PlaceGoneError
+        work.assignment = abandoned
         if work.total is not None and work.total != study.quota:
             work.total += 1
     elif free:
-        work.assignment = _assign(participant, study, _choose(participant, study, history, free))
+        work.assignment = _assign(participant, _choose(participant, history, free))
         graded = [past.assignment_id for past in history if (past.kind, past.state) == _GRADED]
         work.tasks = Task.objects.bulk_create(make_tasks(work.assignment, study, graded))
     return work
 
 
-_GRADED = (Kind.GRADE, AssignmentState.DONE)
-
-
 def _history(participant: Participant) -> list[Past]:
-    rows = Assignment.objects.filter(participant=participant.id).order_by("id")
-    return list(map(Past._make, rows.values_list("id", "state", "block__document_set", "block__kind")))
+    return list(map(Past._make, _HISTORIES.filter(participant=participant.id)))
 
 
 def _work(study: Study, history: list[Past], free: list[Free]) -> Work:
     done = sum(past.state == AssignmentState.DONE for past in history)
     open_ids = [past.assignment_id for past in history if past.state == AssignmentState.OPEN]
-    in_sight = done + len(open_ids) + len(free) if len(free) < LOOKAHEAD else None
+    in_sight = done + len(open_ids) + _takeable(free) if len(free) < LOOKAHEAD else None
     total = min((bound for bound in (in_sight, study.quota) if bound is not None), default=None)
     assignment = Assignment.objects.select_related("block__summary").get(id=open_ids[0]) if open_ids else None
     return Work(assignment, done, None if total is None else max(total, done + len(open_ids)))
 
 
+def _takeable(free: list[Free]) -> int:
+    """How many of these one person could do, who has only one role in each set."""
+    counts = Counter((block.set_id, block.kind) for block in free)
+    most_in_set = {set_id: count for (set_id, _), count in reversed(counts.most_common())}
+    return sum(most_in_set.values())
+
+
 def _free_blocks(
-    participant: Participant, study: Study, history: list[Past], *, unseen_sets_only: bool = False
+    participant: Participant, history: list[Past], *, unseen_sets_only: bool = False
 ) -> list[Free]:
     """The first blocks, by rank, that have a place and that the participant may take."""
     own = Assignment.objects.filter(participant=participant.id)
     free: list[Free] = []
     for kind in participant.roles:
-        blocks = Block.objects.filter(study=study.id, kind=kind, places_left__gt=0)
+        blocks = _FREE.filter(study=participant.study_id, kind=kind)
         if unseen_sets_only:
             blocks = blocks.exclude(document_set__in=own.values("block__document_set"))
         else:
@@ -116,16 +130,16 @@ def _free_blocks(
                 blocks = blocks.exclude(
                     document_set__in=own.exclude(block__kind=kind).values("block__document_set")
                 )
-        free += map(Free._make, blocks.order_by("rank").values_list("rank", "id", "document_set")[:LOOKAHEAD])
+        free += map(Free._make, blocks[:LOOKAHEAD])
     return sorted(free)
 
 
-def _choose(participant: Participant, study: Study, history: list[Past], free: list[Free]) -> Free:
+def _choose(participant: Participant, history: list[Past], free: list[Free]) -> Free:
     """The first block of a set that the participant has not seen or, failing that, the first block."""
     seen = {past.set_id for past in history}
     unseen = [block for block in free if block.set_id not in seen]
     if not unseen and len(free) >= LOOKAHEAD:
-        unseen = _free_blocks(participant, study, history, unseen_sets_only=True)
+        unseen = _free_blocks(participant, history, unseen_sets_only=True)
     return (unseen or free)[0]
 
 
@@ -134,10 +148,10 @@ def _abandoned_with_a_free_place(history: list[Past]) -> Assignment | None:
     return Assignment.objects.filter(id__in=ids, block__places_left__gt=0).first() if ids else None
 
 
-def _assign(participant: Participant, study: Study, chosen: Free) -> Assignment:
+def _assign(participant: Participant, chosen: Free) -> Assignment:
     if not places.take(chosen.block_id):
         raise PlaceGoneError
     block = Block.objects.select_related("summary").get(id=chosen.block_id)
     return Assignment.objects.create(
-        participant=participant, block=block, expires=timezone.now() + places.lease(study)
+        participant=participant, block=block, expires=places.deadline(participant.study)
     )

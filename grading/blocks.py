@@ -4,13 +4,12 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from django.db import transaction
 from django.db.models import Max, Q
 
 from grading import places
 from grading.design import PlannedItem, in_order, plan_items, word_count
 from grading.models import Assignment, Block, Credit, Item, Kind, Study
-from ordering.batches import let_judges_write
+from ordering.batches import in_batches, short_write
 from ordering.models import Ordering, Summary
 
 BATCH_SIZE = 50
@@ -29,8 +28,7 @@ def plans(study: Study, summary_ids: Sequence[int] | None = None) -> Iterator[Pl
     system_ids = list(study.systems.values_list("id", flat=True))
     random_system_id = study.systems.filter(method="ro").order_by("id").values_list("id", flat=True).first()
     wanted = Ordering.objects.filter(Q(system=None) | Q(system__in=system_ids), counts=True)
-    for start in range(0, len(summary_ids), BATCH_SIZE):
-        batch = summary_ids[start : start + BATCH_SIZE]
+    for batch in in_batches(summary_ids, BATCH_SIZE):
         summaries = Summary.objects.in_bulk(batch)
         orderings = defaultdict(list)
         for ordering in wanted.filter(summary__in=batch).defer("details").order_by("system", "id"):
@@ -53,10 +51,9 @@ def build_blocks(study: Study) -> None:
     last_rank = study.blocks.aggregate(last=Max("rank"))["last"]
     next_rank = 0 if last_rank is None else last_rank + 1
     for plan in plans(study):
-        with transaction.atomic():
+        with short_write():
             locked = places.lock_study(study)
             next_rank = _Batch(locked, plan, next_rank).store()
-        let_judges_write()
 
 
 class _Batch:

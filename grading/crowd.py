@@ -12,25 +12,23 @@ class CrowdFullError(Exception):
     """The study has all the workers that it wants, or no work left for another."""
 
 
-def join(study: Study, worker_id: str) -> tuple[Participant, str | None]:
-    """The participant, with a token only if they are new: a worker id is no secret, so it opens nothing."""
+def join(study: Study, worker_id: str, token: str | None = None) -> Participant:
+    """The worker's participant. `token` opens it only if it is new: a worker id is no secret."""
+    token = token or participants.new_token()
     places.reclaim_abandoned(study)
-    return _join(study, worker_id)
+    with transaction.atomic():
+        _lock(study)
+        return study.participants.filter(worker_id=worker_id).first() or _add_worker(study, worker_id, token)
 
 
-@transaction.atomic
-def _join(study: Study, worker_id: str) -> tuple[Participant, str | None]:
-    _lock(study)
-    if known := study.participants.filter(worker_id=worker_id).first():
-        return known, None
+def _add_worker(study: Study, worker_id: str, token: str) -> Participant:
     if not (_has_work(study) and _has_room(study)):
         raise CrowdFullError
-    [(participant, token)] = participants.invite(
-        study, 1, annotates=study.crowd_annotates, judges=study.crowd_judges
-    )
-    participant.worker_id, participant.holds_crowd_place = worker_id, True
-    participant.save(update_fields=["worker_id", "holds_crowd_place"])
-    return participant, token
+    [(worker, _)] = participants.invite(study, 1, annotates=study.crowd_annotates, judges=study.crowd_judges)
+    worker.worker_id, worker.holds_crowd_place = worker_id, True
+    worker.token_hash = participants.token_hash(token)
+    worker.save(update_fields=["worker_id", "holds_crowd_place", "token_hash"])
+    return worker
 
 
 def may_work(participant: Participant) -> bool:
@@ -50,7 +48,7 @@ def _lock(study: Study) -> None:
 
 def _has_work(study: Study) -> bool:
     roles = Participant(annotates=study.crowd_annotates, judges=study.crowd_judges).roles
-    return study.blocks.filter(kind__in=roles, places_left__gt=0).exists()
+    return places.FREE_BLOCKS.filter(study=study, kind__in=roles).exists()
 
 
 def _has_room(study: Study) -> bool:

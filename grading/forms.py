@@ -8,6 +8,7 @@ from grading import studies
 from grading.models import Study, StudyState
 from grading.questions import DEFAULT_QUESTIONS, QUESTIONS
 from ordering.models import KEY_LENGTH, System
+from ordering.row_ids import RowsField
 
 MOST_PER_SUMMARY = 100
 MOST_LINKS = 2000
@@ -16,7 +17,7 @@ LONGEST_IDLE_MINUTES = 60 * 24 * 30
 FIXED_ONCE_OPEN = ("extra_questions", "show_sources", "repairs", "controls")
 
 
-class SystemsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+class SystemsField(RowsField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, system: System) -> str:

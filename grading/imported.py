@@ -23,8 +23,8 @@ from grading.models import (
 from grading.questions import QUESTIONS
 from grading.report.data import StudyData
 from grading.report.from_table import declared_scale, table_data
+from ordering.batches import ROWS_PER_WRITE
 from ordering.corpus import InputError
-from ordering.deletion import ROWS_PER_WRITE
 from ordering.formats.grades import GradeRow, read_grades
 from ordering.imports import uploads
 from ordering.imports.anchors import SummaryName, find_summaries, find_systems

@@ -64,6 +64,9 @@ class Study(Imported):
     def cap(self, kind: str) -> int:
         return self.annotators_per_summary if kind == Kind.ORDER else self.judges_per_summary
 
+    def meets_quota(self, done: int) -> bool:
+        return self.quota is not None and done >= self.quota
+
 
 class Participant(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")

@@ -9,8 +9,9 @@ from django.db import transaction
 from django.urls import reverse
 
 from grading import places
-from grading.models import Answer, AssignmentState, Participant, Study
+from grading.models import Answer, AnswerQuerySet, AssignmentState, Participant, Study
 from grading.spreadsheet import csv_chunks
+from ordering.deletion import purge
 from ordering.models import Ordering
 
 ROLES: dict[str, dict[str, Any]] = {
@@ -87,7 +88,9 @@ def revoke(participant: Participant) -> None:
 @transaction.atomic
 def set_excluded(participant: Participant, excluded: bool) -> None:
     """Excluding reopens the participant's places. Undoing it regains those that are still free."""
-    places.lock(participant.id)
+    # Whatever locks several of a study's blocks takes its turn here.
+    places.lock_study(participant.study)
+    places.lock(participant)
     participant.excluded = excluded
     participant.holds_crowd_place = bool(participant.worker_id) and not excluded
     participant.save(update_fields=["excluded", "holds_crowd_place"])
@@ -104,17 +107,18 @@ def set_excluded(participant: Participant, excluded: bool) -> None:
     places.recount_references(participant)
 
 
-@transaction.atomic
 def erase(participant: Participant) -> None:
     """Remove the participant and all that they gave, also from reports already made. Their places reopen."""
+    revoke(participant)
     set_excluded(participant, True)
-    answers = Answer.objects.filter(task__assignment__participant=participant).exclude(reference=None)
-    references = list(answers.values_list("reference", flat=True))
-    forget_reports(participant.study)
-    participant.delete()
-    Ordering.objects.filter(id__in=references).delete()
+    forget_copies(participant.study, Answer.objects.filter(task__assignment__participant=participant))
+    purge(Participant.objects.filter(id=participant.id))
 
 
-def forget_reports(study: Study) -> None:
-    """Stored reports hold copies of answers."""
+def forget_copies(study: Study, answers: AnswerQuerySet) -> None:
+    """Delete what would outlive these answers: the references made of them, and the stored reports."""
     study.collection.jobs.filter(kind="report", args__study=study.id).delete()
+    references = Ordering.objects.filter(id__in=answers.values("reference"))
+    # If this is cut short, none is left counting without its answer.
+    references.update(counts=False)
+    purge(references)

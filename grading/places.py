@@ -1,21 +1,33 @@
 """Who holds a block's places.
 
 A place is taken by one conditional UPDATE, so that a cap holds exactly. Every change to an assignment first
-locks its participant, which puts their two tabs, the researcher and the clock in one queue.
+locks its participant, which puts their two tabs, the researcher and the clock in one queue. Locks are taken
+in one order, so that none waits for ever: a study, a participant, blocks.
 """
 
 import datetime as dt
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.db.models import F, Max
 from django.utils import timezone
 
-from grading.models import Answer, Assignment, AssignmentState, Block, Participant, Study
+from grading.models import Answer, Assignment, AssignmentState, Block, Kind, Participant, Study, Task
 from ordering.models import Ordering
 
+# Built once: building a query takes longer than running it, and these run in every turn.
+_EXCLUSIONS = Participant.objects.select_for_update(no_key=True).values_list("excluded", flat=True)
+_PLACES_AND_REVISIONS = Task.objects.order_by("answers__revision").values_list(
+    "assignment__holds_place", "assignment__surplus", "id", "kind", "repeat", "answers__skipped"
+)
+_UNANSWERED = Task.objects.filter(answers=None)
+FREE_BLOCKS = Block.objects.filter(places_left__gt=0)
+_LEASES = Assignment.objects.values_list("id", "participant", "block__study")
 
-def lock(participant_id: int) -> Participant:
-    return Participant.objects.select_for_update(no_key=True).get(id=participant_id)
+
+def lock(participant: Participant) -> None:
+    """Hold the participant until this transaction ends, and bring `excluded` up to date."""
+    [participant.excluded] = _EXCLUSIONS.filter(id=participant.id)
 
 
 def lock_study(study: Study) -> Study:
@@ -27,8 +39,13 @@ def lease(study: Study) -> dt.timedelta:
     return dt.timedelta(minutes=study.idle_minutes)
 
 
+def deadline(study: Study) -> dt.datetime:
+    """When a lease that begins now runs out."""
+    return timezone.now() + lease(study)
+
+
 def take(block_id: int) -> bool:
-    return bool(Block.objects.filter(id=block_id, places_left__gt=0).update(places_left=F("places_left") - 1))
+    return bool(FREE_BLOCKS.filter(id=block_id).update(places_left=F("places_left") - 1))
 
 
 def release(assignment: Assignment) -> None:
@@ -44,21 +61,35 @@ def regain(assignment: Assignment) -> None:
         assignment.surplus = not assignment.holds_place
 
 
-def settle(assignment_id: int, participant: Participant, study: Study) -> Assignment:
+def settle(assignment: Assignment, participant: Participant) -> None:
     """Bring an assignment's state and place into line with its answers. `participant` must be locked."""
-    assignment = Assignment.objects.get(id=assignment_id)
-    revisions = assignment.tasks.order_by("answers__revision").values_list("id", "answers__skipped")
-    skips = set(dict(revisions).values())
-    if skips == {True}:
-        assignment.state = AssignmentState.SKIPPED
+    # The place is read afresh in the same query, since it may have changed before the lock was ours.
+    rows = list(_PLACES_AND_REVISIONS.filter(assignment=assignment.id))
+    assignment.holds_place, assignment.surplus = rows[0][:2]
+    assignment.state = _state_of(row[2:] for row in rows)
+    if assignment.state == AssignmentState.SKIPPED:
         release(assignment)
-    else:
-        assignment.state = AssignmentState.OPEN if None in skips else AssignmentState.DONE
-        if not participant.excluded:
-            regain(assignment)
-    assignment.expires = timezone.now() + lease(study) if assignment.state == AssignmentState.OPEN else None
+    elif not participant.excluded:
+        regain(assignment)
+    assignment.expires = deadline(participant.study) if assignment.state == AssignmentState.OPEN else None
     assignment.save(update_fields=["state", "holds_place", "surplus", "expires"])
-    return assignment
+
+
+def _state_of(revisions: Iterable[tuple[int, str, bool, bool | None]]) -> AssignmentState:
+    """From each task's id, kind, whether it is a repeat, and whether it was skipped (None: not answered)."""
+    skips, fillers = {}, set()
+    for task_id, kind, repeat, skipped in revisions:
+        skips[task_id] = skipped
+        # A repair or a repeat is no grade of this block, and so cannot fill its place.
+        if kind != Kind.REPAIR and not repeat:
+            fillers.add(task_id)
+    if None in skips.values():
+        return AssignmentState.OPEN
+    return AssignmentState.SKIPPED if all(skips[task_id] for task_id in fillers) else AssignmentState.DONE
+
+
+def is_answered(assignment: Assignment) -> bool:
+    return not _UNANSWERED.filter(assignment=assignment.id).exists()
 
 
 def recount_references(participant: Participant) -> None:
@@ -71,29 +102,35 @@ def recount_references(participant: Participant) -> None:
     Ordering.objects.filter(id__in=counting, counts=False).update(counts=True)
 
 
+def renew_leases(study: Study) -> None:
+    in_hand = Assignment.objects.filter(participant__in=study.participants.all(), state=AssignmentState.OPEN)
+    in_hand.update(expires=deadline(study))
+
+
 def reclaim_abandoned(study: Study) -> None:
     """Return to the pool what nobody has touched for the study's idle time.
 
     Answers do not renew a lease as they come, which keeps them cheap. It is renewed here, when it runs out.
     """
-    overdue = Assignment.objects.filter(expires__lt=timezone.now())
-    for assignment_id, participant_id, study_id in overdue.values_list("id", "participant", "block__study"):
+    now = timezone.now()
+    for assignment_id, participant_id, study_id in _LEASES.filter(expires__lt=now):
         # Filtering by study in SQL would tempt the planner to walk the study instead of the few overdue rows.
         if study_id != study.id:
             continue
         with transaction.atomic():
-            participant = lock(participant_id)
-            if assignment := overdue.filter(id=assignment_id).first():
-                _renew_or_abandon(assignment, participant, study)
+            participant = study.participants.select_for_update(no_key=True).filter(id=participant_id).first()
+            overdue = Assignment.objects.filter(id=assignment_id, expires__lt=now)
+            if participant and (assignment := overdue.first()):
+                _renew_or_abandon(assignment, participant)
 
 
-def _renew_or_abandon(assignment: Assignment, participant: Participant, study: Study) -> None:
-    if not assignment.tasks.filter(answers=None).exists():
-        settle(assignment.id, participant, study)
+def _renew_or_abandon(assignment: Assignment, participant: Participant) -> None:
+    if is_answered(assignment):
+        settle(assignment, participant)
         return
     last_answer = Answer.objects.filter(task__assignment=assignment).aggregate(last=Max("created"))["last"]
-    if last_answer and last_answer + lease(study) > timezone.now():
-        assignment.expires = last_answer + lease(study)
+    if last_answer and last_answer + lease(participant.study) > timezone.now():
+        assignment.expires = last_answer + lease(participant.study)
     else:
         assignment.state, assignment.expires = AssignmentState.ABANDONED, None
         release(assignment)

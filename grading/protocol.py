@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import F
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from grading import crowd
@@ -13,7 +13,7 @@ from grading.design import in_order
 from grading.models import Answer, Kind, Participant, Study, StudyState, Task
 from grading.questions import QUESTIONS
 from grading.wording import wording_of
-from ordering.models import Document, Summary
+from ordering.models import EARLIEST_FIRST, Document, Summary
 
 Json = dict[str, Any]
 
@@ -51,15 +51,9 @@ def next_state(participant: Participant) -> Json:
     if participant.study.state != StudyState.OPEN:
         return _resting_state(participant)
     if not crowd.may_work(participant):
-        return current_state(participant) or state("closed")
+        return current_state(participant) or _resting_state(participant)
     work = next_work(participant)
-    if work.assignment:
-        return _working_state(participant, work)
-    # A worker who came when all the work was taken has done nothing to complete.
-    if participant.worker_id and work.done and not participant.finished:
-        participant.finished = True
-        participant.save(update_fields=["finished"])
-    return state("finished", done=work.done, total=work.done, completion=_completion(participant))
+    return _working_state(participant, work) if work.assignment else _finished_state(participant, work.done)
 
 
 def task_json(task: Task, texts: list[str], sources: list[Json], answer: Answer | None = None) -> Json:
@@ -73,34 +67,39 @@ def task_json(task: Task, texts: list[str], sources: list[Json], answer: Answer 
     }
 
 
-def source_documents(study: Study, set_id: int) -> list[Document]:
-    """The articles that annotators may read, oldest first, without their texts loaded."""
-    if not study.show_sources:
-        return []
+def source_documents(study: Study, set_id: int) -> QuerySet[Document]:
+    """The articles that annotators may read."""
     # Its set is in a study, so none of them is hidden, and the query is spared that join.
-    documents = Document.including_hidden.filter(document_set=set_id).only("title", "date")
-    return list(documents.order_by(F("date").asc(nulls_last=True), F("time").asc(nulls_last=True), "id"))
+    documents = Document.including_hidden.filter(document_set=set_id).order_by(*EARLIEST_FIRST)
+    return documents if study.show_sources else documents.none()
 
 
 def sources_json(study: Study, set_id: int, url_of: Callable[[int], str]) -> list[Json]:
     return [
-        {"title": document.title, "date": document.date, "url": url_of(number)}
-        for number, document in enumerate(source_documents(study, set_id))
+        {"title": title, "date": date, "url": url_of(number)}
+        for number, (title, date) in enumerate(source_documents(study, set_id).values_list("title", "date"))
     ]
 
 
 def _resting_state(participant: Participant) -> Json:
-    if participant.finished:
-        done = current_work(participant).done
-        return state("finished", done=done, total=done, completion=_completion(participant))
-    return state("closed" if participant.study.state == StudyState.CLOSED else "paused")
-
-
-def _completion(participant: Participant) -> Json | None:
+    """For someone who can be given no work now. A worker who has done their quota has earned their code."""
     study = participant.study
+    if participant.worker_id:
+        done = current_work(participant).done
+        if participant.finished or study.meets_quota(done):
+            return _finished_state(participant, done)
+    return state("paused" if study.state in (StudyState.DRAFT, StudyState.PAUSED) else "closed")
+
+
+def _finished_state(participant: Participant, done: int) -> Json:
+    study, completion = participant.study, None
+    # A worker who came when all the work was taken has done nothing to complete.
+    if participant.worker_id and done and not participant.finished:
+        participant.finished = True
+        participant.save(update_fields=["finished"])
     if participant.finished and (study.completion_code or study.return_url):
-        return {"code": study.completion_code, "url": study.return_url}
-    return None
+        completion = {"code": study.completion_code, "url": study.return_url}
+    return state("finished", done=done, total=done, completion=completion)
 
 
 def _working_state(participant: Participant, work: Work) -> Json:

@@ -10,6 +10,8 @@ from grading.models import Assignment, Block, Item, Kind, Study, Task
 # A judge who has graded this many blocks meets, in the next, an item from their first, second or third.
 REPEAT_AFTER = (2, 4, 6)
 
+_ITEMS = Item.objects.annotate(systems=Count("credits")).order_by("id")
+
 
 def make_tasks(assignment: Assignment, study: Study, graded_assignment_ids: list[int]) -> list[Task]:
     block = assignment.block
@@ -27,7 +29,7 @@ def make_tasks(assignment: Assignment, study: Study, graded_assignment_ids: list
 
 
 def _grading_tasks(block: Block, study: Study) -> list[Task]:
-    items = list(Item.objects.filter(block=block.id).annotate(systems=Count("credits")).order_by("id"))
+    items = list(_ITEMS.filter(block=block.id))
     # Each of a summary's judges gets the next row, and each summary starts one row further on.
     row = block.rank + study.judges_per_summary - 1 - block.places_left
     sequence = [items[index] for index in balanced_sequence(len(items), row)]

@@ -4,15 +4,16 @@ import random
 from collections import Counter
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from grading import places
 from grading.blocks import build_blocks
 from grading.models import Answer, Kind, Study, StudyState
-from grading.participants import forget_reports
+from grading.participants import forget_copies
 from ordering import jobs
 from ordering.corpus import InputError
-from ordering.models import Collection, Job, JobPart, Ordering, Summary
+from ordering.deletion import purge
+from ordering.models import Job, JobPart
 
 NEXT_STATES = {
     StudyState.DRAFT: [StudyState.OPEN],
@@ -32,12 +33,26 @@ def change_state(study: Study, state: str) -> None:
     if state not in next_states(study):
         raise InputError(f"This study is {study.state}, and cannot become {state}.")
     if state == StudyState.OPEN:
-        build_blocks(study)
-        if not study.blocks.exists():
-            raise InputError(
-                "There is no work to hand out. Choose summaries of two or more sentences, "
-                "and ask for annotators, or for judges and a system that has ordered them."
-            )
+        _prepare(study)
+    _store_state(study, state)
+
+
+def _prepare(study: Study) -> None:
+    # A draft can still drop summaries and systems, so it must have no blocks, even if this is cut short.
+    if study.state == StudyState.DRAFT:
+        _store_state(study, StudyState.PAUSED)
+    build_blocks(study)
+    if not study.blocks.exists():
+        _store_state(study, StudyState.DRAFT)
+        raise InputError(
+            "There is no work to hand out. Choose summaries of two or more sentences, "
+            "and ask for annotators, or for judges and a system that has ordered them."
+        )
+    # Nobody was idle for waiting while the study stood still.
+    places.renew_leases(study)
+
+
+def _store_state(study: Study, state: str) -> None:
     study.state = state
     study.save(update_fields=["state"])
 
@@ -69,7 +84,7 @@ def open_study(study: Study) -> None:
 
 def add_summaries(study: Study, count: int | None = None) -> None:
     """Add all the collection's other summaries, or a seeded sample that is spread over its sets."""
-    rows = list(summaries_of(study.collection).order_by("id").values_list("id", "document_set"))
+    rows = list(study.collection.summaries.order_by("id").values_list("id", "document_set"))
     random.Random(study.seed).shuffle(rows)
     chosen = set(study.summaries.values_list("id", flat=True))
     taken_from = Counter(set_id for summary_id, set_id in rows if summary_id in chosen)
@@ -79,10 +94,6 @@ def add_summaries(study: Study, count: int | None = None) -> None:
             turns[summary_id] = taken_from[set_id]
             taken_from[set_id] += 1
     study.summaries.add(*sorted(turns, key=turns.__getitem__)[:count])
-
-
-def summaries_of(collection: Collection) -> QuerySet[Summary]:
-    return Summary.objects.filter(document_set__collection=collection)
 
 
 @transaction.atomic
@@ -99,12 +110,8 @@ def raise_caps(study: Study) -> None:
     study.save(update_fields=["annotators_per_summary", "judges_per_summary"])
 
 
-@transaction.atomic
 def delete_study(study: Study) -> None:
     """Remove the study with its answers, and the references that its annotators made."""
-    references = list(
-        Answer.objects.of_study(study).exclude(reference=None).values_list("reference", flat=True)
-    )
-    forget_reports(study)
-    study.delete()
-    Ordering.objects.filter(id__in=references).delete()
+    _store_state(study, StudyState.CLOSED)
+    forget_copies(study, Answer.objects.of_study(study))
+    purge(Study.objects.filter(id=study.id))

@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Tex
 from django.db.models.functions import Cast, Left
 
 from ordering import corpus
+from ordering.batches import in_batches
 from ordering.models import Collection, Document, DocumentSet, Ordering, Source, Summary
 
 NARROWINGS = {"undated": "with undated documents", "unsummarised": "with no summary"}
@@ -33,7 +34,7 @@ def standing(collection: Collection) -> dict[str, int]:
     return {
         "sets": sets.count(),
         **documents.aggregate(documents=Count("id"), undated=Count("id", filter=Q(date=None))),
-        "summaries": Summary.objects.filter(document_set__collection=collection).count(),
+        "summaries": collection.summaries.count(),
         "unsummarised": narrow(sets, "unsummarised").count(),
         "ordered": orderings.exists(),
         "studies": collection.studies.count(),
@@ -136,6 +137,6 @@ def contents(sets: QuerySet[DocumentSet]) -> dict[str, int]:
 def all_sets(collection: Collection) -> Iterator[corpus.DocumentSet]:
     """In flat memory, and with no cursor left open while the caller works."""
     ids = list(collection.sets.order_by("id").values_list("id", flat=True))
-    for start in range(0, len(ids), SETS_PER_READ):
-        rows = DocumentSet.objects.filter(id__in=ids[start : start + SETS_PER_READ]).order_by("id")
+    for batch in in_batches(ids, SETS_PER_READ):
+        rows = DocumentSet.objects.filter(id__in=batch).order_by("id")
         yield from (row.to_corpus() for row in rows.prefetch_related("documents", "summaries"))

@@ -1,28 +1,11 @@
 """Deleting many rows without keeping the write lock from people who are answering."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
 from django.db.models import ForeignKey, Model, QuerySet
 from django.db.models.deletion import get_candidate_relations_to_delete
 
-from ordering.batches import let_judges_write
-
-ROWS_PER_WRITE = 250
-
-Guard = Callable[[], object]
-
-
-@contextmanager
-def short_write(guard: Guard | None = None) -> Iterator[None]:
-    """A transaction, and then a pause for other writers. `guard` runs first, and may raise to forbid it."""
-    with transaction.atomic():
-        if guard:
-            guard()
-        yield
-    let_judges_write()
+from ordering.batches import ROWS_PER_WRITE, Guard, short_write
 
 
 def purge(rows: QuerySet[Any], guard: Guard | None = None) -> None:

@@ -4,11 +4,13 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from ordering import corpus
 
 KEY_LENGTH = 200
+# For documents: the undated come last, and those with no time first in their day.
+EARLIEST_FIRST = (F("date").asc(nulls_last=True), F("time").asc(nulls_first=True), "id")
 
 
 class Collection(models.Model):
@@ -16,6 +18,10 @@ class Collection(models.Model):
     language = models.CharField(max_length=12, default="en")
     members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="collections")
     created = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def summaries(self) -> models.QuerySet["Summary"]:
+        return Summary.objects.filter(document_set__collection=self)
 
 
 class JobState(models.TextChoices):

@@ -12,6 +12,7 @@ from ordering.formats.limits import SENTENCES_IN_SUMMARY
 from ordering.methods.orderer import Orderer, parse_parameters
 from ordering.methods.registry import METHODS
 from ordering.models import Collection, DocumentSet
+from ordering.row_ids import RowsField
 from ordering.runs import DEFAULT_METHODS, STUDY_SENTENCES
 from ordering.text.fusion import DEFAULT_METHOD
 
@@ -57,7 +58,7 @@ def _field(schema: dict[str, Any]) -> forms.Field:
 class SetsForm(forms.Form):
     """A choice of sets, where none means all. `runs/sets.html` draws it: a widget is slow for thousands."""
 
-    sets = forms.ModelMultipleChoiceField(DocumentSet.objects.none(), required=False)
+    sets = RowsField(DocumentSet.objects.none(), required=False)
 
     def __init__(self, collection: Collection, data: QueryDict | None) -> None:
         super().__init__(data)

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from ordering import corpus, jobs, worker
+from ordering.batches import short_write
 from ordering.corpus import InputError
-from ordering.deletion import short_write
 from ordering.methods.base import Result
 from ordering.methods.orderer import Orderer
 from ordering.methods.training import train

@@ -26,7 +26,7 @@ class Score:
 
 def references_of(collection: Collection) -> QuerySet[Ordering]:
     """People's orders, less those that were revised, came as surplus or are by someone excluded."""
-    summaries = Summary.objects.filter(document_set__collection=collection)
+    summaries = collection.summaries
     return Ordering.objects.filter(summary__in=summaries, system=None, counts=True, order__isnull=False)
 
 

@@ -1,13 +1,12 @@
 """Storing summaries, and changing them without changing what an ordering or an answer means."""
 
-from itertools import count
-
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from ordering import corpus
 from ordering.corpus import InputError
-from ordering.models import KEY_LENGTH, DocumentSet, Ordering, Source, Summary
+from ordering.models import KEY_LENGTH, DocumentSet, JobState, Ordering, Source, Summary
+from ordering.names import free_name
 
 
 def summary_row(document_set: DocumentSet, summary: corpus.Summary) -> Summary:
@@ -40,7 +39,7 @@ def is_frozen(summary: Summary) -> bool:
     return (
         Ordering.including_hidden.filter(summary=summary).exists()
         or in_studies(Summary.objects.filter(id=summary.id)).exists()
-        or summary.document_set.collection.jobs.filter(state="running").exists()
+        or summary.document_set.collection.jobs.filter(state=JobState.RUNNING).exists()
     )
 
 
@@ -50,8 +49,7 @@ def taken_keys(document_set: DocumentSet) -> set[str]:
 
 def free_key(document_set: DocumentSet, stem: str) -> str:
     taken = taken_keys(document_set)
-    keys = (f"{stem[: KEY_LENGTH - 10]}-{number}" if number > 1 else stem for number in count(1))
-    return next(key for key in keys if key not in taken)
+    return free_name(stem[: KEY_LENGTH - 10] if stem in taken else stem, taken)
 
 
 @transaction.atomic

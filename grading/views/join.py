@@ -5,10 +5,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from grading import crowd
-from grading.models import Study, StudyState
-from grading.views.work import NO_ACCESS, admit, notice
+from grading.models import Participant, Study, StudyState
+from grading.participants import new_token, token_hash
+from grading.views.work import NO_ACCESS, admit, notice, with_secret
 from grading.wording import wording_of
 from ordering.models import KEY_LENGTH
+
+# A browser gets its secret before the button is pressed, and its token follows from that. So a double click
+# or a dropped connection, which loses the reply to the button, locks nobody out.
+TICKET_COOKIE = "ticket"
 
 
 class JoinForm(forms.Form):
@@ -31,14 +36,20 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     )
     form = JoinForm(given)
     worker_id = form.cleaned_data["worker_id"] if form.is_valid() else ""
+    ticket = request.COOKIES.get(TICKET_COOKIE) or new_token()
+    personal_token = token_hash(f"{ticket} {worker_id}")
     if worker_id and (known := study.participants.filter(worker_id=worker_id).first()):
-        return redirect("work", known.key)
+        return _to_work(known, personal_token)
     if study.state != StudyState.OPEN:
         return notice(request, wording["join_not_open"], status=403)
     if request.method != "POST" or not worker_id:
-        return render(request, "crowd/join.html", {"wording": wording, "worker_id": worker_id})
+        page = render(request, "crowd/join.html", {"wording": wording, "worker_id": worker_id})
+        return with_secret(page, TICKET_COOKIE, ticket, path=request.path)
     try:
-        participant, personal_token = crowd.join(study, worker_id)
+        return _to_work(crowd.join(study, worker_id, personal_token), personal_token)
     except crowd.CrowdFullError:
         return notice(request, wording["join_full"], status=403)
-    return admit(participant, personal_token) if personal_token else redirect("work", participant.key)
+
+
+def _to_work(worker: Participant, token: str) -> HttpResponse:
+    return admit(worker, token) if worker.token_hash == token_hash(token) else redirect("work", worker.key)

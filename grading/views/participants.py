@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -18,6 +17,7 @@ from grading.activity import activity_of
 from grading.forms import CrowdForm, InviteForm
 from grading.models import Participant, Study
 from grading.payment import payment_sheet
+from ordering.views.downloads import saved_as
 from ordering.views.paging import page_of
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -108,9 +108,8 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def payment(request: HttpRequest, study_id: int) -> HttpResponse:
     sheet = payment_sheet(get_study(request, study_id))
-    disposition = content_disposition_header(True, f"study-{study_id}-payment.csv")
     return HttpResponse(
-        sheet, content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
+        sheet, "text/csv; charset=utf-8", headers=saved_as(f"study {study_id}", "-payment.csv")
     )
 
 

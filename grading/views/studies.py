@@ -14,6 +14,8 @@ from grading.models import Answer, Study, StudyState
 from grading.workload import workload_of
 from ordering.access import get_collection
 from ordering.corpus import InputError
+from ordering.phrases import counted
+from ordering.row_ids import is_row_id
 from ordering.views.paging import page_of
 
 # Blocks for up to this many summaries are built while the researcher waits; a worker builds more.
@@ -31,12 +33,12 @@ def new_study(request: HttpRequest, collection_id: int) -> HttpResponse:
     form = NewStudyForm(request.POST or None, instance=Study(collection=collection))
     if form.is_valid():
         return redirect("study", form.store().id)
-    summaries = studies.summaries_of(collection).count()
+    summaries = counted(collection.summaries.count(), "summary")
     context = {
         "base": "collection_base.html",
         "collection": collection,
         "title": "New study",
-        "lead": f"This collection has {summaries:,} summaries. Next you see how much work the study makes, "
+        "lead": f"This collection has {summaries}. Next you see how much work the study makes, "
         "and can change any of this before you open it.",
         "form": form,
         "submit": "Create study",
@@ -57,13 +59,13 @@ def design(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_designed_study(request, study_id)
-    available = studies.summaries_of(study.collection)
+    available = study.collection.summaries
     if request.method == "POST":
         if "add_all" in request.POST:
             studies.add_summaries(study)
         else:
-            shown = available.filter(id__in=_numbers(request, "shown"))
-            ticked = _numbers(request, "summary")
+            shown = available.filter(id__in=_row_ids(request, "shown"))
+            ticked = _row_ids(request, "summary")
             study.summaries.add(*shown.filter(id__in=ticked))
             if study.state == StudyState.DRAFT:
                 study.summaries.remove(*shown.exclude(id__in=ticked))
@@ -108,5 +110,5 @@ def _update_work(request: HttpRequest, study: Study, then: str, state: str = "")
     return redirect(then)
 
 
-def _numbers(request: HttpRequest, name: str) -> list[int]:
-    return [int(value) for value in request.POST.getlist(name) if value.isdecimal() and len(value) < 18]
+def _row_ids(request: HttpRequest, name: str) -> list[int]:
+    return [int(value) for value in request.POST.getlist(name) if is_row_id(value)]

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
-from pydantic import ValidationError
 
 from grading import answers, protocol
 from grading.models import Kind, Participant, Study, StudyState, Task
 from grading.participants import token_hash
 from ordering.corpus import InputError
+from ordering.models import Document
 
 COOKIE = "participant"
 COOKIE_SECONDS = 365 * 24 * 60 * 60
@@ -58,7 +58,7 @@ def work(request: HttpRequest, key: str) -> HttpResponse:
 def next_work(request: HttpRequest, key: str) -> JsonResponse:
     participant = _participant(request, key)
     if participant is None:
-        return JsonResponse({"error": NO_ACCESS}, status=403)
+        return _refusal(NO_ACCESS, 403)
     if participant.started is None and participant.study.state == StudyState.OPEN:
         participant.started = timezone.now()
         participant.save(update_fields=["started"])
@@ -69,30 +69,14 @@ def next_work(request: HttpRequest, key: str) -> JsonResponse:
 @require_POST
 def answer(request: HttpRequest, key: str) -> JsonResponse:
     try:
-        submission = answers.Submission.model_validate_json(request.body)
-    except ValidationError as error:
-        if _participant(request, key) is None:
-            return JsonResponse({"error": NO_ACCESS}, status=403)
-        problem = error.errors()[0]
-        field = ".".join(map(str, problem["loc"])) or "body"
-        return JsonResponse({"error": f"This answer cannot be read ({field}: {problem['msg']})."}, status=400)
-
-    try:
-        task = Task.objects.select_related("assignment__participant__study").get(key=submission.task)
-    except Task.DoesNotExist:
-        task = None
-    if task is None or not _is_theirs(request, key, task.assignment.participant):
-        if _participant(request, key) is None:
-            return JsonResponse({"error": NO_ACCESS}, status=403)
-        return JsonResponse({"error": "This answer is for a task that is not yours."}, status=400)
-    participant = task.assignment.participant
-    if participant.study.state == StudyState.CLOSED:
-        return JsonResponse({"error": "This study has closed, and takes no more answers."}, status=409)
-
-    try:
+        submission = answers.read_submission(request.body)
+        task = _own_task(request, key, submission.task)
+        participant = task.assignment.participant
+        if participant.study.state == StudyState.CLOSED:
+            return _refusal("This study has closed, and takes no more answers.", 409)
         receipt = answers.submit(task, submission)
     except InputError as error:
-        return JsonResponse({"error": str(error)}, status=400)
+        return _refusal(str(error), 400) if _participant(request, key) else _refusal(NO_ACCESS, 403)
     return JsonResponse(
         {
             "stored": receipt.stored,
@@ -109,24 +93,29 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
 def source(request: HttpRequest, key: str, task_key: str, number: int) -> JsonResponse:
     participant = _participant(request, key)
     if participant is None:
-        return JsonResponse({"error": NO_ACCESS}, status=403)
+        return _refusal(NO_ACCESS, 403)
     task = get_object_or_404(Task, key=task_key, kind=Kind.ORDER, assignment__participant=participant)
     return source_text(participant.study, task.assignment.block.document_set_id, number)
 
 
 def source_text(study: Study, set_id: int, number: int) -> JsonResponse:
-    documents = protocol.source_documents(study, set_id)
-    if number >= len(documents):
+    ids = list(protocol.source_documents(study, set_id).values_list("id", flat=True))
+    if number >= len(ids):
         raise Http404
-    return JsonResponse({"text": documents[number].text})
+    return JsonResponse({"text": get_object_or_404(Document, id=ids[number]).text})
 
 
 def admit(participant: Participant, token: str) -> HttpResponse:
     path = reverse("work", args=[participant.key])
     response = redirect(path)
+    return with_secret(response, COOKIE, token, path=path)
+
+
+def with_secret(response: HttpResponse, name: str, secret: str, *, path: str) -> HttpResponse:
+    """Lax, because people arrive from their mail or a crowd platform."""
     response.set_cookie(
-        COOKIE,
-        token,
+        name,
+        secret,
         max_age=COOKIE_SECONDS,
         path=path,
         secure=settings.SESSION_COOKIE_SECURE,
@@ -140,13 +129,22 @@ def notice(request: HttpRequest, message: str, *, status: int) -> HttpResponse:
     return render(request, "crowd/notice.html", {"message": message}, status=status)
 
 
+def _refusal(message: str, status: int) -> JsonResponse:
+    return JsonResponse({"error": message}, status=status)
+
+
 def _participant(request: HttpRequest, key: str) -> Participant | None:
     holders = Participant.objects.select_related("study").filter(token_hash=_presented_hash(request))
     return next((participant for participant in holders if participant.key == key), None)
 
 
-def _is_theirs(request: HttpRequest, key: str, participant: Participant) -> bool:
-    return (participant.key, participant.token_hash) == (key, _presented_hash(request))
+def _own_task(request: HttpRequest, key: str, task_key: str) -> Task:
+    """One query finds the task and shows whose it is."""
+    for task in answers.TASKS_TO_ANSWER.filter(key=task_key):
+        owner = task.assignment.participant
+        if (owner.key, owner.token_hash) == (key, _presented_hash(request)):
+            return task
+    raise InputError("This answer is for a task that is not yours.")
 
 
 def _presented_hash(request: HttpRequest) -> str:

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from django.db.models import F
 from django.urls import reverse
 
 from ordering import corpus
+from ordering.batches import ROWS_PER_WRITE, in_batches
 from ordering.corpus import InputError
-from ordering.deletion import ROWS_PER_WRITE
 from ordering.formats.orderings import read_orderings
 from ordering.imports import uploads
 from ordering.imports.writing import Writer, importing
@@ -38,8 +37,7 @@ class Importer:
         self.summaries: dict[str, dict[str, Summary]] = {
             key: {} for key in writer.collection.sets.values_list("key", flat=True)
         }
-        rows = Summary.objects.filter(document_set__collection=writer.collection)
-        for row in rows.annotate(set_key=F("document_set__key")):
+        for row in writer.collection.summaries.annotate(set_key=F("document_set__key")):
             self.summaries.setdefault(row.set_key, {})[row.key] = row
         self.systems = {system.name: system for system in writer.collection.systems.defer("weights")}
         self.makers: set[str] = set()
@@ -54,7 +52,7 @@ class Importer:
             shuffle=args["shuffle"],
             record_failures=args["record_failures"],
         )
-        while batch := list(islice(orderings, ROWS_PER_WRITE)):
+        for batch in in_batches(orderings, ROWS_PER_WRITE):
             self.writer.create(list(self._new_rows(path, batch)))
 
     def outcome(self) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from django.urls import reverse
 
 from ordering import corpus
+from ordering.batches import in_batches
 from ordering.corpus import InputError
 from ordering.formats import read_sets
 from ordering.formats.pasted import read_pasted
@@ -60,7 +61,7 @@ def read_arrivals(
         sets = [read_pasted(**json.loads(paths[0].read_bytes()), **options)]
     else:
         sets = read_sets(paths, **options, on_problem=on_problem, on_note=on_note)
-    for batch in _batches(sets):
+    for batch in in_batches(sets, SETS_PER_BATCH, size_of=characters, full_at=CHARACTERS_PER_BATCH):
         yield _compare(job.collection, batch)
 
 
@@ -74,19 +75,6 @@ def characters(document_set: corpus.DocumentSet) -> int:
     return sum(len(document.text) for document in document_set.documents) + sum(
         len(sentence.text) for summary in document_set.summaries for sentence in summary.sentences
     )
-
-
-def _batches(sets: Iterable[corpus.DocumentSet]) -> Iterator[list[corpus.DocumentSet]]:
-    batch: list[corpus.DocumentSet] = []
-    size = 0
-    for document_set in sets:
-        batch.append(document_set)
-        size += characters(document_set)
-        if len(batch) == SETS_PER_BATCH or size >= CHARACTERS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _compare(collection: Collection, batch: list[corpus.DocumentSet]) -> list[Arrival]:

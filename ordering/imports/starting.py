@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from ordering import jobs
 from ordering.imports import uploads
-from ordering.imports.writing import KINDS
+from ordering.imports.writing import UPLOAD_KINDS
 from ordering.models import UNFINISHED, Collection, Job, JobState
 
 
@@ -47,6 +47,6 @@ def _requeue(job: Job, kind: str, args: dict[str, Any]) -> None:
 
 def waiting_jobs(collection: Collection) -> QuerySet[Job]:
     """Imports that are under way, and previews that wait for a decision."""
-    rows = collection.jobs.filter(kind__in=["preview", *KINDS]).defer("args", "result")
+    rows = collection.jobs.filter(kind__in=UPLOAD_KINDS).defer("args", "result")
     undecided = rows.filter(kind="preview", state=JobState.DONE, attachments__number=0)
     return (undecided | rows.filter(state__in=UNFINISHED)).distinct().order_by("id")

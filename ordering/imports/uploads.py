@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ordering import attachments
+from ordering.batches import short_write
 from ordering.corpus import InputError
-from ordering.deletion import short_write
 from ordering.formats import limits
 from ordering.formats.files import AnyPath
 from ordering.formats.problems import stop

@@ -16,7 +16,8 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from ordering import jobs, worker
-from ordering.deletion import ROWS_PER_WRITE, Guard, purge, short_write
+from ordering.batches import ROWS_PER_WRITE, Guard, in_batches, short_write
+from ordering.deletion import purge
 from ordering.imports import uploads
 from ordering.models import Collection, Imported, Job, JobPart, JobState
 
@@ -28,6 +29,7 @@ TURN_TAKEN = 0.001
 WAIT_SECONDS = 0.2
 UPLOAD_LIFETIME = dt.timedelta(days=1)
 KINDS = ("import", "import_orderings", "import_grades")
+UPLOAD_KINDS = ("preview", *KINDS)
 STOPPED = (JobState.FAILED, JobState.CANCELLED)
 
 
@@ -84,7 +86,7 @@ def importing(part: JobPart) -> Iterator[Writer]:
 def tidy() -> None:
     """Delete what stopped imports left hidden, and uploads that nobody came back for."""
     cutoff = timezone.now() - UPLOAD_LIFETIME
-    with_upload = Job.objects.filter(kind__in=["preview", *KINDS], attachments__number=0).distinct()
+    with_upload = Job.objects.filter(kind__in=UPLOAD_KINDS, attachments__number=0).distinct()
     for job in with_upload.filter(state__in=STOPPED):
         _delete_if_stopped(job)
     never_started = with_upload.filter(parts=None, created__lt=cutoff)
@@ -125,13 +127,6 @@ def _delete_if_stopped(job: Job) -> None:
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    characters = 0
-    for row in rows:
-        batch.append(row)
-        characters += len(getattr(row, "text", ""))
-        if len(batch) == ROWS_PER_WRITE or characters >= CHARACTERS_PER_WRITE:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+    return in_batches(
+        rows, ROWS_PER_WRITE, size_of=lambda row: len(getattr(row, "text", "")), full_at=CHARACTERS_PER_WRITE
+    )

@@ -1,18 +1,16 @@
 """Reading a collection: its sets, one set, one document."""
 
 from django.core.paginator import Paginator
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from ordering import browsing, timeline
 from ordering.access import get_collection
 from ordering.formats.jsonl import dump_set
 from ordering.imports.starting import waiting_jobs
-from ordering.models import Document, DocumentSet, Summary
+from ordering.models import EARLIEST_FIRST, Document, DocumentSet, Summary
 from ordering.shuffling import shuffle_set
+from ordering.views.downloads import saved_as
 from ordering.views.paging import PAGE_SIZE, page_of
 
 SUMMARIES_PER_PAGE = 10
@@ -35,8 +33,7 @@ def get_summary(request: HttpRequest, summary_id: int) -> Summary:
 
 
 def in_time_order(document_set: DocumentSet) -> list[Document]:
-    order = [F("date").asc(nulls_last=True), F("time").asc(nulls_first=True)]
-    return list(document_set.documents.defer("text").order_by(*order, "id"))
+    return list(document_set.documents.defer("text").order_by(*EARLIEST_FIRST))
 
 
 def collection_page(request: HttpRequest, collection_id: int) -> HttpResponse:
@@ -77,9 +74,8 @@ def download(request: HttpRequest, collection_id: int, *, shuffled: bool) -> Str
     sets = browsing.all_sets(collection)
     if shuffled:
         sets = (shuffle_set(document_set, seed=0) for document_set in sets)
-    name = f"{slugify(collection.name, allow_unicode=True) or 'collection'}{'-shuffled' * shuffled}.jsonl"
     return StreamingHttpResponse(
         (f"{dump_set(document_set)}\n" for document_set in sets),
         content_type="application/jsonl; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=saved_as(collection.name, "-shuffled.jsonl" if shuffled else ".jsonl"),
     )

@@ -46,7 +46,7 @@ def run(request: HttpRequest, collection_id: int) -> HttpResponse:
         ),
         "runs/run.html",
         collection=collection,
-        has_summaries=Summary.objects.filter(document_set__collection=collection).exists(),
+        has_summaries=collection.summaries.exists(),
     )
 
 

@@ -9,8 +9,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from ordering import corpus, runs, systems
@@ -18,8 +16,9 @@ from ordering.access import get_collection
 from ordering.corpus import InputError
 from ordering.formats.jsonl import dump_ordering
 from ordering.methods.registry import METHODS
-from ordering.models import Collection, Ordering, Summary, System
+from ordering.models import Collection, Ordering, System
 from ordering.scores import SHOWN, means, references_of, score_orderings
+from ordering.views.downloads import saved_as
 from ordering.views.paging import page_of
 
 ROWS_PER_READ = 2000
@@ -38,7 +37,7 @@ def overview(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 def _standings(collection: Collection, listed: list[System]) -> dict[str, Any]:
     """What `runs/standings.html` shows."""
-    summaries = Summary.objects.filter(document_set__collection=collection)
+    summaries = collection.summaries
     orderings = Ordering.objects.filter(system__in=listed, summary__in=summaries)
     counts = dict(orderings.filter(order__isnull=False).values_list("system").annotate(Count("id")))
     scores = defaultdict(list)
@@ -113,7 +112,7 @@ def download(request: HttpRequest, system_id: int) -> StreamingHttpResponse:
 
 def _orderings_file(name: str, listed: list[System]) -> StreamingHttpResponse:
     chunks = (chunk for system in listed for chunk in _lines(system))
-    return StreamingHttpResponse(chunks, "application/jsonl", headers=_saved_as(name, "orderings.jsonl"))
+    return StreamingHttpResponse(chunks, "application/jsonl", headers=saved_as(name, "-orderings.jsonl"))
 
 
 def _lines(system: System) -> Iterator[str]:
@@ -133,9 +132,4 @@ def weights(request: HttpRequest, system_id: int) -> HttpResponse:
     if not system.weights:
         raise Http404
     text = json.dumps(system.weights, indent=1) + "\n"
-    return HttpResponse(text, "application/json", headers=_saved_as(system.name, "weights.json"))
-
-
-def _saved_as(name: str, ending: str) -> dict[str, str]:
-    file_name = f"{slugify(name, allow_unicode=True)}-{ending}".lstrip("-")
-    return {"Content-Disposition": content_disposition_header(True, file_name) or ""}
+    return HttpResponse(text, "application/json", headers=saved_as(system.name, "-weights.json"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.db.models import Count, OuterRef, Subquery
@@ -18,12 +18,13 @@ from ordering.formats.dates import DATE_ORDERS
 from ordering.imports import starting, uploads
 from ordering.imports.forms import NewCollectionForm, OrderingsForm, ReferencesForm, TextsForm, UploadForm
 from ordering.imports.preview import Preview
-from ordering.imports.writing import KINDS
+from ordering.imports.writing import UPLOAD_KINDS
 from ordering.models import Collection, DocumentSet, Job, JobState
 from ordering.views.jobs import get_job
 from ordering.views.paging import page_of
 
 View = Callable[..., HttpResponse]
+Form = TypeVar("Form", bound=UploadForm)
 
 
 def takes_uploads(view: View) -> View:
@@ -41,7 +42,7 @@ def takes_uploads(view: View) -> View:
     return guarded
 
 
-def bound(request: HttpRequest, form_class: type[UploadForm]) -> UploadForm:
+def _bound(request: HttpRequest, form_class: type[Form]) -> Form:
     return form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
 
 
@@ -49,7 +50,7 @@ def upload_page(
     request: HttpRequest, collection_id: int, form_class: type[UploadForm], kind: str, template: str
 ) -> HttpResponse:
     collection = get_collection(request, collection_id)
-    form = bound(request, form_class)
+    form = _bound(request, form_class)
     if form.is_valid():
         try:
             with uploads.packed(form.files_sent()) as package:
@@ -61,7 +62,7 @@ def upload_page(
 
 @takes_uploads
 def home(request: HttpRequest) -> HttpResponse:
-    form = NewCollectionForm(request.POST, request.FILES) if request.method == "POST" else NewCollectionForm()
+    form = _bound(request, NewCollectionForm)
     if form.is_valid():
         try:
             return _start_collection(request, form)
@@ -102,7 +103,7 @@ def references(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 def get_import(request: HttpRequest, job_id: int) -> Job:
     job = get_job(request, job_id)
-    if job.kind not in ("preview", *KINDS):
+    if job.kind not in UPLOAD_KINDS:
         raise Http404
     return job
 

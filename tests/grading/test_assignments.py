@@ -9,7 +9,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from grading import assignments, participants
+from grading import assignments, participants, studies
 from grading.answers import Submission, submit
 from grading.assignments import next_work
 from grading.models import Answer, Assignment, Kind, Task
@@ -225,3 +225,39 @@ def test_caps_hold_exactly_under_concurrent_clients(collection):
     assert [block.assignments.count() for block in study.blocks.order_by("kind")] == [3] * 4 + [2] * 4
     assert Answer.objects.count() == Task.objects.count()
     assert_rules_hold(study)
+
+
+def test_a_block_whose_own_texts_are_all_skipped_goes_to_someone_else(collection):
+    study = make_study(collection, judges_per_summary=1)
+    judge = make_participant(study)
+    simulate(judge, assignments=2)
+    work = next_work(judge)
+    assert any(task.repeat for task in work.tasks)
+    for task in work.tasks:
+        answer(task, skipped=task.kind == Kind.GRADE and not task.repeat, comment="Garbled")
+    assert next_work(make_participant(study)).assignment.block == work.assignment.block
+
+
+def test_nobody_is_held_in_a_block_that_they_have_answered(collection):
+    judge = make_participant(make_study(collection, repairs=False))
+    work = next_work(judge)
+    # On PostgreSQL, when the last two answers arrive together, each finds the other still missing.
+    Answer.objects.bulk_create(Answer(task=task, grade=1) for task in work.tasks)
+    following = next_work(judge)
+    assert (following.done, following.assignment == work.assignment) == (1, False)
+
+
+def test_a_pause_abandons_nobodys_work(collection):
+    study = make_study(collection, sets=1, judges_per_summary=1)
+    next_work(make_participant(study))
+    studies.change_state(study, "paused")
+    let_time_pass()
+    studies.change_state(study, "open")
+    assert next_work(make_participant(study)).assignment is None
+
+
+def test_progress_counts_one_role_in_each_set(collection):
+    participant = make_participant(make_study(collection, sets=3), annotates=True, judges=True)
+    total = next_work(participant).total
+    simulate(participant)
+    assert total == participant.assignments.count() == 3

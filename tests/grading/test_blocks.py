@@ -82,6 +82,7 @@ def test_someone_who_had_finished_gets_summaries_added_later(collection):
 def test_a_study_without_work_does_not_open(collection):
     with pytest.raises(InputError, match="no work"):
         study_of(collection, make_summary(collection, texts=["Alone."]), {"a": [0]})
+    assert collection.studies.get().state == "draft"
 
 
 def test_a_sample_of_summaries_spreads_over_the_sets(collection):

@@ -8,7 +8,8 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from grading import crowd, participants, protocol
+from grading import crowd, participants, protocol, studies
+from grading.models import Answer
 from grading.simulation import simulate
 from tests.factories import make_study
 
@@ -90,3 +91,32 @@ def test_the_cap_holds_when_workers_join_at_once(study):
 
     with ThreadPoolExecutor(10) as pool:
         assert sum(pool.map(try_to_join, range(10))) == study.participants.count() == 2
+
+
+def test_a_worker_whose_first_reply_was_lost_is_let_in(study, client):
+    client.get(LINK, {"PROLIFIC_PID": "w1"})
+    client.post(LINK, {"worker_id": "w1"})
+    # After a double click or a dropped connection, the browser never sees this cookie.
+    del client.cookies["participant"]
+    assert join("w1", client).status_code == 200
+    participants.revoke(study.participants.get())
+    assert join("w1", client).status_code == 403
+
+
+def test_the_join_page_opens_nobody_elses_work(study, client):
+    join("w1")
+    client.get(LINK)
+    assert join("w1", client).status_code == 403
+
+
+@pytest.mark.parametrize("obstacle", ["paused", "closed", "place freed"])
+def test_a_worker_who_has_done_their_quota_gets_the_code(study, obstacle):
+    join("w1")
+    simulate(study.participants.get())
+    if obstacle == "place freed":
+        go_idle(study)
+        Answer.objects.update(created=timezone.now() - dt.timedelta(days=1))
+        assert [join(name).status_code for name in ("w2", "w3")] == [200, 200]
+    else:
+        studies.change_state(study, obstacle)
+    assert protocol.next_state(study.participants.get(worker_id="w1"))["completion"]["code"] == "C0DE"

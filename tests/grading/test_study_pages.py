@@ -1,16 +1,18 @@
 import csv
 import io
 import re
+from unittest.mock import Mock
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
 
+from grading import blocks, studies
 from grading.models import Answer, Assignment, Participant, Study
 from grading.simulation import simulate
 from grading.views import studies as study_views
-from ordering import worker
+from ordering import batches, deletion, worker
 from ordering.models import Ordering, Source
 from tests.factories import make_participant, make_study, make_summary, make_system
 
@@ -120,3 +122,37 @@ def test_a_study_is_run_from_the_command_line(collection, capsys):
     assert "Graded: 0 of 1" in study("status", number)
     with pytest.raises(CommandError, match="No system is called 'gamma'"):
         study("create", "News", "Other", "--systems", "gamma")
+
+
+def test_an_opening_that_is_cut_short_leaves_no_draft_with_blocks(collection, monkeypatch):
+    """A draft can drop summaries and systems, whose blocks would then still be handed out."""
+    study = make_study(collection, opened=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(blocks, "BATCH_SIZE", 1)
+        patch.setattr(batches.time, "sleep", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            studies.open_study(study)
+    study.refresh_from_db()
+    assert (study.state, study.blocks.count()) == ("paused", 2)
+    studies.open_study(study)
+    assert (study.state, study.blocks.count()) == ("open", 6)
+
+
+def test_deleting_a_study_lets_other_studies_write(collection, monkeypatch):
+    study = make_study(collection)
+    simulate(make_participant(study))
+    answers_left = []
+    monkeypatch.setattr(deletion, "ROWS_PER_WRITE", 10)
+    monkeypatch.setattr(batches.time, "sleep", lambda _: answers_left.append(Answer.objects.count()))
+    total = Answer.objects.count()
+    studies.delete_study(study)
+    assert any(0 < left < total for left in answers_left)
+    assert not Study.objects.exists()
+
+
+@pytest.mark.parametrize("number", ["9" * 30, "x", "\0"])
+def test_a_choice_that_is_no_rows_number_is_refused(collection, owner_client, number):
+    make_summary(collection)
+    new_study = owner_client.post(reverse("new_study", args=[collection.id]), {**DESIGN, "systems": number})
+    run = owner_client.post(reverse("run", args=[collection.id]), {"methods": "ro", "sets": number})
+    assert [list(page.context["form"].errors) for page in (new_study, run)] == [["systems"], ["sets"]]

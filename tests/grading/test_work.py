@@ -170,10 +170,17 @@ def test_a_round_takes_three_queries(judge, django_assert_num_queries):
         judge.grade(task)
 
 
+def test_an_annotators_turn_takes_a_fixed_number_of_queries(study, django_assert_num_queries):
+    annotator = Visitor(make_participant(study, annotates=True))
+    [task] = annotator.tasks()
+    with django_assert_num_queries(16 + 4):
+        assert annotator.post("answer", task=task["key"], order=list(range(6))).json()["next"]["tasks"]
+
+
 def test_a_new_block_takes_a_fixed_number_of_queries(judge, django_assert_max_num_queries):
     *grades, repair = judge.tasks()
     for task in grades:
         judge.grade(task)
-    with django_assert_max_num_queries(21):
+    with django_assert_max_num_queries(18):
         judge.post("answer", task=repair["key"], order=list(range(6)))
     assert Task.objects.count() == 10

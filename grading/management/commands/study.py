@@ -82,11 +82,9 @@ class Command(DatabaseCommand):
     def manage(self, study: Study, action: str, options: dict[str, Any]) -> None:
         if action == "participants":
             self.stdout.write("".join(payment_sheet(study)), ending="")
-        elif study.imported:
-            raise InputError(
-                "This study's grades were collected elsewhere. It has only a report and participants."
-            )
-        elif action == "invite":
+            return
+        _check_designed(study)
+        if action == "invite":
             _check(InviteForm(options))
             self.print_links(
                 participants.invite(study, options["count"], **participants.ROLES[options["role"]])
@@ -107,6 +105,7 @@ class Command(DatabaseCommand):
                 f"There is no participant {pseudonym!r}. See: seriatim study participants {study.id}"
             )
         if action == "reissue":
+            _check_designed(study)
             self.print_links([(participant, participants.reissue(participant))])
         elif action == "revoke":
             participants.revoke(participant)
@@ -150,6 +149,13 @@ def _add_design_arguments(parser: ArgumentParser) -> None:
     for field in SWITCHES:
         parser.add_argument(
             f"--{field.replace('_', '-')}", action=BooleanOptionalAction, default=getattr(defaults, field)
+        )
+
+
+def _check_designed(study: Study) -> None:
+    if study.imported:
+        raise InputError(
+            "This study's grades were collected elsewhere. It has only a report and participants."
         )
 
 
