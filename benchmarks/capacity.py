@@ -38,10 +38,9 @@ def row(situation: str, site: Site, judges: Sequence[SeriatimJudge], load: Load)
     )
 
 
-def flat_out(site: Site, orderings: int) -> None:
-    for count in (1, CLIENTS):
-        judges = workload.invite_judges(site, count)
-        row(f"{orderings:,} orderings, no pause", site, judges, drive(judges, after(seconds=10, rounds=900)))
+def flat_out(site: Site, orderings: int, clients: int) -> None:
+    judges = workload.invite_judges(site, clients)
+    row(f"{orderings:,} orderings, no pause", site, judges, drive(judges, after(seconds=10, rounds=900)))
 
 
 def beside_jobs(site: Site, researcher: Browser, folder: Path) -> None:
@@ -77,15 +76,18 @@ def beside_jobs(site: Site, researcher: Browser, folder: Path) -> None:
 def main() -> None:
     print("| Situation | Judges | Rounds | A second | Median ms | p95 ms | Errors | Lost answers |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        with serving(Path(folder), SMALL) as (site, _):
-            flat_out(site, SMALL)
-        with serving(Path(folder), BIG) as (site, server):
-            flat_out(site, BIG)
-            crowd = workload.invite_judges(site, CROWD)
-            load = drive(crowd, after(seconds=CROWD_SECONDS), think=CROWD_THINKS)
-            row(f"A crowd, {CROWD_THINKS} s a grade", site, crowd, load)
-            beside_jobs(site, workload.first_account(site, server), Path(folder))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(Path(folder), SMALL) as (small, _),
+        serving(Path(folder), BIG) as (site, server),
+    ):
+        for clients in (1, CLIENTS):
+            flat_out(small, SMALL, clients)
+            flat_out(site, BIG, clients)
+        crowd = workload.invite_judges(site, CROWD)
+        load = drive(crowd, after(seconds=CROWD_SECONDS), think=CROWD_THINKS)
+        row(f"A crowd, {CROWD_THINKS} s a grade", site, crowd, load)
+        beside_jobs(site, workload.first_account(site, server), Path(folder))
 
 
 if __name__ == "__main__":

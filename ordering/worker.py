@@ -83,7 +83,8 @@ def _claim(job: Job | None) -> JobPart | None:
         unclaimed = queued.filter(id=part.id, attempts=part.attempts)
         if unclaimed.update(state=JobState.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()):
             part.attempts += 1
-            Job.objects.filter(id=part.job_id, state=JobState.QUEUED).update(state=JobState.RUNNING)
+            if part.job.state == JobState.QUEUED:
+                Job.objects.filter(id=part.job_id, state=JobState.QUEUED).update(state=JobState.RUNNING)
             return part
     return None
 
@@ -124,7 +125,8 @@ def _complete(part: JobPart) -> None:
     # Without the lock, two workers that end together could each see the other's part as running.
     job = Job.objects.select_for_update(no_key=True).get(id=part.job_id)
     _while_claimed(part).update(state=JobState.DONE, progress=1)
-    if not job.parts.exclude(state=JobState.DONE).exists():
+    # From the end, where the undone parts are: judges wait while this holds SQLite's write lock.
+    if job.parts.exclude(state=JobState.DONE).values("id").last() is None:
         jobs.finish(job, JobState.DONE)
 
 
