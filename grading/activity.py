@@ -28,6 +28,10 @@ class Activity:
     agreement: float | None = None
 
     @property
+    def needs_a_look(self) -> bool:
+        return bool(self.flags) and not self.participant.excluded
+
+    @property
     def minutes(self) -> float:
         return self.ms / 60_000
 
@@ -78,7 +82,7 @@ def _add_totals(
         activity.items, activity.skips = row["items"], row["tasks"] - row["items"]
         activity.ms, activity.last_answer = row["total_ms"], row["last"]
         conduct[row[WHO]] = Conduct(
-            [], row["timed"], row["rushed"], row["grades"], any(row[key] for key in spreads)
+            [], row["timed"], row["rushed"], row["grades"], not spreads or any(row[key] for key in spreads)
         )
 
 

@@ -7,6 +7,7 @@ from django.db import transaction
 from grading import studies
 from grading.models import Study, StudyState
 from grading.questions import DEFAULT_QUESTIONS, QUESTIONS
+from ordering.methods.registry import METHODS
 from ordering.models import KEY_LENGTH, System
 from ordering.row_ids import RowsField
 
@@ -21,11 +22,17 @@ class SystemsField(RowsField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, system: System) -> str:
-        return system.name
+        method = METHODS.get(system.method)
+        return f"{system.name}: {method.title}" if method else system.name
 
 
 class DesignForm(forms.ModelForm):  # type: ignore[type-arg]
-    systems = SystemsField(System.objects.none(), required=False, label="Systems to grade")
+    systems = SystemsField(
+        System.objects.none(),
+        required=False,
+        label="Systems to grade",
+        help_text="Each can add one more text that a judge reads for every summary.",
+    )
     annotators_per_summary = forms.IntegerField(
         min_value=0, max_value=MOST_PER_SUMMARY, help_text="Each makes a reference order. 0 for grading only."
     )

@@ -1,5 +1,6 @@
 """Grades collected elsewhere become a closed study, on which the ordinary report works."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from grading.models import (
     StudyState,
     Task,
 )
+from grading.participants import pseudonym
 from grading.questions import QUESTIONS
 from grading.report.data import StudyData
 from grading.report.from_table import declared_scale, table_data
@@ -49,21 +51,21 @@ def import_part(part: JobPart) -> None:
         if writer.collection.studies.filter(name=name).exists():
             raise InputError(f"The collection already has a study called {name}. Give these another name.")
         scales = {question: declared_scale(question, None) for question in QUESTIONS}
-        table = table_data(name, _read(paths[0], part.job.args), scales)
+        table = table_data(name, _read(paths[0], part.job.args, writer.collection.language), scales)
         study = _create_study(writer, table)
         systems = find_systems(writer, table.systems)
         writer.create(Study.systems.through(study=study, system=system) for system in systems)
         blocks = _create_blocks(writer, study, table)
         items = _create_items(writer, table, blocks, systems)
-        grades = _create_answers(writer, study, table, items)
+        grades = _create_answers(writer, _create_judges(writer, study, table), table, items)
         writer.finish(_outcome(table, blocks, grades), reverse("study", args=[study.id]))
 
 
-def _read(path: Path, args: Mapping[str, Any]) -> Iterator[GradeRow]:
+def _read(path: Path, args: Mapping[str, Any], language: str) -> Iterator[GradeRow]:
     asked = {name: name for name in QUESTIONS if name != args["question"]}
     asked[args["column"]] = args["question"]
     labels = {column: QUESTIONS[question].levels for column, question in asked.items()}
-    for row in read_grades(path, labels, columns=args["columns"]):
+    for row in read_grades(path, labels, columns=args["columns"], language=language):
         for column in row.grades:
             _check(row, column, asked[column])
         yield replace(row, grades={asked[column]: grade for column, grade in row.grades.items()})
@@ -141,14 +143,25 @@ def _create_items(writer: Writer, table: StudyData, blocks: list[Block], systems
     return items
 
 
-def _create_answers(writer: Writer, study: Study, table: StudyData, items: list[Item]) -> int:
+def _create_judges(writer: Writer, study: Study, table: StudyData) -> list[Participant]:
+    """Names become notes, which exports leave out. A study's own export keeps its pseudonyms."""
+    has_pseudonyms = all(re.fullmatch("P[0-9]+", person.name) for person in table.people)
     judges = [
         Participant(
-            study=study, pseudonym=each.name, judges=True, excluded=each.excluded, simulated=each.simulated
+            study=study,
+            pseudonym=person.name if has_pseudonyms else pseudonym(number),
+            label="" if has_pseudonyms else person.name,
+            judges=True,
+            excluded=person.excluded,
+            simulated=person.simulated,
         )
-        for each in table.people
+        for number, person in enumerate(table.people, 1)
     ]
     writer.create(judges)
+    return judges
+
+
+def _create_answers(writer: Writer, judges: list[Participant], table: StudyData, items: list[Item]) -> int:
     work = list(_work(table).items())
     for start in range(0, len(work), ROWS_PER_WRITE):
         writer.progress = start / len(work)

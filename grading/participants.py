@@ -19,6 +19,12 @@ ROLES: dict[str, dict[str, Any]] = {
     "annotator": {"annotates": True},
     "both": {"annotates": True, "judges": True},
 }
+CHANGES = {
+    "revoke": "The link of {} no longer works. Their answers are kept.",
+    "exclude": "{} is excluded. Their work is open to others, and the report says so.",
+    "include": "{} is included again. Work that others have taken over meanwhile is surplus.",
+    "erase": "{} is erased.",
+}
 
 
 def new_token() -> str:
@@ -28,6 +34,10 @@ def new_token() -> str:
 
 def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def pseudonym(number: int) -> str:
+    return f"P{number:03}"
 
 
 def link(token: str) -> str:
@@ -59,7 +69,7 @@ def invite(
     participants = Participant.objects.bulk_create(
         Participant(
             study=study,
-            pseudonym=f"P{issued + number + 1:03}",
+            pseudonym=pseudonym(issued + number + 1),
             label=labels[number] if number < len(labels) else "",
             annotates=annotates,
             judges=judges,
@@ -105,6 +115,17 @@ def set_excluded(participant: Participant, excluded: bool) -> None:
             places.regain(assignment)
         assignment.save(update_fields=["holds_place", "surplus"])
     places.recount_references(participant)
+
+
+def change(participant: Participant, action: str) -> str:
+    """Do one of CHANGES, and say what has happened."""
+    if action == "revoke":
+        revoke(participant)
+    elif action == "erase":
+        erase(participant)
+    else:
+        set_excluded(participant, action == "exclude")
+    return CHANGES[action].format(participant.pseudonym)
 
 
 def erase(participant: Participant) -> None:

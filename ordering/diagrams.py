@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 # summary.css lays out the headings and the sentences beside the drawing by these two.
-COLUMN_WIDTH = 88
+COLUMN_WIDTH = 80
 ROW_HEIGHT = 36
 
 CURVE_BOX = (48, 12, 408, 212)  # left, top, right, bottom

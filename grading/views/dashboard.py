@@ -19,7 +19,8 @@ def dashboard(request: HttpRequest, study_id: int) -> HttpResponse:
     everyone = activity_of(study)
     # Those who need a look come first, then whoever answered last.
     everyone.sort(
-        key=lambda row: (bool(row.flags), row.last_answer.timestamp() if row.last_answer else 0), reverse=True
+        key=lambda row: (row.needs_a_look, row.last_answer.timestamp() if row.last_answer else 0),
+        reverse=True,
     )
     page = page_of(request, progress.summaries_by_rank(study), SHOWN)
     context |= {
@@ -27,7 +28,7 @@ def dashboard(request: HttpRequest, study_id: int) -> HttpResponse:
         "recent_answers": progress.recent_answers(study),
         "activity": everyone[:SHOWN],
         "participant_count": len(everyone),
-        "flagged_count": sum(bool(row.flags) for row in everyone),
+        "flagged_count": sum(row.needs_a_look for row in everyone),
         "simulated": any(row.participant.simulated for row in everyone),
         "comments": progress.comments(study)[:5],
         "page": page,

@@ -58,17 +58,8 @@ def change(request: HttpRequest, participant_id: int) -> HttpResponse:
     match request.POST.get("action"):
         case "reissue" if not participant.study.imported:
             return _links_page(request, participant.study, [(participant, participants.reissue(participant))])
-        case "revoke":
-            participants.revoke(participant)
-            messages.success(request, "The link no longer works. Their answers are kept.")
-        case "exclude":
-            participants.set_excluded(participant, True)
-            messages.success(request, "Excluded. Their work is open to others, and the report says so.")
-        case "include":
-            participants.set_excluded(participant, False)
-            messages.success(
-                request, "Included again. Work that others have taken over meanwhile is surplus."
-            )
+        case "revoke" | "exclude" | "include" as action:
+            messages.success(request, participants.change(participant, action))
         case _:
             raise Http404
     return redirect("participant", participant.id)
@@ -77,8 +68,7 @@ def change(request: HttpRequest, participant_id: int) -> HttpResponse:
 def erase(request: HttpRequest, participant_id: int) -> HttpResponse:
     participant = get_participant(request, participant_id)
     if request.method == "POST":
-        participants.erase(participant)
-        messages.success(request, f"{participant.pseudonym} is erased.")
+        messages.success(request, participants.change(participant, "erase"))
         return redirect("participants", participant.study_id)
     return render(
         request, "participants/erase.html", {"study": participant.study, "participant": participant}

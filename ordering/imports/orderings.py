@@ -49,6 +49,7 @@ class Importer:
             path,
             self._corpus_summaries,
             system=args["name"] or None,
+            language=self.writer.collection.language,
             shuffle=args["shuffle"],
             record_failures=args["record_failures"],
         )

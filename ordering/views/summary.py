@@ -14,7 +14,8 @@ from ordering.tracing import Traced, trace
 from ordering.views.browsing import get_summary
 from ordering.views.paging import page_of
 
-COLUMNS_PER_PAGE = 12
+# Beside the one being read, as many as the page is wide enough for.
+COLUMNS_PER_PAGE = 10
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from grading import imported
+from grading.activity import activity_of
 from grading.models import Answer, Block, Item, Participant, Study, StudyState, Task
 from grading.report.from_study import study_data
 from ordering import worker
@@ -30,7 +31,7 @@ def answers():
     assignment = "task__assignment__"
     names = f"{assignment}block__document_set__key", "task__item__credits__system__name"
     rows = Answer.objects.within_cap()
-    return set(rows.values_list(*names, f"{assignment}participant__pseudonym", "grade", "q5"))
+    return set(rows.values_list(*names, f"{assignment}participant__label", "grade", "q5"))
 
 
 def test_numbers_and_labels_become_a_closed_study(send):
@@ -46,6 +47,23 @@ def test_numbers_and_labels_become_a_closed_study(send):
         ("flood", "theirs", "first", 4, 2),
         ("fire", "mine", "first", 1, 1),
     }
+
+
+def test_judges_names_are_kept_apart_from_their_pseudonyms(send):
+    send()
+
+    assert set(Participant.objects.values_list("pseudonym", "label")) == {
+        ("P001", "first"),
+        ("P002", "second"),
+    }
+
+
+def test_a_table_is_read_in_the_collections_language(send, collection):
+    collection.language = "pl"
+    collection.save()
+    send("set,system,judge,grade\npowódź,łańcuch,first,3\n".encode("cp1250"))
+
+    assert System.objects.get().name == "łańcuch"
 
 
 def test_the_report_works_without_the_texts(send, owner_client):
@@ -101,6 +119,15 @@ def test_other_columns_and_a_five_point_scale(send):
     send(table, **columns, question="q5")
 
     assert answers() == {("flood", "mine", "first", None, 5)}
+
+
+def test_judges_who_were_asked_only_about_grammar_are_not_flagged_as_uniform(send):
+    send(
+        "set,system,judge,grade\n" + "".join(f"s{n},mine,first,{n % 5 + 1}\n" for n in range(15)),
+        question="q1",
+    )
+
+    assert [row.flags for row in activity_of(Study.objects.get())] == [[]]
 
 
 @pytest.mark.parametrize("grade", ["0", "2.5", "9", "splendid"])

@@ -110,16 +110,16 @@ def test_a_study_is_run_from_the_command_line(collection, capsys):
 
     def study(*args):
         call_command("study", *args)
-        return capsys.readouterr().out.lstrip("\ufeff")
+        return capsys.readouterr().out
 
     number = study("create", "News", "Scripted", "--judges", "1", "--no-repairs").strip()
     assert "is open" in study("open", number)
     [row] = csv.DictReader(io.StringIO(study("invite", "Scripted")))
     assert Client().get(row["link"].removeprefix("http://127.0.0.1:8000"), follow=True).status_code == 200
     simulate(Participant.objects.get())
-    assert "Graded: 1 of 1" in study("status", number)
+    assert "once for each judge: 1 of 1" in study("status", number)
     study("exclude", number, row["participant"])
-    assert "Graded: 0 of 1" in study("status", number)
+    assert "once for each judge: 0 of 1" in study("status", number)
     with pytest.raises(CommandError, match="No system is called 'gamma'"):
         study("create", "News", "Other", "--systems", "gamma")
 

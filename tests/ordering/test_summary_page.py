@@ -73,7 +73,7 @@ def test_a_summary_needs_no_documents_reference_or_english(owner_client, collect
 
 
 def test_a_thread_joins_a_sentences_places():
-    assert diagrams.braid([[0, 1], [1, 0]])["threads"][0].path == "M44 18C88 18 88 54 132 54"
+    assert diagrams.braid([[0, 1], [1, 0]])["threads"][0].path == "M40 18C80 18 80 54 120 54"
 
 
 @pytest.mark.parametrize(("highest", "top"), [(0, "0.001"), (1.92, "2"), (5, "5"), (730, "800")])

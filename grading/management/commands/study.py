@@ -1,4 +1,5 @@
 from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from grading.management.lookup import find_study
 from grading.models import Participant, Study, StudyState
 from grading.payment import payment_sheet
 from grading.progress import study_progress
+from grading.spreadsheet import BYTE_ORDER_MARK
 from grading.workload import workload_of
 from ordering.corpus import InputError
 from ordering.management.base import DatabaseCommand
@@ -81,7 +83,7 @@ class Command(DatabaseCommand):
 
     def manage(self, study: Study, action: str, options: dict[str, Any]) -> None:
         if action == "participants":
-            self.stdout.write("".join(payment_sheet(study)), ending="")
+            self.print_sheet(payment_sheet(study))
             return
         _check_designed(study)
         if action == "invite":
@@ -94,8 +96,8 @@ class Command(DatabaseCommand):
                 studies.change_state(study, STATES[action])
             order, grade = study_progress(study).values()
             self.stdout.write(
-                f"{study.name} is {study.state}. Ordered: {order.done:,} of {order.wanted:,}. "
-                f"Graded: {grade.done:,} of {grade.wanted:,}."
+                f"{study.name} is {study.state}. References: {order.done:,} of {order.wanted:,}. "
+                f"Summaries graded, once for each judge: {grade.done:,} of {grade.wanted:,}."
             )
 
     def change(self, study: Study, pseudonym: str, action: str) -> None:
@@ -107,19 +109,19 @@ class Command(DatabaseCommand):
         if action == "reissue":
             _check_designed(study)
             self.print_links([(participant, participants.reissue(participant))])
-        elif action == "revoke":
-            participants.revoke(participant)
-        elif action == "erase":
-            participants.erase(participant)
         else:
-            participants.set_excluded(participant, action == "exclude")
+            self.stderr.write(participants.change(participant, action), style_func=str)
 
     def print_links(self, invited: list[tuple[Participant, str]]) -> None:
         address = settings.PUBLIC_URL or "http://127.0.0.1:8000"
         if not settings.PUBLIC_URL:
             self.stderr.write(f"SERIATIM_URL is not set, so the links begin with {address}.", style_func=str)
         links = [(participant, address + participants.link(token)) for participant, token in invited]
-        self.stdout.write("".join(participants.links_sheet(links)), ending="")
+        self.print_sheet(participants.links_sheet(links))
+
+    def print_sheet(self, chunks: Iterable[str]) -> None:
+        """Without the mark that Excel needs, which a script would read as part of the header."""
+        self.stdout.write("".join(chunks).removeprefix(BYTE_ORDER_MARK), ending="")
 
 
 def _add_design_arguments(parser: ArgumentParser) -> None:
