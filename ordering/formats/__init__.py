@@ -14,7 +14,7 @@ from ordering.formats.files import AnyPath, File
 from ordering.formats.folders import read_folders
 from ordering.formats.jsonl import read_json_sets
 from ordering.formats.kinds import Kind, kind_of
-from ordering.formats.nist import set_key
+from ordering.formats.nist import folder_key, nearest_set_key
 from ordering.formats.problems import OnNote, OnProblem, ignore, note_files, quoted, reporting, stop
 from ordering.formats.set_tables import TableSets
 from ordering.formats.walking import Walker
@@ -93,12 +93,18 @@ def _leave_out_nist_extras(files: dict[Kind, list[File]]) -> None:
     nist_files = files[Kind.NEWSWIRE] + files[Kind.NIST_SUMMARY]
     roots = {file.name.partition("/")[0] for file in nist_files if file.folder}
     newswire_folders = {file.folder for file in files[Kind.NEWSWIRE]}
+    newswire_sets = {folder_key(folder) or nearest_set_key(folder) for folder in newswire_folders}
 
     def is_extra(kind: Kind, file: File) -> bool:
-        is_in_a_set = set_key(file.folder.rpartition("/")[2]) or file.folder in newswire_folders
-        return file.name.partition("/")[0] in roots and (kind is Kind.TABLE or not is_in_a_set)
+        if file.name.partition("/")[0] not in roots:
+            return False
+        if kind in (Kind.TABLE, Kind.JSON):
+            return True
+        key = nearest_set_key(file.folder)
+        has_its_documents = kind is Kind.TEXT and key in newswire_sets
+        return file.folder not in newswire_folders and (not key or has_its_documents)
 
-    for kind in (Kind.TEXT, Kind.SUMMARY, Kind.TABLE):
+    for kind in (Kind.TEXT, Kind.SUMMARY, Kind.TABLE, Kind.JSON):
         files[Kind.OTHER] += [file for file in files[kind] if is_extra(kind, file)]
         files[kind] = [file for file in files[kind] if not is_extra(kind, file)]
 

@@ -21,6 +21,14 @@ class Options:
     on_note: OnNote
 
 
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A summary before it has an id in its set. `names` are the ids it could take, shortest first."""
+
+    names: tuple[str, ...]
+    summary: Summary
+
+
 def make_document(where: str, key: str, text: str, title: str, moment: Moment) -> Document:
     if not text:
         raise InputError(f"{where}: document {quoted(key)} has no text.")

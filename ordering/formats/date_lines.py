@@ -21,7 +21,7 @@ SPAN = re.compile(
 SURELY_A_DATE = re.compile(
     rf"(?:{NUMERIC}|\d\d?[-/.](?:\d\d?|[a-z]{{3}}(?=-))[-/.]\d\d"
     rf"|{MONTH}\.? \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?)"
-    r"(?:[ T,]+\d\d?:\d\d.{{0,15}})?",
+    r"(?:[ T,]+\d\d?:\d\d.{0,15})?",
     re.I,
 )
 LABEL = re.compile(

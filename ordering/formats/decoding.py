@@ -1,6 +1,7 @@
 """Bytes to text, and text that any database can store."""
 
 import re
+from contextlib import suppress
 from typing import IO
 
 from charset_normalizer import from_bytes
@@ -30,11 +31,17 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def encoding_of(name: str, stream: IO[bytes], language: str) -> str:
+    sample = _sample(stream)
+    # Valid UTF-8 is not put to the guess, which takes a table with “τ≥α” in it for a code page.
+    with suppress(UnicodeError):
+        if "\0" not in sample.decode():
+            return "utf_8"
     candidates = UNICODE + ([CODE_PAGES[language]] if language in CODE_PAGES else USUAL_CODE_PAGES)
-    match = from_bytes(_sample(stream), cp_isolation=candidates, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False)
+    if not matches:
         raise InputError(f"{name}: this is not text in a known encoding. Save it as UTF-8.")
-    return match.encoding
+    # Of readings that are equally clean the first is taken, so that “Chávez” is not read as “Chбvez”.
+    return min(matches, key=lambda match: (match.chaos, candidates.index(match.encoding))).encoding
 
 
 def _sample(stream: IO[bytes]) -> bytes:

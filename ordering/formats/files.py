@@ -1,5 +1,6 @@
 """One input file, wherever its bytes are kept."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from ordering.formats.decoding import encoding_of, storable
 AnyPath = str | PathLike[str]
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 JSON_START = re.compile(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"')
+HEAD_BYTES = 4096
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -53,31 +55,32 @@ class File:
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:
         try:
-            with Path(self.location).open("rb") as stream:
+            with open(self.location, "rb") as stream:  # noqa: PTH123 (a Path costs as much as the reading)
                 yield stream
         except OSError as error:
-            raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
+            raise InputError(f"{self.name}: cannot be read: {error.strerror or error}.") from error
 
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
         """The text after any byte order mark, with every kind of line end as a newline."""
         with self.open_bytes() as stream:
             encoding = encoding_of(self.name, stream, self.language)
-        try:
-            with Path(self.location).open(encoding=encoding) as text:
-                if text.read(1) != "\ufeff":
-                    text.seek(0)
-                yield text
-        except UnicodeError as error:
-            raise InputError(
-                f"{self.name}: this mixes encodings, or is damaged. Save it as UTF-8."
-            ) from error
+            stream.seek(0)
+            try:
+                with io.TextIOWrapper(stream, encoding) as text:
+                    if text.read(1) != "\ufeff":
+                        text.seek(0)
+                    yield text
+            except UnicodeError as error:
+                raise InputError(
+                    f"{self.name}: this mixes encodings, or is damaged. Save it as UTF-8."
+                ) from error
 
     def head(self) -> bytes:
         with self.open_bytes() as stream:
             if not stream.seekable():
                 raise InputError(f"{self.name}: this cannot be read from a pipe. Save it to a file.")
-            return stream.read(512)
+            return stream.read(HEAD_BYTES)
 
     def is_workbook(self) -> bool:
         return self.head().startswith(WORKBOOK_SIGNATURES)

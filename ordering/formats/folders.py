@@ -10,16 +10,18 @@ from posixpath import commonpath
 
 from ordering.corpus import Document, InputError, Sentence, Summary
 from ordering.formats import nist
-from ordering.formats.building import Options, PlacedSet, make_set, make_summary
+from ordering.formats.building import Draft, Options, PlacedSet, make_set, make_summary
 from ordering.formats.dates import DateReader
 from ordering.formats.files import File
 from ordering.formats.kinds import SUMMARY_PATH, Kind
 from ordering.formats.newswire import date_in_id, newswire_documents
 from ordering.formats.plain_text import text_document, written_date_in
 from ordering.formats.problems import note_files, reporting
+from ordering.formats.records import checked_id
 from ordering.formats.summary_text import summary_sentences
 
 ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tbz2|txz|tar\.\w+)$", re.I)
+DOCUMENT_FOLDERS = {"docs", "documents", "articles", "sources"}
 LOOSE_FILES = "documents"  # the id of the set of files that were given one by one
 
 
@@ -36,7 +38,7 @@ class Folder:
 
     @property
     def key(self) -> str | None:
-        return nist.set_key(self.path.rpartition("/")[2])
+        return nist.folder_key(self.path)
 
 
 def read_folders(files: Mapping[Kind, list[File]], options: Options) -> Iterator[PlacedSet]:
@@ -55,20 +57,34 @@ def read_folders(files: Mapping[Kind, list[File]], options: Options) -> Iterator
         if documents or drafts:
             with reporting(options.on_problem):
                 title = titles.get((folder.key or "").partition("-")[0], "")
-                yield where, make_set(where, key, documents, _summaries(drafts, documents), title)
+                yield where, make_set(where, key, documents, _summaries(where, drafts, documents), title)
 
 
 def _group(files: Mapping[Kind, list[File]]) -> list[Folder]:
+    with_summaries = {_summary_folder(file) for file in files[Kind.SUMMARY]}
     folders: dict[str, Folder] = {}
     for kind in (Kind.NEWSWIRE, Kind.TEXT, Kind.SUMMARY):
         for file in files[kind]:
-            path = file.folder
-            if kind is Kind.SUMMARY:
-                path = re.sub(r"(?i)/(summaries|references)$", "", path)
-            elif kind is Kind.NEWSWIRE and nist.SET_NAME.fullmatch(file.stem):
-                path = f"{path}/{file.stem}".lstrip("/")  # a whole set in one file
+            path = (
+                _summary_folder(file)
+                if kind is Kind.SUMMARY
+                else _document_folder(kind, file, with_summaries)
+            )
             folders.setdefault(path, Folder(path)).files.append((kind, file))
     return list(folders.values())
+
+
+def _summary_folder(file: File) -> str:
+    return re.sub(r"(?i)/(summaries|references)$", "", file.folder)
+
+
+def _document_folder(kind: Kind, file: File, with_summaries: set[str]) -> str:
+    if kind is Kind.NEWSWIRE and nist.SET_NAME.fullmatch(file.stem):
+        return f"{file.folder}/{file.stem}".lstrip("/")  # a whole set in one file
+    parent, _, name = file.folder.rpartition("/")
+    if parent and name.lower() in DOCUMENT_FOLDERS and (parent in with_summaries or nist.folder_key(parent)):
+        return parent
+    return file.folder
 
 
 def _without_copies(folders: list[Folder]) -> list[Folder]:
@@ -96,7 +112,7 @@ def _attach(summaries: Sequence[File], folders: list[Folder], options: Options) 
     has_documents = bool(folders)
     strays = []
     for file in summaries:
-        key = nist.summary_set_key(file)
+        key = nist.nearest_set_key(file.name)
         if not has_documents and not by_key[key]:
             folders.append(Folder(key or file.folder))
             by_key[key].append(folders[-1])
@@ -131,9 +147,9 @@ def _document_id(file: File) -> str:
     return file.stem if file.suffix[1:].isalpha() else file.base_name
 
 
-def _contents(folder: Folder, dates: DateReader, options: Options) -> tuple[list[Document], list[nist.Draft]]:
+def _contents(folder: Folder, dates: DateReader, options: Options) -> tuple[list[Document], list[Draft]]:
     documents: list[Document] = []
-    drafts: list[nist.Draft] = []
+    drafts: list[Draft] = []
     empty = []
     for kind, file in folder.files:
         with reporting(options.on_problem):
@@ -143,13 +159,23 @@ def _contents(folder: Folder, dates: DateReader, options: Options) -> tuple[list
             elif kind is Kind.TEXT:
                 documents.append(_text_document(file, dates))
             elif kind is Kind.NIST_SUMMARY:
-                drafts += nist.nist_summaries(file, options.language)
+                drafts += _nist_summaries(file, options.language)
             else:
                 drafts.append(_text_summary(file, options.language))
             if len(documents) + len(drafts) == before:
                 empty.append(file)
-    note_files(options.on_note, "no text", empty)
+    note_files(options.on_note, "no usable text", empty)
     return list(dict.fromkeys(documents)), drafts
+
+
+def _nist_summaries(file: File, language: str) -> list[Draft]:
+    """What some system garbled years ago is no reason to refuse the collection."""
+    try:
+        return list(nist.nist_summaries(file, language))
+    except InputError:
+        if nist.is_peer(file):
+            return []
+        raise
 
 
 def _text_document(file: File, dates: DateReader) -> Document:
@@ -157,22 +183,24 @@ def _text_document(file: File, dates: DateReader) -> Document:
     return document if document.date else replace(document, date=date_in_id(document.id))
 
 
-def _text_summary(file: File, language: str) -> nist.Draft:
-    sentences = tuple(summary_sentences(file.text(), language))
+def _text_summary(file: File, language: str) -> Draft:
     match = SUMMARY_PATH.search(file.name)
     path = match[0].strip("/") if match else file.base_name
-    return nist.Draft(file.name, (file.stem, path), sentences, path.lower().startswith("reference"))
+    sentences, is_reference = summary_sentences(file.text(), language), path.lower().startswith("reference")
+    return Draft((file.stem, path), make_summary(file.name, file.stem, sentences, reference=is_reference))
 
 
-def _summaries(drafts: list[nist.Draft], documents: Sequence[Document]) -> list[Summary]:
+def _summaries(where: str, drafts: list[Draft], documents: Sequence[Document]) -> list[Summary]:
     # NIST ships a summary several times: for ROUGE, for its judges, and among the peers.
-    unique: dict[tuple[str, str], nist.Draft] = {}
+    unique: dict[tuple[str, str], Draft] = {}
     for draft in drafts:
-        letters = re.sub(r"\W", "", "".join(sentence.text for sentence in draft.sentences))
+        letters = re.sub(r"\W", "", "".join(sentence.text for sentence in draft.summary.sentences))
         unique.setdefault((draft.names[0], letters), draft)
     ids = {document.id.upper(): document.id for document in documents}
     summaries = []
     for key, draft in zip(_distinct([each.names for each in unique.values()]), unique.values(), strict=True):
-        sentences = [Sentence(each.text, ids.get((each.document or "").upper())) for each in draft.sentences]
-        summaries.append(make_summary(draft.where, key, sentences, reference=draft.reference))
+        cited = (
+            Sentence(each.text, ids.get((each.document or "").upper())) for each in draft.summary.sentences
+        )
+        summaries.append(replace(draft.summary, id=checked_id(where, key), sentences=tuple(cited)))
     return summaries

@@ -2,21 +2,33 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ordering.corpus import InputError
+from ordering.formats.decoding import storable
 from ordering.formats.fields import SET, SUMMARY
 from ordering.formats.files import AnyPath, File
 from ordering.formats.problems import OnProblem, quoted, reporting, stop
-from ordering.formats.records import Record, Spellings, is_missing, plain_name
-from ordering.formats.tables import read_table
+from ordering.formats.records import Record, Spellings, checked_id, is_missing, plain_name
+from ordering.formats.tables import listed_in, read_table
 
 NUMBER = r"[-+]?\d{1,9}(?:[.,]\d+)?"
+UNUSED_STATUSES = {"surplus", "abandoned", "skipped", "superseded"}
 USUAL_NAMES = {
-    "judge": ("judge", "rater", "annotator", "evaluator", "judge id", "rater id", "annotator id"),
+    "judge": (
+        "judge",
+        "rater",
+        "annotator",
+        "evaluator",
+        "judge id",
+        "rater id",
+        "annotator id",
+        "participant",
+        "worker id",
+    ),
     "set": SET,
     "summary": SUMMARY,
-    "system": ("system", "system id", "peer"),
+    "system": ("system", "system id", "peer", "model"),
     "item": ("item", "item id"),
 }
 
@@ -54,51 +66,63 @@ def read_grades(
     file = File.at(path, language)
     renamed = {role: (name,) for role, name in (columns or {}).items() if name}
     names = USUAL_NAMES | renamed
-    needs = [names["judge"], (names["system"][0], *names["item"], *names["system"]), tuple(questions)]
+    # An item stands in for a set and a system.
+    needs = [
+        names["judge"],
+        *((names[role][0], *names["item"], *names[role]) for role in ("set", "system")),
+        tuple(questions),
+        *(each for role, each in renamed.items() if role != "judge"),
+    ]
     seen: dict[tuple[str, ...], GradeRow] = {}
     spellings = Spellings()
-    for record in read_table(file, [*needs, *renamed.values()], on_problem):
+    for record in read_table(file, needs, on_problem):
         with reporting(on_problem):
-            row = _row(record, names, questions)
-            if not row.grades:
-                continue
-            for role, name in (("judge", row.judge), ("set", row.set), ("system", row.system)):
-                spellings.check(row.where, role, name)
-            key = (row.judge, row.set, row.summary, row.system, row.item, row.status)
-            earlier = seen.setdefault(key, row)
-            if earlier is row or row.status == "repeat":
-                yield row
-            elif earlier.grades != row.grades:
-                raise record.error(
-                    f"judge {quoted(row.judge)} graded this item differently at {earlier.where}. "
-                    "Keep one row, or add a “summary” column that tells the items apart."
-                )
+            for row in _rows(record, names, questions):
+                for role, name in (("judge", row.judge), ("set", row.set), ("system", row.system)):
+                    spellings.check(row.where, role, name)
+                key = (row.judge, row.set, row.summary, row.system, row.item, row.status)
+                earlier = seen.setdefault(key, row)
+                if earlier is row or row.status == "repeat":
+                    yield row
+                elif earlier.grades != row.grades:
+                    raise record.error(
+                        f"judge {quoted(row.judge)} graded this item differently at {earlier.where}. "
+                        "Keep one row, or add a “summary” column that tells the items apart."
+                    )
     if not seen:
-        raise InputError(f"{file.name}: the table has no grades.")
+        raise InputError(f"{file.name}: the table has no grades that count.")
 
 
-def _row(
+def _rows(
     record: Record, names: Mapping[str, Sequence[str]], questions: Mapping[str, Sequence[str]]
-) -> GradeRow:
+) -> list[GradeRow]:
+    """One for each system that the record names, and none if it has no grade that a report would use."""
+    status = record.text("status").lower()
+    if status in UNUSED_STATUSES or (status == "excluded" and record.flag("repeat")):
+        return []
     grades = {
         question: _grade(record, question, labels)
         for question, labels in questions.items()
         if not is_missing(record.text(question))
     }
+    if not grades:
+        return []
     required = {"judge", "item"} if record.has(*names["item"]) else {"judge", "set", "system"}
-    ids = {
-        role: record.id(*names[role]) if grades and role in required else record.optional_id(*names[role])
-        for role in USUAL_NAMES
-    }
-    status = record.text("status").lower()
-    return GradeRow(
+    row = GradeRow(
         where=record.where,
         grades=grades,
         status=status if status in ("excluded", "repeat") else "counted",
         control=record.text("control").lower(),
         simulated=record.flag("simulated"),
-        **ids,
+        **{
+            role: (record.id if role in required else record.optional_id)(*names[role])
+            for role in USUAL_NAMES
+        },
     )
+    systems = None if row.system else listed_in(record.text("systems"), r"\s*[,;\n]\s*")
+    if systems:
+        return [replace(row, system=checked_id(row.where, storable(str(system)))) for system in systems]
+    return [row]
 
 
 def _grade(record: Record, question: str, labels: Sequence[str]) -> float:

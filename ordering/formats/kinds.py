@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 from ordering.formats import nist, tables
-from ordering.formats.files import JSON_START, JSON_SUFFIXES, File
+from ordering.formats.files import HEAD_BYTES, JSON_START, JSON_SUFFIXES, File
 
 TEXT_SUFFIX = re.compile(r"|\.(?:txt|text|md|story|.*[\d\W_].*)")
 BINARY_SUFFIXES = {".mp3", ".mp4", ".7z"}
@@ -34,7 +34,7 @@ def kind_of(file: File) -> Kind:
     head = file.head()
     # Enough of a reading to see ASCII markup, in UTF-16 too.
     start = head.translate(None, b"\0\xef\xbb\xbf\xfe\xff").decode("latin-1").lstrip()
-    if not start and len(head) < 512:
+    if not start and len(head) < HEAD_BYTES:
         return Kind.EMPTY
     if file.suffix in JSON_SUFFIXES or JSON_START.match(start):
         return Kind.JSON
@@ -49,6 +49,7 @@ def _nist_kind(file: File, start: str) -> Kind | None:
     if nist.SUMMARY_NAME.fullmatch(file.base_name):
         return Kind.NIST_SUMMARY
     if start.startswith("<"):
+        start = re.sub(r"(?s)<!--.*?(?:-->|$)", "", start)
         if re.search(r"<DOC[\s>]", start, re.I):
             return Kind.NEWSWIRE
         if re.search(r"<(?:s\s+docid|SUM\s|multi\s)", start, re.I):
@@ -64,7 +65,8 @@ def _text_kind(file: File, start: str) -> Kind:
     if ABOUT_THE_DATA.fullmatch(file.base_name):
         return Kind.OTHER
     # A spreadsheet's "Unicode text", or a table from a pipe.
-    header = re.split(r"\"?\s*[\t,;]\s*\"?", start.splitlines()[0].strip('" ').lower()) if start else []
-    if "set" in header and {"text", "sentence"} & set(header):
+    first_line = start.partition("\n")[0].partition("\r")[0].lower()
+    header = {cell.strip('" ') for cell in re.split(r"[\t,;]", first_line)}
+    if "set" in header and {"text", "sentence"} & header:
         return Kind.TABLE
     return Kind.SUMMARY if SUMMARY_PATH.search(file.name) else Kind.TEXT

@@ -83,12 +83,12 @@ def _headline(content: str) -> str:
 def _story(content: str) -> str:
     leads = sgml.contents(content, "LEADPARA|LP")
     markup = "\n\n".join(leads + sgml.contents(content, "TEXT"))
-    if "<LEADPARA>" in content:
+    if sgml.contents(content, "LEADPARA"):
         markup = SEMICOLON_BREAK.sub("\n\n", markup)
     story = _paragraphs(markup)
     # A few stories of the New York Times stand in the BODY, above a TEXT that has only the credits.
     body = HEADING.sub("", "".join(sgml.contents(content, "BODY")))
-    return _paragraphs(body) if body.find("<TEXT>") > max(len(story), LONGEST_PREAMBLE) else story
+    return _paragraphs(body) if body.upper().find("<TEXT>") > max(len(story), LONGEST_PREAMBLE) else story
 
 
 def _paragraphs(markup: str) -> str:

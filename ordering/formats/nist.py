@@ -2,39 +2,43 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ordering.corpus import Sentence
 from ordering.formats import sgml
+from ordering.formats.building import Draft, make_summary
 from ordering.formats.files import File
 from ordering.formats.summary_text import summary_sentences
 
 # D0601A, d30001t and d061jb end in assessors' letters. D0801A-B is the second part of an update task.
 SET = r"d(?P<number>\d{2,6})(?P<assessors>[a-z]{0,2})(?P<part>-[a-z])?"
-SET_NAME = re.compile(rf"{SET}(?![a-z\d])", re.I)
-SUMMARY_NAME = re.compile(rf"{SET}\.M\.(?P<size>\d+)\.[a-z]\.(?P<author>[a-z\d]+)(?:\.txt|\.html?)?", re.I)
+SET_NAME = re.compile(rf"(?<![a-z\d]){SET}(?![a-z\d])", re.I)
+SUMMARY_NAME = re.compile(
+    rf"{SET}\.M\.(?P<size>\d+)\.[a-z]\.(?P<author>[a-z\d]+)(?:\.(?:txt|sum|spl|html?|xml|sgml?))?", re.I
+)
 ONE_DOCUMENT_NAME = re.compile(rf"{SET}\.P\.\d+\..*|perdocs", re.I)
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """A summary before it has an id in its set. `names` are the ids it could take, shortest first."""
-
-    where: str
-    names: tuple[str, ...]
-    sentences: tuple[Sentence, ...]
-    reference: bool
 
 
 def set_key(name: str) -> str | None:
     """What the names of a set's folder, summaries and topic have in common."""
-    match = SET_NAME.match(name)
+    match = SET_NAME.search(name)
     return f"D{match['number']}{match['part'] or ''}".upper() if match else None
 
 
-def summary_set_key(file: File) -> str | None:
-    """From the file's name, or else from the nearest folder that has a set's name."""
-    return next(filter(None, map(set_key, reversed(file.name.split("/")))), None)
+def folder_key(path: str) -> str | None:
+    """A folder of documents may go by its set's bare number."""
+    name = path.rpartition("/")[2]
+    return set_key(f"D{name}" if name.isdecimal() else name)
+
+
+def nearest_set_key(path: str) -> str | None:
+    """From the last part of the path that has a set's name."""
+    return next(filter(None, map(set_key, reversed(path.split("/")))), None)
+
+
+def is_peer(file: File) -> bool:
+    """NIST numbers the systems, and gives people letters."""
+    named = SUMMARY_NAME.fullmatch(file.base_name)
+    return named is not None and named["author"][-1].isdecimal()
 
 
 def nist_summaries(file: File, language: str) -> Iterator[Draft]:
@@ -48,8 +52,8 @@ def nist_summaries(file: File, language: str) -> Iterator[Draft]:
         folder = file.folder.rpartition("/")[2]
         names = (author, f"{size}-{author}") if author else (size, f"{folder}-{size}")
         if sentences := _sentences(content, language):
-            unique = (f"{folder}-{names[1]}", file.name)
-            yield Draft(file.name, names + unique, tuple(sentences), reference=not author[-1:].isdecimal())
+            summary = make_summary(file.name, names[0], sentences, reference=not author[-1:].isdecimal())
+            yield Draft((*names, f"{folder}-{names[1]}", file.name), summary)
 
 
 def _sentences(markup: str, language: str) -> list[Sentence]:

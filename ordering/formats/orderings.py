@@ -1,10 +1,6 @@
 """Orderings made elsewhere, by systems or by people, in JSON Lines or a table."""
 
-import json
-import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import Any
 
 from ordering.corpus import InputError, Ordering, Summary
 from ordering.formats.fields import POSITION, SET, SUMMARY
@@ -12,8 +8,8 @@ from ordering.formats.files import AnyPath, File
 from ordering.formats.json_values import json_values
 from ordering.formats.permutations import order_from_indices, order_from_texts
 from ordering.formats.problems import OnProblem, quoted, reporting, stop
-from ordering.formats.records import Record, Spellings, checked_id, in_position, is_missing
-from ordering.formats.tables import read_table
+from ordering.formats.records import Record, Spellings, checked_id, in_position
+from ordering.formats.tables import listed_in, read_table
 from ordering.shuffling import shuffled_order
 
 SYSTEM = ("system", "system id", "annotator", "model", "method")
@@ -113,21 +109,12 @@ def _table_records(file: File, on_problem: OnProblem) -> Iterator[Record]:
         if row.has(*SENTENCE) or not row.has(*ORDER, "sentences"):
             groups.setdefault((row.text(*SET), row.text(*SUMMARY), row.text(*SYSTEM)), []).append(row)
         else:
-            order = _listed(row.text(*ORDER), r"[\s,;|\[\]()]+")
-            sentences = _listed(row.text("sentences"), r"\s*\n\s*")
+            order = listed_in(row.text(*ORDER), r"[\s,;|\[\]()]+")
+            sentences = listed_in(row.text("sentences"), r"\s*\n\s*")
             yield Record(row.where, {**row.fields, "order": order, "sentences": sentences})
     for rows in groups.values():
         with reporting(on_problem):
             yield _joined(rows)
-
-
-def _listed(cell: str, separator: str) -> list[Any] | None:
-    if is_missing(cell):
-        return None
-    if cell.startswith("["):
-        with suppress(ValueError, RecursionError):
-            return list(json.loads(cell))
-    return [part for part in re.split(separator, cell) if part]
 
 
 def _joined(rows: list[Record]) -> Record:

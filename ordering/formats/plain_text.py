@@ -48,4 +48,4 @@ def _is_headline(first: str, rest: str) -> bool:
 
 
 def _tidy(body: str) -> str:
-    return re.sub(r"\n{3,}", "\n\n", body).strip()
+    return re.sub(r"\n\n\n+", "\n\n", body).strip()

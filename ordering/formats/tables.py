@@ -2,17 +2,20 @@
 
 import csv
 import datetime as dt
+import json
 import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from ordering.corpus import InputError
 from ordering.formats import limits
 from ordering.formats.files import File
-from ordering.formats.problems import OnProblem, quoted, reporting, stop
-from ordering.formats.records import Record, plain_name
+from ordering.formats.problems import MissingColumnsError, OnProblem, quoted, reporting, stop
+from ordering.formats.records import Record, is_missing, plain_name
 from ordering.formats.walking import DAMAGE
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
@@ -50,6 +53,16 @@ def read_table(file: File, needs: Needs, on_problem: OnProblem = stop) -> Iterat
         raise _no_header(file, tops, needs)
 
 
+def listed_in(cell: str, separator: str) -> list[Any] | None:
+    """A list in one cell: as JSON, or with the pattern `separator` between its parts."""
+    if is_missing(cell):
+        return None
+    if cell.startswith("["):
+        with suppress(ValueError, RecursionError):
+            return list(json.loads(cell))
+    return [part for part in re.split(separator, cell) if part]
+
+
 def _lacking(cells: list[str], needs: Needs) -> Needs:
     present = {plain_name(cell) for cell in cells if len(cell) <= limits.ID_CHARACTERS}
     return [names for names in needs if present.isdisjoint(map(plain_name, names))]
@@ -59,8 +72,12 @@ def _no_header(file: File, tops: list[Row], needs: Needs) -> InputError:
     if not tops:
         return InputError(f"{file.name}: the table is empty.")
     where, cells = min(tops, key=lambda row: (len(_lacking(row[1], needs)), len(row[1]) <= 1))
-    lacking = ", and no column ".join(" or ".join(map(quoted, names[:2])) for names in _lacking(cells, needs))
-    return InputError(f"{where}: the header has no column {lacking}. It has {quoted(', '.join(cells), 200)}.")
+    lacking = _lacking(cells, needs)
+    named = ", and no column ".join(" or ".join(map(quoted, names[:2])) for names in lacking)
+    return MissingColumnsError(
+        f"{where}: the header has no column {named}. It has {quoted(', '.join(cells), 200)}.",
+        [names[0] for names in lacking],
+    )
 
 
 def _records(start: str, header: list[str], rows: Iterable[Row], on_problem: OnProblem) -> Iterator[Record]:

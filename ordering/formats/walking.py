@@ -125,12 +125,18 @@ class Walker:
                         yield self._keep(name, stream)
 
     def _tar(self, file: File) -> Iterator[File]:
+        kept: dict[str, File] = {}
         with tarfile.open(file.location) as archive:
             for member in archive:
                 self._check_size(file.name, max(member.size, member.offset_data - self.unpacked_bytes))
                 name = self._member_name(file, member.name)
                 if name and member.isfile() and (stream := archive.extractfile(member)):
-                    yield self._keep(name, stream)
+                    kept[member.name] = self._keep(name, stream)
+                    yield kept[member.name]
+                elif name and member.islnk() and member.linkname in kept:
+                    # tar stores a file once, however many folders share it.
+                    with kept[member.linkname].open_bytes() as stream:
+                        yield self._keep(name, stream)
 
     def _compressed(self, file: File) -> Iterator[File]:
         with DECOMPRESSORS[file.suffix](file.location) as stream:

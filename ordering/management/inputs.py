@@ -18,8 +18,12 @@ def add_input_arguments(parser: ArgumentParser) -> None:
         metavar="PATH",
         help="JSON Lines, a table, a folder or an archive of document sets",
     )
-    parser.add_argument("--language", default="en", help="of the texts, as a name or a code (default: en)")
+    add_language_argument(parser)
     parser.add_argument("--date-order", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
+
+
+def add_language_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--language", default="en", help="of the texts, as a name or a code (default: en)")
 
 
 def read_input(options: Mapping[str, Any]) -> Iterator[DocumentSet]:

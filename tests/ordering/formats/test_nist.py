@@ -1,9 +1,14 @@
 import shutil
+import tarfile
 
 import pytest
 
+from ordering.corpus import InputError
 from ordering.formats import read_sets
 from tests.needs import real_data
+
+DOCNO = "NYT19990102.0001"
+SENTENCES = ["It rained.", "It stopped."]
 
 
 def newswire(docno, head="", text="It rained."):
@@ -55,6 +60,65 @@ def test_summaries_and_topics_find_their_sets(write, tmp_path, packing):
         "d90001t": ("", {"A": True, "d90001t": True}),
     }
     assert len(notes) == 3
+
+
+def outline(path, **options):
+    return {
+        each.id: (len(each.documents), {s.id: [x.text for x in s.sentences] for s in each.summaries})
+        for each in read_sets([path], **options)
+    }
+
+
+@pytest.mark.parametrize(
+    ("folder", "set_id"),
+    [("D0901A/docs", "D0901A"), ("docs/topic_d0901a", "topic_d0901a"), ("docs/0901", "0901")],
+)
+@pytest.mark.parametrize("model", ["models/D0901.M.250.A.B.sum", "D0901A/models/D0901.M.250.A.B"])
+def test_other_layouts(write, tmp_path, folder, set_id, model):
+    write(f"duc/{folder}/{DOCNO}.xml", f"<?xml?><!-- {'Terms. ' * 100} -->{newswire(DOCNO).lower()}")
+    write(f"duc/{model}", "It rained.\nIt stopped.\n")
+    write("duc/eval/D0901A/scores.txt", "12 0.4")
+    write("duc/eval/scores.json", '{"12": 0.4}')
+    write("duc/a.dtd", "<!-- Each story is a <DOC> element. -->")
+    assert outline(tmp_path / "duc") == {set_id: (1, {"B": SENTENCES})}
+
+
+def test_abstracts_in_sum_elements(write, tmp_path):
+    write(f"duc/docs/d091a/{DOCNO}", newswire(DOCNO))
+    for kind, author, text in [("MULTI", "b", "It rained. It\nstopped."), ("PERDOC", "c", "Rain.")]:
+        write(
+            f"duc/abstracts/d091a{author}/200", f'<SUM\nTYPE="{kind}"\nSUMMARIZER="{author}">\n{text}</SUM>'
+        )
+    assert outline(tmp_path / "duc") == {"d091a": (1, {"B": SENTENCES})}
+
+
+def test_the_evaluation_tools_pages(write):
+    rows = [
+        f'<a name="{n}">[{n}]</a> <a href="#{n}" id={n}>{text}</a>' for n, text in enumerate(SENTENCES, 1)
+    ]
+    page = f"<html><head><title>D0901</title></head><body>{''.join(rows)}</body></html>"
+    assert outline(write("D0901.M.250.A.B.html", page)) == {"D0901": (0, {"B": SENTENCES})}
+
+
+@pytest.mark.parametrize("garbled", ["word " * 3000, "It rained.\n" * 201], ids=["sentence", "summary"])
+def test_a_garbled_peer_is_left_out_but_a_model_is_refused(write, tmp_path, garbled):
+    write(f"duc/D0901A/{DOCNO}", newswire(DOCNO))
+    write("duc/peers/D0901.M.250.A.7", garbled)
+    notes = []
+    assert outline(tmp_path / "duc", on_note=notes.append) == {"D0901A": (1, {})}
+    assert notes == ["Left out (no usable text): duc/peers/D0901.M.250.A.7."]
+    write("duc/models/D0901.M.250.A.B", garbled)
+    with pytest.raises(InputError, match=r"A\.B: .* too many"):
+        outline(tmp_path / "duc")
+
+
+def test_a_document_that_tar_stored_once_is_in_both_its_sets(write, tmp_path):
+    shared = write(f"duc/D0901A/{DOCNO}", newswire(DOCNO))
+    (tmp_path / "duc/D0902A").mkdir()
+    (tmp_path / "duc/D0902A" / DOCNO).hardlink_to(shared)
+    with tarfile.open(tmp_path / "duc.tar", "w") as archive:
+        archive.add(tmp_path / "duc", "duc")
+    assert outline(tmp_path / "duc.tar") == {"D0901A": (1, {}), "D0902A": (1, {})}
 
 
 @pytest.mark.parametrize(

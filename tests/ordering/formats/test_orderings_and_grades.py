@@ -65,3 +65,15 @@ def test_a_second_grade_is_refused_unless_it_is_a_repeat(write):
     assert [row.status for row in read_grades(write("a.csv", table.format("repeat")), LABELS)][1] == "repeat"
     with pytest.raises(InputError, match=r"line 3: .* differently at a.csv, line 2"):
         list(read_grades(write("a.csv", table.format("counted")), LABELS))
+
+
+def test_the_language_picks_the_code_page(write):
+    path = write("a.csv", "set,system,judge,grade,order\ns,Łąka,Paweł,1,2 0 1".encode("cp1250"))
+    assert [each.system for each in read_orderings(path, SUMMARIES.get, language="pl")] == ["Łąka"]
+    assert [row.judge for row in read_grades(path, LABELS, language="pl")] == ["Paweł"]
+
+
+@pytest.mark.parametrize("status", ["surplus", "abandoned", "skipped", "Superseded"])
+def test_answers_that_no_report_uses_are_left_out(write, status):
+    path = write("a.csv", f"item,judge,status,grade\ni,j,{status},1\ni,j,counted,2\ni,k,{status},1")
+    assert [(row.judge, row.grades) for row in read_grades(path, LABELS)] == [("j", {"grade": 2})]

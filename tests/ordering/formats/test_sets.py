@@ -35,6 +35,35 @@ def test_files_as_people_save_them(write, name, text, encoding):
     assert read(write(name, text.replace("\n", "\r\n").encode(encoding))) == [FLOOD]
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Chávez won.", "cp1252"),
+        ("He left ½ way.", "cp1252"),
+        ("τ≥α", "utf-8"),
+        ("ÀÉÎ", "utf-8"),
+        ("Река затопила луг, и жители ушли.", "cp1251"),
+        ("It rained.", "utf-16-le"),
+    ],
+)
+def test_a_few_letters_are_enough_to_tell_the_encoding(write, text, encoding):
+    (found,) = read(write("a.csv", f'set,text\ns,"{text}"\n'.encode(encoding)))
+    assert found.documents[0].text == text
+
+
+def test_a_folder_of_articles_belongs_with_the_summary_beside_it(write, tmp_path):
+    write("news/flood/articles/a.txt", "It rained.")
+    write("news/flood/summary.txt", "It rained.\nIt stopped.")
+    assert [(each.id, len(each.documents), len(each.summaries)) for each in read(tmp_path / "news")] == [
+        ("flood", 1, 1)
+    ]
+
+
+def test_a_date_line_with_a_time_is_never_taken_for_text(write):
+    (found,) = read(write("a.txt", "Flood\n25/03/24 09:30\nIt rained."), date_order="dmy")
+    assert f"{found.documents[0].date} {found.documents[0].time}" == "2024-03-25 09:30:00"
+
+
 def test_the_language_picks_the_code_page(write):
     (found,) = read(write("a.txt", "Rzeka zalała łąkę.".encode("cp1250")), language="pl")
     assert found.documents[0].text == "Rzeka zalała łąkę."
