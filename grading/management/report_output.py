@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from grading.report import files
-from grading.report.build import build_report
+from grading.report.assemble import assemble_report
 from grading.report.data import StudyData
 from grading.report.writers.spreadsheet import Sheet
 
@@ -27,7 +27,7 @@ def add_output_arguments(parser: ArgumentParser) -> None:
 def write_report(
     command: BaseCommand, options: Mapping[str, Any], data: StudyData, raw: Callable[[], list[Sheet]] = list
 ) -> None:
-    report = build_report(data)
+    report = assemble_report(data)
     if path := options["output"]:
         files.write_file(report, raw, path)
         command.stderr.write(f"Wrote {path}.", style_func=str)

@@ -111,7 +111,8 @@ def agreement_map(names: Sequence[str], kappas: Floats) -> Drawing:
 def _kappa_key(drawing: Drawing, left: float) -> None:
     y = drawing.height - 14
     drawing.add(
-        Label(left - 6, y, "−1", "end", "muted", 10), Label(left + 160, y, "+1", "start", "muted", 10)
+        Label(left - 6, y, "−1", "end", "muted", 10),
+        Label(left + 160, y, "+1 (weighted κ)", "start", "muted", 10),
     )
     drawing.add(*(Box(left + step * 14, y - 5, 14, 10, scale_paints(step / 10)[0]) for step in range(11)))
 

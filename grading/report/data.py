@@ -55,6 +55,7 @@ class Person:
     name: str
     excluded: bool = False
     simulated: bool = False
+    imported: bool = False
 
     @property
     def label(self) -> str:
@@ -153,6 +154,7 @@ class StudyData:
     tally: Counter[tuple[str, str]]
     repairs: list[Repair] = field(default_factory=list)
     flagged: int = 0
+    built_in: frozenset[str] = frozenset()  # the systems that a method here made
     design: Design | None = None
     interim: bool = False
 
@@ -192,6 +194,11 @@ class StudyData:
     @cached_property
     def counted(self) -> dict[str, Ratings]:
         return {name: given.where(~self.excluded[given.judges]) for name, given in self.grades.items()}
+
+    @cached_property
+    def grades_per_item(self) -> Ints:
+        """How many grades count on the primary question, for each item under test."""
+        return np.bincount(self.counted[self.primary].items, minlength=len(self.items))[self.under_test]
 
     def tested(self, question: str) -> Ratings:
         """The counted grades without those of controls."""

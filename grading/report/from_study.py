@@ -110,6 +110,7 @@ def study_data(study: Study) -> StudyData:
         + Counter((row[1], row[0]) for row in ordered),
         repairs=repairs,
         flagged=Answer.objects.of_study(study).filter(flagged=True).current().count(),
+        built_in=rows.built_in,
         design=_design(study),
         interim=study.state != StudyState.CLOSED,
     )
@@ -126,9 +127,10 @@ class _Rows:
         self.person_places = _places([row[0] for row in participants])
         credits = list(Credit.objects.filter(item__block__study=study).values_list("item", "system"))
         system_ids = {system for _, system in credits} | set(study.systems.values_list("id", flat=True))
-        systems = sorted(System.objects.filter(id__in=system_ids).values_list("name", "id"))
-        self.systems = [name for name, _ in systems]
-        self.system_places = _places([system_id for _, system_id in systems])
+        systems = sorted(System.objects.filter(id__in=system_ids).values_list("name", "id", "method"))
+        self.systems = [name for name, _, _ in systems]
+        self.system_places = _places([system_id for _, system_id, _ in systems])
+        self.built_in = frozenset(name for name, _, method in systems if method)
         items = list(
             ItemRow.objects.filter(block__study=study)
             .order_by("id")
@@ -175,7 +177,7 @@ class _Rows:
         annotators = {}
         for name, pseudonym in imported_pseudonyms(study).items():
             annotators[name] = len(self.people)
-            self.people.append(Person(pseudonym))
+            self.people.append(Person(pseudonym, imported=True))
         for summary_id, name, order in imported:
             if order and self.summaries[summary_id].size:
                 self.summaries[summary_id].references.append(

@@ -39,6 +39,8 @@ def table_data(name: str, rows: Iterable[GradeRow], scales: dict[str, Scale]) ->
     scales = {
         question: scale for question, scale in scales.items() if any(question in row.grades for row in rows)
     }
+    for question, scale in scales.items():
+        _check(rows, question, scale)
     systems = {system: place for place, system in enumerate(sorted({row.system for row in rows} - {""}))}
     judges = {judge: place for place, judge in enumerate(sorted({row.judge for row in rows}))}
     summaries: dict[tuple[str, str], int] = {}
@@ -46,7 +48,6 @@ def table_data(name: str, rows: Iterable[GradeRow], scales: dict[str, Scale]) ->
     items: list[Item] = []
     answers: dict[tuple[bool, int, int], GradeRow] = {}
     for row in rows:
-        _check(row, scales)
         summary = summaries.setdefault((row.set or row.item, row.summary), len(summaries))
         place = places.setdefault((summary, row.item or row.system), len(places))
         if place == len(items):
@@ -75,12 +76,14 @@ def table_data(name: str, rows: Iterable[GradeRow], scales: dict[str, Scale]) ->
     )
 
 
-def _check(row: GradeRow, scales: dict[str, Scale]) -> None:
-    for question, grade in row.grades.items():
-        scale = scales[question]
+def _check(rows: list[GradeRow], question: str, scale: Scale) -> None:
+    grades = [(row.where, row.grades[question]) for row in rows if question in row.grades]
+    for where, grade in grades:
         if not (grade.is_integer() and scale.lowest <= grade <= scale.highest):
-            advice = " If the scale is another, declare it, such as --scale 1-5." * grade.is_integer()
+            span = [scale.lowest, scale.highest, *(each for _, each in grades)]
+            advice = f" If the scale is another, declare it: --scale {min(span):g}-{max(span):g} would fit."
+            fits = grade.is_integer() and max(span) - min(span) < MOST_LEVELS
             raise InputError(
-                f"{row.where}: “{question}” is {grade:g}, but its scale has the whole numbers from "
-                f"{scale.lowest} to {scale.highest}.{advice}"
+                f"{where}: “{question}” is {grade:g}, but its scale has the whole numbers from "
+                f"{scale.lowest} to {scale.highest}.{advice if fits else ''}"
             )

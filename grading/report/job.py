@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from grading.models import Study
 from grading.report import builds, files
-from grading.report.build import build_report
+from grading.report.assemble import assemble_report
 from grading.report.from_study import fingerprint, study_data
 from grading.report.raw import raw_sheets
 from grading.report.structure import Report
@@ -24,7 +24,7 @@ def report_part(part: JobPart) -> None:
     state = fingerprint(study)
     data = study_data(study)
     report_progress(part, 0.05 if scope == builds.Scope.ZIP else 0.4)
-    report = build_report(data)
+    report = assemble_report(data)
     if scope == builds.Scope.PAGE:
         report_progress(part, 0.7)
         body = report_body(report, study_id=study.id, build=job.id)

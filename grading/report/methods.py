@@ -1,5 +1,9 @@
 """A paragraph for a paper's methods section, from the study's settings and what really happened."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from grading.report.data import Design, Scale, Status, StudyData
 from grading.report.numbers import with_interval
 from grading.report.ranking import Ranking
@@ -23,7 +27,7 @@ def methods_paragraph(
             f"{counted(counts['annotators'], 'annotator')}."
         )
         if data.design and data.tally["order", Status.COUNTED]:
-            sentences.append(_ordering_task(data.design))
+            sentences.append(_ordering_task(data, data.design))
     if standards and data.systems:
         sentences.append(
             "Orderings were scored against the orders of "
@@ -66,19 +70,28 @@ def _scale(scale: Scale) -> str:
     return f"{scale.title} ({scale.lowest}–{scale.highest}{named})"
 
 
-def _ordering_task(design: Design) -> str:
+def _reached(sizes: Sequence[int]) -> str:
+    """How many people answered on each: a cap says only how many were wanted."""
+    least, most = min(sizes, default=0), max(sizes, default=0)
+    return str(most) if least == most else f"{least} to {most} (mean {np.mean(sizes):.1f})"
+
+
+def _ordering_task(data: StudyData, design: Design) -> str:
+    own = [not (person.excluded or person.imported) for person in data.people]
+    sizes = [sum(own[annotator] for annotator, _ in each.references) for each in data.summaries if each.size]
     return (
-        f"Each summary was assigned to {counted(design.annotators_per_summary, 'annotator')}, who arranged "
-        f"its sentences from an individual random shuffle, {'with' if design.show_sources else 'without'} "
-        "access to the source articles."
+        f"Each summary was assigned to at most {counted(design.annotators_per_summary, 'annotator')}, and "
+        f"was ordered by {_reached(sizes)}. Annotators arranged the sentences from an individual random "
+        f"shuffle, {'with' if design.show_sources else 'without'} access to the source articles."
     )
 
 
 def _grading_task(data: StudyData, design: Design) -> list[str]:
     sentences = [
-        f"Each summary was assigned to {counted(design.judges_per_summary, 'judge')}, who graded its "
-        f"orderings blind to the system{', after a practice round' if design.practice else ''}; identical "
-        "orderings were graded once."
+        f"Each summary was assigned to at most {counted(design.judges_per_summary, 'judge')}, and each "
+        f"ordering under test was graded by {_reached(data.grades_per_item.tolist())}. Judges graded blind "
+        f"to the system{', after a practice round' if design.practice else ''}; identical orderings were "
+        "graded once."
     ]
     checks = {
         "random orderings": any(item.random_control for item in data.items),

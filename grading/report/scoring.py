@@ -13,10 +13,10 @@ from ordering.metrics import METRICS, Floats, Ints, relative_ranks
 SEED = 0
 RANDOM_ORDERS = 1000
 
-Pair = tuple[Order, Order]
+OrderPair = tuple[Order, Order]
 
 
-def pair_scores(pairs: Sequence[Pair]) -> Floats:
+def pair_scores(pairs: Sequence[OrderPair]) -> Floats:
     """A row for each pair of order and reference, with a column for each of `METRICS`."""
     scores = np.empty((len(pairs), len(METRICS)))
     sizes = np.array([len(order) for order, _ in pairs])
@@ -27,7 +27,7 @@ def pair_scores(pairs: Sequence[Pair]) -> Floats:
     return scores
 
 
-def mean_scores(groups: Sequence[Sequence[Pair]]) -> Floats:
+def mean_scores(groups: Sequence[Sequence[OrderPair]]) -> Floats:
     """The mean of `pair_scores` over each group: NaN for an empty one."""
     sizes = np.array([len(group) for group in groups], np.intp)
     means = np.full((len(groups), len(METRICS)), np.nan)
@@ -82,7 +82,7 @@ def _standard(
     name: str,
     references: list[list[Order]],
     human_name: str,
-    human: list[list[Pair]],
+    human: list[list[OrderPair]],
 ) -> Standard:
     random = np.full((len(references), len(METRICS)), np.nan)
     for number, summary in enumerate(data.summaries):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grading.stats.contrasts import Contrast, Source
+from grading.stats.contrasts import Contrast, Sampling
 from ordering.intervals import Estimate, bounded_interval, t_quantile
 from ordering.metrics import Floats, Ints
 
@@ -81,17 +81,17 @@ def _compare_pair(difference: Contrast, span: float) -> Difference:
     return Difference(estimate, _two_sided_p(value / error, degrees), error=error, degrees=degrees)
 
 
-def pooled(*sources: Source) -> tuple[float, float]:
+def pooled(*samplings: Sampling) -> tuple[float, float]:
     """The summed variance, and the harmonic mean of the degrees of freedom, weighted by variance.
 
     Satterthwaite's usual formula trusts three judges too much when they happen to agree: see
     `benchmarks.simulation`.
     """
-    known = [source for source in sources if source.variance > 0]
+    known = [each for each in samplings if each.variance > 0]
     if not known:
-        return 0, sources[0].degrees
-    variance = sum(source.variance for source in known)
-    return variance, variance / sum(source.variance / source.degrees for source in known)
+        return 0, samplings[0].degrees
+    variance = sum(each.variance for each in known)
+    return variance, variance / sum(each.variance / each.degrees for each in known)
 
 
 def p_by_set(differences: Floats, sets: Ints) -> float | None:

@@ -42,7 +42,7 @@ class Scores:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Sampling:
     """What sampling sets, or judges, adds to a contrast's variance: NaN if it hangs on one unit."""
 
     units: int
@@ -56,8 +56,8 @@ class Contrast:
 
     values: Floats
     sets: Ints
-    by_set: Source
-    by_judge: Source
+    by_set: Sampling
+    by_judge: Sampling
     grades: int
 
     @property
@@ -77,14 +77,14 @@ def contrast(first: Scores, second: Scores | None, summary_sets: Ints) -> Contra
         return None
     sets = summary_sets[shared]
     sizes = np.bincount(sets)
-    by_set = _source(values[shared], -np.bincount(sets, values[shared]), sizes, sizes)
+    by_set = _sampling(values[shared], -np.bincount(sets, values[shared]), sizes, sizes)
     by_judge, grades = _by_judge(sides, values, shared)
     return Contrast(values[shared], sets, by_set, by_judge, grades)
 
 
 def _by_judge(
     sides: list[tuple[Scores, int]], values: Floats, shared: NDArray[np.bool_]
-) -> tuple[Source, int]:
+) -> tuple[Sampling, int]:
     size = max(side.judges.max() for side, _ in sides) + 1
     changes, loads, lost = np.zeros(size), np.zeros(size), np.zeros(size)
     for number, (side, sign) in enumerate(sides):
@@ -98,15 +98,15 @@ def _by_judge(
         drops = shared & (side.sole_judges != NOBODY) & is_new
         changes -= np.bincount(side.sole_judges[drops], values[drops], size)
         lost += np.bincount(side.sole_judges[drops], minlength=size)
-    return _source(values[shared], changes, lost, loads), int(loads.sum())
+    return _sampling(values[shared], changes, lost, loads), int(loads.sum())
 
 
-def _source(values: Floats, changes: ArrayLike, lost: ArrayLike, loads: ArrayLike) -> Source:
+def _sampling(values: Floats, changes: ArrayLike, lost: ArrayLike, loads: ArrayLike) -> Sampling:
     """Leaving a unit out changes the sum of the values by `changes`, and their number by `lost`."""
     present = np.asarray(loads) > 0
     degrees = degrees_of_freedom(np.asarray(loads)[present])
     remaining = len(values) - np.asarray(lost)[present]
     if len(remaining) < 2 or not remaining.all():
-        return Source(len(remaining), math.nan, degrees)
+        return Sampling(len(remaining), math.nan, degrees)
     left_out = (values.sum() + np.asarray(changes)[present]) / remaining
-    return Source(len(remaining), jackknife_variance(left_out), degrees)
+    return Sampling(len(remaining), jackknife_variance(left_out), degrees)

@@ -3,7 +3,7 @@
 import math
 
 from grading.stats.comparisons import FEWEST_SETS, SIGNIFICANCE, pooled, shared_degrees
-from grading.stats.contrasts import Source
+from grading.stats.contrasts import Sampling
 from ordering.intervals import t_quantile
 
 POWER = 0.8
@@ -32,7 +32,7 @@ def detectable_difference(
     # The fewer summaries judges share, the more of that noise looks like taste.
     as_taste = noise * (1 - 1 / judges) * judges_per_summary / max(judges_per_summary - 1, 1)
     variance, degrees = pooled(
-        Source(sets, 2 * (BY_SET**2 / sets + BY_SUMMARY**2 / summaries + noise), sets - 1),
-        Source(judges, 2 * (BY_TASTE**2 / judges + as_taste), shared_degrees(judges - 1, systems)),
+        Sampling(sets, 2 * (BY_SET**2 / sets + BY_SUMMARY**2 / summaries + noise), sets - 1),
+        Sampling(judges, 2 * (BY_TASTE**2 / judges + as_taste), shared_degrees(judges - 1, systems)),
     )
     return detectable(math.sqrt(variance), degrees, math.comb(systems, 2))

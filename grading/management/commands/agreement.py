@@ -6,10 +6,12 @@ from grading.management.report_output import add_output_arguments, write_report
 from grading.questions import QUESTIONS
 from grading.report.from_table import declared_scale, table_data
 from ordering.corpus import InputError
-from ordering.formats.grades import read_grades
+from ordering.formats.grades import USUAL_NAMES, read_grades
+from ordering.formats.problems import MissingColumnsError
 from ordering.management.base import FileCommand
-
-RENAMABLE_COLUMNS = ("judge", "set", "summary", "system", "item")
+from ordering.management.inputs import add_language_argument
+from ordering.phrases import listed
+from ordering.text.languages import language_code
 
 
 class Command(FileCommand):
@@ -29,17 +31,24 @@ class Command(FileCommand):
             help="A column of grades; give it again for more, the primary one first. By default grade and "
             "q1 to q5.",
         )
-        for role in RENAMABLE_COLUMNS:
+        for role in USUAL_NAMES:
             parser.add_argument(f"--{role}", metavar="COLUMN", help=f"The column that names the {role}.")
+        add_language_argument(parser)
         add_output_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         scales = {name: declared_scale(name, options["scale"]) for name in options["question"] or QUESTIONS}
         labels = {name: scale.labels if scale.is_worded else () for name, scale in scales.items()}
+        columns = {role: options[role] for role in USUAL_NAMES}
         rows = read_grades(
-            options["table"], labels, columns={role: options[role] for role in RENAMABLE_COLUMNS}
+            options["table"], labels, language=language_code(options["language"]), columns=columns
         )
-        data = table_data(Path(options["table"]).name, rows, scales)
+        try:
+            data = table_data(Path(options["table"]).name, rows, scales)
+        except MissingColumnsError as error:
+            roles = {given or role: role for role, given in columns.items()}
+            flags = dict.fromkeys(f"--{roles.get(name, 'question')} COLUMN" for name in error.lacking)
+            raise InputError(f"{error} Say which to use, with {listed(list(flags))}.") from error
         if absent := [name for name in options["question"] or [] if name not in data.scales]:
             raise InputError(f"{data.name}: there are no grades in a column “{absent[0]}”.")
         write_report(self, options, data)

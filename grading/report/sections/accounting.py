@@ -59,8 +59,7 @@ def _better(ranking: Ranking) -> set[tuple[str, str]]:
 
 
 def _notes(data: StudyData) -> list[str]:
-    notes, design = [], data.design
-    sizes = np.bincount(data.counted[data.primary].items, minlength=len(data.items))[data.under_test]
+    notes, design, sizes = [], data.design, data.grades_per_item
     wanted = design.judges_per_summary if design else sizes.max(initial=0)
     if short := int((sizes < wanted).sum()):
         notes.append(

@@ -53,7 +53,9 @@ def coverage_warnings(data: StudyData) -> list[str]:
         ordered = [summary for summary in data.summaries if summary.orders.get(system)]
         matches = sum(summary.orders[system] == summary.stored for summary in ordered)
         chances = BELIEVABLE_STEP ** np.array([summary.size - 1 for summary in ordered])
-        if matches > 1 and matches > chances.sum() + 3 * math.sqrt((chances * (1 - chances)).sum()):
+        believable = max(1, chances.sum() + 3 * math.sqrt((chances * (1 - chances)).sum()))
+        # A built-in method does not use the stored order, but made it if the summary was fused.
+        if matches > believable and name not in data.built_in:
             warnings.append(
                 f"{name} gives the stored order for {matches:,} of {counted(len(ordered), 'summary')}, "
                 "which is suspiciously often. If it saw the sentences in that order, its scores mean "

@@ -13,7 +13,7 @@ from grading.report.scoring import Standard
 from grading.report.sections.coverage import coverage_table, coverage_warnings
 from grading.report.sections.grades import SYSTEM
 from grading.report.structure import Cell, Column, Figure, Finding, Section, Table
-from grading.stats.comparisons import SIGNIFICANCE, effect_size, holm, p_by_set
+from grading.stats.comparisons import FEWEST_SETS, SIGNIFICANCE, effect_size, holm, p_by_set
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import CONTINUITY_ALPHA, CONTINUITY_K, METRICS, Floats
 from ordering.phrases import listed
@@ -162,6 +162,9 @@ def _finding(data: StudyData, standard: Standard, best: charts.Row, leads: Leads
     detail = f"Kendall's τ for {best.name} is {with_interval(best.estimate)}, where a random order gets 0"
     if (human := mean_tau(data, standard.human).value) is not None:
         detail += f" and an annotator {printed(human)}"
+    if own and all(lead.p is None for lead in own.values()):
+        claim = f"There is too little data to say which system is closest to {standard.name}' orders."
+        return Finding(claim, f"{detail}. A verdict needs references in {FEWEST_SETS} document sets.")
     if unsettled:
         detail += f". Its lead over {listed(unsettled)} may be chance"
     if beaten:

@@ -11,7 +11,9 @@ from ordering.intervals import Estimate
 
 ESTIMATE_SUFFIXES = ("", "_low", "_high", "_undefined")
 SHEET_NAME_LENGTH = 31
-SHEET_ROWS = 1_048_575
+SHEET_ROWS = 1_048_575  # under the header
+CELL_LENGTH = 32_767  # in UTF-16 code units
+CUT_MARK = " [Cut to fit a cell. The CSV file has it all.]"
 
 
 class Sheet(NamedTuple):
@@ -45,22 +47,14 @@ def _parts(cell: Cell) -> list[Any]:
 def plain_rows(rows: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
     """Raw rows with their lists as JSON, and their truth values as words."""
     for row in rows:
-        yield [
-            "yes"
-            if cell is True
-            else "no"
-            if cell is False
-            else _listed(cell)
-            if type(cell) is list
-            else cell
-            for cell in row
-        ]
+        yield [_as_text(cell) if type(cell) in (bool, list) else cell for cell in row]
 
 
-def _listed(values: list[Any]) -> str:
-    return (
-        json.dumps(values, ensure_ascii=False) if values and isinstance(values[0], str) else str(values or "")
-    )
+def _as_text(cell: bool | list[Any]) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    # For a list of numbers `str` writes the same as `json`, and sooner.
+    return json.dumps(cell, ensure_ascii=False) if cell and isinstance(cell[0], str) else str(cell or "")
 
 
 def sheet_csv(sheet: Sheet) -> str:
@@ -129,9 +123,19 @@ def _write_row(page: Any, number: int, row: Sequence[Any]) -> None:
     """Never through `write`, which takes some texts for formulas or links."""
     for place, cell in enumerate(row):
         if isinstance(cell, str):
-            if cell.startswith("<r>"):  # XlsxWriter would copy it into the file as its own markup.
-                page.write_rich_string(number, place, "<", "r", cell[2:])
-            elif cell:
-                page.write_string(number, place, cell)
+            text = _within_a_cell(cell)
+            if text.startswith(
+                "<r>"
+            ):  # Some versions of XlsxWriter copy it into the file as their own markup.
+                page.write_rich_string(number, place, "<", "r", text[2:])
+            elif text:
+                page.write_string(number, place, text)
         elif cell is not None:
             page.write_number(number, place, cell)
+
+
+def _within_a_cell(text: str) -> str:
+    """XlsxWriter would cut a longer text without a sign."""
+    if len(text) <= CELL_LENGTH // 2 or len(units := text.encode("utf-16-le")) <= 2 * CELL_LENGTH:
+        return text
+    return units[: 2 * (CELL_LENGTH - len(CUT_MARK))].decode("utf-16-le", "ignore") + CUT_MARK

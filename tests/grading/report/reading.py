@@ -7,14 +7,14 @@ import json
 from django.core.management import call_command
 from django.urls import reverse
 
-from grading.report.build import build_report
+from grading.report.assemble import assemble_report
 from grading.report.from_study import study_data
 from grading.report.writers.json import report_json
 from ordering import worker
 
 
 def report_of(study):
-    return json.loads(report_json(build_report(study_data(study))))
+    return json.loads(report_json(assemble_report(study_data(study))))
 
 
 def agreement(*arguments):

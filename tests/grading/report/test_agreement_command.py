@@ -72,6 +72,8 @@ def test_text_says_what_is_undefined_and_why(table):
     ("rows", "options", "message"),
     [
         (["1,a,5"], [], "line 2.*from 1 to 4.*--scale 1-5"),
+        (["1,a,5", "1,b,0", "2,a,7"], [], "--scale 0-7 would fit"),
+        (["1,a,2"], ["--judge", "who"], "no column “who”.*with --judge COLUMN"),
         (["1,a,2.5"], [], "whole numbers"),
         (["1,a,2"], ["--scale", "5-1"], "--scale takes"),
         (["1,a,2"], ["--scale", "0-100"], "2 to 21 levels"),
@@ -82,6 +84,19 @@ def test_text_says_what_is_undefined_and_why(table):
 def test_bad_input_gets_its_cause(table, rows, options, message):
     with pytest.raises(CommandError, match=message):
         agreement(table("item,judge,grade", *rows), *options)
+
+
+def test_a_table_with_other_names_is_told_which_options_to_give(table):
+    path = table("story,engine,who,score", "s,x,a,7")
+    with pytest.raises(CommandError, match="--judge COLUMN, --set COLUMN, --system COLUMN and --question"):
+        agreement(path, "--scale", "1-7")
+    options = ["--judge=who", "--set=story", "--system=engine", "--question=score", "--scale=1-7"]
+    assert agreement(path, *options)["tables"]["means"][0]["score"]["value"] == 7
+
+
+def test_the_language_picks_the_code_page(tmp_path):
+    (tmp_path / "a.csv").write_bytes("set,system,judge,grade\ns,Łąka,j,1".encode("cp1250"))
+    assert agreement(tmp_path / "a.csv", "--language", "Polish")["tables"]["means"][0]["system"] == "Łąka"
 
 
 def test_real_tables():

@@ -10,7 +10,10 @@ from python_calamine import CalamineWorkbook
 
 from grading.models import Answer, Kind
 from grading.participants import set_excluded
+from grading.report.assemble import assemble_report
+from grading.report.from_study import study_data
 from grading.report.writers.latex import escaped
+from grading.report.writers.spreadsheet import Sheet, write_workbook
 from ordering.formats.orderings import read_orderings
 from ordering.models import DocumentSet, Summary, System
 from tests.grading.report.reading import agreement, csv_rows, download, report_of
@@ -64,6 +67,17 @@ def test_the_zip_has_everything_and_text_stays_text(owner_client, awkward):
     assert COMMENT in comment
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+@pytest.mark.parametrize("text", ["a" * 40_000, "<r>" + "😀" * 20_000], ids=["plain", "wide"])
+def test_a_text_too_long_for_a_cell_says_that_it_was_cut(answered, tmp_path, text):
+    report = assemble_report(study_data(answered))
+    with (tmp_path / "a.xlsx").open("wb") as file:
+        write_workbook(report, [Sheet("long", "", {"text": ""}, [[text]])], file)
+    [_, [cell]] = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_name("long").to_python()
+    assert cell.startswith(text[:16_000])
+    assert cell.endswith("The CSV file has it all.]")
+
+
 def test_latex_compiles_whatever_the_names(awkward, tmp_path):
     call_command("report", "Pilot", "--output", tmp_path / "report.tex", stderr=io.StringIO())
     command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "report.tex"]
@@ -95,7 +109,8 @@ def test_only_the_key_says_who_is_who(owner_client, awkward):
     assert row == {"pseudonym": "P001", "note": "A private note", "worker_id": "worker-77"}
 
 
-def test_agreement_on_a_studys_own_export_gives_the_same_numbers(owner_client, awkward, tmp_path):
+@pytest.mark.parametrize("name", ["grades.csv", "answers.csv"])
+def test_agreement_on_a_studys_own_export_gives_the_same_numbers(owner_client, awkward, tmp_path, name):
     twin = System.objects.create(collection=awkward.collection, name="twin")
     for credit in System.objects.get(name="gamma").credits.all():
         twin.credits.create(item=credit.item)
@@ -103,8 +118,8 @@ def test_agreement_on_a_studys_own_export_gives_the_same_numbers(owner_client, a
     repeat = graded.assignment.tasks.create(kind=Kind.GRADE, position=99, item=graded.item, repeat=True)
     repeat.answers.create(grade=4, q1=1, q4=1, q5=1)
     set_excluded(awkward.participants.get(pseudonym="P002"), True)
-    (tmp_path / "grades.csv").write_bytes(download(owner_client, awkward, "raw/grades.csv"))
-    exported, original = agreement(tmp_path / "grades.csv"), report_of(awkward)
+    (tmp_path / name).write_bytes(download(owner_client, awkward, f"raw/{name}"))
+    exported, original = agreement(tmp_path / name), report_of(awkward)
     assert exported["agreement"] == original["agreement"]
     assert exported["simulated"]
     for table in ("means", "distribution", "comparisons", "agreement", "repeats", "judges", "judge_pairs"):

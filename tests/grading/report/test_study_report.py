@@ -7,7 +7,7 @@ import pytest
 from grading.models import Answer, Assignment, AssignmentState, Kind, Study, StudyState
 from grading.participants import set_excluded
 from grading.report import files
-from grading.report.build import build_report
+from grading.report.assemble import assemble_report
 from grading.report.from_study import study_data
 from grading.report.statuses import USABLE, answers_with_status
 from grading.simulation import simulate
@@ -47,7 +47,7 @@ def test_every_stage_gives_every_format(collection, design, people, says):
     study = make_study(collection, **design)
     for role in people:
         simulate(make_participant(study, **{role: True}), assignments=2)
-    written = dict(files.quick_files(build_report(study_data(study))))
+    written = dict(files.quick_files(assemble_report(study_data(study))))
     assert says in claims(json.loads(written["report.json"]))
     assert not any(word in written["report.md"].split() for word in ("nan", "None", "inf"))
 
@@ -129,9 +129,29 @@ def test_a_system_that_echoes_the_stored_order_is_named(collection):
     systems = [
         make_system(collection, "echo", summaries, list(range(6))),
         make_system(collection, "fair", summaries),
+        fuser := make_system(collection, "fuser", summaries, list(range(6))),
     ]
+    fuser.method = "learned"
+    fuser.save()
     warnings = report_of(study_of(collection, summaries, systems))["warnings"]
     assert [warning.split()[0] for warning in warnings if "suspiciously" in warning] == ["echo"]
+
+
+def test_too_few_sets_are_named_as_the_reason_for_no_verdict(collection):
+    summaries = [make_summary(collection, f"set{number}") for number in range(5)]
+    systems = [make_system(collection, name, summaries) for name in "ab"]
+    finding = report_of(study_of(collection, summaries, systems))["findings"][-1]
+    assert finding["claim"].startswith("There is too little data")
+    assert finding["detail"].endswith("A verdict needs references in 6 document sets.")
+
+
+def test_the_methods_paragraph_gives_the_caps_and_what_was_reached(answered):
+    answered.annotators_per_summary = 4
+    Answer.objects.filter(task__kind=Kind.ORDER).latest("id").delete()
+    set_excluded(answered.participants.get(pseudonym="P001"), True)
+    methods = report_of(answered)["methods"]
+    assert "at most 4 annotators, and was ordered by 1 to 2 (mean 1.8)." in methods
+    assert "at most 3 judges, and each ordering under test was graded by 2." in methods
 
 
 def test_identical_sentences_are_interchangeable(collection):
@@ -156,7 +176,7 @@ def test_the_methods_paragraph_follows_the_settings(answered):
 
 def test_simulated_answers_are_marked_in_every_file(answered):
     answered.participants.update(simulated=True)
-    for name, text in files.quick_files(build_report(study_data(answered))):
+    for name, text in files.quick_files(assemble_report(study_data(answered))):
         assert "simulated" in text, name
 
 

@@ -19,7 +19,7 @@ INTERIM = "This report is interim: the study has not closed. Stopping when resul
 SIMULATED = "Some answers are simulated. A program made them, and they say nothing about the systems."
 
 
-def build_report(data: StudyData) -> Report:
+def assemble_report(data: StudyData) -> Report:
     ranking, found, coefficients = (
         rank_systems(data, data.primary),
         standards(data),
