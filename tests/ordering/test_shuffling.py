@@ -2,7 +2,8 @@ import io
 import json
 from collections import Counter
 
-from django.core.management import call_command
+import pytest
+from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,3 +53,9 @@ def test_convert_gives_back_its_own_output(tmp_path):
     (tmp_path / "a.jsonl").write_text(line := dump_set(set_of("ab")) + "\n")
     call_command("convert", tmp_path / "a.jsonl", stdout=(output := io.StringIO()))
     assert output.getvalue() == line
+
+
+def test_articles_alone_give_nothing_to_shuffle(tmp_path):
+    (tmp_path / "a.txt").write_text("It rained.")
+    with pytest.raises(CommandError, match="no summaries to shuffle"):
+        call_command("shuffle", tmp_path, stdout=io.StringIO())

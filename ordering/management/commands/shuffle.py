@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from ordering.corpus import InputError
 from ordering.formats.jsonl import dump_set
 from ordering.management.base import FileCommand
 from ordering.management.inputs import add_input_arguments, read_input
@@ -15,7 +16,12 @@ class Command(FileCommand):
         parser.add_argument("--seed", type=int, default=0, help="picks the shuffle (default: 0)")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        seed = options["seed"]
+        seed, summaries = options["seed"], 0
         for document_set in read_input(options):
             self.stdout.write(dump_set(shuffle_set(document_set, seed)))
+            summaries += len(document_set.summaries)
+        if not summaries:
+            raise InputError(
+                "There are no summaries to shuffle. `seriatim fuse` makes one from the documents."
+            )
         self.stderr.write(f'Orderings that index these summaries need "shuffle": {seed}.', style_func=str)
