@@ -4,29 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from pydantic import BaseModel, Field, StrictBool, StrictInt, ValidationError, field_validator
 
 from grading import places
 from grading.models import Answer, AssignmentState, Block, Kind, Task
+from grading.prepared import prepared
 from grading.questions import QUESTIONS
 from ordering.corpus import InputError
 from ordering.models import Ordering, Source
 
 LONGEST_COMMENT = 2000
 LONGEST_MS = 24 * 60 * 60 * 1000
-
-# A task with what storing its answer, and handing out the next work, read.
-_READ_IN_A_TURN = {
-    "": "kind shown",
-    "assignment__": "state block",
-    "assignment__participant__": "key token_hash pseudonym simulated annotates judges "
-    "worker_id holds_crowd_place",
-    "assignment__participant__study__": "state questions seed quota idle_minutes judges_per_summary "
-    "controls repairs show_sources",
-}
-TASKS_TO_ANSWER = Task.objects.select_related("assignment__participant__study").only(
-    *(path + name for path, names in _READ_IN_A_TURN.items() for name in names.split())
-)
 
 
 class Submission(BaseModel):
@@ -56,6 +45,12 @@ class Receipt:
     completes_assignment: bool
 
 
+@prepared
+def tasks_with_key(key: str) -> QuerySet[Task]:
+    """The task, if there is one, with all that storing its answer reads."""
+    return Task.objects.select_related("assignment__participant__study").filter(key=key)
+
+
 def read_submission(body: bytes) -> Submission:
     try:
         return Submission.model_validate_json(body)
@@ -66,7 +61,7 @@ def read_submission(body: bytes) -> Submission:
 
 
 def submit(task: Task, submission: Submission) -> Receipt:
-    """Commit the answer. `task` is best taken from TASKS_TO_ANSWER."""
+    """Commit the answer."""
     answer = _checked(task, submission)
     try:
         with transaction.atomic():
@@ -123,7 +118,7 @@ def _store(task: Task, answer: Answer) -> bool:
     assignment = task.assignment
     if task.kind == Kind.ORDER and not answer.skipped:
         answer.reference = Ordering.objects.create(
-            summary_id=Block.objects.values_list("summary", flat=True).get(id=assignment.block_id),
+            summary_id=_summary_of(assignment.block_id)[0],
             source=Source.ANNOTATOR,
             annotator=assignment.participant.name,
             order=answer.order,
@@ -135,6 +130,11 @@ def _store(task: Task, answer: Answer) -> bool:
         and not places.is_answered(assignment)
     )
     return not is_midway and _settle(task, is_revision=answer.revision > 0)
+
+
+@prepared
+def _summary_of(block_id: int) -> QuerySet[Block, int]:
+    return Block.objects.filter(id=block_id).values_list("summary", flat=True)
 
 
 def _settle(task: Task, *, is_revision: bool) -> bool:

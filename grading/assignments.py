@@ -6,19 +6,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from grading import places
 from grading.models import Assignment, AssignmentState, Block, Kind, Participant, Study, Task
+from grading.prepared import prepared
 from grading.screens import make_tasks
 
 # How many free blocks are looked at. It bounds the cost of a choice, and how far ahead progress can see.
 LOOKAHEAD = 250
 
-# Built once: building a query takes longer than running it, and these run in every turn.
-_HISTORIES = Assignment.objects.order_by("id").values_list(
-    "id", "state", "block__document_set", "block__kind"
-)
-_FREE = places.FREE_BLOCKS.order_by("rank").values_list("rank", "id", "document_set", "kind")
 _GRADED = (Kind.GRADE, AssignmentState.DONE)
 
 
@@ -94,7 +91,7 @@ def _hand_out(participant: Participant) -> Work:
 
 
 def _history(participant: Participant) -> list[Past]:
-    return list(map(Past._make, _HISTORIES.filter(participant=participant.id)))
+    return list(map(Past._make, _assignments_of(participant.id)))
 
 
 def _work(study: Study, history: list[Past], free: list[Free]) -> Work:
@@ -117,20 +114,18 @@ def _free_blocks(
     participant: Participant, history: list[Past], *, unseen_sets_only: bool = False
 ) -> list[Free]:
     """The first blocks, by rank, that have a place and that the participant may take."""
-    own = Assignment.objects.filter(participant=participant.id)
     free: list[Free] = []
     for kind in participant.roles:
-        blocks = _FREE.filter(study=participant.study_id, kind=kind)
-        if unseen_sets_only:
-            blocks = blocks.exclude(document_set__in=own.values("block__document_set"))
-        else:
-            blocks = blocks.exclude(id__in=own.values("block"))
-            if any(past.kind != kind for past in history):
-                # A set's summaries share sentences, so nobody both orders and grades within one.
-                blocks = blocks.exclude(
-                    document_set__in=own.exclude(block__kind=kind).values("block__document_set")
-                )
-        free += map(Free._make, blocks[:LOOKAHEAD])
+        has_other_role = any(past.kind != kind for past in history)
+        rows = _first_free(
+            participant.study_id,
+            participant.id,
+            kind=kind,
+            has_other_role=has_other_role,
+            unseen_sets_only=unseen_sets_only,
+            most=LOOKAHEAD,
+        )
+        free += map(Free._make, rows)
     return sorted(free)
 
 
@@ -151,7 +146,36 @@ def _abandoned_with_a_free_place(history: list[Past]) -> Assignment | None:
 def _assign(participant: Participant, chosen: Free) -> Assignment:
     if not places.take(chosen.block_id):
         raise PlaceGoneError
-    block = Block.objects.select_related("summary").get(id=chosen.block_id)
+    [block] = _block_with_summary(chosen.block_id)
     return Assignment.objects.create(
         participant=participant, block=block, expires=places.deadline(participant.study)
     )
+
+
+@prepared
+def _assignments_of(participant_id: int) -> QuerySet[Assignment, tuple[int, str, int, str]]:
+    rows = Assignment.objects.filter(participant=participant_id).order_by("id")
+    return rows.values_list("id", "state", "block__document_set", "block__kind")
+
+
+@prepared
+def _first_free(
+    study_id: int, participant_id: int, *, kind: Kind, has_other_role: bool, unseen_sets_only: bool, most: int
+) -> QuerySet[Block, tuple[int, int, int, str]]:
+    own = Assignment.objects.filter(participant=participant_id)
+    blocks = places.FREE_BLOCKS.filter(study=study_id, kind=kind)
+    if unseen_sets_only:
+        blocks = blocks.exclude(document_set__in=own.values("block__document_set"))
+    else:
+        blocks = blocks.exclude(id__in=own.values("block"))
+        if has_other_role:
+            # A set's summaries share sentences, so nobody both orders and grades within one.
+            blocks = blocks.exclude(
+                document_set__in=own.exclude(block__kind=kind).values("block__document_set")
+            )
+    return blocks.order_by("rank").values_list("rank", "id", "document_set", "kind")[:most]
+
+
+@prepared
+def _block_with_summary(block_id: int) -> QuerySet[Block]:
+    return Block.objects.select_related("summary").filter(id=block_id)

@@ -7,27 +7,23 @@ in one order, so that none waits for ever: a study, a participant, blocks.
 
 import datetime as dt
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from grading.models import Answer, Assignment, AssignmentState, Block, Kind, Participant, Study, Task
+from grading.prepared import prepared
 from ordering.models import Ordering
 
-# Built once: building a query takes longer than running it, and these run in every turn.
-_EXCLUSIONS = Participant.objects.select_for_update(no_key=True).values_list("excluded", flat=True)
-_PLACES_AND_REVISIONS = Task.objects.order_by("answers__revision").values_list(
-    "assignment__holds_place", "assignment__surplus", "id", "kind", "repeat", "answers__skipped"
-)
-_UNANSWERED = Task.objects.filter(answers=None)
 FREE_BLOCKS = Block.objects.filter(places_left__gt=0)
-_LEASES = Assignment.objects.values_list("id", "participant", "block__study")
 
 
 def lock(participant: Participant) -> None:
     """Hold the participant until this transaction ends, and bring `excluded` up to date."""
-    [participant.excluded] = _EXCLUSIONS.filter(id=participant.id)
+    [participant.excluded] = _locked_exclusion(participant.id)
 
 
 def lock_study(study: Study) -> Study:
@@ -64,7 +60,7 @@ def regain(assignment: Assignment) -> None:
 def settle(assignment: Assignment, participant: Participant) -> None:
     """Bring an assignment's state and place into line with its answers. `participant` must be locked."""
     # The place is read afresh in the same query, since it may have changed before the lock was ours.
-    rows = list(_PLACES_AND_REVISIONS.filter(assignment=assignment.id))
+    rows = _place_and_revisions(assignment.id)
     assignment.holds_place, assignment.surplus = rows[0][:2]
     assignment.state = _state_of(row[2:] for row in rows)
     if assignment.state == AssignmentState.SKIPPED:
@@ -89,7 +85,7 @@ def _state_of(revisions: Iterable[tuple[int, str, bool, bool | None]]) -> Assign
 
 
 def is_answered(assignment: Assignment) -> bool:
-    return not _UNANSWERED.filter(assignment=assignment.id).exists()
+    return not _unanswered(assignment.id)
 
 
 def recount_references(participant: Participant) -> None:
@@ -112,14 +108,13 @@ def reclaim_abandoned(study: Study) -> None:
 
     Answers do not renew a lease as they come, which keeps them cheap. It is renewed here, when it runs out.
     """
-    now = timezone.now()
-    for assignment_id, participant_id, study_id in _LEASES.filter(expires__lt=now):
+    for assignment_id, participant_id, study_id in _overdue():
         # Filtering by study in SQL would tempt the planner to walk the study instead of the few overdue rows.
         if study_id != study.id:
             continue
         with transaction.atomic():
             participant = study.participants.select_for_update(no_key=True).filter(id=participant_id).first()
-            overdue = Assignment.objects.filter(id=assignment_id, expires__lt=now)
+            overdue = Assignment.objects.filter(id=assignment_id, expires__lt=Now())
             if participant and (assignment := overdue.first()):
                 _renew_or_abandon(assignment, participant)
 
@@ -128,10 +123,43 @@ def _renew_or_abandon(assignment: Assignment, participant: Participant) -> None:
     if is_answered(assignment):
         settle(assignment, participant)
         return
-    last_answer = Answer.objects.filter(task__assignment=assignment).aggregate(last=Max("created"))["last"]
+    answers = Answer.objects.filter(task__assignment=assignment)
+    last_answer = answers.aggregate(last=Max("created"))["last"]
     if last_answer and last_answer + lease(participant.study) > timezone.now():
         assignment.expires = last_answer + lease(participant.study)
+    elif _unanswered(assignment.id) == [Kind.REPAIR] and answers.current().filter(
+        skipped=False, task__repeat=False
+    ):
+        # The grades are all there, and are not given up for want of a repair.
+        assignment.state, assignment.expires = AssignmentState.DONE, None
     else:
         assignment.state, assignment.expires = AssignmentState.ABANDONED, None
         release(assignment)
     assignment.save()
+
+
+@prepared
+def _locked_exclusion(participant_id: int) -> QuerySet[Participant, bool]:
+    return (
+        Participant.objects.select_for_update(no_key=True)
+        .filter(id=participant_id)
+        .values_list("excluded", flat=True)
+    )
+
+
+@prepared
+def _place_and_revisions(assignment_id: int) -> QuerySet[Task, Any]:
+    tasks = Task.objects.filter(assignment=assignment_id).order_by("answers__revision")
+    return tasks.values_list(
+        "assignment__holds_place", "assignment__surplus", "id", "kind", "repeat", "answers__skipped"
+    )
+
+
+@prepared
+def _unanswered(assignment_id: int) -> QuerySet[Task, str]:
+    return Task.objects.filter(assignment=assignment_id, answers=None).values_list("kind", flat=True)
+
+
+@prepared
+def _overdue() -> QuerySet[Assignment, tuple[int, int, int]]:
+    return Assignment.objects.filter(expires__lt=Now()).values_list("id", "participant", "block__study")

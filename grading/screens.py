@@ -1,16 +1,16 @@
 """The tasks of a new assignment: what its screens show, and in which sequence."""
 
 import random
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from grading.design import balanced_sequence, shuffled
 from grading.models import Assignment, Block, Item, Kind, Study, Task
+from grading.prepared import prepared
 
 # A judge who has graded this many blocks meets, in the next, an item from their first, second or third.
 REPEAT_AFTER = (2, 4, 6)
-
-_ITEMS = Item.objects.annotate(systems=Count("credits")).order_by("id")
 
 
 def make_tasks(assignment: Assignment, study: Study, graded_assignment_ids: list[int]) -> list[Task]:
@@ -29,7 +29,7 @@ def make_tasks(assignment: Assignment, study: Study, graded_assignment_ids: list
 
 
 def _grading_tasks(block: Block, study: Study) -> list[Task]:
-    items = list(_ITEMS.filter(block=block.id))
+    items = _items_of(block.id)
     # Each of a summary's judges gets the next row, and each summary starts one row further on.
     row = block.rank + study.judges_per_summary - 1 - block.places_left
     sequence = [items[index] for index in balanced_sequence(len(items), row)]
@@ -40,6 +40,11 @@ def _grading_tasks(block: Block, study: Study) -> list[Task]:
         item = under_test[row % len(under_test)]
         tasks.append(Task(kind=Kind.REPAIR, item=item, shown=item.order))
     return tasks
+
+
+@prepared
+def _items_of(block_id: int) -> QuerySet[Item, Any]:
+    return Item.objects.filter(block=block_id).annotate(systems=Count("credits")).order_by("id")
 
 
 def _hide_repeat(tasks: list[Task], earlier_assignment_id: int, chance: random.Random) -> None:

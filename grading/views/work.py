@@ -140,7 +140,7 @@ def _participant(request: HttpRequest, key: str) -> Participant | None:
 
 def _own_task(request: HttpRequest, key: str, task_key: str) -> Task:
     """One query finds the task and shows whose it is."""
-    for task in answers.TASKS_TO_ANSWER.filter(key=task_key):
+    for task in answers.tasks_with_key(task_key):
         owner = task.assignment.participant
         if (owner.key, owner.token_hash) == (key, _presented_hash(request)):
             return task

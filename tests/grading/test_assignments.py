@@ -261,3 +261,13 @@ def test_progress_counts_one_role_in_each_set(collection):
     total = next_work(participant).total
     simulate(participant)
     assert total == participant.assignments.count() == 3
+
+
+def test_grades_count_although_the_judge_left_before_the_repair(collection):
+    study = make_study(collection, sets=1, judges_per_summary=1)
+    *grades, _repair = next_work(make_participant(study)).tasks
+    for task in grades:
+        answer(task)
+    let_time_pass()
+    assert next_work(make_participant(study)).assignment is None
+    assert Answer.objects.within_cap().count() == len(grades)
