@@ -1,7 +1,6 @@
 """How researchers get in: the first account, invitations and one-time links."""
 
 import datetime as dt
-import hashlib
 import secrets
 
 from django.conf import settings
@@ -13,6 +12,7 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from fusion_site.models import Invitation, Researcher
+from grading.participants import token_hash
 from ordering.models import Collection
 
 LINK_LIFETIME = dt.timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
@@ -47,7 +47,7 @@ def invite(collection: Collection | None, sender: Researcher | None, note: str =
     token = secrets.token_urlsafe(24)
     expires = timezone.now() + LINK_LIFETIME
     Invitation.objects.create(
-        token_hash=_hash(token), collection=collection, sender=sender, note=note, expires=expires
+        token_hash=token_hash(token), collection=collection, sender=sender, note=note, expires=expires
     )
     return reverse("invitation", args=[token])
 
@@ -58,7 +58,9 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def find_invitation(token: str) -> Invitation | None:
-    return open_invitations().select_related("collection", "sender").filter(token_hash=_hash(token)).first()
+    return (
+        open_invitations().select_related("collection", "sender").filter(token_hash=token_hash(token)).first()
+    )
 
 
 @transaction.atomic
@@ -88,7 +90,3 @@ def remove_member(collection: Collection, researcher: Researcher) -> bool:
     # Or they could let themselves back in.
     collection.invitations.filter(sender=researcher).delete()
     return True
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

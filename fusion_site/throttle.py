@@ -26,7 +26,7 @@ class Limit:
     most: int
 
     def take(self, *subject: str) -> bool:
-        """Count one try, unless the limit is reached. Call it first, so that parallel tries cannot slip by."""
+        """Count one try, unless the limit is reached. Call it first, or parallel tries slip by."""
         now = timezone.now()
         tally = self._tally(subject)
         if tally.filter(count__gte=self.most, expires__gt=now).exists():

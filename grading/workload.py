@@ -2,11 +2,12 @@
 
 import math
 import random
+from collections import Counter
 from dataclasses import dataclass
 
 from grading.blocks import plans
 from grading.design import word_count
-from grading.models import Study
+from grading.models import Item, Study
 from grading.stats.power import detectable_difference
 
 # Larger studies are estimated from a sample of this many summaries.
@@ -39,6 +40,9 @@ def workload_of(study: Study) -> Workload:
     ids = list(study.summaries.order_by("id").values_list("id", flat=True))
     sample = random.Random(study.seed).sample(ids, min(len(ids), COUNTED_SUMMARIES))
     system_count = study.systems.count() if study.judges_per_summary else 0
+    # Once a summary has joined, later references add no control to it, so its items are what counts.
+    joined = Item.objects.filter(block__study=study, block__summary__in=sample)
+    stored = Counter(joined.values_list("block__summary", flat=True))
     usable = graded = incomplete = items = 0
     minutes = 0.0
     for plan in plans(study, sample):
@@ -46,10 +50,11 @@ def workload_of(study: Study) -> Workload:
             usable += 1
             graded += bool(planned)
             incomplete += sum(len(item.system_ids) for item in planned) < system_count
-            items += len(planned)
+            texts = stored[summary.id] or len(planned)
+            items += texts
             readings: float = study.annotators_per_summary * READINGS_TO_ORDER
             if planned:
-                readings_to_grade = len(planned) + study.repairs * READINGS_TO_REPAIR
+                readings_to_grade = texts + study.repairs * READINGS_TO_REPAIR
                 readings += study.judges_per_summary * readings_to_grade
             minutes += readings * word_count(summary.texts) / READING_WORDS_PER_MINUTE
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import Error, OperationalError, connection, transaction
+from django.db import Error, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -51,7 +51,9 @@ def drain() -> None:
 
 
 def requeue_stale() -> None:
-    """Take parts back from workers that have died."""
+    """Take parts back from workers that have died, and end jobs whose last worker died just too soon."""
+    for job in Job.objects.filter(state=JobState.RUNNING):
+        _finish_if_done(job)
     stale = JobPart.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
     for part in stale.select_related("job"):
         if part.attempts % MOST_ATTEMPTS:
@@ -120,12 +122,14 @@ def _fail(part: JobPart, message: str) -> None:
         jobs.finish(part.job, JobState.FAILED, message)
 
 
-@transaction.atomic
 def _complete(part: JobPart) -> None:
-    # Without the lock, two workers that end together could each see the other's part as running.
-    job = Job.objects.select_for_update(no_key=True).get(id=part.job_id)
+    # Committed before the look, so that of two workers that end together, the later sees both parts done.
     _while_claimed(part).update(state=JobState.DONE, progress=1)
-    # From the end, where the undone parts are: judges wait while this holds SQLite's write lock.
+    _finish_if_done(part.job)
+
+
+def _finish_if_done(job: Job) -> None:
+    # From the end, where the undone parts are.
     if job.parts.exclude(state=JobState.DONE).values("id").last() is None:
         jobs.finish(job, JobState.DONE)
 

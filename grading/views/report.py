@@ -10,9 +10,7 @@ from collections.abc import Iterator
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.safestring import mark_safe
-from django.utils.text import slugify
 
 from grading.access import get_study
 from grading.models import Item, Study
@@ -25,6 +23,8 @@ from grading.report.statuses import answers_with_status
 from grading.spreadsheet import csv_chunks
 from ordering import jobs
 from ordering.models import Job, JobState
+from ordering.row_ids import is_row_id
+from ordering.views.downloads import saved_as
 from ordering.views.paging import page_of
 
 
@@ -111,18 +111,13 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
 
 def _named_build(request: HttpRequest, study: Study, scope: Scope) -> Job | None:
     number = request.GET.get("build", "")
-    return (
-        builds.builds_of(study, scope).filter(id=number).first()
-        if number.isdecimal() and len(number) < 18
-        else None
-    )
+    return builds.builds_of(study, scope).filter(id=number).first() if is_row_id(number) else None
 
 
 def _download(study: Study, name: str, content: Iterator[str] | Iterator[bytes]) -> StreamingHttpResponse:
     media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    response = StreamingHttpResponse(
-        content, content_type=media_type + "; charset=utf-8" * media_type.startswith("text/")
+    return StreamingHttpResponse(
+        content,
+        content_type=media_type + "; charset=utf-8" * media_type.startswith("text/"),
+        headers=saved_as(study.name, f"-{name.rpartition('/')[2]}"),
     )
-    filename = f"{slugify(study.name, allow_unicode=True)[:60] or 'study'}-{name.rpartition('/')[2]}"
-    response["Content-Disposition"] = str(content_disposition_header(as_attachment=True, filename=filename))
-    return response

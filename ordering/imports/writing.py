@@ -23,7 +23,7 @@ from ordering.models import Collection, Imported, Job, JobPart, JobState
 
 Row = TypeVar("Row", bound=Model)
 
-CHARACTERS_PER_WRITE = 1_000_000
+CHARACTERS_PER_WRITE = 200_000
 # A running part whose progress is above zero has the turn in its collection.
 TURN_TAKEN = 0.001
 WAIT_SECONDS = 0.2

@@ -103,3 +103,9 @@ def test_the_workload_is_the_work_that_is_then_done(collection):
     done = Counter(Answer.objects.values_list("task__kind", flat=True))
     assert done == {"grade": workload.grades, "order": workload.references, "repair": workload.repairs}
     assert not study.blocks.filter(places_left__gt=0).exists()
+
+
+def test_references_made_after_opening_add_nothing_to_the_workload(collection):
+    study = study_of(collection, make_summary(collection, reference=False), {"a": [5, 4, 3, 2, 1, 0]})
+    simulate(make_participant(study, annotates=True))
+    assert workload_of(study).grades == 2 * study.judges_per_summary

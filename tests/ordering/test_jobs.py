@@ -125,3 +125,11 @@ def test_health_tells_of_work_that_no_worker_takes(start, client, collection):
     assert client.get("/health/").json()["jobs"] == "stalled"
     JobPart.objects.update(heartbeat=timezone.now())
     assert client.get("/health/").json()["jobs"] == "ok"
+
+
+def test_a_job_ends_although_its_worker_died_right_after_the_last_part(collection):
+    job = jobs.start(jobs.create(collection, "run", "A run"))
+    job.parts.update(state="done")
+    collection.jobs.update(state="running")
+    worker.requeue_stale()
+    assert collection.jobs.get().state == "done"

@@ -16,6 +16,7 @@ from ordering.management.method_arguments import (
     read_with_progress,
 )
 from ordering.methods.registry import METHODS
+from ordering.text.languages import language_code
 
 COLUMNS = ("tau", "rho", "continuity", TAU_WITH_FAILURES, PAIR_ACCURACY)
 
@@ -58,19 +59,22 @@ class Command(FileCommand):
 
 def _read_orderings(options: dict[str, Any], sets: Iterable[DocumentSet]) -> list[Ordering]:
     summaries = {document_set.id: document_set.summaries for document_set in sets}
+    reading = {name: options[name] for name in ("shuffle", "record_failures")}
+    language = language_code(options["language"])
     return [
         ordering
         for path in options["orderings"]
-        for ordering in read_orderings(
-            path, summaries.get, shuffle=options["shuffle"], record_failures=options["record_failures"]
-        )
+        for ordering in read_orderings(path, summaries.get, language=language, **reading)
     ]
 
 
 def _table(evaluation: Evaluation) -> str:
+    intervals = (
+        "with 95% intervals by set" if evaluation.sets > 1 else "with no intervals: they need two sets"
+    )
     return (
-        f"{markdown_table(evaluation, COLUMNS)}\n\nMeans over the summaries ordered, with 95% intervals by "
-        f"set. References: {evaluation.summaries}. Sets: {evaluation.sets}."
+        f"{markdown_table(evaluation, COLUMNS)}\n\nMeans over the summaries ordered, {intervals}. "
+        f"References: {evaluation.summaries}. Sets: {evaluation.sets}."
     )
 
 
