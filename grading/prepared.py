@@ -31,7 +31,7 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
     def compiled(*types: type, **shape: Any) -> Compiled:
         # Stand-ins, by which the arguments are found again among the statement's parameters.
         marks = [kind(FIRST_MARK + number) for number, kind in enumerate(types)]
-        queryset = build(*marks, **shape)  # type: ignore[call-arg]
+        queryset = build(*marks, **shape)
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
         if any(mark not in parameters for mark in marks):
