@@ -122,6 +122,7 @@ def _store(task: Task, answer: Answer) -> bool:
             source=Source.ANNOTATOR,
             annotator=assignment.participant.name,
             order=answer.order,
+            details={"simulated": True} if assignment.participant.simulated else {},
         )
     answer.save(force_insert=True)
     is_midway = (

@@ -25,9 +25,10 @@ class Score:
 
 
 def references_of(collection: Collection) -> QuerySet[Ordering]:
-    """People's orders, less those that were revised, came as surplus or are by someone excluded."""
+    """People's orders, less those that were revised, came as surplus, or are simulated or excluded."""
     summaries = collection.summaries
-    return Ordering.objects.filter(summary__in=summaries, system=None, counts=True, order__isnull=False)
+    counting = Ordering.objects.filter(summary__in=summaries, system=None, counts=True, order__isnull=False)
+    return counting.exclude(details__has_key="simulated")
 
 
 def score_orderings(orderings: QuerySet[Ordering], references: QuerySet[Ordering]) -> list[Score]:

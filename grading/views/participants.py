@@ -1,5 +1,6 @@
 """The researcher's side of participants: links, the crowd, exclusion and erasure."""
 
+import shlex
 from collections.abc import Sequence
 from urllib.parse import quote, urlsplit
 
@@ -85,7 +86,7 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
     }
     if study.crowd_token:
         link = _public(request, reverse("join", args=[study.crowd_token]))
-        context |= {"link": link, "only_local": _is_local(link)}
+        context |= {"link": link, "share_command": _share_command(request, link)}
     if form.is_valid():
         study.crowd_token = (
             (study.crowd_token or participants.new_token()) if form.cleaned_data["enabled"] else ""
@@ -109,7 +110,12 @@ def _links_page(
     """The only sight of these links. The download is in the page, since we cannot make them again."""
     links = [(participant, _public(request, participants.link(token))) for participant, token in invited]
     sheet = "data:text/csv;charset=utf-8," + quote("".join(participants.links_sheet(links)))
-    context = {"study": study, "links": links, "sheet": sheet, "only_local": _is_local(links[0][1])}
+    context = {
+        "study": study,
+        "links": links,
+        "sheet": sheet,
+        "share_command": _share_command(request, links[0][1]),
+    }
     return render(request, "participants/links.html", context)
 
 
@@ -117,5 +123,12 @@ def _public(request: HttpRequest, path: str) -> str:
     return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
-def _is_local(url: str) -> bool:
-    return urlsplit(url).hostname in LOOPBACK
+def _share_command(request: HttpRequest, link: str) -> str:
+    """If the link works only on this machine, how to serve the same data to the network."""
+    if urlsplit(link).hostname not in LOOPBACK:
+        return ""
+    port = request.get_port()
+    return (
+        f"SERIATIM_HOME={shlex.quote(str(settings.HOME))} SERIATIM_URL=http://THIS-MACHINE:{port} "
+        f"seriatim serve --host 0.0.0.0 --port {port}"
+    )

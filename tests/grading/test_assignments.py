@@ -15,6 +15,7 @@ from grading.assignments import next_work
 from grading.models import Answer, Assignment, Kind, Task
 from grading.simulation import simulate, simulated_answer
 from ordering.models import Ordering, Source
+from ordering.scores import references_of
 from tests.factories import make_participant, make_study
 
 
@@ -271,3 +272,10 @@ def test_grades_count_although_the_judge_left_before_the_repair(collection):
     let_time_pass()
     assert next_work(make_participant(study)).assignment is None
     assert Answer.objects.within_cap().count() == len(grades)
+
+
+def test_no_method_is_scored_against_or_fitted_on_simulated_references(collection):
+    study = make_study(collection, sets=1)
+    simulate(make_participant(study, annotates=True, simulated=True))
+    simulate(make_participant(study, annotates=True))
+    assert sorted(references_of(collection).values_list("annotator", flat=True)) == ["", "P002"]

@@ -79,7 +79,7 @@ def test_links_are_made_in_bulk_and_say_if_they_are_local(collection, owner_clie
     ).text
     paths = re.findall(f"<code>{address}(/p/\\w+/)</code>", page)
     assert [Client().get(path, follow=True).status_code for path in paths] == [200, 200]
-    assert ("only on this machine" in page) == warns
+    assert ("only on this machine" in page) == (f"SERIATIM_HOME={settings.HOME} " in page) == warns
 
 
 @pytest.mark.parametrize("sets", [2, 8])
