@@ -9,6 +9,7 @@ import numpy as np
 from ordering import metrics
 from ordering.corpus import DocumentSet, InputError, Ordering, Summary
 from ordering.intervals import Estimate, mean_by_set
+from ordering.markdown import padded_table
 from ordering.methods.orderer import Orderer
 from ordering.text.analysis import SetAnalysis
 
@@ -120,15 +121,13 @@ def markdown_table(evaluation: Evaluation, names: Sequence[str]) -> str:
     names = [name for name in names if any(name in scores.estimates for scores in systems.values())]
     rows = [["System", "Ordered", *(TITLES[name] for name in names)]] + [
         [
-            " ".join(system.replace("|", r"\|").split()),
+            " ".join(system.split()),
             f"{scores.ordered}/{evaluation.summaries}",
             *(format_estimate(scores.estimates.get(name, Estimate())) for name in names),
         ]
         for system, scores in systems.items()
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+    return padded_table(rows)
 
 
 def format_estimate(estimate: Estimate) -> str:

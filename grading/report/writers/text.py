@@ -5,6 +5,7 @@ import textwrap
 from grading.report.drawing import one_line
 from grading.report.structure import Report, Table
 from grading.report.writers.cells import print_table
+from ordering.markdown import padded_table
 
 LINE_LENGTH = 100
 
@@ -29,20 +30,11 @@ def _table(table: Table) -> list[str]:
         [f"{cell.text} ({cell.interval})" if cell.interval else cell.text for cell in row]
         for row in printed.rows
     ]
-    rows = [[one_line(cell).replace("|", r"\|") for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    aligns = [str.ljust if column.style == "text" else str.rjust for column in table.columns]
-    lines = [
-        "| "
-        + " | ".join(align(cell, width) for align, cell, width in zip(aligns, row, widths, strict=True))
-        + " |"
-        for row in rows
-    ]
+    figures = [index for index, column in enumerate(table.columns) if column.style != "text"]
     return [
         f"### {one_line(table.title)}",
         _wrapped(table.explanation),
-        "\n".join(lines),
+        padded_table([[one_line(cell) for cell in row] for row in rows], flush_right=figures),
         *map(_wrapped, printed.notes),
     ]
 
