@@ -1,17 +1,17 @@
 """How far a study has got."""
 
 import datetime as dt
+from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from grading.models import Answer, Assignment, AssignmentState, Block, Kind, Study
+from grading.models import Answer, AssignmentState, Block, Kind, Study
 from ordering.models import Summary
 
 PACE_WINDOW = dt.timedelta(hours=1)
-
-_DONE = Q(state=AssignmentState.DONE)
 
 
 @dataclass
@@ -31,12 +31,8 @@ class SummaryProgress:
 
 
 def study_progress(study: Study) -> dict[str, Tally]:
-    tallies = {str(kind): Tally() for kind in (Kind.ORDER, Kind.GRADE)}
-    for kind, blocks in study.blocks.values_list("kind").annotate(Count("id")):
-        tallies[kind].wanted = blocks * study.cap(kind)
-    for kind, done, held in _placed(study).values_list("block__kind").annotate(**_counts()):
-        tallies[kind].done, tallies[kind].open = done, held - done
-    return tallies
+    tallies = _tallies(study, study.blocks.all())
+    return {str(kind): tallies[kind,] for kind in (Kind.ORDER, Kind.GRADE)}
 
 
 def summaries_by_rank(study: Study) -> "QuerySet[Block, tuple[int, int]]":
@@ -45,16 +41,11 @@ def summaries_by_rank(study: Study) -> "QuerySet[Block, tuple[int, int]]":
 
 def summary_progress(study: Study, summary_ids: list[int]) -> list[SummaryProgress]:
     summaries = Summary.including_hidden.select_related("document_set").in_bulk(summary_ids)
-    rows = {key: SummaryProgress(summaries[key], Tally(), Tally()) for key in summary_ids}
-    for summary_id, kind in study.blocks.filter(summary__in=summary_ids).values_list("summary", "kind"):
-        getattr(rows[summary_id], kind).wanted += study.cap(kind)
-    placed = _placed(study).filter(block__summary__in=summary_ids)
-    for summary_id, kind, done, held in placed.values_list("block__summary", "block__kind").annotate(
-        **_counts()
-    ):
-        tally = getattr(rows[summary_id], kind)
-        tally.done, tally.open = done, held - done
-    return list(rows.values())
+    tallies = _tallies(study, study.blocks.filter(summary__in=summary_ids), "summary")
+    return [
+        SummaryProgress(summaries[key], tallies[Kind.ORDER, key], tallies[Kind.GRADE, key])
+        for key in summary_ids
+    ]
 
 
 def recent_answers(study: Study) -> int:
@@ -69,9 +60,16 @@ def comments(study: Study) -> QuerySet[Answer]:
     )
 
 
-def _placed(study: Study) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(block__study=study, holds_place=True)
-
-
-def _counts() -> dict[str, Count]:
-    return {"done": Count("id", filter=_DONE), "held": Count("id")}
+def _tallies(study: Study, blocks: QuerySet[Block], *fields: str) -> defaultdict[tuple[Any, ...], Tally]:
+    """The places of these blocks, by kind and then by `fields`."""
+    tallies: defaultdict[tuple[Any, ...], Tally] = defaultdict(Tally)
+    groups = blocks.values_list("kind", *fields)
+    for kind, *rest, count in groups.annotate(Count("id")):
+        tallies[kind, *rest].wanted = count * study.cap(kind)
+    done = Count("assignments", filter=Q(assignments__state=AssignmentState.DONE))
+    for *key, filled, held in groups.filter(assignments__holds_place=True).annotate(
+        filled=done, held=Count("assignments")
+    ):
+        tally = tallies[tuple(key)]
+        tally.done, tally.open = filled, held - filled
+    return tallies

@@ -9,7 +9,10 @@ from django.test import Client
 from django.urls import reverse
 
 from grading import blocks, studies
+from grading.assignments import next_work
 from grading.models import Answer, Assignment, Participant, Study
+from grading.participants import set_excluded
+from grading.progress import Tally, study_progress, summaries_by_rank, summary_progress
 from grading.simulation import simulate
 from grading.views import studies as study_views
 from ordering import batches, deletion, worker
@@ -156,3 +159,15 @@ def test_a_choice_that_is_no_rows_number_is_refused(collection, owner_client, nu
     new_study = owner_client.post(reverse("new_study", args=[collection.id]), {**DESIGN, "systems": number})
     run = owner_client.post(reverse("run", args=[collection.id]), {"methods": "ro", "sets": number})
     assert [list(page.context["form"].errors) for page in (new_study, run)] == [["systems"], ["sets"]]
+
+
+def test_progress_counts_the_places_that_are_filled_and_in_hand(collection):
+    study = make_study(collection, sets=2)
+    done, excluded, busy = (make_participant(study) for _ in range(3))
+    for judge in (done, excluded):
+        simulate(judge, assignments=1)
+    set_excluded(excluded, True)
+    next_work(busy)
+    assert study_progress(study) == {"order": Tally(4, 0, 0), "grade": Tally(6, 1, 1)}
+    rows = summary_progress(study, [summary_id for _, summary_id in summaries_by_rank(study)])
+    assert [(row.order, row.grade) for row in rows] == [(Tally(2), Tally(3, 1, 1)), (Tally(2), Tally(3))]
