@@ -1,5 +1,6 @@
 """`learned`, with more evidence: a small pretrained encoder reads the pairs of sentences."""
 
+import os
 from functools import partial
 
 from ordering.corpus import InputError
@@ -8,6 +9,10 @@ from ordering.methods.base import Method, Training
 from ordering.methods.learned.fitting import examples, fit
 from ordering.methods.neural.features import gather_with_encoder
 from ordering.methods.neural.files import check_installed
+
+# Both libraries report to their makers by default, and read these switches as they are imported.
+# Only this package's modules import them, and this file runs before any of those.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 
 def check_usable(language: str) -> None:
