@@ -4,10 +4,10 @@ A response may hold secret links and cookies, so it is sealed with a key that is
 Only the browser that sent the form can have it opened again: the database and its backups cannot.
 """
 
+import base64
 import datetime as dt
 import hashlib
 import json
-import secrets
 import zlib
 from dataclasses import asdict, dataclass
 from typing import Self
@@ -20,8 +20,6 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from fusion_site.models import Receipt
-
-NONCE_BYTES = 16
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,8 @@ class Submission:
                     content.update(chunk)
                 file.seek(0)
         self._id = salted_hmac("receipt's id", content.digest(), algorithm="sha256").hexdigest()
-        self._key = salted_hmac("receipt's key", content.digest(), algorithm="sha256").digest()
+        key = salted_hmac("receipt's Fernet key", content.digest(), algorithm="sha256").digest()
+        self._key = base64.urlsafe_b64encode(key)
 
     def receipt(self) -> Receipt | None:
         return self._rows().first()
@@ -87,19 +86,20 @@ class Submission:
         self._rows().delete()
 
     def record(self, outcome: Outcome) -> None:
-        nonce, plain = secrets.token_bytes(NONCE_BYTES), zlib.compress(json.dumps(asdict(outcome)).encode())
-        self._rows().update(sealed=(nonce + self._masked(plain, nonce)).hex(), changed=timezone.now())
+        from cryptography.fernet import Fernet  # A process that serves only participants never needs it.
 
-    def open(self, receipt: Receipt) -> Outcome:
-        sealed = bytes.fromhex(receipt.sealed)
-        return Outcome(
-            **json.loads(zlib.decompress(self._masked(sealed[NONCE_BYTES:], sealed[:NONCE_BYTES])))
-        )
+        sealed = Fernet(self._key).encrypt(zlib.compress(json.dumps(asdict(outcome)).encode()))
+        self._rows().update(sealed=sealed.decode(), changed=timezone.now())
 
-    def _masked(self, data: bytes, nonce: bytes) -> bytes:
-        """SHAKE-256 as a stream cipher. Masking twice gives the data back."""
-        stream = hashlib.shake_256(self._key + nonce).digest(len(data))
-        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+    def open(self, receipt: Receipt) -> Outcome | None:
+        """Return the stored response, or None if it is damaged or an earlier version sealed it."""
+        from cryptography.fernet import Fernet, InvalidToken
+
+        try:
+            packed = Fernet(self._key).decrypt(receipt.sealed.encode())
+        except InvalidToken:
+            return None
+        return Outcome(**json.loads(zlib.decompress(packed)))
 
     def _rows(self) -> QuerySet[Receipt]:
         return Receipt.objects.filter(key=self._id)

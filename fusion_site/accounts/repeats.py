@@ -75,7 +75,8 @@ class ActOnce:
                     turn.claimed = submission
                     return None
             elif receipt.sealed:
-                outcome = submission.open(receipt)
+                if (outcome := submission.open(receipt)) is None:
+                    return errors.finished_form(request)
                 if session_of(request) not in outcome.sessions:
                     return errors.forged(request)
                 return _replay(

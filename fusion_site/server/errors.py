@@ -57,6 +57,11 @@ def unfinished_form(request: HttpRequest) -> HttpResponse:
     return explain(request, HTTPStatus.CONFLICT, "This form was sent before", advice)
 
 
+def finished_form(request: HttpRequest) -> HttpResponse:
+    advice = "Nothing was done again. Open its page afresh to see what it did the first time."
+    return explain(request, HTTPStatus.CONFLICT, "This form was sent before", advice)
+
+
 def too_large(request: HttpRequest) -> HttpResponse:
     advice = "Only researchers can send this much. If you are one, sign in and send it again."
     return explain(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", advice)

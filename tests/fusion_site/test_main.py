@@ -73,6 +73,7 @@ from ordering.views import lazy; assert len(lazy.import_all()) > 50; print(*sys.
     at_first, with_every_view = map(str.split, python(site, code).splitlines())
     assert not {"numpy", "grading.report", "ordering.methods"} & set(at_first)
     assert not {"sklearn", "scipy", "nltk", "uharfbuzz", "dateparser", "celery"} & set(with_every_view)
+    assert "cryptography" not in with_every_view
     assert not site.home.exists()
 
 

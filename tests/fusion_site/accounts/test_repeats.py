@@ -1,5 +1,6 @@
 """Twice is the same as once."""
 
+import base64
 import datetime as dt
 import re
 import threading
@@ -17,12 +18,18 @@ from django.urls import resolve, reverse
 from django.utils import timezone
 
 from fusion_site.accounts import invitations, repeats
-from fusion_site.accounts.receipts import Submission
+from fusion_site.accounts.receipts import Outcome, Submission
 from fusion_site.models import Invitation, Receipt, Researcher
 from tests.fusion_site.world import named_patterns, populate
 from tests.pages import PageForm, forms_in, main_form
 
 PASSWORD = "seven herons in a row"
+# What 0.2.0 stored for the form {"note": "Noor"} at /account/, under the secret key "known".
+OLD_KEY = "83bb76de79468beb9fbefa59a43940542c151ce0e4092220d0022c3ccfa43ceb"
+OLD_SEAL = (
+    "b24dd5059d5ff528c7e85b2772686f9f0155d965f05657dd0ff1fc17acc315205913957c1d7c4c5cde417c02da372305b9a4"
+    "35b9778f10de4d04112a2e34c8c9e9b425f063af9edd1578595885862c0f38efdd905cda0267fa441a0bf85b435d4ca97bcf"
+)
 
 
 def browser(researcher=None):
@@ -132,7 +139,7 @@ def test_a_later_reload_shows_the_same_link_and_says_so(inviting, monkeypatch):
     again = form.send(client).text
     assert link in again
     assert repeats.NOTICE in again
-    assert link.encode() not in bytes.fromhex(Receipt.objects.get().sealed)
+    assert link.encode() not in base64.urlsafe_b64decode(Receipt.objects.get().sealed)
 
 
 def test_the_next_person_at_the_browser_is_not_shown_the_link(inviting):
@@ -165,6 +172,31 @@ def test_a_form_whose_first_sending_was_cut_short_is_not_repeated(inviting):
     form.send(client)
     Receipt.objects.update(sealed="", changed=timezone.now() - repeats.LONGEST_WAIT)
     assert (form.send(client).status_code, Invitation.objects.count()) == (409, 1)
+
+
+def test_a_form_finds_the_receipt_that_an_earlier_version_stored(db, rf, settings):
+    settings.SECRET_KEY = "known"
+    Receipt.objects.create(key=OLD_KEY, sealed=OLD_SEAL, changed=timezone.now())
+    assert not Submission(rf.post("/account/", {"note": "Noor"})).claim()
+
+
+@pytest.mark.parametrize("spoil", [lambda _: OLD_SEAL, lambda seal: seal[:40] + seal[44:], lambda _: "é"])
+def test_a_form_whose_seal_does_not_open_is_not_repeated(inviting, spoil):
+    client, form = inviting
+    form.send(client)
+    Receipt.objects.update(sealed=spoil(Receipt.objects.get().sealed))
+    for _ in range(2):
+        again = form.send(client)
+        assert (again.status_code, Invitation.objects.count()) == (409, 1)
+        assert "Nothing was done again." in again.text
+
+
+def test_only_the_same_form_opens_a_receipt(db, rf):
+    own, other = (Submission(rf.post("/account/", {"note": note})) for note in ("Noor", "Mira"))
+    outcome = Outcome(200, {}, [], "A secret link", ["", ""])
+    own.claim()
+    own.record(outcome)
+    assert (own.open(own.receipt()), other.open(own.receipt())) == (outcome, None)
 
 
 def test_a_double_click_that_makes_an_account_signs_in(db):
