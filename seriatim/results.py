@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ordering.corpus import DocumentSet, InputError
 from ordering.intervals import Estimate
+from ordering.output.markdown import Layout
 from ordering.output.phrases import counted
 from ordering.output.results import Result, TableResult, table_html
 from ordering.output.tables import Cell, Column, Table
@@ -146,10 +147,10 @@ class Agreement(Result):
 
         return report_json(self.report)
 
-    def __repr__(self) -> str:
+    def _laid_out(self, layout: Layout) -> str:
         from grading.report.writers.text import report_text
 
-        return report_text(self.report, brief=True).rstrip()
+        return report_text(self.report, brief=True, layout=layout).rstrip()
 
     def _repr_html_(self) -> str:
         lines = [*self.footnotes(), *self.report.findings]

@@ -15,7 +15,7 @@ from grading.report.writers.html import report_html
 from grading.report.writers.json import json_chunks, report_json
 from grading.report.writers.latex import report_latex
 from grading.report.writers.spreadsheet import report_csv, report_workbook
-from grading.report.writers.text import report_text
+from grading.report.writers.text import report_markdown
 from ordering.corpus import InputError
 from ordering.output.latex import table_latex
 from ordering.output.results import format_of
@@ -28,7 +28,7 @@ WHOLE_REPORT: dict[str, Callable[[Report], str]] = {
     "json": report_json,
     "csv": report_csv,
     "tex": report_latex,
-    "md": report_text,
+    "md": report_markdown,
 }
 RAW_FORMATS: dict[str, Callable[[Sequence[str], Iterable[Sequence[Any]]], Iterator[str]]] = {
     "csv": csv_chunks,
@@ -43,7 +43,7 @@ report.html   The whole report, for a browser. It needs nothing else.
 report.xlsx   Every table, a sheet each.
 report.json   Every table, and all coefficients of agreement.
 report.csv    The main tables in long form, a row for each figure.
-report.tex    A LaTeX document with every table. report.md is the same as plain text.
+report.tex    A LaTeX document with every table. report.md is the same as Markdown.
 methods.txt   A paragraph for a methods section.
 tables/       Each table as CSV, and as LaTeX (it needs the package booktabs).
 figures/      Each figure as SVG and PDF.

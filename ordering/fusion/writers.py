@@ -1,14 +1,13 @@
 """Articles as plain text, Markdown or HTML. A footnote gives each sentence's source."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
 from ordering.corpus import Document
 from ordering.fusion.article import Article, Line
+from ordering.output.markdown import escaped
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>&~$|#]|^[-+]|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{4}))[.)](?= )")
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -34,12 +33,10 @@ def as_markdown(article: Article, number: int = 1) -> str:
     """`number` keeps the footnotes of several articles in one file apart."""
 
     def shown(line: Line) -> str:
-        return _literal(line.as_read) + (f"[^{number}-{line.note}]" if line.note else "")
+        return escaped(line.as_read) + (f"[^{number}-{line.note}]" if line.note else "")
 
-    notes = [
-        f"[^{number}-{note}]: {_literal(citation(each))}" for note, each in enumerate(article.sources, 1)
-    ]
-    return _blocks(f"# {_literal(_one_line(article.title))}", *_paragraphs(article, shown), "\n".join(notes))
+    notes = [f"[^{number}-{note}]: {escaped(citation(each))}" for note, each in enumerate(article.sources, 1)]
+    return _blocks(f"# {escaped(article.title)}", *_paragraphs(article, shown), "\n".join(notes))
 
 
 def as_html(article: Article, number: int = 1) -> str:
@@ -79,10 +76,6 @@ def _blocks(*blocks: str) -> str:
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def _literal(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any
 from ordering.corpus import InputError
 from ordering.output.cells import print_table
 from ordering.output.latex import table_latex
-from ordering.output.markdown import table_text
+from ordering.output.markdown import MARKDOWN, TERMINAL, Layout
 from ordering.output.phrases import one_line
 from ordering.output.tables import Table
 from ordering.output.workbook import Sheet, sheet_csv, table_sheet, write_workbook
@@ -46,8 +46,11 @@ class Result:
         return iter(self.rows)
 
     def __repr__(self) -> str:
-        notes = [f"{label}: {one_line(text)}" for label, text in self.footnotes()]
-        return "\n\n".join([*map(table_text, self.printed_tables()), *notes])
+        return self._laid_out(TERMINAL)
+
+    def _laid_out(self, layout: Layout) -> str:
+        notes = [layout.line(f"{label}: {text}") for label, text in self.footnotes()]
+        return "\n\n".join([*map(layout.table, self.printed_tables()), *notes])
 
     def _repr_html_(self) -> str:
         notes = [f"<p><small>{escape(label)}: {escape(text)}</small></p>" for label, text in self.footnotes()]
@@ -69,7 +72,7 @@ class Result:
             "tex": lambda: self.latex(Path(path).stem),
             "csv": lambda: sheet_csv(_sheet(self.main_table())),
             "json": self.json,
-            "md": lambda: f"{self}\n",
+            "md": lambda: self._laid_out(MARKDOWN) + "\n",
         }
         extension = format_of(Path(path), FORMATS)
         content = self._workbook() if extension == "xlsx" else writers[extension]().encode()

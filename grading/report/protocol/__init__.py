@@ -8,7 +8,7 @@ from grading.report.methods import Analysis, described
 from grading.report.protocol.bibliography import bibliography
 from grading.report.protocol.datasheet import datasheet
 from grading.report.scoring import SEED
-from ordering.output.phrases import one_line
+from ordering.output.markdown import escaped
 
 
 def protocol_files(analysis: Analysis) -> dict[str, str]:
@@ -31,8 +31,8 @@ def _protocol(analysis: Analysis) -> str:
         **{name.capitalize(): fact for name, fact in design.facts.items()},
     }
     blocks = [
-        f"# The protocol of {one_line(data.name)}",
-        "\n".join(f"- {name}: {one_line(fact)}" for name, fact in facts.items()),
+        f"# The protocol of {escaped(data.name)}",
+        "\n".join(f"- {escaped(name)}: {escaped(fact)}" for name, fact in facts.items()),
     ]
     if not data.design:
         blocks.append("The answers were collected elsewhere, so what judges were shown is not on record.")
@@ -40,15 +40,15 @@ def _protocol(analysis: Analysis) -> str:
         blocks.append("Some participants were simulated by a program.")
     blocks.append("## Questions")
     for question in data.questions.values():
-        blocks.append(f"### {one_line(described(question, data.task))}")
+        blocks.append(f"### {escaped(described(question, data.task))}")
         if question.is_worded and data.task == Task.GRADE:
             levels = enumerate(zip_longest(question.levels, question.meanings), 1)
-            lines = (f"{place}. {name}{f': {meaning}' * bool(meaning)}" for place, (name, meaning) in levels)
-            blocks.append("\n".join(map(one_line, lines)))
+            lines = {place: name + f": {meaning}" * bool(meaning) for place, (name, meaning) in levels}
+            blocks.append("\n".join(f"{place}. {escaped(line)}" for place, line in lines.items()))
     for heading, text in design.wording.items():
         if text:
             blocks += [
-                f"## {one_line(heading)}",
-                "\n".join(f"> {line}".rstrip() for line in text.splitlines()),
+                f"## {escaped(heading)}",
+                "\n".join(f"> {escaped(line)}".rstrip() for line in text.splitlines()),
             ]
     return "\n\n".join(blocks) + "\n"

@@ -10,8 +10,9 @@ from grading.report.data import Status, Task
 from grading.report.methods import Analysis, comparison_sentences, controls_used, preparation, reached
 from grading.report.sections.verdict import smallest_detectable
 from grading.report.tasks.measure import Measure
+from ordering.output.markdown import escaped
 from ordering.output.numbers import with_interval
-from ordering.output.phrases import counted, listed, one_line, plural
+from ordering.output.phrases import counted, listed, plural
 
 TO_FILL = "*For the authors to fill in.*"
 ELICITATION = {
@@ -39,15 +40,21 @@ def datasheet(analysis: Analysis) -> str:
         "5 Ethics": _ethics(analysis),
     }
     blocks = [
-        f"# Human Evaluation Datasheet for {one_line(data.name)}",
+        f"# Human Evaluation Datasheet for {escaped(data.name)}",
         "The entries are numbered as in Shimorina and Belz (2022), and filled in from the study's record."
         + " The study had not closed." * data.interim
         + " Some participants were simulated by a program." * any(each.simulated for each in data.people),
     ]
     for heading, entries in parts.items():
-        lines = [f"- **{name}:** {one_line(answer) or TO_FILL}" for name, answer in entries.items()]
-        blocks += [f"## {one_line(heading)}", "\n".join(lines)]
+        lines = [f"- **{name}:** {_entry(answer)}" for name, answer in entries.items()]
+        blocks += [f"## {escaped(heading)}", "\n".join(lines)]
     return "\n\n".join(blocks) + "\n"
+
+
+def _entry(answer: str) -> str:
+    """Escape an answer, but keep the emphasis of the request to fill it in."""
+    known = escaped(answer.removesuffix(TO_FILL))
+    return f"{known} {TO_FILL}".lstrip() if answer.endswith(TO_FILL) or not known else known
 
 
 def _systems(analysis: Analysis) -> Entries:

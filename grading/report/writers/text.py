@@ -1,22 +1,27 @@
-"""The report as Markdown, for a terminal."""
+"""The report as text for a terminal, or as Markdown."""
 
 from grading.report.structure import Report, Section
-from ordering.output.markdown import table_text, wrapped
-from ordering.output.phrases import one_line
+from ordering.output.markdown import MARKDOWN, TERMINAL, Layout
 from ordering.output.tables import Table
 
 MOST_BRIEF_PAIRS = 15
 
 
-def report_text(report: Report, *, brief: bool = False) -> str:
+def report_markdown(report: Report) -> str:
+    return report_text(report, layout=MARKDOWN)
+
+
+def report_text(report: Report, *, brief: bool = False, layout: Layout = TERMINAL) -> str:
     """A brief one has only the tables that its findings rest on."""
-    blocks = [f"# {one_line(report.title)}", *(wrapped(f"Warning: {each}") for each in report.warnings)]
-    blocks += [wrapped(f"**{claim}** {detail}") for claim, detail in report.findings]
+    blocks = [layout.heading(1, report.title)]
+    blocks += [layout.paragraph(f"Warning: {each}") for each in report.warnings]
+    blocks += [layout.paragraph(detail, lead=claim) for claim, detail in report.findings]
     for section in report.sections:
         tables = _main_tables(section) if brief else section.tables
         if tables or section.notes:
-            blocks += [f"## {section.title}", *map(wrapped, section.notes), *map(table_text, tables)]
-    return "\n\n".join([*blocks, "## Methods", wrapped(report.methods)]) + "\n"
+            blocks.append(layout.heading(2, section.title))
+            blocks += [*map(layout.paragraph, section.notes), *map(layout.table, tables)]
+    return "\n\n".join([*blocks, "## Methods", layout.paragraph(report.methods)]) + "\n"
 
 
 def _main_tables(section: Section) -> list[Table]:
