@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.format1 import stored
+from tests.format1.stored import PEOPLE, STUDIES, stored
 from tests.servers import wait_for
 
 
@@ -13,13 +13,11 @@ def test_waiting_answers_are_delivered_and_a_draft_is_shown(tmp_path, open_page)
     with site.serve("--workers", "0"):
         owner, pages = stored.signed_in(site), []
         for story in ("Open/offline judge", "Open/offline annotator"):
-            person = stored.PEOPLE[story]
-            kept = [{"name": name, "value": value} for name, value in person["storage"].items()]
-            pages.append(open_page(storage_state={"origins": [{"origin": site.url, "localStorage": kept}]}))
-            pages[-1].goto(site.url + person["link"])
+            pages.append(open_page(storage_state=stored.browser_state(site, story)))
+            pages[-1].goto(site.url + PEOPLE[story]["link"])
 
         def delivered():
-            rows = json.loads(owner.get(f"/studies/{stored.STUDIES['Open']}/report/raw/answers.json"))
+            rows = json.loads(owner.get(f"/studies/{STUDIES['Open']}/report/raw/answers.json"))
             found = {row["participant"]: row for row in rows if row["participant"] in ("P009", "P010")}
             return len(found) == 2 and found
 

@@ -3,17 +3,13 @@
 import csv
 import html
 import json
-import re
-from collections import Counter
-from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
 from tests.clients import Browser, RefusedError, SeriatimJudge
-from tests.format1 import stored
-from tests.format1.stored import FACTS, PEOPLE, STUDIES
-from tests.servers import Site, postgresql
+from tests.format1.release import FORMS, assert_same_records, records
+from tests.format1.stored import FACTS, PEOPLE, STUDIES, stored
 
 REPORTED = ["Finished", "Open", "Imported", "Reimported"]
 TABLES = ["answers", "comments", "items", "grades", "references", "repairs"]
@@ -32,53 +28,23 @@ DOWNLOADS = {
 }
 
 
-@pytest.fixture(scope="module", params=["sqlite", "sqlite-backup", "postgresql", "postgresql-backup"])
+@pytest.fixture(scope="module", params=FORMS)
 def opened(request, tmp_path_factory):
     """A running site, and what it exported before any test added to it."""
     folder = tmp_path_factory.mktemp("format1")
-    with ExitStack() as running:
-        url = running.enter_context(postgresql()).url if "postgresql" in request.param else ""
-        if "backup" in request.param:
-            site = Site(folder, DATABASE_URL=url)
-            site.run("restore", stored.unpacked("backup.sqlite3.gz", folder))
-        else:
-            site = stored.postgresql_database(folder, url) if url else stored.data_folder(folder)
-        server = running.enter_context(site.serve("--workers", "1"))
+    with stored.site(request.param, folder) as site, site.serve("--workers", "1") as server:
         owner = stored.signed_in(site)
         exports = {name: owner.get(path) for name, path in DOWNLOADS.items()}
         yield SimpleNamespace(site=site, server=server, owner=owner, exports=exports)
 
 
-def records(name, content):
-    if name.endswith(".csv"):
-        return list(csv.DictReader(content.decode("utf-8-sig").splitlines()))
-    if name.endswith(".jsonl"):
-        return list(map(json.loads, content.splitlines()))
-    return json.loads(content)
-
-
 def assert_same_rows(name, content, *, but=()):
-    """Today's export may have more columns, and another order."""
-    then, now = records(name, stored.exported(name)), records(name, content)
-    columns = [column for column in (then[0] if then else ()) if column not in but]
-    now, then = (
-        Counter(json.dumps([row[column] for column in columns]) for row in rows) for rows in (now, then)
-    )
-    assert now == then, name
+    assert_same_records(records(name, stored.exports[name]), records(name, content), name, but=but)
 
 
 def answers_of(opened, story):
     rows = json.loads(opened.owner.get(DOWNLOADS["Open/answers.json"]))
     return [row for row in rows if row["participant"] == PEOPLE[story]["pseudonym"]]
-
-
-def returning(opened, story):
-    """Someone whose browser still has its cookie, and the page that they get."""
-    browser = Browser(opened.site.port)
-    browser.cookies["participant"] = PEOPLE[story]["cookie"]
-    page = json.loads(re.search(rb'application/json">(.*?)</script>', browser.get(PEOPLE[story]["page"]))[1])
-    browser.headers["X-CSRFToken"] = page["csrf"]
-    return browser, page
 
 
 @pytest.mark.parametrize("study", ["Finished", "Imported", "Reimported"])
@@ -116,7 +82,7 @@ def numbers(value, path=()):
 
 
 def assert_same_report(site, study):
-    then = json.loads(stored.exported(f"{study}/report.json"))
+    then = json.loads(stored.exports[f"{study}/report.json"])
     # The intervals of means are left out: they now come from the model that the paired test uses.
     means = {
         path: value
@@ -169,20 +135,20 @@ def test_links_open_what_they_did(opened):
     ],
 )
 def test_pages_keep_their_wording(opened, story, phrases):
-    browser, page = returning(opened, story)
+    browser, page = stored.returning(opened.site, story)
     shown = html.unescape(browser.get(PEOPLE[story]["page"]).decode()) + json.dumps(page, ensure_ascii=False)
     assert [phrase for phrase in phrases if phrase not in shown] == []
 
 
 def test_a_worker_who_had_finished_still_gets_their_code(opened):
-    browser, page = returning(opened, "Open/paid worker")
+    browser, page = stored.returning(opened.site, "Open/paid worker")
     assert browser.post(page["urls"]["next"], {})["completion"]["code"] == "DONE-1234"
 
 
 @pytest.mark.parametrize("story", ["Open/offline judge", "Open/offline annotator"])
 def test_a_page_that_stayed_open_delivers_its_waiting_answer(opened, story):
     [body] = [json.loads(value) for name, value in PEOPLE[story]["storage"].items() if ":unsent:" in name]
-    browser, _ = returning(opened, story)
+    browser, _ = stored.returning(opened.site, story)
     assert browser.post(f"{PEOPLE[story]['page']}answer/", body)["stored"]
     [row] = answers_of(opened, story)
     sent = body.get("grades") or {"order": [row["shown"][position] for position in body["order"]]}
