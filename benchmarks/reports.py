@@ -30,20 +30,20 @@ def fill_study(home: Path) -> int:
     django.setup()
     from django.contrib.auth import get_user_model
 
-    from grading.design.questions import DEFAULT_QUESTIONS
-    from grading.models import Answer, Assignment, AssignmentState, Kind, Study, Task
+    from grading.models import Answer, Assignment, AssignmentState, Study, Task
     from grading.people.participants import invite
 
     study, rng = Study.objects.get(), np.random.default_rng(0)
     study.collection.members.add(get_user_model().objects.create_user(**ACCOUNT))
     people = {
-        Kind.GRADE.value: [person for person, _ in invite(study, JUDGES, judges=True, simulated=True)],
-        Kind.ORDER.value: [person for person, _ in invite(study, ANNOTATORS, annotates=True, simulated=True)],
+        "grade": [person for person, _ in invite(study, JUDGES, judges=True, simulated=True)],
+        "order": [person for person, _ in invite(study, ANNOTATORS, annotates=True, simulated=True)],
     }
+    keys = [question.key for question in study.asked]
     assignments, tasks, answers = [], [], []
     for block in study.blocks.prefetch_related("items"):
         shown = list(block.items.all())
-        items = shown if block.kind == Kind.GRADE else []
+        items = shown if block.kind == "grade" else []
         qualities = rng.normal(2.5, 0.8, len(items))
         for number in rng.choice(len(people[block.kind]), study.cap(block.kind), replace=False):
             assignment = Assignment(
@@ -51,16 +51,12 @@ def fill_study(home: Path) -> int:
             )
             assignments.append(assignment)
             for position, (item, quality) in enumerate(zip(items, qualities, strict=True)):
-                tasks.append(Task(assignment=assignment, kind=Kind.GRADE, position=position, item=item))
+                tasks.append(Task(assignment=assignment, kind="grade", position=position, item=item))
                 grades = np.clip(rng.normal(quality, 0.6, 4).round(), 1, 4).astype(int).tolist()
-                answers.append(
-                    Answer(
-                        task=tasks[-1], values=dict(zip(DEFAULT_QUESTIONS, grades, strict=True)), ms=20_000
-                    )
-                )
+                answers.append(Answer(task=tasks[-1], values=dict(zip(keys, grades, strict=True)), ms=20_000))
             # Each assignment ends with an order: an annotator's reference, or a judge's repair.
             order = rng.normal(np.arange(workload.SENTENCES_PER_SUMMARY), 2.5).argsort().tolist()
-            kind = Kind.REPAIR if items else Kind.ORDER
+            kind = "repair" if items else "order"
             tasks.append(
                 Task(assignment=assignment, kind=kind, position=len(items), item=shown[0], shown=order)
             )

@@ -172,7 +172,7 @@ JOB_HANDLERS = {
     "import": "ordering.store.imports.preview.preview_or_import",
     "import_grades": "grading.imports.grades.preview_or_import",
     "import_orderings": "ordering.store.imports.orderings.import_part",
-    "import_scores": "ordering.store.imports.texts.import_scores",
+    "import_scores": "ordering.store.imports.scores.import_part",
     "import_texts": "ordering.store.imports.texts.import_texts",
     "undo": "ordering.store.imports.undoing.undo_part",
     "fuse": "ordering.store.runs.fuse_part",

@@ -8,7 +8,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
-from grading.design.questions import Question, usual_questions
+from grading.kinds import JUDGING_KINDS, ORDER, USUAL_JUDGING, JudgingKind
+from grading.kinds.base import Screen
+from grading.questions import Question, stored_question
+from grading.terms import ParticipantKind
 from ordering.models import (
     KEY_LENGTH,
     Collection,
@@ -22,6 +25,7 @@ from ordering.models import (
 )
 
 MOST_PER_SUMMARY = 100
+KIND_LENGTH = 20
 LONGEST_IDLE_MINUTES = 60 * 24 * 30
 
 
@@ -35,28 +39,15 @@ def random_seed() -> int:
 
 
 def default_questions() -> list[dict[str, Any]]:
-    return [question.as_json() for question in usual_questions("grade")]
+    return [question.as_json() for question in USUAL_JUDGING.usual_questions]
 
 
 def between(least: int, most: int) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
-class Kind(models.TextChoices):
-    """Of a task. A block has the kind of the tasks that fill its places."""
-
-    ORDER = "order"
-    GRADE = "grade"
-    RANK = "rank"
-    PAIR = "pair"
-    REPAIR = "repair"
-
-
-JUDGING = {
-    Kind.GRADE.value: "Grade one text at a time",
-    Kind.RANK.value: "Rank all the texts of a summary",
-    Kind.PAIR.value: "Choose the better of two texts",
-}
+def judging_titles() -> dict[str, str]:
+    return {name: kind.title for name, kind in JUDGING_KINDS.items()}
 
 
 class StudyState(models.TextChoices):
@@ -83,10 +74,10 @@ class Study(Imported):
     imported = models.BooleanField(default=False)
 
     summaries = models.ManyToManyField(Summary, related_name="studies")
-    # Sets that have no summary, only systems' own texts.
+    # Sets that were chosen for their systems' own texts, and not by a summary.
     sets = models.ManyToManyField(DocumentSet, related_name="studies", blank=True)
     systems = models.ManyToManyField(System, related_name="studies", blank=True)
-    task = models.CharField(max_length=6, choices=JUDGING, default=Kind.GRADE.value)
+    task = models.CharField(max_length=KIND_LENGTH, choices=judging_titles, default=USUAL_JUDGING.name)
     # In the row, because every answer is checked against them. `asked` reads them.
     questions = models.JSONField(default=default_questions, blank=True)
     annotators_per_summary = models.PositiveSmallIntegerField(
@@ -123,25 +114,29 @@ class Study(Imported):
 
     @property
     def asked(self) -> list[Question]:
-        """The first is the primary one."""
-        return [Question.from_json(stored) for stored in self.questions]
+        """The judges' questions, the primary one first."""
+        return [stored_question(stored) for stored in self.questions]
+
+    @property
+    def judging(self) -> JudgingKind:
+        return JUDGING_KINDS[self.task]
 
     def ask(self, questions: Iterable[Question]) -> None:
         self.questions = [question.as_json() for question in questions]
 
     @property
     def has_repairs(self) -> bool:
-        return self.repairs and self.task == Kind.GRADE
+        return self.repairs and self.judging.judges_alone
 
     @property
     def lease(self) -> dt.timedelta:
         return dt.timedelta(minutes=self.idle_minutes)
 
     def cap(self, kind: str) -> int:
-        return self.annotators_per_summary if kind == Kind.ORDER else self.judges_per_summary
+        return self.annotators_per_summary if kind == ORDER else self.judges_per_summary
 
     def shows_sources(self, kind: str) -> bool:
-        return self.show_sources if kind == Kind.ORDER else self.judges_see_sources
+        return self.show_sources if kind == ORDER else self.judges_see_sources
 
     def locked(self) -> "Study":
         """The study as it is stored, which nobody else can change until this transaction ends."""
@@ -156,12 +151,6 @@ class Edition(models.Model):
     until = models.DateTimeField(auto_now_add=True)
 
 
-class ParticipantKind(models.TextChoices):
-    PERSON = "person"
-    MODEL = "model"
-    SIMULATED = "simulated"
-
-
 class Code(models.TextChoices):
     COMPLETION = "completion", "Completed"
     NO_WORK = "no_work", "Sent away early"
@@ -171,7 +160,7 @@ class Participant(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
     key = models.CharField(max_length=24, unique=True, default=opaque_key)
     pseudonym = models.CharField(max_length=KEY_LENGTH)
-    kind = models.CharField(max_length=10, choices=ParticipantKind, default=ParticipantKind.PERSON)
+    kind = models.CharField(max_length=10, default=ParticipantKind.PERSON.value)
     # Who this is: the researcher's own note, and the crowd platform's id. Exports leave both out by default.
     label = models.CharField(max_length=KEY_LENGTH, blank=True)
     worker_id = models.CharField(max_length=KEY_LENGTH, blank=True)
@@ -217,7 +206,7 @@ class Participant(models.Model):
     @property
     def roles(self) -> list[str]:
         """The kinds of block that they take."""
-        return [Kind.ORDER.value] * self.annotates + [self.study.task] * self.judges
+        return [ORDER] * self.annotates + [self.study.task] * self.judges
 
     @property
     def quota(self) -> int | None:
@@ -253,8 +242,12 @@ class Block(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="blocks")
     document_set = models.ForeignKey(DocumentSet, models.RESTRICT, related_name="+")
+    # The name of its summary, or of a group of texts. It is empty for a set's texts that name none.
+    summary_key = models.CharField(max_length=KEY_LENGTH, blank=True, default="")
+    # Null for imported answers, which find their summary by its name.
     summary = models.ForeignKey(Summary, models.RESTRICT, null=True, related_name="blocks")
-    kind = models.CharField(max_length=6, choices=Kind)
+    # The kind of the tasks that fill its places.
+    kind = models.CharField(max_length=KIND_LENGTH)
     rank = models.PositiveIntegerField()
     # Made for systems that joined after the summary's first block had been handed out.
     late = models.BooleanField(default=False)
@@ -276,7 +269,7 @@ class Item(models.Model):
     """
 
     block = models.ForeignKey(Block, models.CASCADE, related_name="items")
-    # One that ends a paragraph ends in an empty line. None are known where grades were imported alone.
+    # One that ends a paragraph ends in an empty line. An imported item has none: see `design.joining`.
     sentences = models.JSONField(default=list, encoder=SearchableJSON)
     # Indices into the block's summary, if the text is an ordering of it.
     order = models.JSONField(null=True)
@@ -327,7 +320,7 @@ class Task(models.Model):
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="tasks")
     key = models.CharField(max_length=24, unique=True, default=opaque_key)
-    kind = models.CharField(max_length=6, choices=Kind)
+    kind = models.CharField(max_length=KIND_LENGTH)
     position = models.PositiveSmallIntegerField()
     item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="tasks")
     # Item ids, as first displayed.
@@ -342,6 +335,14 @@ class Task(models.Model):
     @property
     def item_ids(self) -> list[int]:
         return [self.item_id] if self.item_id else self.compared
+
+    @property
+    def screen(self) -> Screen:
+        return Screen(self.kind, self.item_id, self.compared, self.question, self.shown, self.repeat)
+
+    @classmethod
+    def showing(cls, screen: Screen) -> Self:
+        return cls(**screen._asdict() | {"compared": list(screen.compared), "shown": list(screen.shown)})
 
 
 class AnswerQuerySet(models.QuerySet["Answer"]):

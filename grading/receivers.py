@@ -3,13 +3,14 @@
 import datetime as dt
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from grading.models import Answer, Item, Participant
+from grading.models import Answer, Block, Credit, Item, Participant, Study
 from ordering import signals
-from ordering.models import Collection, Ordering
+from ordering.models import Collection, DocumentSet, Ordering, System
+from ordering.naming import TextName
 
 LATELY = dt.timedelta(minutes=1)
 
@@ -34,6 +35,26 @@ def is_a_human_control(references: QuerySet[Ordering], **_: Any) -> bool:
     controls = Item.objects.filter(human_control=True, block__summary__in=references.values("summary"))
     shown = controls.values_list("block__summary", "order")
     return any((summary, str(order)) in orders for summary, order in shown)
+
+
+@receiver(signals.looking_for_chosen)
+def chosen_by_studies(sender: type[System] | type[DocumentSet], **_: Any) -> Q:
+    studies = Study.objects.filter(imported=False)
+    if sender is System:
+        return Q(id__in=Study.systems.through.objects.filter(study__in=studies).values("system"))
+    choices = (
+        Block.objects.filter(study__in=studies).values("document_set"),
+        Study.sets.through.objects.filter(study__in=studies).values("documentset"),
+        Study.summaries.through.objects.filter(study__in=studies).values("summary__document_set"),
+    )
+    return Q(*(Q(id__in=ids) for ids in choices), _connector=Q.OR)
+
+
+@receiver(signals.looking_for_graded)
+def graded_texts(sender: Collection, **_: Any) -> list[TextName]:
+    credits = Credit.objects.filter(item__block__study__in=sender.studies.filter(imported=True))
+    names = credits.values_list("item__block__document_set", "item__block__summary_key", "system")
+    return list(map(TextName._make, names.distinct()))
 
 
 @receiver(signals.looking_for_people)

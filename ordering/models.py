@@ -107,23 +107,9 @@ class Imported(models.Model):
         abstract = True
 
 
-class RealManager(VisibleManager[Row]):
-    def get_queryset(self) -> models.QuerySet[Row]:
-        return super().get_queryset().filter(placeholder=False)
+class DocumentSet(Imported):
+    """All that a collection has under one key. Systems' texts, scores or grades may come before documents."""
 
-
-class Gradable(Imported):
-    """Grades from elsewhere may name a set or summary that is not here. A hidden placeholder carries them."""
-
-    placeholder = models.BooleanField(default=False)
-
-    objects: ClassVar[RealManager[Self]] = RealManager()
-
-    class Meta:
-        abstract = True
-
-
-class DocumentSet(Gradable):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="sets")
     key = models.CharField(max_length=KEY_LENGTH)
     title = models.TextField(blank=True)
@@ -133,9 +119,7 @@ class DocumentSet(Gradable):
     first_key = models.CharField(max_length=KEY_LENGTH, blank=True, default="")
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["collection", "key", "placeholder"], name="one_set_per_key")
-        ]
+        constraints = [models.UniqueConstraint(fields=["collection", "key"], name="one_set_per_key")]
 
     @property
     def lasting_key(self) -> str:
@@ -177,7 +161,7 @@ class SearchableJSON(json.JSONEncoder):
         super().__init__(**{**options, "ensure_ascii": False})
 
 
-class Summary(Gradable):
+class Summary(Imported):
     """`sentences` holds `{"text", "document"}` objects, and is frozen once an ordering or a study uses it."""
 
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="summaries")
@@ -187,9 +171,7 @@ class Summary(Gradable):
     reference = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["document_set", "key", "placeholder"], name="one_summary_per_key")
-        ]
+        constraints = [models.UniqueConstraint(fields=["document_set", "key"], name="one_summary_per_key")]
 
     @property
     def texts(self) -> list[str]:
@@ -240,39 +222,42 @@ class Ordering(Imported):
 
 
 class SystemText(Imported):
-    """What a system wrote itself for a set. `summary` groups the texts that are judged together."""
+    """What a system wrote itself. `ordering.naming` says how a text is known by its names."""
 
     system = models.ForeignKey(System, models.CASCADE, related_name="texts")
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="system_texts")
-    summary = models.ForeignKey(Summary, models.CASCADE, null=True, related_name="system_texts")
+    # It groups the texts that are judged together, whether or not the set has a summary of that name.
+    summary_key = models.CharField(max_length=KEY_LENGTH, blank=True, default="")
     text = models.TextField()
     # The text as a list of strings, which the random control shuffles.
     sentences = models.JSONField(encoder=SearchableJSON)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["summary", "system"], name="one_text_per_summary"),
             models.UniqueConstraint(
-                fields=["document_set", "system"], condition=Q(summary=None), name="one_text_per_set"
-            ),
+                fields=["document_set", "summary_key", "system"], name="one_text_per_name"
+            )
         ]
 
 
 class Score(Imported):
-    """An automatic metric's value for a system's text or ordering, computed elsewhere."""
+    """What an automatic metric or a model, run elsewhere, made of a system's text or ordering."""
 
     system = models.ForeignKey(System, models.CASCADE, related_name="scores")
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="scores")
-    summary = models.ForeignKey(Summary, models.CASCADE, null=True, related_name="scores")
+    summary_key = models.CharField(max_length=KEY_LENGTH, blank=True, default="")
+    # The name of the metric or the model.
     metric = models.CharField(max_length=KEY_LENGTH)
+    # The question that a model answered. A metric has none.
+    question = models.CharField(max_length=KEY_LENGTH, blank=True, default="")
+    # "higher" or "lower". If nobody said, higher is better for a metric, and a model follows the question.
+    better = models.CharField(max_length=6, blank=True, default="")
     value = models.FloatField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["summary", "system", "metric"], name="one_score_per_summary"),
             models.UniqueConstraint(
-                fields=["document_set", "system", "metric"],
-                condition=Q(summary=None),
-                name="one_score_per_set",
-            ),
+                fields=["document_set", "summary_key", "system", "metric", "question"],
+                name="one_score_per_name",
+            )
         ]

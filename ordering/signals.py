@@ -8,5 +8,10 @@ counting_contents = Signal()
 about_to_delete = Signal()
 # A receiver returns whether it shows people a copy of one of these `references`.
 looking_for_copies = Signal()
+# Sent by a model: System or DocumentSet. A receiver returns a condition for the rows that studies which are
+# run here have chosen. A study of imported answers has shown nobody anything, and only names its texts.
+looking_for_chosen = Signal()
+# Sent by a collection. A receiver returns the names of the texts for which answers were imported.
+looking_for_graded = Signal()
 # A receiver returns whether people are at work now. If they are, long writes leave more room for theirs.
 looking_for_people = Signal()

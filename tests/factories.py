@@ -3,12 +3,18 @@
 import datetime as dt
 import random
 
-from grading.design.questions import usual_questions
 from grading.design.studies import open_study
+from grading.kinds import JUDGING_KINDS
 from grading.models import Assignment, Study
 from grading.people.participants import invite
+from grading.questions import declared_question
 from grading.work.assignments import next_work
 from ordering.models import Document, DocumentSet, Ordering, Source, Summary, System, SystemText
+
+
+def question(key, label, prompt="", levels=(), **settings):
+    """A question as a study file would declare it."""
+    return declared_question({"key": key, "label": label, "prompt": prompt, "levels": levels, **settings})
 
 
 def make_summary(collection, set_key="flood", key="A", *, texts=None, reference=True):
@@ -43,14 +49,14 @@ def make_system(collection, name, summaries, order=None):
     return system
 
 
-def make_writer(collection, name, sets, summary=None):
+def make_writer(collection, name, sets, summary_key=""):
     """An outside system with a text of its own for each of these sets."""
     system = System.objects.create(collection=collection, name=name)
     for document_set in sets:
         mark = f"{len(name)}-{document_set.key}"
         text = f"Report {mark} begins. It goes on at length.\n\nA new paragraph follows. Then it ends."
         SystemText.objects.create(
-            system=system, document_set=document_set, summary=summary, text=text, sentences=[text]
+            system=system, document_set=document_set, summary_key=summary_key, text=text, sentences=[text]
         )
     return system
 
@@ -63,7 +69,7 @@ def make_study(collection, *, sets=3, summaries_per_set=1, systems=("alpha", "be
         for number in range(sets)
         for letter in range(summaries_per_set)
     ]
-    asked = [question.as_json() for question in usual_questions(design.get("task", "grade"))]
+    asked = [each.as_json() for each in JUDGING_KINDS[design.get("task", "grade")].usual_questions]
     design = {"questions": asked, **design}
     study = Study.objects.create(collection=collection, **{"name": "Pilot", "seed": 1, **design})
     study.summaries.set(summaries)

@@ -6,7 +6,8 @@ from django.db.models import Max
 
 from grading.design.items import PlannedItem, identity, word_count
 from grading.design.plans import Plan, Planner, Subject
-from grading.models import Assignment, Block, Credit, Item, Kind, Study
+from grading.kinds import ORDER
+from grading.models import Assignment, Block, Credit, Item, Study
 from ordering.jobs.batches import short_write
 from ordering.models import Ordering
 
@@ -61,9 +62,9 @@ class _Batch:
         # Locked, so that nobody takes a block between our seeing it untouched and our adding to it.
         in_sets = study.blocks.filter(document_set__in={plan.subject.set_id for plan in plans})
         locked = in_sets.select_for_update(no_key=True).order_by("id")
-        blocks = [block for block in locked if _subject(block) in self.plans]
-        self.latest_blocks = {(_subject(block), block.kind): block for block in blocks}
-        self.ranks = {_subject(block): block.rank for block in blocks}
+        blocks = [block for block in locked if Subject.of(block) in self.plans]
+        self.latest_blocks = {(Subject.of(block), block.kind): block for block in blocks}
+        self.ranks = {Subject.of(block): block.rank for block in blocks}
         self.begun = set(Assignment.objects.filter(block__in=blocks).values_list("block", flat=True))
         self.credited = set(Credit.objects.filter(item__block__in=blocks).values_list("item", "system"))
         self.items: defaultdict[tuple[Subject, str], list[Item]] = defaultdict(list)
@@ -71,16 +72,16 @@ class _Batch:
         # How each summary's sentences read in its items so far, by index.
         self.readings: dict[Subject, dict[int, str]] = {}
         for item in judged.select_related("block"):
-            self.items[self._key(self.plans[_subject(item.block)], item)].append(item)
+            self.items[self._key(self.plans[Subject.of(item.block)], item)].append(item)
             if item.order:
-                self.readings[_subject(item.block)] = dict(zip(item.order, item.sentences, strict=True))
+                self.readings[Subject.of(item.block)] = dict(zip(item.order, item.sentences, strict=True))
 
     def store(self) -> None:
         for plan in self.plans.values():
             is_wanted = plan.stored and self.study.annotators_per_summary
-            if is_wanted and (plan.subject, Kind.ORDER) not in self.latest_blocks:
+            if is_wanted and (plan.subject, ORDER) not in self.latest_blocks:
                 whole = PlannedItem(plan.as_read, list(range(len(plan.stored))))
-                self._add_item(self._add_block(plan, Kind.ORDER, [whole]), whole)
+                self._add_item(self._add_block(plan, ORDER, [whole]), whole)
             self._add_judging(plan)
         Block.objects.bulk_create(self.new_blocks)
         Item.objects.bulk_create(self.new_items)
@@ -99,7 +100,7 @@ class _Batch:
                 # The controls were settled with the first block.
                 fresh.append(PlannedItem(planned.sentences, planned.order, planned.makers))
         if fresh and (block is None or block.id in self.begun):
-            if block and self.study.task != Kind.GRADE:
+            if block and not self.study.judging.judges_alone:
                 # A comparison needs the rivals, so they are judged again.
                 fresh = plan.items
             block = self._add_block(plan, self.study.task, fresh)
@@ -114,6 +115,7 @@ class _Batch:
         block = Block(
             study=self.study,
             document_set_id=plan.subject.set_id,
+            summary_key=plan.summary_key,
             summary_id=plan.subject.summary_id,
             kind=kind,
             rank=self.ranks[plan.subject],
@@ -126,7 +128,7 @@ class _Batch:
 
     def _add_item(self, block: Block, planned: PlannedItem) -> None:
         sentences = planned.sentences
-        if planned.order and (reading := self.readings.get(_subject(block))):
+        if planned.order and (reading := self.readings.get(Subject.of(block))):
             # Days in brackets that its rivals lack would give a late ordering away.
             sentences = [reading[index] for index in planned.order]
         item = Item(
@@ -149,7 +151,3 @@ class _Batch:
     @staticmethod
     def _key(plan: Plan, item: Item | PlannedItem) -> tuple[Subject, str]:
         return plan.subject, identity(plan.stored, item.order, item.sentences)
-
-
-def _subject(block: Block) -> Subject:
-    return Subject(block.document_set_id, block.summary_id)

@@ -6,24 +6,14 @@ finishing. Nothing stores that verdict, so it cannot go stale.
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from enum import StrEnum
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from grading.models import IN_HAND, Answer, Assignment, AssignmentState, Block, Kind, ParticipantKind, Study
+from grading.kinds import ORDER
+from grading.models import IN_HAND, Answer, Assignment, AssignmentState, Block, Study
+from grading.terms import ParticipantKind, Status
 from ordering.models import Ordering
-
-
-class Standing(StrEnum):
-    COUNTED = "counted"
-    SURPLUS = "surplus"
-    EXCLUDED = "excluded"
-    MODEL = "model"
-    SKIPPED = "skipped"
-    UNFINISHED = "unfinished"
-    ABANDONED = "abandoned"
-    WITHDRAWN = "withdrawn"
 
 
 class Counted(NamedTuple):
@@ -32,7 +22,7 @@ class Counted(NamedTuple):
     block_id: int
     kind: str
     participant_id: int
-    standing: Standing
+    status: Status
     # It keeps someone else from starting: it is finished or in hand, and could count.
     holds_place: bool
 
@@ -64,19 +54,19 @@ def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict
     counted = {}
     for assignment_id, block_id, kind, participant_id, state, finished_by, excluded, withdrawn, who in rows:
         if withdrawn:
-            standing = Standing.WITHDRAWN
+            status = Status.WITHDRAWN
         elif finished_by is None:
-            standing = Standing.UNFINISHED if state in IN_HAND else Standing(state)
+            status = Status.UNFINISHED if state in IN_HAND else Status(state)
         elif excluded:
-            standing = Standing.EXCLUDED
+            status = Status.EXCLUDED
         elif who == ParticipantKind.MODEL:
-            standing = Standing.MODEL
+            status = Status.MODEL
         else:
             filled[block_id] += 1
             fits = study.imported or filled[block_id] <= study.cap(kind)
-            standing = Standing.COUNTED if fits else Standing.SURPLUS
+            status = Status.COUNTED if fits else Status.SURPLUS
         holds_place = not excluded and (finished_by is not None or state in IN_HAND)
-        counted[assignment_id] = Counted(block_id, kind, participant_id, standing, holds_place)
+        counted[assignment_id] = Counted(block_id, kind, participant_id, status, holds_place)
     return counted
 
 
@@ -102,7 +92,7 @@ def recount(study: Study, block_ids: Iterable[int]) -> None:
             changed.setdefault(left, []).append(block.id)
     for left, ids in changed.items():
         Block.objects.filter(id__in=ids).update(places_left=left)
-    if ordered := [block for block in blocks if block.kind == Kind.ORDER]:
+    if ordered := [block for block in blocks if block.kind == ORDER]:
         _recount_references(ordered, counted)
 
 
@@ -112,7 +102,7 @@ def _recount_references(blocks: list[Block], counted: dict[int, Counted]) -> Non
     latest = {assignment_id: reference_id for assignment_id, reference_id, _ in rows}
     wrong: dict[bool, list[int]] = {}
     for assignment_id, reference_id, counts in rows:
-        is_counted = assignment_id in counted and counted[assignment_id].standing == Standing.COUNTED
+        is_counted = assignment_id in counted and counted[assignment_id].status == Status.COUNTED
         should_count = is_counted and reference_id == latest[assignment_id]
         if reference_id and counts != should_count:
             wrong.setdefault(should_count, []).append(reference_id)

@@ -24,10 +24,12 @@ def create(
     """The arguments after `file` have the last word."""
     if systems is None:
         systems = _systems(collection, file.systems)
-    study = rules.save(Study(collection=collection), file.changes() | changes, systems)
+    settings = file.changes(changes.get("task")) | changes
+    study = rules.save(Study(collection=collection), settings, systems)
     wanted = file.summaries if summaries is None else summaries
     if isinstance(wanted, list):
-        subjects = {name: subject for subject, name in names_of(collection).items()}
+        nameable = names_of(collection.summaries, studies.sets_with_texts(collection))
+        subjects = {name: subject for subject, name in nameable.items()}
         _check_known("summary", wanted, subjects)
         studies.choose(study, [subjects[name] for name in wanted])
     else:

@@ -1,13 +1,16 @@
-"""Which texts are judged together, and in which sequence a judge meets them."""
+"""Which texts are judged together."""
 
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
+from grading.kinds.sequences import in_order, shuffled
 from ordering.models import Ordering, Source, SystemText
 from ordering.text.sentences import split_sentences
 
+MOST_SHUFFLES = 100
 PARAGRAPH_END = "\n\n"
 # An empty line, or the start of a point in a list.
 PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•]|\d{1,2}[.)])\s)")
@@ -22,14 +25,6 @@ class PlannedItem:
     makers: dict[int, int | None] = field(default_factory=dict)
     random_control: bool = False
     human_control: bool = False
-
-
-def shuffled(size: int, *seed: object) -> list[int]:
-    return random.Random(repr(seed)).sample(range(size), size)
-
-
-def in_order(texts: Sequence[str], order: Iterable[int]) -> list[str]:
-    return [texts[index] for index in order]
 
 
 def word_count(texts: Sequence[str]) -> int:
@@ -52,18 +47,26 @@ class ItemPlanner:
         self._ordered(order).makers[system_id] = None
 
     def add_text(self, text: SystemText, language: str) -> None:
-        self._item(_with_paragraphs(text.text, language)).makers[text.system_id] = text.id
+        self._item(with_paragraphs(text.text, language)).makers[text.system_id] = text.id
 
     def add_controls(self, references: Sequence[Ordering], random_order: list[int] | None) -> None:
         """`random_order` is the random system's, where that is itself under test."""
         has_orderings = any(item.order for item in self.items.values())
         by_preference = sorted(references, key=lambda reference: reference.source != Source.AUTHOR)
         if has_orderings or by_preference:
-            self._ordered(random_order or shuffled(len(self.stored), self.seed)).random_control = True
+            if order := self._unlike_a_persons(references, random_order):
+                self._ordered(order).random_control = True
         elif sentences := self._a_text_shuffled():
             self._item(sentences).random_control = True
         if by_preference:
             self._ordered(by_preference[0].order or []).human_control = True
+
+    def _unlike_a_persons(self, references: Sequence[Ordering], random_order: list[int] | None) -> list[int]:
+        """Draw an order that reads neither as a reference nor as the stored summary, if there is one."""
+        good = {" ".join(self.stored), *(identity(self.stored, each.order, ()) for each in references)}
+        draws = (shuffled(len(self.stored), self.seed, *range(turn)) for turn in range(MOST_SHUFFLES))
+        orders = chain([random_order] if random_order else [], draws)
+        return next((order for order in orders if identity(self.stored, order, ()) not in good), [])
 
     def _a_text_shuffled(self) -> list[str]:
         texts = [[sentence.strip() for sentence in item.sentences] for item in self.items.values()]
@@ -83,20 +86,10 @@ class ItemPlanner:
         return self.items.setdefault(identity(self.stored, order, sentences), PlannedItem(sentences, order))
 
 
-def _with_paragraphs(text: str, language: str) -> list[str]:
+def with_paragraphs(text: str, language: str) -> list[str]:
     sentences: list[str] = []
     for paragraph in PARAGRAPH_BREAK.split(text.strip()):
         if sentences:
             sentences[-1] = sentences[-1].rstrip() + PARAGRAPH_END
         sentences += split_sentences(paragraph, language)
     return sentences
-
-
-def balanced_sequence(size: int, row: int) -> list[int]:
-    """A row of a Williams square: over `size` consecutive rows, each item takes each position once.
-
-    Each item also follows every other equally often, over `size` rows if that is even, else twice as many.
-    """
-    zigzag = [(step + 1) // 2 if step % 2 else -(step // 2) for step in range(size)]
-    sequence = [(offset + row) % size for offset in zigzag]
-    return sequence[::-1] if size % 2 and row // size % 2 else sequence

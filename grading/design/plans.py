@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from grading.design.items import ItemPlanner, PlannedItem
-from grading.models import Credit, Kind, Study
+from grading.models import Block, Credit, Study
 from ordering.jobs.batches import in_batches
 from ordering.models import Ordering, Summary, SystemText
 from ordering.store.reading import sentences_as_read
@@ -23,11 +23,18 @@ class Subject(NamedTuple):
 
     set_id: int
     summary_id: int | None
+    # The name that the texts give as their summary's, where the study has no such summary.
+    group: str = ""
+
+    @classmethod
+    def of(cls, block: Block) -> "Subject":
+        return cls(block.document_set_id, block.summary_id, "" if block.summary_id else block.summary_key)
 
 
 @dataclass
 class Plan:
     subject: Subject
+    summary_key: str
     # The summary's sentences as they are stored, and as they are read. Empty if there is nothing to order.
     stored: list[str]
     as_read: list[str]
@@ -36,7 +43,7 @@ class Plan:
 
 def spread_over_sets(subjects: Iterable[Subject], seed: int, taken: Iterable[Subject] = ()) -> list[Subject]:
     """In a seeded order in which no set has a second turn before each has had its first."""
-    ordered = sorted(subjects, key=lambda subject: (subject.summary_id or 0, subject.set_id))
+    ordered = sorted(subjects, key=lambda subject: (subject.summary_id or 0, subject.set_id, subject.group))
     random.Random(seed).shuffle(ordered)
     turns_of = Counter(subject.set_id for subject in taken)
     turns = {}
@@ -53,10 +60,10 @@ class Planner:
         self.system_ids = list(systems.values_list("id", flat=True))
         self.random_system_id = systems.filter(method="ro").values_list("id", flat=True).first()
         # A fused summary is the natural company for systems' own texts, so those come before references.
-        chosen = study.summaries.order_by("reference", "id").values_list("document_set", "id")
-        summaries = list(map(Subject._make, chosen))
+        chosen = study.summaries.order_by("reference", "id").values_list("document_set", "key", "id")
+        summaries = {(set_id, key): Subject(set_id, summary_id) for set_id, key, summary_id in chosen}
         self.text_ids = self._own_texts(summaries)
-        self.subjects = spread_over_sets({*summaries, *self.text_ids}, study.seed)
+        self.subjects = spread_over_sets({*summaries.values(), *self.text_ids}, study.seed)
 
     def plans(self, subjects: Sequence[Subject] | None = None) -> Iterator[list[Plan]]:
         """In batches, in the study's seeded order."""
@@ -75,30 +82,30 @@ class Planner:
                 for subject in batch
             ]
 
-    def _own_texts(self, summaries: list[Subject]) -> dict[Subject, list[int]]:
-        """A text that names no summary is judged once: beside one of its set's summaries, if there is one."""
-        study, chosen = self.study, set(summaries)
-        hosts = {subject.set_id: subject for subject in reversed(summaries)}
-        judged = Credit.objects.filter(
-            item__block__study=study, own_text__isnull=False, own_text__summary=None
+    def _own_texts(self, summaries: dict[tuple[int, str], Subject]) -> dict[Subject, list[int]]:
+        """Say where each of the systems' own texts is judged. A group that has a block stays with it.
+
+        A text that names no summary is judged once: beside one of its set's summaries, if there is one.
+        """
+        study = self.study
+        hosts = {(subject.set_id, ""): subject for subject in reversed(summaries.values())} | summaries
+        judged = Credit.objects.filter(item__block__study=study, own_text__isnull=False).values_list(
+            "own_text__document_set", "own_text__summary_key", "item__block__summary"
         )
-        hosts |= {
-            row[0]: Subject(*row)
-            for row in judged.values_list("own_text__document_set", "item__block__summary")
-        }
+        for set_id, key, summary_id in judged.distinct():
+            hosts[set_id, key] = Subject(set_id, summary_id, "" if summary_id else key)
+        in_chosen_sets = Q(document_set__in=study.sets.all())
+        named = Summary.objects.filter(document_set=OuterRef("document_set"), key=OuterRef("summary_key"))
         texts = SystemText.objects.filter(
-            Q(document_set__in=study.summaries.values("document_set")) | Q(document_set__in=study.sets.all()),
+            Q(document_set__in=study.summaries.values("document_set")) | in_chosen_sets,
             system__in=self.system_ids,
-        )
+        ).annotate(may_stand_alone=in_chosen_sets | ~Exists(named))
         found = defaultdict(list)
-        for text_id, set_id, summary_id, names_a_group in texts.order_by("system").values_list(
-            "id", "document_set", "summary", "summary__placeholder"
+        for text_id, set_id, key, may_stand_alone in texts.order_by("system").values_list(
+            "id", "document_set", "summary_key", "may_stand_alone"
         ):
-            subject = Subject(set_id, summary_id)
-            if summary_id is None:
-                found[hosts.get(set_id, subject)].append(text_id)
-            elif names_a_group or subject in chosen:
-                found[subject].append(text_id)
+            if (set_id, key) in hosts or may_stand_alone:
+                found[hosts.get((set_id, key), Subject(set_id, None, key))].append(text_id)
         return found
 
     def _orderings(self, summary_ids: list[int]) -> defaultdict[int | None, list[Ordering]]:
@@ -125,7 +132,6 @@ class Planner:
         if planner.items and self.study.controls:
             references = [ordering for ordering in orderings if not ordering.system_id]
             planner.add_controls(references, orders.get(self.random_system_id or 0))
-        fewest = 1 if self.study.task == Kind.GRADE else 2
-        return Plan(
-            subject, stored, as_read, list(planner.items.values()) if len(planner.items) >= fewest else []
-        )
+        fewest = 1 if self.study.judging.judges_alone else 2
+        items = list(planner.items.values()) if len(planner.items) >= fewest else []
+        return Plan(subject, summary.key if summary else subject.group, stored, as_read, items)

@@ -9,15 +9,14 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
 from grading.design import counting, studies, study_file
-from grading.design.questions import Question, usual_questions
-from grading.models import Assignment, Edition, Kind, Study, StudyState
+from grading.kinds import JUDGING_KINDS, JudgingKind
+from grading.models import Assignment, Edition, Study, StudyState
+from grading.questions import Question
+from grading.questions.base import LONGEST_PHRASE
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import Collection, System
 
 MOST_QUESTIONS = 20
-FEWEST_LEVELS, MOST_LEVELS = 2, 11
-LONGEST_PHRASE = 500
-FARTHEST_END = 10**6
 KEY = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
 # Exports have these columns beside one for each question.
 TAKEN_KEYS = frozenset(
@@ -42,8 +41,9 @@ def save(study: Study, changes: dict[str, Any], systems: Iterable[System] | None
     study = study.locked() if study.id else study
     for field, value in changes.items():
         setattr(study, field, value)
-    if "questions" not in changes and tuple(study.asked) == usual_questions(before.task):
-        study.ask(usual_questions(study.task))
+    if "questions" not in changes and study.task != before.task and study.task in JUDGING_KINDS:
+        is_usual = tuple(study.asked) == before.judging.usual_questions
+        study.ask(study.judging.usual_questions if is_usual else map(study.judging.fitted, study.asked))
     system_ids = None if systems is None else {system.id for system in systems}
     _check(study, before, system_ids)
     settings = study_file.settings_of(before) if before.state != StudyState.DRAFT else None
@@ -79,7 +79,7 @@ def _check(study: Study, before: Study, system_ids: set[int] | None) -> None:
         check_name(study.collection, study.name)
     problems: list[Problem] = []
     if not kept >= {"questions", "task"}:
-        problems += [("questions", message) for message in question_problems(study.asked, study.task)]
+        problems += [("questions", message) for message in question_problems(study.asked, study.judging)]
     if not study.annotators_per_summary and not study.judges_per_summary:
         problems.append((NON_FIELD_ERRORS, "A study needs annotators, judges, or both."))
     if before.state != StudyState.DRAFT:
@@ -108,15 +108,14 @@ def _growth_problems(study: Study, before: Study, system_ids: set[int] | None) -
             yield "systems", "A run is still making orderings. Add systems when it has ended."
 
 
-def question_problems(questions: Sequence[Question], task: str) -> Iterator[str]:
+def question_problems(questions: Sequence[Question], judging: JudgingKind) -> Iterator[str]:
     if not 1 <= len(questions) <= MOST_QUESTIONS:
         yield f"Ask from 1 to {MOST_QUESTIONS} questions."
     for key, uses in Counter(question.key.casefold() for question in questions).items():
         if uses > 1:
             yield f"Two questions have the key “{key}”."
     for question in questions:
-        problem = _wording_problem(question) or _range_problem(question)
-        if problem := problem or (_scale_problem(question) if task == Kind.GRADE else ""):
+        if problem := _wording_problem(question) or question.problem() or judging.problem_with(question):
             yield f"Question “{question.key or question.label}”: {problem}"
 
 
@@ -127,28 +126,6 @@ def _wording_problem(question: Question) -> str:
         return "exports already have a column of that name. Give it another key."
     if not question.prompt.strip() or not question.label.strip():
         return "it needs a prompt, and a label that is not blank."
-    phrases = (question.label, question.prompt, *question.levels, *question.meanings)
-    if any(len(phrase) > LONGEST_PHRASE or "\0" in phrase for phrase in phrases):
+    if any(len(phrase) > LONGEST_PHRASE or "\0" in phrase for phrase in question.phrases):
         return f"each of its phrases must be plain text of at most {LONGEST_PHRASE} characters."
-    return ""
-
-
-def _range_problem(question: Question) -> str:
-    low, high = question.range or (0, 1)
-    if -FARTHEST_END <= low < high <= FARTHEST_END and high - low >= 1:
-        return ""
-    return f"its range must rise by at least 1, and lie within ±{FARTHEST_END:,}."
-
-
-def _scale_problem(question: Question) -> str:
-    if bool(question.levels) == bool(question.range):
-        return "to be graded, it needs either levels or a range."
-    if question.range:
-        return ""
-    if not FEWEST_LEVELS <= len(question.levels) <= MOST_LEVELS:
-        return f"it needs {FEWEST_LEVELS} to {MOST_LEVELS} levels, and has {len(question.levels)}."
-    if len({level.strip().casefold() for level in question.levels} - {""}) < len(question.levels):
-        return "each level needs a name of its own."
-    if question.meanings and len(question.meanings) != len(question.levels):
-        return "give a meaning for each level, or for none."
     return ""

@@ -1,7 +1,7 @@
 """A study's life: draft, open, paused and closed, and what it gains on the way."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from grading.design.blocks import build_blocks
@@ -104,10 +104,13 @@ def systems_with_output(collection: Collection) -> QuerySet[System]:
     return systems if is_running(collection) else systems.filter(has_ordering | has_text)
 
 
+def sets_with_texts(collection: Collection) -> QuerySet[DocumentSet]:
+    return collection.sets.filter(Exists(SystemText.objects.filter(document_set=OuterRef("id"))))
+
+
 def sets_of_texts(collection: Collection) -> QuerySet[DocumentSet]:
-    """Those that have systems' own texts, and no summary by which they could be chosen."""
-    with_texts = Q(id__in=SystemText.objects.filter(system__collection=collection).values("document_set"))
-    return collection.sets.filter(with_texts).exclude(id__in=collection.summaries.values("document_set"))
+    """Give the sets that have systems' own texts, and no summary by which they could be chosen."""
+    return sets_with_texts(collection).exclude(id__in=collection.summaries.values("document_set"))
 
 
 def choices_of(collection: Collection) -> set[Subject]:
@@ -125,10 +128,10 @@ def add_summaries(study: Study, count: int | None = None) -> None:
 
 
 def choose(study: Study, subjects: list[Subject]) -> None:
-    study.summaries.add(*(summary_id for _, summary_id in subjects if summary_id))
-    study.sets.add(*(set_id for set_id, summary_id in subjects if not summary_id))
+    study.summaries.add(*(each.summary_id for each in subjects if each.summary_id))
+    study.sets.add(*(each.set_id for each in subjects if not each.summary_id))
 
 
 def _subjects(summaries: QuerySet[Summary], sets: QuerySet[DocumentSet]) -> set[Subject]:
-    of_summaries = map(Subject._make, summaries.values_list("document_set", "id"))
+    of_summaries = (Subject(*row) for row in summaries.values_list("document_set", "id"))
     return {*of_summaries, *(Subject(set_id, None) for set_id in sets.values_list("id", flat=True))}

@@ -1,19 +1,32 @@
 """A study's design as TOML, so that it can be reviewed and repeated."""
 
 import tomllib
+from dataclasses import fields
 from typing import Annotated, Any, Literal
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError
+from django.db.models import QuerySet
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    ValidationError,
+    create_model,
+)
 
 from grading.design import studies
 from grading.design.plans import Subject
-from grading.design.questions import Better, Question
 from grading.design.wording import DEFAULTS
+from grading.kinds import JUDGING_KINDS, USUAL_JUDGING
 from grading.models import Study
+from grading.questions import GRADED_TYPES, declared_question
+from grading.questions.base import on_one_line
 from ordering.corpus import InputError
 from ordering.formats.inputs.files import File
-from ordering.models import Collection
+from ordering.models import DocumentSet, Summary
 
 MOST_QUESTIONNAIRE_LINES = 10
 
@@ -44,28 +57,28 @@ class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
-class QuestionTable(Table):
+class AnyQuestion(Table):
     key: str
-    label: str = ""
     prompt: str
-    levels: tuple[str, ...] = ()
-    meanings: tuple[str, ...] = ()
-    range: tuple[StrictInt | float, StrictInt | float] | None = None
-    better: Better = "higher"
 
-    def as_question(self) -> Question:
-        return Question(
-            **self.model_dump() | {"label": self.label or self.key.replace("_", " ").capitalize()}
-        )
+
+# Every other setting is optional, and is a field of some type of question.
+QUESTION_SETTINGS: dict[str, Any] = {
+    setting.name: (setting.type, None)
+    for question_type in GRADED_TYPES
+    for setting in fields(question_type)
+    if setting.name not in AnyQuestion.model_fields
+}
+QuestionTable = create_model("QuestionTable", __base__=AnyQuestion, **QUESTION_SETTINGS)
 
 
 class QuestionnaireLine(Table):
     prompt: Phrase
-    options: Annotated[list[Phrase], Field(max_length=50)] = []
+    options: Annotated[list[Annotated[Phrase, AfterValidator(on_one_line)]], Field(max_length=50)] = []
 
 
 class StudyFile(Table):
-    task: Literal["grade", "rank", "pair"] | None = None
+    task: Literal[*JUDGING_KINDS] | None = None  # type: ignore[valid-type]
     annotators: StrictInt | None = None
     judges: StrictInt | None = None
     quota: StrictInt | None = None
@@ -79,16 +92,19 @@ class StudyFile(Table):
     systems: list[str] | None = None
     # How many to draw, or each as "set/summary".
     summaries: Annotated[StrictInt, Field(ge=0)] | list[str] | None = None
-    question: list[QuestionTable] = []
+    question: list[QuestionTable] = []  # type: ignore[valid-type]
     questionnaire: Annotated[list[QuestionnaireLine], Field(max_length=MOST_QUESTIONNAIRE_LINES)] = []
     wording: dict[str, str] = {}
 
-    def changes(self) -> dict[str, Any]:
-        """What it sets, by the study's fields."""
+    def changes(self, task: str | None = None) -> dict[str, Any]:
+        """Give what it sets, by the study's fields. Its questions are made fit for any other `task`."""
         given = self.model_dump(exclude_none=True)
         changes = {field: given[name] for name, field in FIELDS.items() if name in given}
-        if self.question:
-            changes["questions"] = [table.as_question().as_json() for table in self.question]
+        questions = [declared_question(table) for table in given["question"]]
+        if task and task != (self.task or USUAL_JUDGING.name):
+            questions = [*map(JUDGING_KINDS[task].fitted, questions)]
+        if questions:
+            changes["questions"] = [question.as_json() for question in questions]
         return changes | {"questionnaire": given["questionnaire"], "wording": self.wording}
 
 
@@ -126,7 +142,7 @@ def settings_of(study: Study) -> dict[str, Any]:
         {
             **plain,
             "systems": list(study.systems.order_by("id").values_list("name", flat=True)),
-            "question": [_given(question) for question in study.questions],
+            "question": [question.declaration() for question in study.asked],
             "questionnaire": study.questionnaire,
             "wording": study.wording,
         }
@@ -136,18 +152,17 @@ def settings_of(study: Study) -> dict[str, Any]:
 def dump(study: Study, settings: dict[str, Any] | None = None) -> str:
     """The study as it is, or with the settings of an earlier edition."""
     settings = {"systems": []} | (settings or settings_of(study))
-    chosen, names = studies.chosen_for(study), names_of(study.collection)
-    if not chosen >= names.keys():
-        settings["summaries"] = sorted(name for subject, name in names.items() if subject in chosen)
+    if studies.chosen_for(study) != studies.choices_of(study.collection):
+        settings["summaries"] = sorted(names_of(study.summaries.all(), study.sets.all()).values())
     ordered = {name: settings[name] for name in StudyFile.model_fields if name in settings}
     return tomli_w.dumps(ordered, multiline_strings=True)
 
 
-def names_of(collection: Collection) -> dict[Subject, str]:
-    summaries = collection.summaries.values_list("document_set", "id", "document_set__key", "key")
-    sets = studies.sets_of_texts(collection).values_list("id", "key")
-    return {Subject(*row[:2]): "/".join(row[2:]) for row in summaries} | {
-        Subject(set_id, None): key for set_id, key in sets
+def names_of(summaries: QuerySet[Summary], sets: QuerySet[DocumentSet]) -> dict[Subject, str]:
+    """Give the name by which a study file lists each of these summaries and sets."""
+    rows = summaries.values_list("document_set", "id", "document_set__key", "key")
+    return {Subject(*row[:2]): "/".join(row[2:]) for row in rows} | {
+        Subject(set_id, None): key for set_id, key in sets.values_list("id", "key")
     }
 
 

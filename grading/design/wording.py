@@ -5,8 +5,8 @@ import unicodedata
 from functools import cache
 
 from grading.design.phrases import ANY_TEXTS, SECTIONS
-from grading.design.questions import COMPARISON, GRADE_LEVELS
 from grading.models import Study
+from grading.questions.ready import GRADE_LEVELS
 
 DEFAULTS = {key: text for section in SECTIONS.values() for key, text in section.items()}
 # The page reads these as data, and shows none of them as a phrase.
@@ -19,11 +19,8 @@ END_OF_ALPHABETS = 0x20000
 
 
 def judges_order(study: Study) -> bool:
-    """Whether its first question is the usual one of its kind, about how well sentences are ordered."""
-    primary = study.asked[0]
-    if study.task == "grade":
-        return (primary.key, len(primary.levels), primary.better) == ("grade", len(GRADE_LEVELS), "higher")
-    return primary.key == COMPARISON.key
+    """Tell whether its first question is the usual one of its kind, on how well sentences are ordered."""
+    return study.judging.is_about_order(study.asked[0])
 
 
 def defaults_of(study: Study) -> dict[str, str]:

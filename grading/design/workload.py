@@ -4,13 +4,14 @@ import math
 import random
 from collections import Counter
 from dataclasses import dataclass
-from typing import Protocol
 
 from django.db.models import Count
 
 from grading.design.items import word_count
 from grading.design.plans import Plan, Planner, Subject
-from grading.models import Kind, Study
+from grading.kinds import ORDER
+from grading.kinds.base import StudySize
+from grading.models import Study
 
 # Larger studies are estimated from a sample of this many summaries.
 COUNTED_SUMMARIES = 500
@@ -18,26 +19,6 @@ COUNTED_SUMMARIES = 500
 READING_WORDS_PER_MINUTE = 200
 READINGS_TO_ORDER = 3
 READINGS_TO_REPAIR = 1.5
-
-
-@dataclass(frozen=True)
-class Size:
-    """What a study's power depends on."""
-
-    sets: int
-    summaries_per_set: float
-    judges_per_summary: int
-    systems: int
-    judges: int
-    sampled: bool
-
-
-class Judging(Protocol):
-    """What the workload asks of the study's kind of judging."""
-
-    def screens(self, study: Study, items: int) -> int: ...
-    def readings(self, study: Study, items: int) -> float: ...
-    def detectable(self, study: Study, size: Size, items: int) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -59,7 +40,7 @@ class Workload:
     estimated: bool
 
 
-def workload_of(study: Study, judging: Judging) -> Workload:
+def workload_of(study: Study) -> Workload:
     planner = Planner(study)
     subjects, systems = planner.subjects, len(planner.system_ids)
     sample = random.Random(study.seed).sample(subjects, min(len(subjects), COUNTED_SUMMARIES))
@@ -74,13 +55,13 @@ def workload_of(study: Study, judging: Judging) -> Workload:
             )
             if is_idle and plan.subject.set_id in sets_with_texts:
                 continue
-            totals.update(_work_on(plan, built.get(plan.subject), study, judging, systems))
+            totals.update(_work_on(plan, built.get(plan.subject), study, systems))
     scale = len(subjects) / len(sample) if sample else 0
     total = Counter({name: round(count * scale) for name, count in totals.items()})
     sets = len({subject.set_id for subject in subjects})
     judges = _people(total["blocks"], study.judges_per_summary, study.quota)
     judged = total["judged"]
-    size = Size(
+    size = StudySize(
         min(sets, judged),
         max(1, judged / max(sets, 1)),
         study.judges_per_summary,
@@ -99,7 +80,7 @@ def workload_of(study: Study, judging: Judging) -> Workload:
         hours=total["words read"] / READING_WORDS_PER_MINUTE / 60,
         annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
-        detectable=judging.detectable(study, size, round(total["items"] / total["blocks"]))
+        detectable=study.judging.detectable(study.asked[0], size, round(total["items"] / total["blocks"]))
         if judged
         else None,
         estimated=len(sample) < len(subjects),
@@ -111,18 +92,17 @@ def _built_blocks(study: Study, sample: list[Subject]) -> dict[Subject, list[int
     blocks = study.blocks.filter(kind=study.task, document_set__in={subject.set_id for subject in sample})
     sizes: dict[Subject, list[int]] = {}
     for block in blocks.annotate(size=Count("items")):
-        sizes.setdefault(Subject(block.document_set_id, block.summary_id), []).append(block.size)
+        sizes.setdefault(Subject.of(block), []).append(block.size)
     return sizes
 
 
-def _work_on(
-    plan: Plan, built: list[int] | None, study: Study, judging: Judging, systems: int
-) -> dict[str, int]:
+def _work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) -> dict[str, int]:
+    judging, questions = study.judging, len(study.questions)
     sizes = built or [len(plan.items)] * bool(plan.items)
     repairs = study.has_repairs and any(item.order and item.makers for item in plan.items)
-    words = word_count(plan.as_read) * study.cap(Kind.ORDER) * READINGS_TO_ORDER
+    words = word_count(plan.as_read) * study.cap(ORDER) * READINGS_TO_ORDER
     if plan.items:
-        readings = sum(judging.readings(study, size) for size in sizes) + repairs * READINGS_TO_REPAIR
+        readings = sum(judging.readings(size, questions) for size in sizes) + repairs * READINGS_TO_REPAIR
         mean_length = sum(word_count(item.sentences) for item in plan.items) / len(plan.items)
         words += round(study.judges_per_summary * readings * mean_length)
     return {
@@ -131,7 +111,7 @@ def _work_on(
         "judged": bool(sizes),
         "blocks": len(sizes),
         "items": sum(sizes),
-        "screens": sum(judging.screens(study, size) for size in sizes),
+        "screens": sum(judging.screen_count(size, questions) for size in sizes),
         "repairs": repairs,
         "incomplete": bool(plan.stored or plan.items)
         and len({system for item in plan.items for system in item.makers}) < systems,

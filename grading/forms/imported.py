@@ -6,10 +6,11 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from grading.design.questions import QUESTIONS
 from grading.imports.reading import GradesPreview
+from grading.questions.ready import QUESTIONS
 from grading.report.load.scales import ALL
 from ordering.formats.judgments.grade_columns import GRADE, GRADE_ROLES, GRADE_SETTINGS
+from ordering.forms.editing import NameField
 from ordering.forms.imports import UploadForm
 from ordering.forms.mapping import MappingForm
 from ordering.models import KEY_LENGTH
@@ -36,15 +37,16 @@ class GradesForm(UploadForm):
 
 
 class MeaningForm(MappingForm):
-    """With each question's scale and direction."""
+    """Besides the mapping, it asks for each question's scale and direction, and which judges are models."""
 
     template_name = "imports/meaning.html"
 
     def __init__(self, data: QueryDict | None, preview: GradesPreview, args: Mapping[str, Any]) -> None:
         super().__init__(data, preview.met, preview.mapping, ROLES, GRADE_SETTINGS)
         self.questions = preview.questions[:MOST_QUESTIONS_OFFERED]
+        self.scaled = [] if preview.compares else self.questions
         scale, better = args.get("scale", {}), args.get("better", {})
-        for question in self.questions:
+        for question in self.scaled:
             key = question["key"]
             self.fields[f"scale:{key}"] = forms.CharField(
                 initial=scale.get(key, scale.get(ALL, "")),
@@ -57,12 +59,27 @@ class MeaningForm(MappingForm):
                 initial=better.get(key, better.get(ALL, "")),
                 required=False,
             )
-        self.fields["kind"] = forms.ChoiceField(
-            label="The numbers are",
-            choices={"grades": "Grades", "ranks": "Ranks of each set’s systems"},
-            initial="ranks" if args.get("ranks") else "grades",
-            required=False,
-        )
+        if self.scaled:
+            self.fields["kind"] = forms.ChoiceField(
+                label="The numbers are",
+                choices={"grades": "Grades", "ranks": "Ranks of each set’s systems"},
+                initial="ranks" if args.get("ranks") else "grades",
+                required=False,
+            )
+        models = args.get("model_judges", [])
+        if preview.judges:
+            self.fields["models"] = forms.MultipleChoiceField(
+                choices=[(name, name) for name in preview.judges],
+                initial=[name for name in models if name in preview.judges],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+        else:
+            self.fields["model"] = NameField(
+                label="The model's name, if one gave all these grades",
+                initial=", ".join(models),
+                required=False,
+            )
         if len(self.questions) > 1:
             self.fields["primary"] = forms.ChoiceField(
                 label="Rank the systems on",
@@ -71,22 +88,31 @@ class MeaningForm(MappingForm):
                 required=False,
             )
 
+    def is_offered(self) -> bool:
+        return bool(self.met or self.questions)
+
     def scales(self) -> list[tuple[str, forms.BoundField, forms.BoundField]]:
         return [
             (each["label"], self[f"scale:{each['key']}"], self[f"better:{each['key']}"])
-            for each in self.questions
+            for each in self.scaled
         ]
 
     def overall(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("kind", "primary") if name in self.fields and self.questions]
+        return [self[name] for name in ("kind", "primary") if name in self.fields]
+
+    def has_changed(self) -> bool:
+        """A box that has lost its tick is not sent, and is a change all the same."""
+        return super().has_changed() or "models" in self.changed_data
 
     def arguments(self) -> dict[str, Any]:
-        """For the job."""
+        """Give the job's arguments."""
         data = self.cleaned_data
         by_question = {
-            name: {each["key"]: value for each in self.questions if (value := data[f"{name}:{each['key']}"])}
+            name: {each["key"]: value for each in self.scaled if (value := data[f"{name}:{each['key']}"])}
             for name in ("scale", "better")
         }
         is_reordered = "primary" in self.changed_data and data["primary"]
         primary = {"primary": data["primary"]} if is_reordered else {}
-        return {"mapping": self.chosen(), "ranks": data["kind"] == "ranks", **by_question, **primary}
+        models = data.get("models") or [*filter(None, [data.get("model")])]
+        meaning = {"ranks": data.get("kind") == "ranks", "model_judges": models, **by_question, **primary}
+        return {"mapping": self.chosen(), **meaning}

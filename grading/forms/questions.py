@@ -8,56 +8,85 @@ from django.utils.text import slugify
 from pydantic import ValidationError
 
 from grading.design import rules
-from grading.design.questions import Question
 from grading.design.study_file import MOST_QUESTIONNAIRE_LINES, QuestionnaireLine
-from grading.models import Kind
+from grading.kinds import JudgingKind
+from grading.questions import GRADED_TYPES, Question, declared_question
+from grading.questions.base import LONGEST_PHRASE, Box
+from ordering.corpus import InputError
 from ordering.forms.stale import EditForm, Guard
 
-SEPARATOR = "|"
-NEW_LEVELS = ("Very poor", "Poor", "Fair", "Good", "Very good")
+BOXES = [box for question_type in GRADED_TYPES for box in question_type.boxes]
+EMPTY_QUESTIONNAIRE_LINES = 2
+
+
+class LinesField(forms.CharField):
+    def __init__(self, *, rows: int, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.Textarea({"rows": rows, "dir": "auto"}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class QuestionForm(forms.Form):
-    label = forms.CharField(label="Short name", required=False, max_length=rules.LONGEST_PHRASE)
-    prompt = forms.CharField(label="Question", required=False, max_length=rules.LONGEST_PHRASE)
-    levels = forms.CharField(
-        required=False,
-        widget=forms.Textarea({"rows": 5}),
-        help_text=f"One a line, 2 to 11. A meaning may follow a “{SEPARATOR}”. Empty for a slider.",
+    """Each part of a declaration has a box of its own, so that no sign in one can be taken for another."""
+
+    label = forms.CharField(
+        label="Short name", required=False, max_length=LONGEST_PHRASE, widget=forms.TextInput({"dir": "auto"})
     )
-    low = forms.FloatField(label="Slider from", required=False)
-    high = forms.FloatField(label="to", required=False)
+    prompt = LinesField(label="Question", rows=2, max_length=LONGEST_PHRASE)
     better = forms.ChoiceField(
         label="Better is",
         required=False,
-        choices={"higher": "Higher, or a later level", "lower": "Lower, or an earlier level"},
+        choices={"higher": "A higher number, or a later word", "lower": "A lower number, or an earlier word"},
     )
     key = forms.CharField(label="Column in exports", required=False, max_length=40)
+    about_order = forms.BooleanField(
+        label="It translates or rewords the usual question on the order of sentences",
+        required=False,
+        help_text="As the first question, it then keeps the usual instructions, and the practice's answers.",
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        for name in ("label", "prompt", "levels"):
-            self.fields[name].widget.attrs["dir"] = "auto"
+        self.fields |= {box.name: _field_for(box) for box in BOXES}
+
+    def wide_boxes(self) -> list[forms.BoundField]:
+        return [self[box.name] for box in BOXES if not box.is_further and box.holds != "number"]
+
+    def number_boxes(self) -> list[forms.BoundField]:
+        return [self[box.name] for box in BOXES if not box.is_further and box.holds == "number"]
+
+    def further_boxes(self) -> list[forms.BoundField]:
+        return [self[box.name] for box in BOXES if box.is_further]
+
+    def has_further_values(self) -> bool:
+        return any(field.value() for field in (*self.further_boxes(), self["about_order"]))
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        try:
+            self.question(0)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
 
     def question(self, number: int) -> Question:
         data = self.cleaned_data
-        lines = [line.partition(SEPARATOR) for line in data["levels"].splitlines() if line.strip()]
-        meanings = tuple(meaning.strip() for *_, meaning in lines)
-        bounds = tuple(
-            bound if bound % 1 else int(bound) for bound in (data["low"], data["high"]) if bound is not None
-        )
         key = data["key"] or slugify(data["label"]).replace("-", "_")[:40]
         if not data["key"] and (not rules.KEY.fullmatch(key) or key in rules.TAKEN_KEYS):
             key = f"question_{number}"
-        return Question(
-            key,
-            data["label"] or key.replace("_", " ").capitalize(),
-            data["prompt"],
-            tuple(level.strip() for level, *_ in lines),
-            (bounds[0], bounds[1]) if len(bounds) == 2 else None,
-            data["better"] or "higher",
-            meanings if any(meanings) else (),
-        )
+        settings = data | {"key": key, "better": data["better"] or "higher"}
+        settings["about_order"] = data["about_order"] or None
+        for question_type in GRADED_TYPES:
+            settings |= question_type.settings_in(data)
+        return declared_question(settings)
+
+
+def _field_for(box: Box) -> forms.Field:
+    named: dict[str, Any] = {"label": box.label, "help_text": box.help}
+    if box.holds == "lines":
+        return LinesField(rows=5, strip=False, **named)
+    return (forms.FloatField if box.holds == "number" else forms.CharField)(required=False, **named)
 
 
 QuestionsFormSet = forms.formset_factory(
@@ -73,19 +102,19 @@ class QuestionsGuard(Guard):
 
 
 def showing(questions: Iterable[Question]) -> Any:
-    return QuestionsFormSet(initial=[_typed(question) for question in questions])
+    return QuestionsFormSet(initial=[question.as_json() | question.typed() for question in questions])
 
 
 def questions_in(formset: Any) -> list[Question]:
     return [form.question(number) for number, form in enumerate(formset, 1)]
 
 
-def rearranged(questions: Sequence[Question], action: str, task: str) -> list[Question]:
-    """After a button: `add`, or `remove`, `up` or `down` with a question's place."""
+def rearranged(questions: Sequence[Question], action: str, judging: JudgingKind) -> list[Question]:
+    """Do what a button says: `add`, or `remove`, `up` or `down` with a question's place."""
     verb, _, number = action.partition(" ")
     changed = list(questions)
     if verb == "add":
-        changed.append(Question("", "", "", NEW_LEVELS if task == Kind.GRADE else ()))
+        changed.append(judging.fitted(Question(key="", label="")))
     elif number.isdecimal() and int(number) < len(changed):
         question = changed.pop(int(number))
         if verb != "remove":
@@ -93,45 +122,41 @@ def rearranged(questions: Sequence[Question], action: str, task: str) -> list[Qu
     return changed
 
 
-def _typed(question: Question) -> dict[str, Any]:
-    meanings = question.meanings or [""] * len(question.levels)
-    lines = (
-        f" {SEPARATOR} ".join(filter(None, pair)) for pair in zip(question.levels, meanings, strict=False)
-    )
-    low, high = question.range or (None, None)
-    return {**question.as_json(), "levels": "\n".join(lines), "low": low, "high": high}
-
-
 class QuestionnaireForm(EditForm, forms.Form):
-    questionnaire = forms.CharField(
-        label="Questions about the participant",
-        required=False,
-        widget=forms.Textarea(
-            {
-                "rows": 3,
-                "dir": "auto",
-                "placeholder": f"Is English your first language? {SEPARATOR} Yes {SEPARATOR} No",
-            }
-        ),
-        help_text=f"One a line, with any choices after it, each behind a “{SEPARATOR}”. They are asked once, "
-        "after consent, and may be left unanswered. The report sums them up.",
-    )
+    """It has a prompt and its choices for each question, and room for some more."""
+
+    template_name = "studies/questionnaire.html"
 
     def __init__(self, data: Mapping[str, Any] | None, lines: list[dict[str, Any]]) -> None:
-        typed = (f" {SEPARATOR} ".join([line["prompt"], *line["options"]]) for line in lines)
-        super().__init__(data, initial={"questionnaire": "\n".join(typed)})
+        super().__init__(data, stored={"The questionnaire": repr([sorted(line.items()) for line in lines])})
+        sent = sum(f"prompt_{number}" in (data or {}) for number in range(MOST_QUESTIONNAIRE_LINES))
+        self.size = min(max(len(lines) + EMPTY_QUESTIONNAIRE_LINES, sent), MOST_QUESTIONNAIRE_LINES)
+        for number in range(self.size):
+            line = lines[number] if number < len(lines) else {"prompt": "", "options": []}
+            self.fields[f"prompt_{number}"] = LinesField(
+                label=f"Question {number + 1}", rows=2, initial=line["prompt"]
+            )
+            self.fields[f"options_{number}"] = LinesField(
+                label="Its choices, one a line", rows=2, initial="\n".join(line["options"])
+            )
 
-    def clean_questionnaire(self) -> list[dict[str, Any]]:
-        rows = (
-            line.split(SEPARATOR) for line in self.cleaned_data["questionnaire"].splitlines() if line.strip()
-        )
-        try:
-            lines = [
-                QuestionnaireLine(prompt=row[0], options=[each for each in row[1:] if each.strip()])
-                for row in rows
-            ]
-        except ValidationError as error:
-            raise forms.ValidationError(f"A line cannot be used: {error.errors()[0]['msg']}.") from error
-        if len(lines) > MOST_QUESTIONNAIRE_LINES:
-            raise forms.ValidationError(f"Ask at most {MOST_QUESTIONNAIRE_LINES} questions.")
-        return [line.model_dump() for line in lines]
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"prompt_{number}"], self[f"options_{number}"]) for number in range(self.size)]
+
+    def clean(self) -> dict[str, Any]:
+        lines: dict[str, dict[str, Any]] = {}
+        for prompt, options in (
+            [self.cleaned_data.get(each.name, "") for each in row] for row in self.rows()
+        ):
+            if prompt in lines:
+                raise forms.ValidationError(f"Two questions are worded “{prompt}”.")
+            if not prompt:
+                continue
+            try:
+                line = QuestionnaireLine(prompt=prompt, options=[*filter(str.strip, options.splitlines())])
+            except ValidationError as error:
+                raise forms.ValidationError(
+                    f"A question cannot be used: {error.errors()[0]['msg']}."
+                ) from error
+            lines[prompt] = line.model_dump()
+        return {"questionnaire": list(lines.values())}

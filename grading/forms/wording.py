@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from django import forms
 
 from grading.design.phrases import SECTIONS
-from grading.design.questions import GRADE_LEVELS
 from grading.design.wording import SUGGESTED_GRADE, problem_with
+from grading.questions.ready import GRADE_LEVELS
 from ordering.forms.stale import EditForm
 
 LONGEST_LINE = 500

@@ -28,7 +28,7 @@ def add_grade_arguments(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--better",
         metavar="[COLUMN=]higher|lower",
-        help="which end is better (default: higher)",
+        help="which end of a scale or a metric is better (default: higher)",
         action="append",
     )
     parser.add_argument(

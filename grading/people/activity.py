@@ -1,25 +1,20 @@
 """What each participant of a study has done, for the dashboard and the payment sheet."""
 
 import datetime as dt
-import json
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
 from statistics import fmean
 
-from django.db.models import Count, F, Func, Max, Q, Sum, TextField
-from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast
+from django.db.models import Count, Max, Q, Sum
 
 from grading.bulk import uncollected
-from grading.design.counting import Counted, Standing, count
-from grading.models import Answer, AnswerQuerySet, Assignment, Item, Kind, Participant, Study
-from grading.people.flags import FASTEST_MS_PER_WORD, Conduct, flags_of
-from grading.work.kinds import JUDGING_KINDS
+from grading.design.counting import Counted, count
+from grading.models import Answer, AnswerQuerySet, Assignment, Participant, Study
+from grading.people.conduct import WHO, conduct_in
+from grading.people.flags import flags_of
+from grading.terms import Status
 from ordering import metrics
 from ordering.models import Summary
-
-WHO = "task__assignment__participant"
 
 
 @dataclass
@@ -64,7 +59,7 @@ def amounts_of(study: Study, counted: dict[int, Counted] | None = None) -> list[
 def activity_of(study: Study, counted: dict[int, Counted] | None = None) -> list[Activity]:
     counted = count(study) if counted is None else counted
     answers = Answer.objects.of_study(study).filter(task__assignment__participant__withdrawn=None)
-    flags = flags_of(_conduct(study, answers))
+    flags = flags_of(conduct_in(study, answers))
     taus = _agreement(answers, counted) if study.annotators_per_summary else {}
     everyone = amounts_of(study, counted)
     for row in everyone:
@@ -79,7 +74,7 @@ def _add_summaries(study: Study, counted: dict[int, Counted], everyone: dict[int
     counts: dict[tuple[int, int], bool] = defaultdict(bool)
     for assignment_id, participant_id, rank in finished.values_list("id", "participant", "block__rank"):
         row = counted.get(assignment_id)
-        counts[participant_id, rank] |= row is not None and row.standing == Standing.COUNTED
+        counts[participant_id, rank] |= row is not None and row.status == Status.COUNTED
     for (participant_id, _), is_counted in counts.items():
         everyone[participant_id].summaries += 1
         everyone[participant_id].counted += is_counted
@@ -99,65 +94,6 @@ def _add_totals(answers: AnswerQuerySet, everyone: dict[int, Activity]) -> None:
         activity.items, activity.ms, activity.last_answer = items, ms, last
 
 
-def _conduct(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
-    """Haste goes by first answers, since a revision is rightly quick, as is a repair that changes nothing."""
-    timed = Q(ms__isnull=False) & ~Q(task__kind=Kind.REPAIR)
-    rushed = timed & Q(ms__lt=F("task__assignment__block__words") * FASTEST_MS_PER_WORD)
-    is_judgement, keys = Q(task__kind=study.task), [question.key for question in study.asked]
-    # Order hardly changes grammar, so Q1 is left aside.
-    but_q1: list[Func] = [KeyTextTransform(key, "values") for key in keys if key != "q1"]
-    kinds_of_answer = {
-        f"distinct_{number}": Count(part, distinct=True, filter=is_judgement)
-        for number, part in enumerate(but_q1 if "q1" in keys else [Cast("values", TextField())])
-    }
-    conduct: dict[int, Conduct] = defaultdict(Conduct)
-    for participant_id, timed_answers, rushed_answers, judgements, *distinct in (
-        answers.filter(revision=0, skipped=False)
-        .values_list(WHO)
-        .annotate(
-            timed=Count("id", filter=timed),
-            rushed=Count("id", filter=rushed),
-            judgements=Count("id", filter=is_judgement),
-            **kinds_of_answer,
-        )
-    ):
-        conduct[participant_id] = Conduct(
-            [], timed_answers, rushed_answers, judgements, max(distinct, default=2) > 1
-        )
-    for (participant_id, _), gap in control_gaps(study, answers).items():
-        conduct[participant_id].control_gaps.append(gap)
-    return conduct
-
-
-def control_gaps(study: Study, answers: AnswerQuerySet) -> dict[tuple[int, int], float]:
-    """By participant and block: how far they put the human control above the random one."""
-    kind, primary = JUDGING_KINDS[study.task], study.asked[0]
-    controls = Item.objects.filter(block__study=study).exclude(human_control=F("random_control"))
-    by_block: dict[int, dict[bool, int]] = defaultdict(dict)
-    for block_id, is_human, item_id in controls.values_list("block", "human_control", "id"):
-        by_block[block_id][is_human] = item_id
-    telling = answers.filter(
-        Q(task__item=None) | Q(task__item__in=controls),
-        task__kind=study.task,
-        task__repeat=False,
-        skipped=False,
-    )
-    # Most answers repeat another's JSON, and parsing each would take most of the time.
-    parsed, as_text = cache(json.loads), (Cast(name, TextField()) for name in ("task__compared", "values"))
-    screens = defaultdict(list)
-    for participant_id, block_id, item_id, compared, values in telling.current().values_list(
-        WHO, "task__assignment__block", "task__item", *as_text
-    ):
-        if (value := parsed(values).get(primary.key)) is not None and len(by_block[block_id]) == 2:
-            merits = kind.merits(parsed(compared) or [item_id], value, primary)
-            screens[participant_id, block_id].append(merits)
-    gaps = {
-        key: kind.gap(merits, by_block[key[1]][True], by_block[key[1]][False])
-        for key, merits in screens.items()
-    }
-    return {key: gap for key, gap in gaps.items() if gap is not None}
-
-
 def _agreement(answers: AnswerQuerySet, counted: dict[int, Counted]) -> dict[int, list[float]]:
     """An excluded annotator is compared with the others, but nobody is compared with them."""
     orders = defaultdict(list)
@@ -166,8 +102,8 @@ def _agreement(answers: AnswerQuerySet, counted: dict[int, Counted]) -> dict[int
         "reference__summary", "task__assignment", "order"
     ):
         row = counted.get(assignment_id)
-        if row and row.standing in (Standing.COUNTED, Standing.EXCLUDED):
-            orders[summary_id].append((row.participant_id, row.standing == Standing.COUNTED, order))
+        if row and row.status in (Status.COUNTED, Status.EXCLUDED):
+            orders[summary_id].append((row.participant_id, row.status == Status.COUNTED, order))
     taus: dict[int, list[float]] = defaultdict(list)
     for summary in Summary.objects.in_bulk([key for key in orders if len(orders[key]) > 1]).values():
         ids, counts, given = zip(*orders[summary.id], strict=True)

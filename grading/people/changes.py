@@ -5,6 +5,7 @@ from functools import partial
 
 from grading.models import Participant
 from grading.people import participants, removal
+from grading.terms import ParticipantKind
 
 CHANGES: dict[str, tuple[Callable[[Participant], None], str]] = {
     "revoke": (participants.revoke, "The link of {} no longer works. Their answers are kept."),
@@ -15,6 +16,14 @@ CHANGES: dict[str, tuple[Callable[[Participant], None], str]] = {
     "include": (
         partial(participants.set_excluded, excluded=False),
         "{} is included again. Their work counts wherever they were among the first to finish.",
+    ),
+    "model": (
+        partial(participants.set_kind, kind=ParticipantKind.MODEL),
+        "{} is now a model. The report sets it against the people, and never counts it among them.",
+    ),
+    "person": (
+        partial(participants.set_kind, kind=ParticipantKind.PERSON),
+        "{} is now a person, whose answers count.",
     ),
     "erase": (removal.erase, "{} is erased."),
 }

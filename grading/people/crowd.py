@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.utils import timezone
 
-from grading.models import Kind, Participant, Study, StudyState
+from grading.kinds import ORDER
+from grading.models import Participant, Study, StudyState
 from grading.people import participants
 from grading.people.tokens import new_token, token_hash
 from grading.work import places, reservations
@@ -19,7 +20,7 @@ class CrowdFullError(Exception):
 def roles_of_workers(study: Study) -> dict[str, bool]:
     """As chosen, unless the study has no such work: then the work that it has."""
     if study.blocks.exists():
-        kinds = {"annotates": Kind.ORDER, "judges": study.task}
+        kinds = {"annotates": ORDER, "judges": study.task}
         has = {role: study.blocks.filter(kind=kind).exists() for role, kind in kinds.items()}
     else:
         can_judge = study.judges_per_summary > 0 and study.systems.exists()

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grading.design.counting import count
+from grading.kinds import JUDGING_KINDS
 from grading.models import Answer, Assignment, Credit, Item, Participant, Study
 from grading.people.flags import FASTEST_MS_PER_WORD
-from grading.work.kinds import JUDGING_KINDS
 
 
 @dataclass
@@ -25,14 +25,14 @@ class Verdict:
 @dataclass
 class AssignmentRow:
     assignment: Assignment
-    standing: str
+    status: str
     verdicts: list[Verdict]
 
 
 def in_words(study: Study, answer: Answer, item_id: int) -> list[str]:
     kind = JUDGING_KINDS.get(answer.task.kind)
     return [
-        kind.in_words(answer.task.item_ids, answer.values[question.key], question, item_id)
+        kind.in_words(answer.values[question.key], question, answer.task.item_ids.index(item_id))
         if kind and question.key in answer.values
         else ""
         for question in study.asked
@@ -62,7 +62,7 @@ def assignment_rows(participant: Participant, assignments: Iterable[Assignment])
             verdict = Verdict(answer, item, made_by, in_words(study, answer, item.id), is_rushed)
             verdicts[answer.task.assignment_id].append(verdict)
     return [
-        AssignmentRow(each, counted[key].standing, verdicts[key])
+        AssignmentRow(each, counted[key].status, verdicts[key])
         for key, each in listed.items()
         if key in counted
     ]

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.urls import reverse
 
 from grading.design import counting
-from grading.models import Participant, ParticipantKind, Study
+from grading.models import Participant, Study
 from grading.people.tokens import new_token, token_hash
+from grading.terms import ParticipantKind
 from grading.work import places
 from ordering.corpus import InputError
 from ordering.output.spreadsheet import csv_chunks
@@ -96,3 +97,11 @@ def set_excluded(participant: Participant, excluded: bool) -> None:
     if excluded:
         places.release(participant)
     counting.recount(participant.study, block_ids)
+
+
+def set_kind(participant: Participant, kind: ParticipantKind) -> None:
+    """Say whether a judge whose answers were imported is a person or a model."""
+    if not participant.study.imported:
+        raise InputError("Only a judge whose answers were imported can be marked as a model or a person.")
+    participant.kind = kind
+    participant.save(update_fields=["kind"])

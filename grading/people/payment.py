@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from decimal import ROUND_UP, Decimal
 
-from grading.models import Participant, ParticipantKind, PayUnit, Study
+from grading.models import Participant, PayUnit, Study
 from grading.people.activity import Activity, activity_of, amounts_of
+from grading.terms import ParticipantKind
 from grading.work import consent
 from grading.work.endings import code_text
 from ordering.output.spreadsheet import BYTE_ORDER_MARK, csv_chunks

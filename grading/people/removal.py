@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from grading.design.items import in_order
+from grading.kinds.sequences import in_order
 from grading.models import Answer, Item, Participant, Study, StudyState
 from grading.people import participants
 from ordering.models import Ordering

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from grading.bulk import uncollected
+from grading.measures.data import StudyData
+from grading.measures.measure import Measure
 from grading.report.coefficients import coefficients_of, headline_alpha
-from grading.report.data import StudyData
 from grading.report.methods import Analysis, methods_paragraph
 from grading.report.protocol import protocol_files
-from grading.report.ranking import rank_systems
+from grading.report.ranking import measures_of, rank_systems
 from grading.report.scoring import SEED, standards
 from grading.report.sections import agreement, judges
 from grading.report.sections.accounting import accounting_section
@@ -18,8 +19,6 @@ from grading.report.sections.repairs import repairs_section
 from grading.report.sections.systems import systems_section
 from grading.report.sections.tracking import tracking_section
 from grading.report.structure import Finding, Report, Section
-from grading.report.tasks import measures_of
-from grading.report.tasks.measure import Measure
 from ordering.output.phrases import listed, plural
 from ordering.output.tables import Table
 
@@ -74,7 +73,7 @@ def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section
         orderings_section(data, analysis.standards),
         annotators_section(data),
         repairs_section(data),
-        tracking_section(primary, analysis.standards),
+        tracking_section(measures, analysis.standards),
         accounting_section(measures, analysis.ranking, analysis.standards),
         Section("appendix", "Appendix", tables=appendix),
     ]

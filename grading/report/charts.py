@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grading.design.questions import Question
+from grading.questions import Scale
 from grading.report.drawing import (
     LINE_HEIGHT,
     WIDTH,
@@ -124,7 +124,7 @@ def agreement_map(names: Sequence[str], kappas: Floats) -> Drawing:
     return drawing
 
 
-def scatter(points: Floats, named: dict[str, tuple[float, float]], scale: Question, x_title: str) -> Drawing:
+def scatter(points: Floats, named: dict[str, tuple[float, float]], scale: Scale, x_title: str) -> Drawing:
     """Faint dots for (τ, mark) points, and over them a few named ones."""
     drawing, bounds = Drawing(0), (scale.lowest, scale.highest)
     drawing.write(scale.label, "muted")

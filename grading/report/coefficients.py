@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from grading.report.tasks.measure import Measure, Units
-from grading.report.tasks.pairs import PairMeasure
-from grading.report.tasks.ranks import RankMeasure
+from grading.measures.answers import bands_of
+from grading.measures.measure import Measure, Units
 from grading.stats import agreement
 from grading.stats.correlation import intraclass_by_set
 from ordering.intervals import Estimate
@@ -18,12 +17,11 @@ Coefficients = dict[str, Estimate]
 
 
 def headline_alpha(measure: Measure) -> str:
-    """Distances mean something on a slider, and only order does among levels or ranks."""
-    return INTERVAL if not measure.question.levels and measure.words.answer == "grade" else ORDINAL
+    return f"krippendorff_alpha_{measure.measurement}"
 
 
 def alpha_name(measure: Measure) -> str:
-    return f"{headline_alpha(measure).rpartition('_')[2]} α"
+    return f"{measure.measurement} α"
 
 
 def alpha_of(measure: Measure, *, controls: bool = False) -> Estimate:
@@ -31,35 +29,36 @@ def alpha_of(measure: Measure, *, controls: bool = False) -> Estimate:
 
 
 def coefficients_of(measure: Measure) -> Coefficients:
-    """Over the items under test."""
+    """Work out every coefficient over the items under test."""
     units = measure.units()
     found = _beyond_chance(units)
-    if isinstance(measure, RankMeasure):
-        found[RAW] = _beyond_chance(measure.choice_units(measure.tested(measure.choices)))[RAW]
-    if not isinstance(measure, PairMeasure):
+    if raw_units := measure.raw_units():
+        found[RAW] = _beyond_chance(raw_units)[RAW]
+    if measure.marks_each_text:
         ratings = units.ratings
         found |= intraclass_by_set(ratings.items, ratings.judges, ratings.values, units.sets)
     return found | _cohen(units)
 
 
 def _beyond_chance(units: Units) -> Coefficients:
-    ratings = units.ratings
-    if not units.scale.levels:
+    ratings, values = units.ratings, list(units.scale.categories)
+    if not values:
         alphas = agreement.alphas_by_set(ratings.items, ratings.values, units.sets)
         return alphas | dict.fromkeys(BY_LEVEL, NO_LEVELS)
+    levels = bands_of(ratings.values, units.scale)
     counts = agreement.level_counts(
-        ratings.items, ratings.levels, item_count=len(units.sets), level_count=len(units.scale.levels)
+        ratings.items, levels, item_count=len(units.sets), level_count=len(values)
     )
-    return agreement.agreement_by_set(counts, units.sets)
+    return agreement.agreement_by_set(counts, units.sets, values)
 
 
 def _cohen(units: Units) -> Coefficients:
     ratings, judges = units.ratings, np.unique(units.ratings.judges)
-    if len(judges) != 2 or not units.scale.levels:
+    values = list(units.scale.categories)
+    if len(judges) != 2 or not values:
         too_many = Estimate(undefined="it needs just two judges: see judge_pairs")
-        return dict.fromkeys(agreement.COHEN_WEIGHTINGS, too_many if units.scale.levels else NO_LEVELS)
+        return dict.fromkeys(agreement.COHEN_WEIGHTINGS, too_many if values else NO_LEVELS)
     first, second = (ratings.where(ratings.judges == judge) for judge in judges)
     items, mine, theirs = np.intersect1d(first.items, second.items, return_indices=True)
-    return agreement.cohen_by_set(
-        first.levels[mine], second.levels[theirs], units.sets[items], level_count=len(units.scale.levels)
-    )
+    levels = bands_of(first.values[mine], units.scale), bands_of(second.values[theirs], units.scale)
+    return agreement.cohen_by_set(*levels, units.sets[items], level_count=len(values), values=values)

@@ -6,22 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grading.design.questions import QUESTIONS, Question
+from grading.measures.data import Person, StudyData, Summary
+from grading.measures.measure import Measure
+from grading.questions.ready import OVERALL_GRADE
 from grading.report.coefficients import alpha_name
-from grading.report.data import Person, Status, StudyData, Summary, Task
 from grading.report.ranking import Ranking
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import late_systems
 from grading.report.sections.orderings import CONTINUITY_SETTINGS
 from grading.report.sections.verdict import these_judges
-from grading.report.tasks.comparing import ComparingMeasure
-from grading.report.tasks.measure import Measure
 from grading.stats.comparisons import Panel
+from grading.terms import ParticipantKind, Status
 from ordering.intervals import Estimate
 from ordering.output.numbers import with_interval
-from ordering.output.phrases import counted, listed, plural
-
-SCREENS = {Task.GRADE: "one at a time", Task.RANK: "side by side", Task.PAIR: "two at a time"}
+from ordering.output.phrases import counted, listed, one_line, plural
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,20 +151,23 @@ def preparation(people: list[Person], role: str, summaries: Iterable[Summary]) -
     return sentences
 
 
-def described(question: Question, task: Task) -> str:
-    parts = [f"“{question.prompt}”"] if question.prompt else []
-    if task == Task.GRADE:
-        named = f", {question.levels[0]} to {question.levels[-1]}" if question.is_worded else ""
-        span = f"{question.lowest:g}{' to ' if question.lowest < 0 else '–'}{question.highest:g}"
-        parts.append(f"{span}{named}{', lower is better' * (question.better == 'lower')}")
+def described(measure: Measure) -> str:
+    """Name a question, with its prompt and any scale that it was answered on."""
+    question, scale = measure.question, measure.scale
+    parts = [f"“{one_line(question.prompt)}”"] if question.prompt else []
+    if measure.is_absolute:
+        named = f", {scale.in_words(scale.lowest)} to {scale.in_words(scale.highest)}" * scale.is_worded
+        span = f"{scale.lowest:g}{' to ' if scale.lowest < 0 else '–'}{scale.highest:g}"
+        span = span if scale.is_even else f"values {scale.outline}"
+        parts.append(f"{span}{named}{', lower is better' * (scale.better == 'lower')}")
     return f"{question.label} ({'; '.join(parts)})" if parts else question.label
 
 
 def _judging(analysis: Analysis) -> list[str]:
     data, primary, text = analysis.data, analysis.primary, analysis.data.text_noun
-    asked = [described(each.question, data.task) for each in analysis.measures if len(each.judges)]
+    asked = [described(each) for each in analysis.measures if len(each.judges)]
     sizes = np.bincount(primary.marks.items)
-    how = f" {SCREENS[data.task]}, blind to the system," if data.design else ""
+    how = f" {primary.words.shown}, blind to the system," if data.design else ""
     answers = counted(len(primary.answerers), primary.words.answer)
     sentences = [
         f"Judges {primary.words.did} {plural(text)}{how} on {listed(asked, most=len(asked))}.",
@@ -181,10 +182,7 @@ def _judging(analysis: Analysis) -> list[str]:
         )
     if not data.design:
         return sentences
-    if (
-        any(each.question.meanings == QUESTIONS["grade"].meanings for each in analysis.measures)
-        and data.task == Task.GRADE
-    ):
+    if any(uses_yues_scale(each) for each in analysis.measures):
         sentences.append(
             "The four levels have the names of Yue et al. (2017), but the definitions that judges read are "
             "not theirs, so the grades are not strictly comparable."
@@ -198,6 +196,13 @@ def _judging(analysis: Analysis) -> list[str]:
     if repairs := sum(not data.people[repair.judge].excluded for repair in data.repairs):
         sentences.append(f"Judges also repaired {counted(repairs, 'ordering')} by moving sentences.")
     return [*sentences, late_systems(primary)]
+
+
+def uses_yues_scale(measure: Measure) -> bool:
+    """Tell whether judges here were shown the overall grade's levels, with Seriatim's definitions of them."""
+    scale, usual = measure.scale, OVERALL_GRADE
+    is_usual = (scale.categories, scale.explanations) == (usual.categories, usual.explanations)
+    return bool(measure.data.design) and is_usual
 
 
 def controls_used(measure: Measure) -> list[str]:
@@ -217,7 +222,7 @@ def agreement_sentence(analysis: Analysis) -> str:
 
 def comparison_sentences(analysis: Analysis) -> list[str]:
     primary, tested, sentences = analysis.primary, analysis.ranking.tested, []
-    if isinstance(primary, ComparingMeasure) and any(each.value is not None for each in primary.strengths):
+    if any(each.value is not None for each in primary.strengths):
         sentences.append(
             "Strengths were fitted with the Bradley–Terry model to all comparisons of two systems, a tie "
             "counting as half a win for each."
@@ -232,21 +237,19 @@ def comparison_sentences(analysis: Analysis) -> list[str]:
             "variance, with Satterthwaite's degrees of freedom)"
         )
     correction = f" Holm's correction ran over {len(tested):,} pairs of systems." * (len(tested) > 1)
-    figure = (
-        "their share of wins against each other"
-        if primary.style == "share"
-        else f"paired differences in {primary.words.mean}"
-    )
     return [
         *sentences,
-        f"Systems were compared on {primary.question.label} by {figure}, with {test}.{correction}",
+        f"Systems were compared on {primary.question.label} by {primary.compared_by}, "
+        f"with {test}.{correction}",
     ]
 
 
 def _set_aside(analysis: Analysis) -> list[str]:
     data = analysis.data
     sentences = [data.left_out]
-    if models := [person.name for person in data.people if person.kind == "model" and not person.excluded]:
+    if models := [
+        person.name for person in data.people if person.kind == ParticipantKind.MODEL and not person.excluded
+    ]:
         sentences.append(
             f"Answers from {counted(len(models), 'model')} ({listed(models)}) were kept apart from people's."
         )

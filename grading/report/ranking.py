@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from grading.report.tasks.comparing import ComparingMeasure
-from grading.report.tasks.measure import Measure
-from grading.report.tasks.ranks import RankMeasure
+from grading.kinds import JUDGING_KINDS
+from grading.measures.data import StudyData
+from grading.measures.measure import Measure
 from grading.stats.comparisons import Difference, Panel, compare
 from grading.stats.contrasts import Contrast
 from ordering.intervals import Estimate
@@ -56,6 +56,12 @@ class Ranking:
         return [pair for pair in self.pairs if pair.p is not None]
 
 
+def measures_of(data: StudyData) -> list[Measure]:
+    """Make a measure for each question, the primary one first."""
+    measure_class = JUDGING_KINDS[data.task].measure_class()
+    return [measure_class(data, question) for question in data.questions.values()]
+
+
 def rank_systems(measure: Measure) -> Ranking:
     names = measure.data.systems
     means = {system: measure.mean(measure.scores(system)) for system in range(len(names))}
@@ -85,8 +91,6 @@ def rank_systems(measure: Measure) -> Ranking:
 
 
 def _fairer_merits(measure: Measure) -> dict[int, float]:
-    """Strengths, wherever a mean hangs on which rivals a system happened to meet."""
-    if not isinstance(measure, ComparingMeasure):
-        return {}
-    known = {system: each.value for system, each in enumerate(measure.strengths) if each.value is not None}
-    return {} if isinstance(measure, RankMeasure) and measure.screen_sizes == [len(known)] else known
+    """Give the strengths, wherever a mean hangs on which rivals a system happened to meet."""
+    strengths = measure.strengths if measure.is_ordered_by_strength else []
+    return {system: each.value for system, each in enumerate(strengths) if each.value is not None}

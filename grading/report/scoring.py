@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from grading.report.data import Order, StudyData
+from grading.measures.data import Order, StudyData
 from ordering.metrics import METRICS, Floats
 from ordering.scoring import OrderPair, against, mean_scores
 

@@ -2,9 +2,10 @@
 
 Items are first reduced to small tables that add up. Each coefficient is a function of such tables, with any
 leading axes, so leaving each set out in turn costs one subtraction. A 0/0 is NaN here, and never leaves
-`agreement_by_set` without its reason.
+`agreement_by_set` without its reason. Levels are evenly spaced unless `values` gives the value of each.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 
 Counts = NDArray[np.int32]
+Values = Sequence[float] | None
 Weighting = Literal["identity", "linear", "quadratic"]
 Measurement = Literal["nominal", "ordinal", "interval"]
 
@@ -46,10 +48,10 @@ def coincidences(counts: Counts) -> Floats:
     return table
 
 
-def krippendorff_alpha(table: Floats, measurement: Measurement) -> Floats:
+def krippendorff_alpha(table: Floats, measurement: Measurement, values: Values = None) -> Floats:
     """1 - observed / expected disagreement, from `coincidences` (Krippendorff 2011)."""
     totals, size = table.sum(axis=-1), table.shape[-1]
-    places = totals.cumsum(axis=-1) - totals / 2 if measurement == "ordinal" else np.arange(size)
+    places = totals.cumsum(axis=-1) - totals / 2 if measurement == "ordinal" else _places(size, values)
     distance = (places[..., :, np.newaxis] - places[..., np.newaxis, :]) ** 2
     if measurement == "nominal":
         distance = distance > 0
@@ -58,9 +60,9 @@ def krippendorff_alpha(table: Floats, measurement: Measurement) -> Floats:
     return 1 - ratio((totals.sum(axis=-1) - 1) * observed, expected)
 
 
-def cohen_kappa(table: Floats, weighting: Weighting) -> Floats:
+def cohen_kappa(table: Floats, weighting: Weighting, values: Values = None) -> Floats:
     """Two judges' agreement, from the table of how often one gave each level and the other each level."""
-    weights = _weights(table.shape[-1], weighting)
+    weights = _weights(table.shape[-1], weighting, values)
     return _beyond_chance(_credit(table, weights), _credit(_outer(table.sum(-1), table.sum(-2)), weights))
 
 
@@ -70,10 +72,10 @@ def fleiss_kappa(pairs: Floats, shares: Floats, weighting: Weighting) -> Floats:
     return _beyond_chance(_credit(pairs, weights), _credit(_outer(shares, shares), weights))
 
 
-def gwet_ac(pairs: Floats, shares: Floats, weighting: Weighting) -> Floats:
+def gwet_ac(pairs: Floats, shares: Floats, weighting: Weighting, values: Values = None) -> Floats:
     """AC1 with identity weights, AC2 with others. Unlike kappa it stays high where one level dominates."""
     size = shares.shape[-1]
-    weights = _weights(size, weighting)
+    weights = _weights(size, weighting, values)
     used = ratio(shares, shares.sum(axis=-1, keepdims=True))
     chance = weights.sum() / (size * (size - 1)) * (used * (1 - used)).sum(axis=-1)
     return _beyond_chance(_credit(pairs, weights), chance)
@@ -92,40 +94,42 @@ def item_tables(counts: Floats) -> tuple[Floats, Floats]:
     return (shares * _per_partner(counts)[:, np.newaxis])[:, :, np.newaxis] * partners, shares
 
 
-def agreement_by_set(counts: Counts, sets: Ints) -> dict[str, Estimate]:
+def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[str, Estimate]:
     """Every coefficient, with its interval by set. `sets` gives the set of each row of `counts`."""
     ratings = counts.sum(axis=1)
     counts, sets, ratings = counts[ratings > 0], sets[ratings > 0], ratings[ratings > 0]
     item_pairs, item_shares = item_tables(counts.astype(np.float64))
     table = sums_leaving_out(item_pairs * ratings[:, np.newaxis, np.newaxis], sets)
     pairs, shares = sums_leaving_out(item_pairs, sets), sums_leaving_out(item_shares, sets)
-    values = {
+    figures = {
         "krippendorff_alpha_ordinal": krippendorff_alpha(table, "ordinal"),
         "krippendorff_alpha_nominal": krippendorff_alpha(table, "nominal"),
-        "krippendorff_alpha_interval": krippendorff_alpha(table, "interval"),
+        "krippendorff_alpha_interval": krippendorff_alpha(table, "interval", values),
         "pairwise_percent_agreement": raw_agreement(pairs),
         "gwet_ac1": gwet_ac(pairs, shares, "identity"),
-        "gwet_ac2": gwet_ac(pairs, shares, "quadratic"),
+        "gwet_ac2": gwet_ac(pairs, shares, "quadratic", values),
         "fleiss_kappa_generalised": fleiss_kappa(pairs, shares, "identity"),
     }
     sizes = np.bincount(sets[ratings > 1])
     reason = ONE_VALUE if sizes.any() else NO_PAIRS
     estimates = {
         name: coefficient(value, sizes, reason, lowest=0 if name == "pairwise_percent_agreement" else -1)
-        for name, value in values.items()
+        for name, value in figures.items()
     }
     uneven = Estimate(undefined="items have unequal numbers of ratings: see the generalised kappa")
     estimates["fleiss_kappa"] = uneven if len(set(ratings)) > 1 else estimates["fleiss_kappa_generalised"]
     return estimates
 
 
-def cohen_by_set(first: Ints, second: Ints, sets: Ints, *, level_count: int) -> dict[str, Estimate]:
+def cohen_by_set(
+    first: Ints, second: Ints, sets: Ints, *, level_count: int, values: Values = None
+) -> dict[str, Estimate]:
     """Cohen's kappa under each weighting, from two judges' levels for the same items."""
     ones = np.eye(level_count)
     tables = sums_leaving_out(_outer(ones[first], ones[second]), sets)
     reason = ONE_VALUE if len(sets) else NO_PAIRS
     return {
-        name: coefficient(cohen_kappa(tables, weighting), np.bincount(sets), reason)
+        name: coefficient(cohen_kappa(tables, weighting, values), np.bincount(sets), reason)
         for name, weighting in COHEN_WEIGHTINGS.items()
     }
 
@@ -193,8 +197,12 @@ def _per_partner(counts: Floats) -> Floats:
     return np.asarray(1 / np.maximum(counts.sum(axis=1) - 1, 1))
 
 
-def _weights(size: int, weighting: Weighting) -> Floats:
-    gaps = np.abs(np.subtract.outer(np.arange(size), np.arange(size))) / (size - 1)
+def _places(size: int, values: Values) -> Floats:
+    return unit_range(np.array(range(size) if values is None else values, np.float64))
+
+
+def _weights(size: int, weighting: Weighting, values: Values = None) -> Floats:
+    gaps = np.abs(np.subtract.outer(places := _places(size, values), places))
     return np.asarray(1 - {"identity": np.ceil(gaps), "linear": gaps, "quadratic": gaps**2}[weighting])
 
 

@@ -16,7 +16,6 @@ from grading.people.payment import bonus_list, pay_of, payment_sheet, status_of
 from grading.views.access import get_designed_study, get_study
 from grading.views.sharing import share_command
 from grading.work import reservations
-from grading.work.kinds import JUDGING_KINDS
 from ordering.addresses import public_url
 from ordering.corpus import InputError
 from ordering.views.downloads import saved_as
@@ -32,7 +31,7 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
     context = {"study": study, "form": form, "workers": reservations.admitted(study).count()}
     if study.crowd_open:
         link = public_url(reverse("join", args=[study.crowd_token]), request)
-        workload, roles = workload_of(study, JUDGING_KINDS[study.task]), roles_of_workers(study)
+        workload, roles = workload_of(study), roles_of_workers(study)
         needed = workload.annotators * roles["annotates"] + workload.judges * roles["judges"]
         context |= {
             "link": link,

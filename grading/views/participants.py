@@ -17,7 +17,6 @@ from grading.people.activity import activity_of
 from grading.people.evidence import assignment_rows
 from grading.views.access import get_participant, get_study
 from grading.views.sharing import share_command
-from grading.work.kinds import JUDGING_KINDS
 from ordering.addresses import public_url
 from ordering.corpus import InputError
 from ordering.views.paging import page_of
@@ -38,14 +37,14 @@ def participant_list(request: HttpRequest, study_id: int) -> HttpResponse:
     everyone = activity_of(study)
     # How many people are needed matters before the work begins, and takes a large study a while to tell.
     has_begun = study.imported or any(row.last_answer for row in everyone)
-    workload = None if has_begun else workload_of(study, JUDGING_KINDS[study.task])
+    workload = None if has_begun else workload_of(study)
     context = {"study": study, "form": form, "page": page_of(request, everyone), "workload": workload}
     return render(request, "participants/list.html", context)
 
 
 def detail(request: HttpRequest, participant_id: int) -> HttpResponse:
     participant = get_participant(request, participant_id)
-    assignments = participant.assignments.select_related("block__summary", "block__document_set")
+    assignments = participant.assignments.select_related("block__document_set")
     page = page_of(request, assignments.order_by("-id"), 20)
     context = {
         "study": participant.study,
@@ -65,7 +64,7 @@ def change(request: HttpRequest, participant_id: int) -> HttpResponse:
     match request.POST.get("action"):
         case "reissue" if not participant.study.imported:
             return _links_page(request, participant.study, [(participant, participants.reissue(participant))])
-        case "revoke" | "exclude" | "include" as action:
+        case "revoke" | "exclude" | "include" | "model" | "person" as action:
             try:
                 messages.success(request, changes.change(participant, action))
             except InputError as error:

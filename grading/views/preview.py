@@ -9,12 +9,13 @@ from django.urls import reverse
 
 from grading.design.items import PlannedItem
 from grading.design.plans import Plan, Planner
-from grading.models import Kind, Participant, Study
+from grading.kinds import KINDS, ORDER, REPAIR
+from grading.kinds.base import Sitting, Text
+from grading.models import Participant, Study, Task
 from grading.views.access import get_designed_study
 from grading.views.work import source_text
 from grading.work import protocol, sources
-from grading.work.kinds import KINDS
-from grading.work.kinds.base import Sitting, Text
+from grading.work.screens import question_keys
 
 
 def preview_order(request: HttpRequest, study_id: int) -> HttpResponse:
@@ -55,20 +56,20 @@ def _page(request: HttpRequest, visitor: Participant, plan: Plan, items: list[Pl
         )
         for number, item in enumerate(items, 1)
     }
-    sitting = Sitting(study, list(texts.values()), rank=0, seat=study.seed, seed=(study.seed,))
-    tasks = KINDS[kind].tasks(sitting)
-    if kind == Kind.GRADE and study.repairs:
-        tasks += KINDS[Kind.REPAIR].tasks(sitting)
+    sitting = Sitting(question_keys(study), list(texts.values()), rank=0, seat=study.seed, seed=(study.seed,))
+    screens = KINDS[kind].screens(sitting)
+    if kind != ORDER and study.has_repairs:
+        screens += KINDS[REPAIR].screens(sitting)
     set_id = plan.subject.set_id
     articles = sources.articles_of(set_id) if study.shows_sources(kind) else []
     listed = sources.sources_json(articles, reverse("preview_source", args=[study.id, set_id, 0]))
-    screens = [protocol.task_json(task, texts, listed) for task in tasks]
+    tasks = [protocol.task_json(study, Task.showing(screen), texts, listed) for screen in screens]
     page = {
         **protocol.page_settings(visitor),
         "roles": [kind],
         "urls": None,
         "csrf": "",
         "storageKey": "",
-        "state": protocol.state("work", total=1, tasks=screens, earlier=[]),
+        "state": protocol.state("work", total=1, tasks=tasks, earlier=[]),
     }
     return render(request, "work/page.html", {"page": page, "wording": page["wording"]})

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from grading.design import rules
-from grading.design.questions import READY_SETS, Question
+from grading.design.wording import judges_order
 from grading.forms.questions import (
     QuestionnaireForm,
     QuestionsFormSet,
@@ -19,7 +19,14 @@ from grading.forms.questions import (
 )
 from grading.forms.studies import attempt
 from grading.models import Study, StudyState
+from grading.questions import Question
+from grading.questions.ready import READY_SETS
 from grading.views.access import get_designed_study
+
+NOT_ABOUT_ORDER = (
+    " The first is no longer the usual one, so the instructions no longer speak of the order of sentences, "
+    "and the practice suggests no answers. If it is only a translation, say so under its “More”."
+)
 
 
 def questions(request: HttpRequest, study_id: int) -> HttpResponse:
@@ -35,9 +42,10 @@ def questions(request: HttpRequest, study_id: int) -> HttpResponse:
     if action in READY_SETS:
         asked = list(READY_SETS[action].questions)
     elif action != "save":
-        asked = rearranged(asked, action, study.task)
-    elif attempt(guard, lambda: rules.save(study, _changes(study, asked))):
-        messages.success(request, "The questions are saved.")
+        asked = rearranged(asked, action, study.judging)
+    elif saved := attempt(guard, lambda: rules.save(study, _changes(study, asked))):
+        has_changed_subject = judges_order(study) and not judges_order(saved)
+        messages.success(request, "The questions are saved." + NOT_ABOUT_ORDER * has_changed_subject)
         return redirect("study_questions", study.id)
     return _page(request, study, guard=guard, formset=showing(asked), is_unsaved=True)
 

@@ -13,15 +13,16 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
 
+from grading.design.joining import found_texts, sentences_of
 from grading.models import Answer, Item, Study
 from grading.people.evidence import in_words
 from grading.report import builds
 from grading.report.builds import Scope
-from grading.report.data import Status
 from grading.report.files import RAW_FORMATS
 from grading.report.load import raw
 from grading.report.load.records import Records
 from grading.report.load.statuses import answers_with_status
+from grading.terms import Status
 from grading.views.access import get_study
 from ordering.forms.row_ids import is_row_id
 from ordering.jobs import queue
@@ -69,7 +70,7 @@ def raw_file(request: HttpRequest, study_id: int, name: str, extension: str) -> 
     study = get_study(request, study_id)
     if name not in raw.raw_tables(study) or extension not in RAW_FORMATS:
         raise Http404
-    table = raw.RAW_TABLES[name]
+    table = raw.raw_tables(study)[name]
     return _download(
         study, f"{name}.{extension}", RAW_FORMATS[extension](table.header(study), table.rows(Records(study)))
     )
@@ -82,8 +83,10 @@ def identities(request: HttpRequest, study_id: int) -> StreamingHttpResponse:
 
 def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     study = get_study(request, study_id)
-    items = Item.objects.select_related("block__summary", "block__document_set")
+    items = Item.objects.select_related("block__document_set")
     judged = get_object_or_404(items, id=item_id, block__study=study)
+    if found := found_texts(study, judged.block).get(item_id):
+        judged.order, judged.sentences = found.order, sentences_of(study, {item_id: found})[item_id]
     on_its_screens = Q(task__item=judged) | Q(task__item=None, task__assignment__block=judged.block)
     statuses = {
         answer_id: status

@@ -15,7 +15,6 @@ from grading.forms.studies import DesignForm, NewStudyForm
 from grading.models import Answer, Study, StudyState
 from grading.people.removal import delete_study
 from grading.views.access import get_designed_study, get_study
-from grading.work.kinds import JUDGING_KINDS
 from ordering.corpus import InputError
 from ordering.forms.row_ids import is_row_id
 from ordering.forms.stale import Guard
@@ -28,7 +27,7 @@ from ordering.views.paging import page_of
 # Blocks for up to this many summaries are built while the researcher waits; a worker builds more.
 BUILT_AT_ONCE = 500
 
-
+REFITTED = " Its questions have been given five levels to be graded on. Check their wording under Questions."
 CHOICE_CHANGED = "Nothing was saved: the choice changed after you opened this page. This is how it stands."
 
 
@@ -51,18 +50,20 @@ def design(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_designed_study(request, study_id)
     form = DesignForm(request.POST or None, instance=get_study(request, study_id))
     if form.is_valid() and (saved := form.store()):
-        messages.success(request, "The design is saved.")
+        is_refitted = saved.questions != study.questions and saved.asked != list(
+            saved.judging.usual_questions
+        )
+        messages.success(request, "The design is saved." + REFITTED * is_refitted)
         return _update_work(request, saved, reverse("study_design", args=[study.id]))
     return render(request, "studies/design.html", {"study": study, "form": form, **plan_of(study)})
 
 
 def plan_of(study: Study) -> dict[str, Any]:
     """What `studies/plan.html` shows."""
-    kind = JUDGING_KINDS[study.task]
     orderings = Ordering.objects.filter(system__in=study.systems.all(), summary__in=study.summaries.all())
     return {
-        "workload": workload_of(study, kind),
-        "judgement": kind.noun,
+        "workload": workload_of(study),
+        "judgement": study.judging.screen_noun,
         "is_running": studies.is_running(study.collection),
         "out_of_date": out_of_date(orderings).count() if study.state == StudyState.DRAFT else 0,
     }
@@ -76,7 +77,9 @@ def download(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_designed_study(request, study_id)
-    available, sets = study.collection.summaries, studies.sets_of_texts(study.collection)
+    available = study.collection.summaries
+    # A set that was chosen for its texts stays listed when it gains a summary.
+    sets = studies.sets_of_texts(study.collection) | study.collection.sets.filter(id__in=study.sets.all())
     chosen = [sorted(rows.values_list("id", flat=True)) for rows in (study.summaries, study.sets)]
     guard = Guard(request.POST or None, {"The choice of summaries": repr(chosen)})
     if request.method == "POST":

@@ -14,14 +14,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, StrictBool, ValidationError
 
+from grading.design.questionnaire import checked_replies
+from grading.kinds.base import Json
 from grading.models import Participant, Study, StudyState, Task
 from grading.people import crowd, removal
 from grading.people.tokens import token_hash
 from grading.views.links import admit, find_participant, notice, presented_hash, refuses_once_deleted
 from grading.work import answers, consent, protocol, sources
-from grading.work.kinds.base import Json
 from ordering.corpus import InputError
-from ordering.formats.inputs.decoding import storable
 from ordering.models import Document
 
 ACTIONS = {
@@ -32,13 +32,13 @@ ACTIONS = {
     "withdraw": "withdraw",
 }
 NO_ACCESS = "This link does not open any work."
-LONGEST_BACKGROUND_ANSWER = 500
 
 Body = TypeVar("Body", bound=BaseModel)
 
 
 class Beginning(BaseModel):
-    background: list[str] = []
+    # By prompt. A page that lists them by place is refused, and sends them by prompt once it is reloaded.
+    background: dict[str, str] | tuple[()] = {}
     practised: StrictBool = False
 
 
@@ -102,7 +102,7 @@ def next_work(request: HttpRequest, participant: Participant) -> Json:
     if participant.started is None and may_work and not consent.is_missing(participant):
         sent = _read(request, Beginning)
         participant.started, participant.practised = timezone.now(), sent.practised and study.practice
-        participant.background = _background(study, sent.background)
+        participant.background = checked_replies(study, dict(sent.background))
         participant.save(update_fields=["started", "practised", "background"])
     return protocol.next_state(participant, with_earlier=True)
 
@@ -147,7 +147,7 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
         {
             "stored": receipt.stored,
             "revision": receipt.answer.revision + 1,
-            "answer": answers.as_sent(task, receipt.answer),
+            "answer": answers.as_sent(task, receipt.answer, participant.study.asked),
             "next": protocol.next_state(participant) if is_last else None,
             # A skip that is answered after all can finish an assignment.
             "progress": protocol.progress(participant) if submission.revision else None,
@@ -173,20 +173,11 @@ def source_text(set_id: int, number: int) -> JsonResponse:
     articles = sources.articles_of(set_id)
     if number >= len(articles):
         raise Http404
-    return JsonResponse({"text": get_object_or_404(Document, id=articles[number][0]).text})
+    return JsonResponse({"text": get_object_or_404(Document, id=articles[number].id).text})
 
 
 def _read(request: HttpRequest, shape: type[Body]) -> Body:
     return shape.model_validate_json(request.body if request.content_type == "application/json" else b"{}")
-
-
-def _background(study: Study, given: list[str]) -> dict[str, str]:
-    answered = zip(study.questionnaire, (storable(text).strip() for text in given), strict=False)
-    return {
-        line["prompt"]: text[:LONGEST_BACKGROUND_ANSWER]
-        for line, text in answered
-        if text and text in (line["options"] or [text])
-    }
 
 
 def _refusal(message: str, status: int, **more: Any) -> JsonResponse:

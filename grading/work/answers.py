@@ -1,20 +1,42 @@
 """Checking and storing what a participant sends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from django.db import IntegrityError, transaction
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError, field_validator
 
-from grading.models import Answer, AssignmentState, Block, Kind, Task
+from grading.kinds import KINDS, ORDER
+from grading.kinds.base import Json
+from grading.models import Answer, AssignmentState, Block, Task
+from grading.questions import Question
 from grading.work import places
-from grading.work.kinds import KINDS
-from grading.work.kinds.base import Json, Submission
 from grading.work.prepared import insert, prepared
 from ordering.corpus import InputError
 from ordering.models import Ordering, Source
 
 LONGEST_MS = 24 * 60 * 60 * 1000
+LONGEST_COMMENT = 2000
+
+
+class Submission(BaseModel):
+    """An answer as the page sends it. The task's kind reads the fields that are not listed here."""
+
+    model_config = ConfigDict(extra="allow")
+
+    task: Annotated[str, Field(pattern="^[0-9a-f]+$")]
+    revision: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
+    ms: Annotated[float, Field(ge=0)] | None = None
+    comment: Annotated[str, Field(max_length=LONGEST_COMMENT)] = ""
+    flagged: StrictBool = False
+    skipped: StrictBool = False
+
+    @field_validator("comment")
+    @classmethod
+    def storable(cls, comment: str) -> str:
+        return comment.replace("\0", "").strip()
 
 
 @dataclass(frozen=True)
@@ -48,7 +70,8 @@ def read_submission(body: bytes) -> Submission:
 
 def submit(task: Task, submission: Submission) -> Receipt:
     """Commit the answer to a task that `tasks_with_key` gave."""
-    answer = _checked(task, submission)
+    questions = task.assignment.participant.study.asked
+    answer = _checked(task, submission, questions)
     try:
         if task.is_midway:  # type: ignore[attr-defined]
             # The usual case changes nothing else, so it is one statement, and holds the write lock least.
@@ -60,22 +83,24 @@ def submit(task: Task, submission: Submission) -> Receipt:
         if latest is None:
             raise
         with transaction.atomic():
-            return Receipt(latest, as_sent(task, latest) == as_sent(task, answer), _settle(task))
+            is_same = as_sent(task, latest, questions) == as_sent(task, answer, questions)
+            return Receipt(latest, is_same, _settle(task))
 
 
-def as_sent(task: Task, answer: Answer) -> Json:
-    """The answer in the page's terms."""
+def as_sent(task: Task, answer: Answer, questions: Sequence[Question]) -> Json:
+    """Put the answer in the page's terms."""
     notes = {"comment": answer.comment, "flagged": answer.flagged, "skipped": answer.skipped}
-    return notes | KINDS[task.kind].as_sent(task, answer)
+    stored = {"values": answer.values, "order": answer.order}
+    return notes | KINDS[task.kind].as_sent(task.screen, stored, questions)
 
 
-def _checked(task: Task, submission: Submission) -> Answer:
+def _checked(task: Task, submission: Submission, questions: Sequence[Question]) -> Answer:
     if (submission.skipped or submission.flagged) and not submission.comment:
         raise InputError("A skip or a flag needs a reason.")
     if submission.revision and not task.answers.filter(revision=submission.revision - 1).exists():
         # The page knows of more revisions than we do, as after a restore. Its answer is the newest there is.
         submission.revision = task.answers.count()
-    questions = task.assignment.participant.study.asked
+    sent = submission.model_extra or {}
     return Answer(
         task=task,
         revision=submission.revision,
@@ -83,14 +108,14 @@ def _checked(task: Task, submission: Submission) -> Answer:
         flagged=submission.flagged,
         skipped=submission.skipped,
         ms=None if submission.ms is None else round(min(submission.ms, LONGEST_MS)),
-        **({} if submission.skipped else KINDS[task.kind].read(task, submission, questions)),
+        **({} if submission.skipped else KINDS[task.kind].read(task.screen, sent, questions)),
     )
 
 
 def _store(task: Task, answer: Answer) -> bool:
     """Write the answer, and say whether its assignment is now complete."""
     assignment = task.assignment
-    if task.kind == Kind.ORDER and not answer.skipped:
+    if task.kind == ORDER and not answer.skipped:
         reference = Ordering(
             summary_id=_summary_of(assignment.block_id)[0],
             source=Source.ANNOTATOR,

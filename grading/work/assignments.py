@@ -3,15 +3,15 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from grading.models import IN_HAND, Assignment, AssignmentState, Block, Kind, Participant, Task
+from grading.kinds.base import Text
+from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Task
 from grading.work import places
-from grading.work.kinds.base import Text
-from grading.work.prepared import insert, prepared
+from grading.work.prepared import as_rows, insert, prepared
 from grading.work.screens import make_tasks
 
 # How many free blocks are looked at. It bounds the cost of a choice, and how far ahead progress can see.
@@ -107,16 +107,18 @@ def _hand_out(participant: Participant) -> Work:
         work.current = Past(row.id, row.state, None, chosen.block_id, chosen.set_id, chosen.kind)
     else:
         return work
-    graded = [
-        past.id for past in work.history if (past.kind, past.state) == (Kind.GRADE, AssignmentState.DONE)
+    done = [
+        past.id
+        for past in work.history
+        if (past.kind, past.state) == (work.current.kind, AssignmentState.DONE)
     ]
-    tasks, work.texts = make_tasks(work.current.id, participant, work.current.block_id, graded)
+    tasks, work.texts = make_tasks(work.current.id, participant, work.current.block_id, done)
     work.tasks = insert(tasks)
     return work
 
 
 def _survey(participant: Participant) -> tuple[Work, list[Free]]:
-    history = list(map(Past._make, _assignments_of(participant.id)))
+    history = _assignments_of(participant.id)
     quota = participant.quota
     had = sum(past.state in (AssignmentState.DONE, *IN_HAND) for past in history)
     free = [] if quota and had >= quota else _free_blocks(participant, history)
@@ -176,7 +178,7 @@ def _free_blocks(
     for kind in participant.roles:
         has_other_role = any(past.kind != kind for past in history)
         for is_wrapped in (False, True) if start else (False,):
-            rows = _first_free(
+            free += _first_free(
                 participant.study_id,
                 participant.id,
                 start,
@@ -186,7 +188,6 @@ def _free_blocks(
                 unseen_sets_only=unseen_sets_only,
                 most=LOOKAHEAD,
             )
-            free += map(Free._make, rows)
     return sorted(free, key=lambda block: (block.rank < start, block)) if len(participant.roles) > 1 else free
 
 
@@ -202,9 +203,9 @@ def _choose(participant: Participant, history: list[Past], free: list[Free]) -> 
 
 
 @prepared
-def _assignments_of(participant_id: int) -> QuerySet[Assignment, Any]:
+def _assignments_of(participant_id: int) -> QuerySet[Assignment, Past]:
     rows = Assignment.objects.filter(participant=participant_id).order_by("id")
-    return rows.values_list("id", "state", "finished_by", "block", "block__document_set", "block__kind")
+    return as_rows(rows, Past, set_id="block__document_set", kind="block__kind")
 
 
 @prepared
@@ -218,7 +219,7 @@ def _first_free(
     has_other_role: bool,
     unseen_sets_only: bool,
     most: int,
-) -> QuerySet[Block, tuple[int, int, int, str]]:
+) -> QuerySet[Block, Free]:
     own = Assignment.objects.filter(participant=participant_id)
     blocks = places.FREE_BLOCKS.filter(study=study_id, kind=kind)
     blocks = blocks.filter(rank__lt=start) if is_wrapped else blocks.filter(rank__gte=start)
@@ -231,4 +232,4 @@ def _first_free(
             blocks = blocks.exclude(
                 document_set__in=own.exclude(block__kind=kind).values("block__document_set")
             )
-    return blocks.order_by("rank").values_list("rank", "id", "document_set", "kind")[:most]
+    return as_rows(blocks.order_by("rank"), Free, block_id="id", set_id="document_set")[:most]

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote_plus
 
+from grading.kinds.base import Json
 from grading.models import Answer, Code, Participant, Study
 from grading.work import places
-from grading.work.kinds.base import Json
 
 # From these there is a way back to work, so a code that is shown in them is not the worker's last word.
 NOT_FINAL = ("paused", "declined")

@@ -6,7 +6,7 @@ Locks are taken in one order, so that none waits for ever: a study, a participan
 """
 
 import datetime as dt
-from typing import Any
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -14,9 +14,9 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from grading.design import counting
-from grading.models import IN_HAND, Answer, Assignment, AssignmentState, Block, Kind, Participant, Study, Task
-from grading.work.kinds import KINDS
-from grading.work.prepared import execute, prepared, update
+from grading.kinds import KINDS, ORDER
+from grading.models import IN_HAND, Answer, Assignment, AssignmentState, Block, Participant, Study, Task
+from grading.work.prepared import as_rows, execute, prepared, update
 
 FREE_BLOCKS = Block.objects.filter(places_left__gt=0)
 # The tasks that keep their assignments from being finished.
@@ -25,6 +25,24 @@ AWAITED = Task.objects.filter(
     kind__in=[name for name, kind in KINDS.items() if kind.fills_place],
     repeat=False,
 )
+
+
+class Revision(NamedTuple):
+    """One answer to a task, or the task alone if it has none, beside the state of its assignment."""
+
+    state: str
+    finished_by: int | None
+    block_kind: str
+    id: int
+    kind: str
+    repeat: bool
+    answer_id: int | None
+    skipped: bool | None
+
+
+class Overdue(NamedTuple):
+    participant_id: int
+    study_id: int
 
 
 def lock(participant: Participant) -> None:
@@ -48,15 +66,15 @@ def settle(assignment: Assignment, participant: Participant) -> None:
     """Bring an assignment's state and place into line with its answers. `participant` must be locked."""
     # Its state is read afresh in the same query, since it may have changed before the lock was ours.
     rows = _revisions(assignment.id)
-    was_state, was_finished_by, block_kind = rows[0][:3]
+    was_state, was_finished_by, block_kind = rows[0].state, rows[0].finished_by, rows[0].block_kind
     own: dict[int, bool | None] = {}
     others: dict[int, bool | None] = {}
-    for *_, task_id, kind, repeat, _, skipped in rows:
-        (own if KINDS[kind].fills_place and not repeat else others)[task_id] = skipped
+    for row in rows:
+        (own if KINDS[row.kind].fills_place and not row.repeat else others)[row.id] = row.skipped
     state = counting.state_of(own.values(), others.values())
     finished_by = None
     if counting.is_finished(own.values()):
-        finished_by = was_finished_by or max(row[-2] or 0 for row in rows)
+        finished_by = was_finished_by or max(row.answer_id or 0 for row in rows)
     if state == AssignmentState.OPEN and was_state not in IN_HAND:
         state = _after_a_lapse(assignment, participant, is_finished=finished_by is not None)
     assignment.state, assignment.finished_by = state, finished_by
@@ -64,7 +82,7 @@ def settle(assignment: Assignment, participant: Participant) -> None:
         assignment.expires = deadline(participant.study) if state == AssignmentState.OPEN else None
         update(assignment, "state", "finished_by", "expires")
     keeps_its_place = was_state == AssignmentState.OPEN and state != AssignmentState.SKIPPED
-    if not keeps_its_place or block_kind == Kind.ORDER:
+    if not keeps_its_place or block_kind == ORDER:
         counting.recount(participant.study, [assignment.block_id])
 
 
@@ -117,7 +135,7 @@ def release_if_idle(participant_id: int, patience: dt.timedelta) -> bool:
 def reclaim_abandoned(study: Study) -> None:
     """Return to the pool what nobody has touched for the study's idle time."""
     # Filtering by study in SQL would tempt the planner to walk the study instead of the few overdue rows.
-    for participant_id in {holder for holder, study_id in _overdue() if study_id == study.id}:
+    for participant_id in {row.participant_id for row in _overdue() if row.study_id == study.id}:
         release_if_idle(participant_id, study.lease)
 
 
@@ -133,12 +151,18 @@ def _locked_exclusion(participant_id: int) -> QuerySet[Participant, bool]:
 
 
 @prepared
-def _revisions(assignment_id: int) -> QuerySet[Task, Any]:
-    tasks = Task.objects.filter(assignment=assignment_id).order_by("answers__revision")
-    of_assignment = ("assignment__state", "assignment__finished_by", "assignment__block__kind")
-    return tasks.values_list(*of_assignment, "id", "kind", "repeat", "answers__id", "answers__skipped")
+def _revisions(assignment_id: int) -> QuerySet[Task, Revision]:
+    return as_rows(
+        Task.objects.filter(assignment=assignment_id).order_by("answers__revision"),
+        Revision,
+        state="assignment__state",
+        finished_by="assignment__finished_by",
+        block_kind="assignment__block__kind",
+        answer_id="answers__id",
+        skipped="answers__skipped",
+    )
 
 
 @prepared
-def _overdue() -> QuerySet[Assignment, tuple[int, int]]:
-    return Assignment.objects.filter(expires__lt=Now()).values_list("participant", "block__study")
+def _overdue() -> QuerySet[Assignment, Overdue]:
+    return as_rows(Assignment.objects.filter(expires__lt=Now()), Overdue, study_id="block__study")

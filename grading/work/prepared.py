@@ -4,13 +4,18 @@ Django takes several times as long to build a small statement as the database ta
 participant's turn is made of small statements. This leans on Django's SQL compiler: check it when upgrading.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet
-from django.db.models.query import FlatValuesListIterable, ModelIterable, get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import (  # type: ignore[attr-defined]
+    FlatValuesListIterable,
+    ModelIterable,
+    ValuesListIterable,
+    get_related_populators,
+)
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -19,12 +24,27 @@ Stored = TypeVar("Stored", bound=Model)
 FIRST_MARK = 2_000_000_000  # No query of ours has such a constant.
 
 
+def as_rows(queryset: QuerySet[Any], row_type: type[Row], **lookups: str) -> QuerySet[Any, Row]:
+    """Make a queryset give named tuples. Each field is read by its own name, or else as `lookups` says."""
+    named: Any = row_type
+
+    class NamedRows(ValuesListIterable):  # type: ignore[type-arg]
+        make = named._make
+
+        def __iter__(self) -> Iterator[Any]:
+            return map(named._make, super().__iter__())
+
+    rows: Any = queryset.values_list(*(lookups.get(name, name) for name in named._fields))
+    rows._iterable_class = NamedRows
+    return rows  # type: ignore[no-any-return]
+
+
 def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
     """Make a function that builds a queryset give its rows instead, without building it again.
 
-    The queryset is of `values_list` or of models. Positional arguments are integers or strings, which
-    `build` may only pass to lookups as they are. Keyword arguments may shape the query: it is compiled once
-    for each combination of them.
+    The queryset is of models, of `as_rows` or of one flat column. Positional arguments are integers or
+    strings, which `build` may only pass to lookups as they are. Keyword arguments may shape the query: it
+    is compiled once for each combination of them.
     """
 
     @cache
@@ -62,11 +82,13 @@ class _Query:
             ).items()
             for convert in steps
         ]
-        self.shape: Callable[[Sequence[Any]], Any] = tuple
+        self.shape: Callable[[Sequence[Any]], Any]
         if queryset._iterable_class is FlatValuesListIterable:
             self.shape = lambda row: row[0]
         elif queryset._iterable_class is ModelIterable:
             self.shape = _model_maker(compiler)
+        else:
+            self.shape = queryset._iterable_class.make
 
     def rows(self, values: Sequence[Any]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from grading.design.counting import Counted, Standing, count
-from grading.models import Answer, Block, Kind, Study
+from grading.design.counting import Counted, count
+from grading.kinds import ORDER
+from grading.models import Answer, Block, Study
+from grading.terms import Status
 
 PACE_WINDOW = dt.timedelta(hours=1)
 
@@ -34,8 +36,8 @@ class StudyProgress:
         self.study = study
         self.by_block: defaultdict[int, Tally] = defaultdict(Tally)
         for row in count(study).values() if counted is None else counted:
-            self.by_block[row.block_id].done += row.standing == Standing.COUNTED
-            self.by_block[row.block_id].open += row.holds_place and row.standing == Standing.UNFINISHED
+            self.by_block[row.block_id].done += row.status == Status.COUNTED
+            self.by_block[row.block_id].open += row.holds_place and row.status == Status.UNFINISHED
 
     def of(self, blocks: QuerySet[Block]) -> Progress:
         return self._sum(blocks.values_list("id", "kind"))
@@ -43,14 +45,14 @@ class StudyProgress:
     def by_summary(self, ranks: list[int]) -> list[tuple[Block, Progress]]:
         """A summary's blocks share a rank. The first of them stands for it."""
         groups: dict[int, list[Block]] = {rank: [] for rank in ranks}
-        for block in self.study.blocks.filter(rank__in=ranks).select_related("document_set", "summary"):
+        for block in self.study.blocks.filter(rank__in=ranks).select_related("document_set"):
             groups[block.rank].append(block)
         return [(blocks[0], self._sum((one.id, one.kind) for one in blocks)) for blocks in groups.values()]
 
     def _sum(self, blocks: Iterable[tuple[int, str]]) -> Progress:
         progress = Progress(Tally(), Tally())
         for block_id, kind in blocks:
-            total, own = progress.order if kind == Kind.ORDER else progress.judging, self.by_block[block_id]
+            total, own = progress.order if kind == ORDER else progress.judging, self.by_block[block_id]
             total.wanted += self.study.cap(kind)
             total.done += own.done
             total.open += min(own.open, self.study.cap(kind) - own.done)
@@ -79,6 +81,6 @@ def comments(study: Study) -> QuerySet[Answer]:
         .order_by("-id")
         .select_related(
             "task__assignment__participant",
-            *(f"{block}__{link}" for block in blocks for link in ("summary", "document_set")),
+            *(f"{block}__document_set" for block in blocks),
         )
     )

@@ -4,17 +4,16 @@ import zlib
 from collections.abc import Mapping
 from typing import Any
 
+from grading.design.questionnaire import questions_in
 from grading.design.wording import direction_of, judges_order, wording_of
+from grading.kinds import KINDS
+from grading.kinds.base import Json, Text
 from grading.models import Answer, AssignmentState, Code, Participant, Study, StudyState, Task
 from grading.work import consent, endings
 from grading.work.answers import as_sent
 from grading.work.assignments import Past, Work, current_work, next_work
-from grading.work.kinds import KINDS
-from grading.work.kinds.base import Json, Text
 from grading.work.screens import texts_of
 from grading.work.sources import sources_of_tasks
-
-SENT_OF_A_QUESTION = ("key", "label", "prompt", "levels", "meanings", "range")
 
 
 def page_settings(participant: Participant) -> Json:
@@ -24,14 +23,14 @@ def page_settings(participant: Participant) -> Json:
         "language": study.collection.language,
         "direction": direction_of(study.collection.language),
         "roles": [role for role in participant.roles if study.cap(role)],
-        "questions": [{name: question[name] for name in SENT_OF_A_QUESTION} for question in study.questions],
+        "questions": [question.for_page() for question in study.asked],
         "asked": _version_of_questions(study),
-        "standardGrade": judges_order(study),
+        "suggestsAnswers": judges_order(study),
         # A system's own text is never repaired.
         "repairs": study.has_repairs and study.systems.filter(texts=None).exists(),
         "practice": study.practice,
         "consent": consent.as_json(participant),
-        "questionnaire": study.questionnaire,
+        "questionnaire": [question.for_page() for question in questions_in(study.questionnaire)],
         "isWorker": bool(participant.worker_id),
         "started": participant.started is not None,
     }
@@ -64,15 +63,15 @@ def progress(participant: Participant) -> Json:
 
 
 def task_json(
-    task: Task, texts: Mapping[int, Text], sources: list[Json], answer: Answer | None = None
+    study: Study, task: Task, texts: Mapping[int, Text], sources: list[Json], answer: Answer | None = None
 ) -> Json:
     return {
         "key": task.key,
         "kind": task.kind,
-        **KINDS[task.kind].screen(task, [texts[item_id] for item_id in task.item_ids]),
+        **KINDS[task.kind].payload(task.screen, [texts[item_id] for item_id in task.item_ids]),
         "sources": sources,
         "revision": answer.revision + 1 if answer else 0,
-        "answer": as_sent(task, answer) if answer else None,
+        "answer": as_sent(task, answer, study.asked) if answer else None,
     }
 
 
@@ -134,4 +133,7 @@ def _screens(participant: Participant, past: Past, tasks: list[Task], texts: dic
         answers = {row.task_id: row for row in Answer.objects.filter(task__in=tasks).order_by("revision")}
 
     sources = sources_of_tasks(participant, past.kind, past.set_id, tasks)
-    return [task_json(task, texts, sources.get(task.key, []), answers.get(task.id)) for task in tasks]
+    return [
+        task_json(participant.study, task, texts, sources.get(task.key, []), answers.get(task.id))
+        for task in tasks
+    ]

@@ -3,76 +3,99 @@
 import hashlib
 import random
 from collections.abc import Iterable
-from typing import Any
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 
-from grading.models import Assignment, Credit, Item, Kind, Participant, Task
-from grading.work.kinds import KINDS
-from grading.work.kinds.base import Sitting, Text
-from grading.work.prepared import prepared
+from grading.kinds import KINDS, ORDER, REPAIR
+from grading.kinds.base import Screen, Sitting, Text
+from grading.models import Assignment, Credit, Item, Participant, Study, Task
+from grading.work.prepared import as_rows, prepared
 
 # A judge who has graded this many blocks meets, in the next, an item from their first, second or third.
 REPEAT_AFTER = (2, 4, 6)
 
 
-def make_tasks(
-    assignment_id: int, participant: Participant, block_id: int, graded_assignment_ids: list[int]
-) -> tuple[list[Task], dict[int, Text]]:
-    """The tasks, not yet stored, and the texts that they show."""
-    study, rows = participant.study, _texts_of_block(block_id)
-    kind, rank, is_late = rows[0][:3]
-    # A retracted text is left out, unless there is no comparison without it.
-    standing = [row for row in rows if not row[3]]
-    shown = standing if kind == Kind.GRADE or len(standing) > 1 else rows
-    texts = {row[4]: Text._make(row[4:]) for row in shown}
-    seat = len(_earlier_in_block(block_id, assignment_id))
-    sitting = Sitting(study, list(texts.values()), rank, seat, (study.seed, participant.pseudonym, rank))
-    tasks = KINDS[kind].tasks(sitting)
-    if kind == Kind.GRADE and study.controls and len(graded_assignment_ids) in REPEAT_AFTER:
-        earlier = graded_assignment_ids[REPEAT_AFTER.index(len(graded_assignment_ids))]
-        texts |= _hide_repeat(tasks, earlier, random.Random(repr(sitting.seed)))
-    # A summary is repaired once by each judge, however many systems join later.
-    if kind == Kind.GRADE and study.repairs and not is_late:
-        tasks += KINDS[Kind.REPAIR].tasks(sitting)
-    for position, task in enumerate(tasks):
-        task.assignment_id, task.position, task.key = (
-            assignment_id,
-            position,
-            _key(participant, block_id, task),
+class ItemInBlock(NamedTuple):
+    id: int
+    sentences: list[str]
+    order: list[int] | None
+    random_control: bool
+    human_control: bool
+    under_test: bool
+    retracted: bool
+    block_kind: str
+    block_rank: int
+    block_is_late: bool
+
+    @property
+    def text(self) -> Text:
+        return Text(
+            self.id, self.sentences, self.order, self.random_control, self.human_control, self.under_test
         )
+
+
+def make_tasks(
+    assignment_id: int, participant: Participant, block_id: int, done_assignment_ids: list[int]
+) -> tuple[list[Task], dict[int, Text]]:
+    """Make the tasks, without storing them, and give the texts that they show."""
+    study, items = participant.study, _items_of_block(block_id)
+    kind, rank = items[0].block_kind, items[0].block_rank
+    is_alone = kind != ORDER and study.judging.judges_alone
+    # A retracted text is left out, unless there is no comparison without it.
+    standing = [item for item in items if not item.retracted]
+    texts = {item.id: item.text for item in (standing if is_alone or len(standing) > 1 else items)}
+    seat, seed = len(_earlier_in_block(block_id, assignment_id)), (study.seed, participant.pseudonym, rank)
+    sitting = Sitting(question_keys(study), list(texts.values()), rank, seat, seed)
+    screens = KINDS[kind].screens(sitting)
+    if is_alone and study.controls and len(done_assignment_ids) in REPEAT_AFTER:
+        earlier = done_assignment_ids[REPEAT_AFTER.index(len(done_assignment_ids))]
+        texts |= _hide_repeat(screens, earlier, random.Random(repr(sitting.seed)))
+    # A summary is repaired once by each judge, however many systems join later.
+    if is_alone and study.repairs and not items[0].block_is_late:
+        screens += KINDS[REPAIR].screens(sitting)
+    tasks = list(map(Task.showing, screens))
+    for position, task in enumerate(tasks):
+        task.assignment_id, task.position = assignment_id, position
+        task.key = _key(participant, block_id, task)
     return tasks, texts
+
+
+def question_keys(study: Study) -> list[str]:
+    return [question["key"] for question in study.questions]
 
 
 def texts_of(tasks: Iterable[Task]) -> dict[int, Text]:
     items = Item.objects.filter(id__in={item_id for task in tasks for item_id in task.item_ids})
-    return {row[0]: Text._make(row) for row in _as_texts(items)}
+    return {text.id: text for text in as_rows(_credited(items), Text)}
 
 
 def _key(participant: Participant, block_id: int, task: Task) -> str:
-    """The same for the same screen, so that a browser's answers still fit after a restore from backup."""
-    screen = (participant.key, block_id, str(task.kind), task.item_ids, task.question, task.shown)
+    """A screen always gets the same key, so that a browser's answers still fit after a restore."""
+    screen = (participant.key, block_id, task.kind, task.item_ids, task.question, task.shown)
     return hashlib.blake2b(repr((settings.SECRET_KEY, screen)).encode(), digest_size=12).hexdigest()
 
 
-def _hide_repeat(tasks: list[Task], earlier_assignment_id: int, chance: random.Random) -> dict[int, Text]:
-    earlier = Task.objects.filter(assignment=earlier_assignment_id, kind=Kind.GRADE, repeat=False)
-    candidates = _as_texts(Item.objects.filter(id__in=earlier.values("item"))).filter(under_test=True)
-    text = Text._make(chance.choice(list(candidates)))
-    tasks.insert(chance.randrange(len(tasks)), Task(kind=Kind.GRADE, item_id=text.id, repeat=True))
+def _hide_repeat(screens: list[Screen], earlier_assignment_id: int, chance: random.Random) -> dict[int, Text]:
+    kind = screens[0].kind
+    earlier = Task.objects.filter(assignment=earlier_assignment_id, kind=kind, repeat=False)
+    candidates = as_rows(_credited(Item.objects.filter(id__in=earlier.values("item"))), Text)
+    text = chance.choice([text for text in candidates if text.under_test])
+    screens.insert(chance.randrange(len(screens)), Screen(kind, text.id, repeat=True))
     return {text.id: text}
 
 
-def _as_texts(items: QuerySet[Item], *first_fields: str) -> QuerySet[Any, Any]:
-    credited = items.annotate(under_test=Exists(Credit.objects.filter(item=OuterRef("id"))))
-    return credited.order_by("id").values_list(*first_fields, *Text._fields)
+def _credited(items: QuerySet[Item]) -> QuerySet[Item]:
+    return items.annotate(under_test=Exists(Credit.objects.filter(item=OuterRef("id")))).order_by("id")
 
 
 @prepared
-def _texts_of_block(block_id: int) -> QuerySet[Item, Any]:
-    items = Item.objects.filter(block=block_id)
-    return _as_texts(items, "block__kind", "block__rank", "block__late", "retracted")
+def _items_of_block(block_id: int) -> QuerySet[Item, ItemInBlock]:
+    items = _credited(Item.objects.filter(block=block_id))
+    return as_rows(
+        items, ItemInBlock, block_kind="block__kind", block_rank="block__rank", block_is_late="block__late"
+    )
 
 
 @prepared

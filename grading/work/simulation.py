@@ -4,11 +4,11 @@ import random
 
 from django.utils import timezone
 
+from grading.kinds import KINDS
+from grading.kinds.base import Simulator
 from grading.models import Participant, Task
-from grading.work.answers import submit, tasks_with_key
+from grading.work.answers import Submission, submit, tasks_with_key
 from grading.work.assignments import next_work
-from grading.work.kinds import KINDS
-from grading.work.kinds.base import Simulator, Submission
 from grading.work.screens import texts_of
 
 MS_PER_SENTENCE = 4000
@@ -34,5 +34,5 @@ def simulated_answer(task: Task, who: Simulator) -> Submission:
     texts = [by_id[item_id] for item_id in task.item_ids]
     sentences = sum(len(text.sentences) for text in texts) * (TIMES_AS_LONG_TO_SORT if task.shown else 1)
     ms = sentences * MS_PER_SENTENCE * who.chance.lognormvariate(0, 0.4)
-    fields = KINDS[task.kind].simulated(task, texts, task.assignment.participant.study.asked, who)
+    fields = KINDS[task.kind].simulated(task.screen, texts, task.assignment.participant.study.asked, who)
     return Submission(task=task.key, ms=ms, **fields)

@@ -1,29 +1,36 @@
 """The source articles that a participant may read beside a task."""
 
-from typing import Any
+import datetime as dt
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from grading.kinds.base import Json
 from grading.models import Item, Participant, Task
-from grading.work.kinds.base import Json
-from grading.work.prepared import prepared
+from grading.work.prepared import as_rows, prepared
 from ordering.models import EARLIEST_FIRST, Document
 
 
+class Article(NamedTuple):
+    id: int
+    title: str
+    date: dt.date | None
+
+
 @prepared
-def articles_of(set_id: int) -> QuerySet[Document, Any]:
+def articles_of(set_id: int) -> QuerySet[Document, Article]:
     # Its set is in a study, so none of them is hidden, and the query is spared that join.
     documents = Document.including_hidden.filter(document_set=set_id).order_by(*EARLIEST_FIRST)
-    return documents.values_list("id", "title", "date")
+    return as_rows(documents, Article)
 
 
-def sources_json(articles: list[Any], first_url: str) -> list[Json]:
+def sources_json(articles: list[Article], first_url: str) -> list[Json]:
     """An article's address ends in its place in the list, since its id would say too much."""
     start = first_url.removesuffix("0/")
     return [
-        {"title": title, "date": date, "url": f"{start}{number}/"}
-        for number, (_, title, date) in enumerate(articles)
+        {"title": article.title, "date": article.date, "url": f"{start}{number}/"}
+        for number, article in enumerate(articles)
     ]
 
 

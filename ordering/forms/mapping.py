@@ -48,6 +48,9 @@ class MappingForm(forms.Form):
                 label=roles[name], initial=initial, required=False, max_length=500
             )
 
+    def is_offered(self) -> bool:
+        return bool(self.met)
+
     def rows(self) -> list[tuple[Field, forms.BoundField]]:
         return [(each, self[key]) for key, each in self.met.items() if key in self.fields]
 

@@ -11,7 +11,7 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 from ordering import signals
 from ordering.jobs import queue
 from ordering.jobs.batches import ROWS_PER_WRITE, Guard, short_write
-from ordering.models import UNFINISHED, Collection, Ordering, Summary, System
+from ordering.models import UNFINISHED, Collection, DocumentSet, Ordering, Summary, System
 
 Row = TypeVar("Row", bound=Model)
 
@@ -40,10 +40,17 @@ def in_studies(rows: QuerySet[Row]) -> QuerySet[Row]:
     return rows.filter(_pointed_at([link for link in _links_to(rows.model) if not _is_ours(link)]))
 
 
+def chosen_for_studies(rows: QuerySet[Row]) -> QuerySet[Row]:
+    """Give those of these systems or sets whose texts a study that is run here may show."""
+    conditions: list[Any] = [condition for _, condition in signals.looking_for_chosen.send(rows.model)]
+    return rows.filter(Q(Q(pk__in=[]), *conditions, _connector=Q.OR))
+
+
 def graded(orderings: QuerySet[Ordering]) -> QuerySet[Ordering]:
-    """Those of these orderings that a study may show, since studies have their system and their summary."""
-    systems, summaries = in_studies(System.objects.all()), in_studies(Summary.objects.all())
-    return orderings.filter(system__in=systems, summary__in=summaries)
+    """Give those of these orderings that a study may show, or may have imported answers about."""
+    is_about = Q(summary__in=in_studies(Summary.objects.all()))
+    is_about |= Q(summary__document_set__in=in_studies(DocumentSet.objects.all()))
+    return orderings.filter(is_about, system__in=in_studies(System.objects.all()))
 
 
 def unused(rows: QuerySet[Row], by: type[Model] = Model) -> QuerySet[Row]:

@@ -21,7 +21,7 @@ def revise(sets: QuerySet[DocumentSet]) -> None:
 
 @transaction.atomic
 def rename_set(document_set: DocumentSet, key: str, title: str) -> None:
-    sets = DocumentSet.including_hidden.filter(collection=document_set.collection_id, placeholder=False)
+    sets = DocumentSet.including_hidden.filter(collection=document_set.collection_id)
     if sets.filter(key=key).exclude(id=document_set.id).exists():
         raise InputError(f"The collection already has a set called {key}.")
     sets.filter(id=document_set.id).update(key=key, title=title, first_key=document_set.lasting_key)
@@ -50,7 +50,7 @@ def save_document(
     else:
         limits.check(document_set.key, documents.count() + 1, limits.DOCUMENTS_IN_SET, "documents in a set")
         document_row(document_set, document).save()
-        _forget_absent_sources(document_set)
+        forget_absent_sources(document_set)
 
 
 @transaction.atomic
@@ -58,10 +58,10 @@ def remove_document(document: Document) -> None:
     document_set = document.document_set
     revise(DocumentSet.objects.filter(id=document_set.id))
     document.delete()
-    _forget_absent_sources(document_set)
+    forget_absent_sources(document_set)
 
 
-def _forget_absent_sources(document_set: DocumentSet) -> None:
+def forget_absent_sources(document_set: DocumentSet) -> None:
     """A sentence stays when its source goes. Were it still cited, the set's download could not be read."""
     known = {None, *document_set.documents.values_list("key", flat=True)}
     for summary in document_set.summaries.all():

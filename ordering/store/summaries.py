@@ -38,10 +38,13 @@ def store_summary(
 
 def is_frozen(summary: Summary) -> bool:
     """Whether anything rests on these sentences, or may be about to: a job could have read them already."""
+    document_set = summary.document_set
     return (
-        Ordering.including_hidden.filter(summary=summary).exclude(source=Source.AUTHOR).exists()
+        document_set.system_texts.filter(summary_key=summary.key).exists()
+        or document_set.scores.filter(summary_key=summary.key).exists()
+        or Ordering.including_hidden.filter(summary=summary).exclude(source=Source.AUTHOR).exists()
         or is_studied(Summary.objects.filter(id=summary.id))
-        or summary.document_set.collection.jobs.filter(state=JobState.RUNNING).exists()
+        or document_set.collection.jobs.filter(state=JobState.RUNNING).exists()
     )
 
 

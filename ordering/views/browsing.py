@@ -61,7 +61,7 @@ def set_page(request: HttpRequest, set_id: int) -> HttpResponse:
     documents = in_time_order(document_set)
     listed = Paginator(documents, PAGE_SIZE).get_page(request.GET.get("documents"))
     page = page_of(request, document_set.summaries.order_by("id"), SUMMARIES_PER_PAGE)
-    texts = document_set.system_texts.select_related("system", "summary").order_by("summary", "system")
+    texts = document_set.system_texts.select_related("system").order_by("summary_key", "system")
     context = {
         "collection": document_set.collection,
         "set": document_set,

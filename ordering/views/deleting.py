@@ -76,12 +76,7 @@ def undo_import(request: HttpRequest, job_id: int) -> HttpResponse:
 
 def delete_summary(request: HttpRequest, summary_id: int) -> HttpResponse:
     summary = get_summary(request, summary_id)
-    amounts = {
-        "sentence": len(summary.sentences),
-        "ordering": summary.orderings.count(),
-        "text": summary.system_texts.count(),
-        "score": summary.scores.count(),
-    }
+    amounts = {"sentence": len(summary.sentences), "ordering": summary.orderings.count()}
     return _delete_unless_studied(request, summary, summary.document_set, amounts)
 
 

@@ -12,7 +12,7 @@ from django.db.models.functions import Cast, Left
 from ordering import corpus
 from ordering.jobs.batches import in_batches
 from ordering.models import Collection, Document, DocumentSet, Ordering, Score, Source, Summary, SystemText
-from ordering.store.deletion import is_studied
+from ordering.store.deletion import chosen_for_studies
 
 NARROWINGS = {"undated": "with undated documents", "unsummarised": "with no summary"}
 OPENING_CHARACTERS = 300
@@ -144,13 +144,16 @@ def resting_on_documents(document_set: DocumentSet) -> dict[str, Any]:
     )
     return {
         "orderings": orderings.count(),
-        "is_shown": is_studied(DocumentSet.objects.filter(id=document_set.id)),
+        "is_shown": chosen_for_studies(DocumentSet.objects.filter(id=document_set.id)).exists(),
     }
 
 
 def all_sets(collection: Collection) -> Iterator[corpus.DocumentSet]:
-    """In flat memory, and with no cursor left open while the caller works."""
-    ids = list(collection.sets.order_by("id").values_list("id", flat=True))
+    """Give the sets that have documents or summaries, in flat memory and with no cursor left open."""
+    documents, summaries = (
+        Exists(each.objects.filter(document_set=OuterRef("id"))) for each in (Document, Summary)
+    )
+    ids = list(collection.sets.filter(documents | summaries).order_by("id").values_list("id", flat=True))
     for batch in in_batches(ids, SETS_PER_READ):
         rows = DocumentSet.objects.filter(id__in=batch).order_by("id")
         yield from (row.to_corpus() for row in rows.prefetch_related("documents", "summaries"))

@@ -46,9 +46,9 @@ def detail(request: HttpRequest, system_id: int) -> HttpResponse:
         "why_kept": systems.why_kept(system),
     }
     if system.texts.exists():
-        texts = system.texts.select_related("document_set", "summary").order_by("document_set", "summary")
+        texts = system.texts.select_related("document_set").order_by("document_set", "summary_key")
         return render(request, "runs/system.html", {**context, "page": page_of(request, texts)})
-    orderings = system.orderings.filter(summary__placeholder=False).select_related("summary__document_set")
+    orderings = system.orderings.select_related("summary__document_set")
     page = page_of(
         request,
         orderings.annotate(failure=KT("details__failure"))
@@ -106,7 +106,7 @@ def _orderings_file(name: str, listed: list[System]) -> StreamingHttpResponse:
 
 
 def _lines(system: System) -> Iterator[str]:
-    rows = system.orderings.filter(summary__placeholder=False).order_by("summary")
+    rows = system.orderings.order_by("summary")
     columns = rows.values_list("summary", "summary__document_set__key", "summary__key", "order")
     last = 0
     while batch := list(columns.filter(summary__gt=last)[:ROWS_PER_READ]):

@@ -17,10 +17,10 @@ from ordering.corpus import InputError
 from ordering.formats.dating.dates import DATE_ORDERS
 from ordering.formats.tabular.fields import SET_ROLES
 from ordering.forms.imports import (
-    NamedUploadForm,
     NewCollectionForm,
     OrderingsForm,
     ReferencesForm,
+    ScoresForm,
     SystemTextsForm,
     TextsForm,
     UploadForm,
@@ -132,7 +132,7 @@ def system_texts(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 @takes_uploads
 def scores(request: HttpRequest, collection_id: int) -> HttpResponse:
-    return upload_page(request, collection_id, NamedUploadForm, "import_scores", "imports/scores.html")
+    return upload_page(request, collection_id, ScoresForm, "import_scores", "imports/scores.html")
 
 
 def get_import(request: HttpRequest, job_id: int) -> Job:

@@ -7,21 +7,21 @@ import re
 import pytest
 from django.utils import timezone
 
-from grading.design.questions import COMPARISON, Question
 from grading.design.studies import open_study
 from grading.models import Answer, Assignment, Participant, Study
 from grading.people.participants import link
+from grading.questions.ready import COMPARISON
 from grading.work import consent
 from tests.browser.actions import task_kind
-from tests.factories import make_participant, make_summary, make_system
+from tests.factories import make_participant, make_summary, make_system, question
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}
 in_firefox_too = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 OWN_QUESTIONS = [
-    Question("effort", "Effort", "How much would you have to edit?", range=(0, 100), better="lower"),
-    Question("share", "Sharing", "Would you pass it on?", tuple(map(str, range(11)))),
-    Question("true", "Truth", "Is it all supported?", ("No", "Yes, every word of it, as far as I can tell")),
-    Question("tone", "Tone", "How warm is it?", range=(-1, 1)),
+    question("effort", "Effort", "How much would you have to edit?", range=(0, 100), better="lower"),
+    question("share", "Sharing", "Would you pass it on?", tuple(map(str, range(11)))),
+    question("true", "Truth", "Is it all supported?", ("No", "Yes, every word of it, as far as I can tell")),
+    question("tone", "Tone", "How warm is it?", range=(-1, 1)),
 ]
 
 

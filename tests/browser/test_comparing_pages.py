@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from grading.design.questions import COMPARISON, Question
 from grading.models import Answer, Item
 from grading.people.participants import link
+from grading.questions.ready import COMPARISON
 from tests.browser.actions import ROWS, centre, drag, grade, ranked, submit, task_kind, touch
 from tests.browser.scenes import PHONE, at_work, in_firefox_too, make_open_study, news
-from tests.factories import make_participant
+from tests.factories import make_participant, question
 
-TWO_QUESTIONS = [COMPARISON, Question("clear", "Clarity", "Which is clearer?")]
+TWO_QUESTIONS = [COMPARISON, question("clear", "Clarity", "Which is clearer?")]
 
 
 @pytest.fixture

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from fusion_site.accounts import throttle
 from grading.design import studies
-from grading.design.questions import Question
 from grading.design.wording import DEFAULTS
 from grading.models import StudyState
 from grading.people import participants
@@ -16,7 +15,7 @@ from grading.work import protocol
 from ordering.models import Document
 from tests.browser.actions import KINDS, answer_anyhow, check, submit, task_key, task_kind
 from tests.browser.scenes import join, make_crowd_study, make_open_study
-from tests.factories import make_participant
+from tests.factories import make_participant, question
 
 # Every text in the document, hidden or not, and all that is spoken or shown from attributes.
 ALL_TEXT = """() => {
@@ -39,10 +38,10 @@ WORDING = {key: marked(text) for key, text in DEFAULTS.items() if not SETTINGS.f
 WORDING |= {"language": "cy", "consent": marked("May we?")}
 TEXTS = [marked(f"Sentence {number}.") for number in range(4)]
 QUESTIONS = [
-    Question(
+    question(
         "grade", "⟦Grade⟧", "⟦How good?⟧", tuple(map(marked, "abcd")), meanings=tuple(map(marked, "efgh"))
     ),
-    Question("effort", "⟦Effort⟧", "⟦How much?⟧", range=(0, 100)),
+    question("effort", "⟦Effort⟧", "⟦How much?⟧", range=(0, 100)),
 ]
 
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from grading.design.questions import QUESTIONS
 from grading.people.participants import link
+from grading.questions.ready import QUESTIONS
 from tests.browser.actions import (
     ROWS,
     answer_anyhow,

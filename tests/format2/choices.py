@@ -1,9 +1,10 @@
 """Compares what a participant chose on their screen with what the exports say of it."""
 
+import re
 from functools import cache
 
 from tests.format1.release import records
-from tests.format2.stored import raw_tables, stored
+from tests.format2.stored import STUDIES, raw_tables, stored
 
 SIDES = {"first": -1, "neither": 0, "second": 1}
 # The other fields of a choice say which answer it is.
@@ -23,7 +24,14 @@ def sentences_of(set_key, summary_key):
 
 def exported_level(levels, label):
     """Gives the number by which today's exports stand for a level of a study's own question."""
-    return levels.index(label) + 1
+    numbers = [re.match(r"-?\d+", level) for level in levels]
+    return int(numbers[levels.index(label)][0]) if all(numbers) else levels.index(label) + 1
+
+
+def exported_levels(study):
+    """Gives the numbers for the levels of each question that was graded on the site."""
+    asked = {} if STUDIES[study]["imported"] or STUDIES[study]["task"] != "grade" else levels_of(study)
+    return {key: [exported_level(own, label) for label in own] for key, own in asked.items() if own}
 
 
 def exported_values(study, choice):

@@ -6,7 +6,9 @@ import re
 import subprocess
 import sys
 import tomllib
+from collections import defaultdict
 from functools import cache
+from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
@@ -40,6 +42,7 @@ DOWNLOADS = {
     **{f"{study}/identities.csv": f"{address(study)}/report/identities.csv" for study in REPORTED},
     **{f"{study}/payment.csv": f"{address(study)}/payment.csv" for study in REPORTED},
 }
+NOW_WITH_TEXTS = ["Before the texts", "After the texts"]
 WITH_UNSENT_ANSWERS = [story for story, person in PEOPLE.items() if person.get("unsent")]
 
 
@@ -81,18 +84,36 @@ def test_every_study_is_listed_in_its_state(opened):
     ]
 
 
+def is_imported_ranking(study):
+    """Its ranks were stored as a grade for each text, and are now a ranking for each screen."""
+    return STUDIES[study]["imported"] and STUDIES[study]["task"] == "rank"
+
+
 def test_texts_orderings_identities_and_payments_are_as_they_were(opened):
+    """A download now leaves out the sets that have nothing to download."""
     for name, content in opened.exports.items():
-        assert_same_records(records(name, stored.exports[name]), records(name, content), name)
+        then = [
+            row for row in records(name, stored.exports[name]) if row.get("documents", 1) or row["summaries"]
+        ]
+        but = ["items_done"] * (name.endswith("payment.csv") and is_imported_ranking(name.split("/")[0]))
+        assert_same_records(then, records(name, content), name, but=but)
 
 
 def test_the_raw_tables_are_as_they_were(opened):
-    """What judges chose on the site is left to the test of choices."""
+    """What judges chose on the site is left to the test of choices, and the scales to that of study files."""
     for study in REPORTED:
         is_graded_here = STUDIES[study]["task"] == "grade" and not STUDIES[study]["imported"]
         but = list(choices.levels_of(study)) if is_graded_here else []
+        but += ["text"] * (study in NOW_WITH_TEXTS) + ["better"] * is_graded_here
         for table, then in raw_tables(study).items():
-            assert_same_records(then, opened.tables[study][table], f"{study}/{table}", but=but)
+            if table != "answers" or not is_imported_ranking(study):
+                ends = ["range"] * (table == "questions" and STUDIES[study]["imported"])
+                assert_same_records(then, opened.tables[study][table], f"{study}/{table}", but=but + ends)
+
+
+@pytest.mark.parametrize("study", NOW_WITH_TEXTS)
+def test_imported_grades_have_found_their_texts(opened, study):
+    assert all(row["text"] for row in opened.tables[study]["items"])
 
 
 def test_every_choice_is_exported_as_it_was_made(opened):
@@ -137,30 +158,73 @@ def test_reports_have_the_same_counts_and_rankings(opened):
         assert now["ranking"] == STUDIES[study]["ranking"], study
 
 
-@pytest.mark.parametrize("figure", ["means", "agreement"])
-def test_reports_have_the_same_figures(opened, figure):
+def test_means_move_only_to_the_numbers_that_judges_saw(opened):
     for study, now in opened.figures.items():
-        for name, then in STUDIES[study][figure].items():
-            assert {key: now[figure][name][key] for key in then} == pytest.approx(then), (study, name)
+        values = choices.exported_levels(study)
+        for system, then in STUDIES[study]["means"].items():
+            for key, mean in then.items():
+                first, second, *_ = own = values.get(key, [1, 2])
+                if mean is not None and own == [first + (second - first) * step for step in range(len(own))]:
+                    expected = first + (second - first) * (mean - 1)
+                    assert now["means"][system][key] == pytest.approx(expected), (study, system, key)
+
+
+def test_agreement_moves_only_where_levels_are_unevenly_spaced(opened):
+    by_distance = {"krippendorff_alpha_interval", "gwet_ac2", "cohen_kappa_linear", "cohen_kappa_quadratic"}
+    for study, now in opened.figures.items():
+        for key, then in STUDIES[study]["agreement"].items():
+            if choices.exported_levels(study).get(key) == [0, 1, 5]:
+                then = {
+                    name: value
+                    for name, value in then.items()
+                    if name not in by_distance and "icc" not in name
+                }
+            assert {name: now["agreement"][key][name] for name in then} == pytest.approx(then), (study, key)
 
 
 def test_scores_and_models_grades_have_the_same_means(opened):
-    """The columns go by their values, since their names only describe them."""
-    for study, now in opened.figures.items():
+    """The release gave systems that share a text the last one's score, so those are only looked for."""
+    for study in REPORTED:
+        scores = defaultdict(lambda: defaultdict(list))
+        for row in raw_table_today(opened.owner, study, "scores"):
+            scores[row["system"]][row["metric"], row["question"]].append(row["value"])
+        sharing = {
+            name for row in opened.tables[study]["items"] for name in row["systems"] if row["systems"][1:]
+        }
         for system, then in STUDIES[study]["automatic_means"].items():
-            for metric, mean in then.items():
-                if mean is not None:
-                    assert pytest.approx(mean) in list(now["automatic_means"][system].values()), (
-                        study,
-                        metric,
-                    )
+            known = [mean for mean in then.values() if mean is not None]
+            now = [
+                *map(fmean, scores[system].values()),
+                *opened.figures[study]["automatic_means"].get(system, {}).values(),
+            ]
+            assert scores[system] or system in sharing or list(then) == ["mean_robot (model)"], (
+                study,
+                system,
+            )
+            assert system in sharing or all(pytest.approx(mean) in now for mean in known), (study, system)
 
 
 def test_study_files_say_what_they_did(opened):
+    """“Higher” meant a later level. Where the later levels have lower numbers, the same end stays better."""
     for study in (name for name, facts in STUDIES.items() if not facts["imported"]):
         then = tomllib.loads(stored.exports[f"{study}/study.toml"].decode())
         now = tomllib.loads(opened.owner.get(f"{address(study)}/study.toml").decode())
+        for question in then["question"]:
+            if question.get("levels") == list("54321"):
+                question["better"] = "lower" if question["better"] == "higher" else "higher"
+        # Judges of this study were told that its reworded question is about order, and the record must hold.
+        assert now["question"][0].pop("about_order", False) == (study == "Reworded"), study
         assert {key: now[key] for key in then} == then, study
+
+
+@pytest.mark.parametrize(
+    "study", ["Numerals", "Descending", "Worded", "Ranks", "Pairs", "Tied ranks", "From zero"]
+)
+def test_the_releases_zip_reads_back_as_its_study_now_reports(opened, study, tmp_path):
+    (path := tmp_path / "report.zip").write_bytes(stored.exports[f"{study}/report.zip"])
+    again = figures(json.loads(opened.site.run("agreement", path, "--json").stdout))
+    for figure in ("ranking", "means", "agreement"):
+        assert again[figure] == opened.figures[study][figure], figure
 
 
 def test_passwords_and_invitations_work_and_every_page_opens(opened):

@@ -14,7 +14,10 @@ class Command(FileCommand):
     help = "Report on a table of grades or ranks: which systems differ, and how far the judges agree."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("table", help="CSV, TSV, XLSX or JSON, with a row for each judge and text")
+        parser.add_argument(
+            "table",
+            help="CSV, TSV, XLSX or JSON, with a row for each judge and text, or a study's own export",
+        )
         add_grade_arguments(parser)
         add_mapping_argument(parser, GRADE_ROLES)
         add_language_argument(parser)

@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from django.db import transaction
 
 from grading.management.grade_arguments import GRADE_OPTIONS, add_grade_arguments, grade_options
+from grading.report.load.scales import by_question
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import DATE_ORDERS
 from ordering.formats.judgments.grade_columns import GRADE_ROLES
@@ -29,7 +30,7 @@ OPTIONS_OF = {
     "orderings": {"name", *ORDERING_OPTIONS},
     "references": {"name", *ORDERING_OPTIONS} - {"record_failures"},
     "texts": {"name"},
-    "scores": {"name"},
+    "scores": {"name", "better"},
     "grades": {"name", "column", *GRADE_OPTIONS},
 }
 
@@ -93,8 +94,10 @@ def _job_for(options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
             raise InputError("--column goes with one --question.")
         renamed = {"column": options["column"], "question": asked[0] if len(asked) == 1 else None}
         return "import_grades", {"name": name, **renamed, **grade_options(options)}
-    if kind in ("texts", "scores"):
-        return f"import_{kind}", {"name": name}
+    if kind == "texts":
+        return "import_texts", {"name": name}
+    if kind == "scores":
+        return "import_scores", {"name": name, "better": by_question(options["better"] or [])}
     reading = {option: options[option] for option in ORDERING_OPTIONS}
     return "import_orderings", {"references": kind == "references", "name": name, **reading}
 
@@ -106,7 +109,7 @@ def _collection(name: str, options: dict[str, Any]) -> tuple[Collection, bool]:
     owner = _owner(options["owner"])
     is_number = options["collection"] and name.isdecimal()
     is_known = Collection.objects.filter(name=name, provisional=False).exists()
-    if is_number or options["kind"] in ("orderings", "references", "scores") or is_known:
+    if is_number or options["kind"] in ("orderings", "references") or is_known:
         collection = find_collection(name)
         if language and language != collection.language:
             raise InputError(

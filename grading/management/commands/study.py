@@ -9,15 +9,15 @@ from django.forms import BaseForm
 
 from grading.design import creation, studies, study_file
 from grading.design.blocks import left_out
-from grading.design.questions import DEFAULT_QUESTIONS, QUESTIONS, READY_SETS
 from grading.design.workload import workload_of
 from grading.forms.people import InviteForm
 from grading.forms.uploads import read_study_file
+from grading.kinds import JUDGING_KINDS
 from grading.management.lookup import find_study
-from grading.models import JUDGING, Participant, Study, StudyState
+from grading.models import Participant, Study, StudyState
 from grading.people import changes, participants, returns
 from grading.people.payment import bonus_list, payment_sheet
-from grading.work.kinds import JUDGING_KINDS
+from grading.questions.ready import QUESTIONS, READY_SETS, YUE
 from grading.work.progress import study_progress
 from ordering.addresses import public_url
 from ordering.corpus import InputError
@@ -31,6 +31,8 @@ STATES = {"open": StudyState.OPEN, "pause": StudyState.PAUSED, "close": StudySta
 ON_A_PARTICIPANT = {
     "exclude": "Leave a participant out of the results, and reopen their work",
     "include": "Undo an exclusion",
+    "model": "Mark an imported judge as a model, which is never pooled with the people",
+    "person": "Mark an imported judge as a person again",
     "reissue": "Print a new link to a participant's work; the old one stops working",
     "revoke": "Stop a participant's link",
     "erase": "Remove a participant and all their answers, for good",
@@ -87,11 +89,11 @@ class Command(DatabaseCommand):
             study = creation.create(collection, file, _changes(options), systems, options["summaries"])
         except ValidationError as refusal:
             raise InputError(_in_words(refusal)) from refusal
-        kind = JUDGING_KINDS[study.task]
-        work = workload_of(study, kind)
+        work = workload_of(study)
         self.stderr.write(
             f"A draft of {work.summaries:,} summaries: {work.references:,} references and "
-            f"{counted(work.judgements, kind.noun)}. Open it with: seriatim study open {study.id}",
+            f"{counted(work.judgements, study.judging.screen_noun)}. "
+            f"Open it with: seriatim study open {study.id}",
             style_func=str,
         )
         self.stdout.write(str(study.id))
@@ -161,7 +163,7 @@ def _add_design_arguments(parser: ArgumentParser) -> None:
         "--systems", help="names, with commas between (default: all that have something to judge)"
     )
     parser.add_argument("--summaries", type=int, metavar="N", help="a sample (default: all)")
-    parser.add_argument("--task", choices=JUDGING, help="what judges do (default: grade)")
+    parser.add_argument("--task", choices=JUDGING_KINDS, help="what judges do (default: grade)")
     for name, meaning in (
         ("annotators", "for each summary"),
         ("judges", "for each summary"),
@@ -188,8 +190,8 @@ def _changes(options: dict[str, Any]) -> dict[str, Any]:
         changes["questions"] = [question.as_json() for question in ready.questions]
         changes |= {"judges_see_sources": True} if ready.needs_sources else {}
     elif options["ask"]:
-        keys = {*DEFAULT_QUESTIONS, *options["ask"]}
-        changes["questions"] = [question.as_json() for key, question in QUESTIONS.items() if key in keys]
+        asked = [each for each in QUESTIONS.values() if each in YUE or each.key in options["ask"]]
+        changes["questions"] = [question.as_json() for question in asked]
     given = {field: options.get(name) for name, field in study_file.FIELDS.items()}
     return changes | {field: value for field, value in given.items() if value is not None}
 

@@ -8,8 +8,9 @@ from django.db.models import Min
 from grading.design.record import settings_in_force
 from grading.design.study_file import dump
 from grading.design.wording import judges_order, wording_of
-from grading.models import Answer, Consent, Item, Kind, PayUnit, Study
-from grading.report.data import Design
+from grading.kinds import ORDER, REPAIR
+from grading.measures.data import Design
+from grading.models import Answer, Consent, Item, PayUnit, Study
 
 
 def design_of(study: Study) -> Design | None:
@@ -20,13 +21,19 @@ def design_of(study: Study) -> Design | None:
     return Design(
         editions[-1]["annotators"],
         editions[-1]["judges"],
-        sampled=study.participants.filter(judges=True).exclude(worker_id="").exists(),
         study_file=dump(study, editions[-1]),
         wording=_versions({**_consents(study), **{key: [each[key] for each in shown] for key in shown[0]}}),
         reworded=any(each != shown[0] for each in shown),
         days_placed=_has_placed_days(study),
         facts=_facts(study),
     )
+
+
+def is_sampled(study: Study) -> bool:
+    """Tell whether judges came by a crowd link, here or in the study whose export was imported."""
+    if study.import_job:
+        return bool(study.import_job.args.get("sampled"))
+    return study.participants.filter(judges=True).exclude(worker_id="").exists()
 
 
 def _has_placed_days(study: Study) -> bool:
@@ -41,27 +48,14 @@ def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
     then.wording = settings.get("wording", {})
     wording = wording_of(then)
     answers = Answer.objects.of_study(study)
-    kinds = [
-        kind
-        for kind in (Kind.ORDER.value, study.task, Kind.REPAIR.value)
-        if answers.filter(task__kind=kind).exists()
-    ]
+    kinds = [kind for kind in (ORDER, study.task, REPAIR) if answers.filter(task__kind=kind).exists()]
     keys = ["title", "introduction", *(f"{kind}_instructions" for kind in kinds)]
     practised = study.participants.filter(practised=True)
     if practised.filter(annotates=True).exists():
         keys += ["practice_order_text", "practice_order_explanation"]
     if practised.filter(judges=True).exists():
-        keys += _practice_keys(study)
+        keys += study.judging.practice_phrases(suggests_answers=judges_order(study))
     return {key.replace("_", " ").capitalize(): wording[key] for key in keys}
-
-
-def _practice_keys(study: Study) -> list[str]:
-    """With questions of its own, a study's practice is only a try of the controls."""
-    has_verdict, is_graded = judges_order(study), study.task == Kind.GRADE
-    texts = 2 if study.task == Kind.PAIR else 1 if is_graded and not has_verdict else 3
-    parts = ("text", "grade", "explanation") if is_graded and has_verdict else ("text",)
-    keys = [f"practice_{number}_{part}" for number in range(1, texts + 1) for part in parts]
-    return keys + ["practice_comparison"] * (has_verdict and not is_graded)
 
 
 def _consents(study: Study) -> dict[str, list[str]]:

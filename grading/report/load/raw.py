@@ -5,11 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from grading.bulk import uncollected
-from grading.design.questions import Question
-from grading.models import Kind, Study
-from grading.report.data import Status
+from grading.design.questionnaire import private_replies
+from grading.kinds import KINDS
+from grading.models import Study
+from grading.questions import Question, Scale
+from grading.report.load.exports import CROWD, SCALE, SCREEN
 from grading.report.load.records import Record, Records
 from grading.report.load.rows import imported_pseudonyms
+from grading.terms import Status
+from ordering.output.phrases import one_line
 from ordering.output.workbook import Sheet
 
 MEANINGS = {
@@ -25,7 +29,7 @@ MEANINGS = {
     "simulated": "Whether a program gave the answer.",
     "judge_kind": "person, model or simulated. A model's answers are in no figure of people's.",
     "shuffle": "Always none: the indices point into the summary as it is stored.",
-    "kind": "order (a reference), grade, rank, pair or repair.",
+    "kind": f"The kind of task: {', '.join(KINDS)}. An order is an annotator's reference.",
     "status": f"What became of the answer: {', '.join(Status)}. The table answer_counts explains each.",
     "repeat": "Whether this was a hidden second showing.",
     "position": "The task's place in its assignment, from 0.",
@@ -48,10 +52,17 @@ MEANINGS = {
     "key": "The question's column in the other tables.",
     "label": "Its name, as judges saw it.",
     "prompt": "Its wording, as judges saw it.",
-    "levels": "Its levels, from 1 up.",
+    "levels": "Its levels, as they were shown.",
+    "values": "The number that stands for each level in the other tables.",
+    "about_order": "Whether it was declared to reword or translate the usual question on order.",
+    "metric": "The name of a metric, or of a model whose answers were imported on their own.",
+    "question": "The question that a model answered. It is empty for a metric.",
+    "value": "The score, or the model's answer.",
+    CROWD: "Whether the study's judges came by a crowd link, which decides the verdict's test.",
+    SCREEN: "Rows with the same one were on one screen.",
     "meanings": "What judges were told that each level means.",
     "range": "The ends of its slider.",
-    "better": "Whether a higher or a lower value is better.",
+    "better": "Whether a higher or a lower value is better. For a score, it is empty if nobody said.",
     "agreed": "Whether they agreed to the text, or refused it.",
     "consent": "The text, as they saw it.",
 }
@@ -59,50 +70,30 @@ MEANINGS = {
 
 @dataclass(frozen=True, slots=True)
 class RawTable:
-    """`columns` names them, with `questions` standing for those that the study asks."""
+    """`columns` names them, with `questions` standing for those that the study asks, and `scales` for what
+    their values mean.
+    """
 
     description: str
     columns: str
     records: Callable[[Records], Iterable[Record]]
-    # The kinds of judging for which it has anything to say.
-    tasks: tuple[str, ...] = (Kind.GRADE, Kind.RANK, Kind.PAIR)
 
     def header(self, study: Study) -> list[str]:
         keys = [question.key for question in study.asked]
-        names = self.columns.split()
-        return [column for name in names for column in (keys if name == "questions" else [name])]
+        several = {"questions": keys, "scales": [key + SCALE for key in keys]}
+        return [column for name in self.columns.split() for column in several.get(name, [name])]
 
     def rows(self, source: Records) -> Iterator[tuple[Any, ...]]:
         header = self.header(source.study)
         return (tuple(map(record.get, header)) for record in self.records(source))
 
 
-RAW_TABLES = {
+COMMON_TABLES = {
     "answers": RawTable(
         "Every answer and revision, with its status, shuffle, timing and comment.",
         "participant simulated kind status set summary item systems control repeat position revision shown "
-        "order questions skipped flagged comment ms time compared judge_kind",
+        f"order questions skipped flagged comment ms time compared judge_kind {CROWD} scales",
         Records.answers,
-    ),
-    "grades": RawTable(
-        "The grades that the report uses, a row for each judge and system. Keep the status “counted” for the "
-        "main results.",
-        "set summary system item judge status control simulated questions ms judge_kind",
-        Records.grades,
-        (Kind.GRADE,),
-    ),
-    "ranks": RawTable(
-        "The ranks that the report uses, a row for each judge and system. 1 is best.",
-        "set summary system item judge status control simulated questions judge_kind",
-        Records.ranks,
-        (Kind.RANK,),
-    ),
-    "pairs": RawTable(
-        "The choices that the report uses: -1 for the first text, 1 for the second, and 0 for neither.",
-        "set summary judge status simulated first_item first_systems first_control second_item "
-        "second_systems second_control questions ms judge_kind",
-        Records.pairs,
-        (Kind.PAIR,),
     ),
     "references": RawTable(
         "The annotators' orders that count.",
@@ -113,7 +104,6 @@ RAW_TABLES = {
         "The judges' repairs that count.",
         "set summary item systems control judge simulated shown order ms shuffle",
         Records.repairs,
-        (Kind.GRADE,),
     ),
     "comments": RawTable(
         "Comments, and the reasons for skips and flags. People may have named themselves in them.",
@@ -124,7 +114,14 @@ RAW_TABLES = {
         "The texts that were judged.", "set summary item systems control order text", Records.items
     ),
     "questions": RawTable(
-        "What judges were asked.", "key label prompt levels meanings range better", Records.questions
+        "What judges were asked.",
+        "key label prompt levels meanings range better values about_order",
+        Records.questions,
+    ),
+    "scores": RawTable(
+        "What automatic metrics, and models whose answers were imported on their own, made of the texts.",
+        "set summary system metric question better value",
+        Records.scores,
     ),
     "consents": RawTable(
         "Who agreed to which consent text, and when.", "participant agreed time consent", Records.consents
@@ -133,14 +130,20 @@ RAW_TABLES = {
 
 
 def raw_tables(study: Study) -> dict[str, RawTable]:
-    return {name: table for name, table in RAW_TABLES.items() if study.task in table.tasks}
+    export = study.judging.export
+    own = RawTable(export.description, f"{export.columns} {CROWD} scales", Records.judgements)
+    tables = {"answers": COMMON_TABLES["answers"], export.name: own} | COMMON_TABLES
+    return {name: table for name, table in tables.items() if name != "repairs" or study.judging.judges_alone}
 
 
 @uncollected()
 def raw_sheets(study: Study) -> list[Sheet]:
     """Every raw table, read once, so that all the formats made from it agree."""
     source = Records(study, keep=True)
-    meanings = {question.key: _meaning(question, study.task) for question in study.asked}
+    meanings = {question.key: _meaning(question, study) for question in study.asked}
+    meanings |= {
+        key + SCALE: f"What the values of {key} are, so that the table reads back." for key in meanings
+    }
     return [
         Sheet(
             name,
@@ -155,16 +158,23 @@ def raw_sheets(study: Study) -> list[Sheet]:
     ]
 
 
-def _meaning(question: Question, task: str) -> str:
-    low, high = f"{question.lowest:g}", f"{question.highest:g}"
-    if question.is_worded:
-        low, high = f"{low} ({question.levels[0]})", f"{high} ({question.levels[-1]})"
-    scale = f"{low} to {high}; {question.better} is better." if task == Kind.GRADE else ""
-    return " ".join(filter(None, (f"{question.label}:", question.prompt, scale)))
+def _meaning(question: Question, study: Study) -> str:
+    scale = ""
+    if isinstance(question, Scale) and study.judging.judges_alone:
+        low, high = (
+            f"{end:g}" + f" ({question.in_words(end)})" * question.is_worded
+            for end in (question.lowest, question.highest)
+        )
+        scale = f"{low} to {high}; {question.better} is better."
+    return one_line(" ".join(filter(None, (f"{question.label}:", question.prompt, scale))))
 
 
 def identities(study: Study) -> tuple[list[str], list[tuple[str, ...]]]:
-    """Who is behind each pseudonym. It is in no other export."""
+    """Say who is behind each pseudonym, and what they wrote about themselves. It is in no other export."""
     participants = study.participants.order_by("id").values_list("pseudonym", "label", "worker_id")
     imported = [(pseudonym, name, "") for name, pseudonym in imported_pseudonyms(study).items()]
-    return ["pseudonym", "note", "worker_id"], [*participants, *imported]
+    replies = private_replies(study)
+    rows = [
+        (*who, *(each.get(who[0], "") for each in replies.values())) for who in (*participants, *imported)
+    ]
+    return ["pseudonym", "note", "worker_id", *replies], rows

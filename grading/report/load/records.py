@@ -7,10 +7,16 @@ from typing import Any
 
 from django.db.models import Q
 
-from grading.models import Assignment, Consent, Credit, Item, Kind, ParticipantKind, Study
-from grading.report.data import Status
+from grading.design.joining import Found, found_texts, sentences_of, summary_keys
+from grading.kinds import JUDGING_KINDS, KINDS, ORDER, REPAIR
+from grading.models import Assignment, Consent, Credit, Item, Study
+from grading.report.load.design import is_sampled
+from grading.report.load.exports import CROWD, SCALE
 from grading.report.load.rows import imported_pseudonyms, imported_references
-from grading.report.load.statuses import answers_with_status
+from grading.report.load.scores import placed_scores
+from grading.report.load.statuses import USABLE, answers_with_status
+from grading.terms import ParticipantKind, Status
+from ordering.models import System
 
 Record = dict[str, Any]
 
@@ -22,7 +28,6 @@ ANSWER_FIELDS = {
     **{name: name for name in ("values", "revision", "order", "skipped", "flagged", "comment", "ms")},
     "time": "created",
 }
-HANDED_ON = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 NO_ITEM: Record = {"item": None, "systems": [], "control": ""}
 
 
@@ -34,26 +39,40 @@ class Records:
         self._kept = list(self._read(Q())) if keep else None
 
     @cached_property
+    def _meaning(self) -> Record:
+        """What the values mean. Each row says it, so that it holds wherever the row is copied to."""
+        scales = {each.key + SCALE: self.study.judging.outline(each) for each in self.study.asked}
+        return {**scales, CROWD: is_sampled(self.study)}
+
+    @cached_property
+    def _summary_keys(self) -> defaultdict[int, str]:
+        return defaultdict(str, summary_keys(self.study))
+
+    @cached_property
+    def _found(self) -> dict[int, Found]:
+        return found_texts(self.study)
+
+    @cached_property
     def _items(self) -> dict[int, Record]:
         """An item brings its own set and summary: a hidden repeat is shown in the block of another."""
         credits = Credit.objects.filter(item__block__study=self.study).values_list("item", "system__name")
         systems = defaultdict(list)
         for item, system in sorted(credits):
             systems[item].append(system)
-        rows = Item.objects.filter(block__study=self.study).exclude(block__kind=Kind.ORDER)
+        rows = Item.objects.filter(block__study=self.study).exclude(block__kind=ORDER)
         return {
             item: {
                 "item": item,
                 "set": set_key,
-                "summary": key or "",
+                "summary": self._summary_keys[block],
                 "systems": systems[item],
                 "control": "+".join(["random"] * random + ["human"] * human),
-                "shown": order or [],
+                "shown": (self._found[item].order if item in self._found else order) or [],
             }
-            for item, set_key, key, random, human, order in rows.values_list(
+            for item, set_key, block, random, human, order in rows.values_list(
                 "id",
                 "block__document_set__key",
-                "block__summary__key",
+                "block",
                 "random_control",
                 "human_control",
                 "order",
@@ -67,7 +86,7 @@ class Records:
             "participant__pseudonym",
             "participant__kind",
             "block__document_set__key",
-            "block__summary__key",
+            "block",
         )
         return {
             assignment: {
@@ -75,9 +94,9 @@ class Records:
                 "judge_kind": kind,
                 "simulated": kind != ParticipantKind.PERSON,
                 "set": set_key,
-                "summary": key or "",
+                "summary": self._summary_keys[block],
             }
-            for assignment, name, kind, set_key, key in rows
+            for assignment, name, kind, set_key, block in rows
         }
 
     def _read(self, where: Q) -> Iterator[Record]:
@@ -88,19 +107,26 @@ class Records:
                 record["status"], record["time"] = str(row[0]), record["time"].isoformat(timespec="seconds")
                 record |= self._assignments[record["assignment"]]
                 record |= self._items.get(record["item"], NO_ITEM)
-                record |= record["values"]
-                yield record
+                yield record | record["values"] | self._meaning
 
     def _of_kind(self, *kinds: str) -> Iterable[Record]:
         if self._kept is None:
             return self._read(Q(task__kind__in=kinds))
         return (record for record in self._kept if record["kind"] in kinds)
 
-    def _judgements(self) -> Iterator[Record]:
-        for record in self._of_kind(Kind.GRADE.value, self.study.task):
-            # Only its status can mark a repeat here, so those of the excluded and of models stay out.
-            if record["status"] in HANDED_ON and record["repeat"] == (record["status"] == Status.REPEAT):
-                yield record
+    def judgements(self) -> Iterator[Record]:
+        """Give the rows of the kind's own table."""
+        kind = self.study.judging
+        # Only its status can mark a repeat here, so those of the excluded and of models stay out.
+        usable = (
+            record
+            for record in self._of_kind(kind.name)
+            if record["status"] in USABLE and record["repeat"] == (record["status"] == Status.REPEAT)
+        )
+        retracted = Item.objects.filter(block__study=self.study, retracted=True).values_list("id", flat=True)
+        return kind.exported(
+            usable, {item: self._items[item] for item in self._items.keys() - set(retracted)}
+        )
 
     def _counted(self, kind: str) -> Iterator[Record]:
         """With what `import` needs to read the orders back."""
@@ -108,7 +134,12 @@ class Records:
         return (record | {"shuffle": "none"} for record in records)
 
     def answers(self) -> Iterable[Record]:
-        return self._of_kind(*Kind.values)
+        for record in self._of_kind(*KINDS):
+            if record["compared"]:
+                kind, values = JUDGING_KINDS[record["kind"]], record["values"].items()
+                yield record | {key: kind.in_log(value, record["compared"]) for key, value in values}
+            else:
+                yield record
 
     def comments(self) -> Iterable[Record]:
         return (
@@ -117,32 +148,8 @@ class Records:
             else (each for each in self._kept if each["comment"])
         )
 
-    def grades(self) -> Iterator[Record]:
-        return _for_each_system(self._judgements())
-
-    def ranks(self) -> Iterator[Record]:
-        """A judge's screens for a block, one for each question, become a row for each text."""
-        if self.study.imported:  # Those are stored as a number for each text.
-            return self.grades()
-        items = Item.objects.filter(block__study=self.study, retracted=True)
-        retracted = set(items.values_list("id", flat=True))
-        rows: dict[tuple[int, int], Record] = {}
-        for record in self._judgements():
-            for key, ranked in record["values"].items():
-                for place, item in enumerate((item for item in ranked if item not in retracted), 1):
-                    rows.setdefault((record["assignment"], item), record | self._items[item])[key] = place
-        return _for_each_system(rows.values())
-
-    def pairs(self) -> Iterator[Record]:
-        for record in self._judgements():
-            yield record | {
-                f"{side}_{name}": self._items[item][name]
-                for side, item in zip(("first", "second"), record["compared"], strict=True)
-                for name in ("item", "systems", "control")
-            }
-
     def references(self) -> Iterator[Record]:
-        yield from self._counted(Kind.ORDER.value)
+        yield from self._counted(ORDER)
         pseudonyms, rows = imported_pseudonyms(self.study), imported_references(self.study).order_by("id")
         for set_key, key, name, order in rows.values_list(
             "summary__document_set__key", "summary__key", "annotator", "order"
@@ -151,17 +158,31 @@ class Records:
             yield whose | {"order": order, "shuffle": "none"}
 
     def repairs(self) -> Iterator[Record]:
-        return self._counted(Kind.REPAIR.value)
+        return self._counted(REPAIR)
 
     def items(self) -> Iterator[Record]:
-        items = Item.objects.filter(block__study=self.study, retracted=False).exclude(block__kind=Kind.ORDER)
+        items = Item.objects.filter(block__study=self.study, retracted=False).exclude(block__kind=ORDER)
+        found = sentences_of(self.study, self._found)
         for item, sentences in items.order_by("id").values_list("id", "sentences").iterator():
             if facts := self._items.get(item):
-                text = "\n".join(sentence.removesuffix("\n") for sentence in sentences)
+                text = "\n".join(sentence.removesuffix("\n") for sentence in found.get(item, sentences))
                 yield facts | {"order": facts["shown"], "text": text}
 
     def questions(self) -> Iterable[Record]:
-        return list(self.study.questions)
+        return [{"levels": [], "meanings": [], "values": []} | each for each in self.study.questions]
+
+    def scores(self) -> Iterator[Record]:
+        set_keys = dict(self.study.blocks.values_list("document_set", "document_set__key"))
+        names = dict(System.objects.filter(collection=self.study.collection_id).values_list("id", "name"))
+        for scores in placed_scores(self.study):
+            meaning = {"metric": scores.metric, "question": scores.question, "better": scores.better}
+            for (set_id, key, system_id), value in scores.values.items():
+                yield meaning | {
+                    "set": set_keys[set_id],
+                    "summary": key,
+                    "system": names[system_id],
+                    "value": value,
+                }
 
     def consents(self) -> Iterator[Record]:
         rows = Consent.objects.filter(participant__study=self.study, participant__withdrawn=None).order_by(
@@ -172,7 +193,3 @@ class Records:
         ):
             time = created.isoformat(timespec="seconds")
             yield {"participant": name, "agreed": agreed, "time": time, "consent": text}
-
-
-def _for_each_system(records: Iterable[Record]) -> Iterator[Record]:
-    return (record | {"system": system} for record in records for system in record["systems"] or [""])

@@ -1,24 +1,16 @@
 """All of a study but its answers, with the maps from the database's ids to places in the report's lists."""
 
-from collections import defaultdict
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-import numpy as np
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-
-from grading.design.plans import Subject
-from grading.models import Consent, Credit, Kind, Study
+from grading.design.joining import Found, found_texts, summaries_of, summary_keys
+from grading.kinds import ORDER
+from grading.measures.data import BuiltIn, Item, Order, Person, Reference, Summary
+from grading.models import Consent, Credit, Study
 from grading.models import Item as ItemRow
-from grading.report.data import BuiltIn, Item, Order, Person, PersonKind, Reference, Summary
+from grading.terms import ParticipantKind
 from ordering.methods.registry import METHODS
-from ordering.metrics import Floats, canonical
-from ordering.models import Document, Ordering, Score, Source, System
-from ordering.models import Summary as SummaryRow
-
-
-def summaries_of(study: Study) -> QuerySet[SummaryRow]:
-    """With the placeholders of imported grades."""
-    chosen = Study.summaries.through.objects.filter(study=study).values("summary")
-    return SummaryRow.including_hidden.filter(id__in=chosen).order_by("id")
+from ordering.metrics import canonical
+from ordering.models import Document, Ordering, Source, System
 
 
 def orderings_of(study: Study) -> QuerySet[Ordering]:
@@ -35,12 +27,7 @@ def imported_pseudonyms(study: Study) -> dict[str, str]:
     return {name: f"R{number:03}" for number, name in enumerate(names, 1)}
 
 
-def scores_of(study: Study) -> QuerySet[Score]:
-    judged = Credit.objects.filter(item__block__study=study).values("system")
-    return Score.objects.filter(system__in=judged, document_set__in=study.blocks.values("document_set"))
-
-
-class Rows:
+class Roster:
     def __init__(self, study: Study) -> None:
         self.people: list[Person] = []
         self.person_places: dict[int, int] = {}
@@ -61,7 +48,8 @@ class Rows:
         }
 
         self.summaries: list[Summary] = []
-        self.summary_places: dict[Subject, int] = {}
+        # By the id of the set and the key of the summary.
+        self.summary_places: dict[tuple[int, str], int] = {}
         self.summary_rows: dict[int, Summary] = {}
         self.repeated_texts: dict[int | None, list[str]] = {}
         self.sets_with_sources = set(
@@ -73,38 +61,16 @@ class Rows:
         self._add_orderings(study)
         self.items: list[Item] = []
         self.item_places: dict[int, int] = {}
-        self._add_items(study)
+        found = found_texts(study)
+        self._add_items(study, found)
         for item_id, system_id, text_id in credits:
             item = self.items[self.item_places[item_id]]
             item.systems.append(self.system_places[system_id])
-            item.own_text |= text_id is not None
+            item.own_text |= bool(text_id or (item_id in found and found[item_id].text_id))
 
     def order(self, summary_id: int | None, order: Order) -> Order:
         texts = self.repeated_texts.get(summary_id)
         return canonical(order, texts).tolist() if texts else order
-
-    def scores(self, study: Study) -> dict[str, Floats]:
-        """A score that names no summary is for the system's text in that set, if it has just one."""
-        shape = len(self.systems), len(self.summaries)
-        found: dict[str, Floats] = defaultdict(lambda: np.full(shape, np.nan))
-        set_ids = {at: subject.set_id for subject, at in self.summary_places.items()}
-        judged_at = defaultdict(set)
-        for item in self.items:
-            for maker in item.systems:
-                judged_at[set_ids[item.summary], maker].add(item.summary)
-        rows = scores_of(study).order_by("metric", F("summary").asc(nulls_first=True))
-        for metric, system, set_id, summary_id, value in rows.values_list(
-            "metric", "system", "document_set", "summary", "value"
-        ):
-            if system not in self.system_places:
-                continue
-            maker = self.system_places[system]
-            place = self.summary_places.get(Subject(set_id, summary_id))
-            if summary_id is None and len(judged_at[set_id, maker]) == 1:
-                (place,) = judged_at[set_id, maker]
-            if place is not None:
-                found[metric][maker, place] = value
-        return dict(found)
 
     def _add_people(self, study: Study) -> None:
         agreed = Exists(Consent.objects.filter(participant=OuterRef("id"), agreed=True))
@@ -115,14 +81,12 @@ class Rows:
             shown = ["consent"] * row.agreed + ["practice"] * row.practised + ["sources"] * saw_sources
             self.person_places[row.id] = len(self.people)
             self.people.append(
-                Person(row.pseudonym, row.excluded, PersonKind(row.kind), shown=frozenset(shown))
+                Person(row.pseudonym, row.excluded, ParticipantKind(row.kind), shown=frozenset(shown))
             )
 
-    def _add_summary(self, subject: Subject, set_key: str, key: str | None, size: int = 0) -> Summary:
-        self.summary_places[subject] = len(self.summaries)
-        self.summaries.append(
-            Summary(set_key, key or "", size, has_sources=subject.set_id in self.sets_with_sources)
-        )
+    def _add_summary(self, set_id: int, set_key: str, key: str, size: int = 0) -> Summary:
+        self.summary_places[set_id, key] = len(self.summaries)
+        self.summaries.append(Summary(set_key, key, size, has_sources=set_id in self.sets_with_sources))
         return self.summaries[-1]
 
     def _add_summaries(self, study: Study) -> None:
@@ -134,7 +98,7 @@ class Rows:
             if distinct < len(texts):
                 self.repeated_texts[summary_id] = texts
             size = len(texts) if distinct > 1 else 0
-            self.summary_rows[summary_id] = self._add_summary(Subject(set_id, summary_id), set_key, key, size)
+            self.summary_rows[summary_id] = self._add_summary(set_id, set_key, key, size)
 
     def _add_orderings(self, study: Study) -> None:
         wanted = orderings_of(study).filter(Q(system__in=list(self.system_places)) | Q(source=Source.AUTHOR))
@@ -156,25 +120,26 @@ class Rows:
                 reference = Reference(annotators[name], self.order(summary_id, order))
                 self.summary_rows[summary_id].references.append(reference)
 
-    def _add_items(self, study: Study) -> None:
-        blocks = {}
-        for block_id, set_id, summary_id, set_key, key, is_late in (
-            study.blocks.exclude(kind=Kind.ORDER)
+    def _add_items(self, study: Study, found: dict[int, Found]) -> None:
+        blocks, keys = {}, summary_keys(study)
+        for block_id, set_id, summary_id, set_key, is_late in (
+            study.blocks.exclude(kind=ORDER)
+            .filter(id__lte=max(keys, default=0))
             .order_by("id")
-            .values_list("id", "document_set", "summary", "document_set__key", "summary__key", "late")
+            .values_list("id", "document_set", "summary", "document_set__key", "late")
         ):
-            if (subject := Subject(set_id, summary_id)) not in self.summary_places:
-                self._add_summary(subject, set_key, key)
+            if (set_id, keys[block_id]) not in self.summary_places:
+                self._add_summary(set_id, set_key, keys[block_id])
             # Those who compare texts always have the rivals beside a late one.
-            blocks[block_id] = subject, is_late and study.task == Kind.GRADE
+            is_apart = is_late and study.judging.judges_alone
+            blocks[block_id] = self.summary_places[set_id, keys[block_id]], summary_id, is_apart
         items = ItemRow.objects.filter(block__study=study, retracted=False).order_by("id")
         for item_id, block_id, random, human, order in items.values_list(
             "id", "block", "random_control", "human_control", "order"
         ):
             if block_id in blocks:
-                subject, is_late = blocks[block_id]
-                order = self.order(subject.summary_id, order) if order else []
+                summary, summary_id, is_apart = blocks[block_id]
+                text = found.get(item_id, Found(summary_id, order))
+                order = self.order(text.summary_id, text.order) if text.order else []
                 self.item_places[item_id] = len(self.items)
-                self.items.append(
-                    Item(self.summary_places[subject], [], random, human, order, item_id, late=is_late)
-                )
+                self.items.append(Item(summary, [], random, human, order, item_id, late=is_apart))

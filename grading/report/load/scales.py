@@ -4,11 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from grading.design.questions import QUESTIONS, Better, Question
+from grading.questions import Better, Levels, Question, Scale, Slider
+from grading.questions.base import numeral
+from grading.questions.ready import OVERALL_GRADE, QUESTIONS
+from grading.report.load.exports import JudgedTable
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.judgments.grades import GradeTable
 
+# The columns that are read without being asked for, each with the words that may stand for its grades.
+LABELS = {key: question.levels for key, question in QUESTIONS.items()}
 MOST_LEVELS = 21
 NUMBER = r"[-−]?\d{1,9}(?:\.\d+)?"
 DIRECTIONS: dict[str, Better] = {"higher": "higher", "lower": "lower"}
@@ -18,36 +22,32 @@ Ends = str | Sequence[float]
 
 
 def by_question(options: Sequence[str]) -> dict[str, str]:
-    """From options such as “1-5” for every question, and “effort=0-100” for one."""
+    """Read options such as “1-5”, which is for every question, and “effort=0-100”, which is for one."""
     return {name.strip(): value for name, _, value in (option.rpartition("=") for option in options)}
 
 
-def declared_question(
-    table: GradeTable, key: str, scales: Mapping[str, Ends], better: Mapping[str, str]
-) -> Question:
-    """A scale of whole levels, unless it is wide or has fractional values: then it is taken as a slider."""
-    values = {row.grades[key] for row in table.rows if key in row.grades}
-    known, declared = QUESTIONS.get(key), scales.get(key, scales.get(ALL))
-    question = Question(key, known.label if known else key, better=direction(key, better))
-    named = tuple(table.levels) or (known.levels if known else ())
-    if declared is None and not named:
-        raise QuestionError(
-            f"Say which scale {quoted(key)} is on. Its values run from {min(values):g} to {max(values):g}.",
-            advice="Give it as in --scale 1-5, or give --ranks if they are ranks.",
-            argument="scale=(lowest, highest) or ranks=True",
-        )
-    low, high = (1, len(named)) if declared is None else _ends(declared)
-    is_whole = all(float(value).is_integer() for value in (low, high, *values))
-    if declared is not None and not (is_whole and high - low < MOST_LEVELS):
-        question = replace(question, range=(low, high))
-    elif (low, high) == (1, len(named)):
-        question = replace(question, levels=named)
+def compared_question(table: JudgedTable, key: str) -> Question:
+    return table.declared.get(key) or Question(key=key, label=_label(key))
+
+
+def graded_question(
+    table: JudgedTable, key: str, scales: Mapping[str, Ends], better: Mapping[str, str]
+) -> Scale:
+    """Give the scale that the user declares, or else the table itself, or else the column's usual one."""
+    given = {row.grades[key] for row in table.rows if key in row.grades}
+    declared, own = scales.get(key, scales.get(ALL)), table.declared.get(key)
+    ends = None if declared is None else _ends(declared)
+    if isinstance(own, Scale) and ends in (None, (own.lowest, own.highest)):
+        scale = own
     else:
-        question = replace(
-            question, levels=tuple(map(str, range(int(low), int(high) + 1))), range=(low, high)
-        )
-    _check(table, question, values)
-    return question
+        scale = _scale(table, key, ends, given)
+    _check(table, scale, given)
+    return replace(scale, better=direction(key, better, own.better if own else "higher"))
+
+
+def numbers_for(scale: Scale) -> dict[float | str, float]:
+    """Give the value for which each of a scale's labels stands."""
+    return {name: value for value, name in scale.categories.items()}
 
 
 def direction(key: str, better: Mapping[str, str], usual: Better = "higher") -> Better:
@@ -55,6 +55,42 @@ def direction(key: str, better: Mapping[str, str], usual: Better = "higher") -> 
     if given not in DIRECTIONS:
         raise InputError(f"The better end of a scale is “higher” or “lower”, not {quoted(given)}.")
     return DIRECTIONS[given]
+
+
+def _label(key: str) -> str:
+    return OVERALL_GRADE.label if key == OVERALL_GRADE.key else key
+
+
+def _scale(table: JudgedTable, key: str, ends: tuple[float, float] | None, given: set[float | str]) -> Scale:
+    """Numbers get no names that nobody gave them. A wide scale, or one with fractions, is a slider."""
+    named = {"key": key, "label": _label(key)}
+    has_words = any(isinstance(each, str) for each in given)
+    if words := table.levels or (LABELS[key] if has_words else ()):
+        worded = Levels.declared({**named, "levels": words})
+        if len({word.casefold() for word in words}) < max(len(words), 2):
+            raise InputError("A scale's levels are two or more different words, lowest first.")
+        if ends in (None, (worded.lowest, worded.highest)):
+            return worded
+        if ends and ends[1] - ends[0] == len(words) - 1:
+            return Levels.declared({**named, "levels": words, "values": _steps(*ends)})
+    if ends is None and key not in LABELS:
+        numbers = [each for each in given if not isinstance(each, str)]
+        raise QuestionError(
+            f"Say which scale {quoted(key)} is on. Its values run from {min(numbers):g} to {max(numbers):g}.",
+            advice="Give it as in --scale 1-5, or give --ranks if they are ranks.",
+            argument="scale=(lowest, highest) or ranks=True",
+        )
+    low, high = ends or (1, len(LABELS[key]))
+    is_whole = all(isinstance(each, str) or not each % 1 for each in (low, high, *given))
+    if ends and not (is_whole and high - low < MOST_LEVELS):
+        return Slider.declared({**named, "range": ends})
+    return Levels.declared(
+        {**named, "levels": [*map(numeral, _steps(low, high))], "values": _steps(low, high)}
+    )
+
+
+def _steps(low: float, high: float) -> list[float]:
+    return [low + step for step in range(round(high - low) + 1)]
 
 
 def _ends(declared: Ends) -> tuple[float, float]:
@@ -70,18 +106,26 @@ def _ends(declared: Ends) -> tuple[float, float]:
     return low, high
 
 
-def _check(table: GradeTable, question: Question, values: set[float]) -> None:
-    low, high = question.lowest, question.highest
-    wrong = {
-        each for each in values if not low <= each <= high or (question.levels and not each.is_integer())
-    }
+def _check(table: JudgedTable, scale: Scale, given: set[float | str]) -> None:
+    key, labels = scale.key, numbers_for(scale)
+    wrong = {each for each in given if not (each in labels if isinstance(each, str) else scale.has(each))}
     if not wrong:
         return
-    row = next(row for row in table.rows if row.grades.get(question.key) in wrong)
-    least, most = min(low, *values), max(high, *values)
+    row = next(row for row in table.rows if row.grades.get(key) in wrong)
+    ends = f"from {scale.lowest:g} to {scale.highest:g}"
+    if isinstance(value := row.grades[key], str):
+        raise QuestionError(
+            f"{row.where}: {quoted(key)} is {quoted(value)}, but a scale {ends} has another number of levels "
+            "than there are words.",
+            advice="Leave out --scale, or give a word for each of its levels.",
+        )
+    numbers = [scale.lowest, scale.highest, *(each for each in given if not isinstance(each, str))]
+    least, most = min(numbers), max(numbers)
+    has = f"has the values {scale.outline}" if scale.categories else f"runs {ends}"
+    if scale.categories and scale.is_even:
+        has = f"has the whole numbers {ends}"
     raise QuestionError(
-        f"{row.where}: {quoted(question.key)} is {row.grades[question.key]:g}, but its scale "
-        f"{'has the whole numbers' if question.levels else 'runs'} from {low:g} to {high:g}.",
+        f"{row.where}: {quoted(key)} is {value:g}, but its scale {has}.",
         advice=f"If the scale is another, declare it: --scale {least:g}-{most:g} would fit.",
         argument=f"its scale, such as scale=({least:g}, {most:g})",
     )

@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 
 from grading.design.counting import count
 from grading.models import Answer, Item, Study
-from grading.report.data import Status
+from grading.terms import Status
 from ordering.output.columns import column_chunks
 
 # What the report is given. It tells excluded people and models from the rest itself.
@@ -21,7 +21,7 @@ MOST_REMEMBERED = 4096
 
 def answers_with_status(study: Study, fields: list[str], where: Q | None = None) -> Iterator[tuple[Any, ...]]:
     """Each answer's status and then these fields, in the order of storing."""
-    status_of = {key: Status(row.standing) for key, row in count(study).items()}
+    status_of = {key: row.status for key, row in count(study).items()}
     retracted = set(Item.objects.filter(block__study=study, retracted=True).values_list("id", flat=True))
     later = Answer.objects.filter(task=OuterRef("task"), revision__gt=OuterRef("revision"))
     answers = Answer.objects.of_study(study).filter(where or Q()).annotate(superseded=Exists(later))

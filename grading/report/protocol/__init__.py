@@ -1,9 +1,8 @@
 """The files that let others review a study and run it again."""
 
 from importlib.metadata import version
-from itertools import zip_longest
 
-from grading.report.data import Design, Task
+from grading.measures.data import Design
 from grading.report.methods import Analysis, described
 from grading.report.protocol.bibliography import bibliography
 from grading.report.protocol.datasheet import datasheet
@@ -39,12 +38,14 @@ def _protocol(analysis: Analysis) -> str:
     if any(person.simulated for person in data.people):
         blocks.append("Some participants were simulated by a program.")
     blocks.append("## Questions")
-    for question in data.questions.values():
-        blocks.append(f"### {escaped(described(question, data.task))}")
-        if question.is_worded and data.task == Task.GRADE:
-            levels = enumerate(zip_longest(question.levels, question.meanings), 1)
-            lines = {place: name + f": {meaning}" * bool(meaning) for place, (name, meaning) in levels}
-            blocks.append("\n".join(f"{place}. {escaped(line)}" for place, line in lines.items()))
+    for measure in analysis.measures:
+        blocks.append(f"### {escaped(described(measure))}")
+        if (scale := measure.scale).is_worded or scale.explanations:
+            lines = (
+                f"{value:g} is {name}" + f": {scale.explanations.get(value)}" * (value in scale.explanations)
+                for value, name in scale.categories.items()
+            )
+            blocks.append("\n".join(f"- {escaped(line)}" for line in lines))
     for heading, text in design.wording.items():
         if text:
             blocks += [

@@ -3,9 +3,8 @@
 import re
 from importlib.resources import files
 
-from grading.design.questions import GRADE_LEVELS
+from grading.questions.ready import has_yues_levels
 from grading.report.methods import Analysis
-from grading.report.tasks.comparing import ComparingMeasure
 from grading.stats.comparisons import Panel
 
 # The papers behind built-in methods, by their ids.
@@ -20,7 +19,7 @@ METHOD_SOURCES = {
 
 def bibliography(analysis: Analysis) -> str:
     data, primary, tested = analysis.data, analysis.primary, analysis.ranking.tested
-    has_alpha, has_levels = analysis.alpha.value is not None, bool(primary.units().scale.levels)
+    has_alpha, has_levels = analysis.alpha.value is not None, bool(primary.units().scale.categories)
     annotated = any(len(data.references_of(summary)) > 1 for summary in data.summaries)
     used = {
         "shimorina2022": bool(analysis.judges),
@@ -29,8 +28,8 @@ def bibliography(analysis: Analysis) -> str:
         "holm1979": len(tested) > 1,
         "cameron2011": bool(tested) and len(analysis.judges) > 1,
         "satterthwaite1946": bool(tested) and primary.panel == Panel.SAMPLED,
-        "bradley1952": isinstance(primary, ComparingMeasure),
-        "yue2017": bool(analysis.judges) and primary.question.levels == GRADE_LEVELS,
+        "bradley1952": bool(primary.strengths),
+        "yue2017": bool(analysis.judges) and any(has_yues_levels(each.scale) for each in analysis.measures),
         "lapata2006": bool(analysis.scored) or annotated,
         "bollegala2010": bool(analysis.scored) or annotated,
         "kemeny1959": annotated,

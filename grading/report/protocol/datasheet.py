@@ -5,21 +5,16 @@ The numbers are those of its questions. The headings are short names for them, n
 
 import numpy as np
 
+from grading.measures.measure import Measure
 from grading.report.coefficients import alpha_name, alpha_of
-from grading.report.data import Status, Task
 from grading.report.methods import Analysis, comparison_sentences, controls_used, preparation, reached
 from grading.report.sections.verdict import smallest_detectable
-from grading.report.tasks.measure import Measure
+from grading.terms import Status
 from ordering.output.markdown import escaped
 from ordering.output.numbers import with_interval
 from ordering.output.phrases import counted, listed, plural
 
 TO_FILL = "*For the authors to fill in.*"
-ELICITATION = {
-    Task.GRADE: "Direct quality estimation.",
-    Task.RANK: "Relative quality estimation: all of the texts are ranked.",
-    Task.PAIR: "Relative quality estimation: the better of two texts is chosen, or neither.",
-}
 
 Entries = dict[str, str]
 
@@ -97,7 +92,7 @@ def _evaluators(analysis: Analysis) -> Entries:
         if given
     ]
     payment = design.facts.get("payment", "") if design else ""
-    route = "" if not design else "Through a crowd link." if design.sampled else "By personal links."
+    route = "" if not design else "Through a crowd link." if data.sampled else "By personal links."
     return {
         "3.2.1 Number": f"{counted(len(analysis.judges), 'judge')} whose answers count.",
         "3.2.2 Kind (expert, paid, known to the authors)": payment and f"Payment: {payment}. {TO_FILL}",
@@ -116,16 +111,13 @@ def _design(analysis: Analysis) -> Entries:
     if excluded := sum(person.excluded for person in data.people):
         answers = sum(count for (_, status), count in data.tally.items() if status == Status.EXCLUDED)
         checks.append(f"Excluded: {counted(excluded, 'participant')}, with {counted(answers, 'answer')}.")
-    texts = {
-        Task.GRADE: f"One {data.text_noun}",
-        Task.RANK: plural(data.text_noun).title(),
-        Task.PAIR: f"Two {plural(data.text_noun)}",
-    }
+    screen = analysis.primary.words.on_a_screen.format(text=data.text_noun, texts=plural(data.text_noun))
     return {
         "3.3.1 Preregistration": "",
         "3.3.2 How responses were collected": "In a web browser, with Seriatim." * here,
         "3.3.3 Quality assurance": " ".join(checks),
-        "3.3.4 What evaluators saw": f"{texts[data.task]} on a screen, without the names of systems." * here,
+        "3.3.4 What evaluators saw": f"{screen.capitalize()} on a screen, without the names of systems."
+        * here,
         "3.3.5 Freedom of timing": "",
         "3.3.6 Questions and feedback": "They could comment on an item, flag it or skip it." * here,
         "3.3.7 Conditions": "",
@@ -134,10 +126,10 @@ def _design(analysis: Analysis) -> Entries:
 
 
 def _criterion(analysis: Analysis, measure: Measure) -> Entries:
-    data, question, is_graded = analysis.data, measure.question, analysis.data.task == Task.GRADE
-    ends = f"{question.lowest:g} to {question.highest:g}; {question.better} is better"
-    values = f"{', '.join(question.levels)} ({ends})." if question.is_worded else f"{ends}."
-    control = "Multiple-choice options." if question.levels else "A slider."
+    data, question, scale, is_graded = analysis.data, measure.question, measure.scale, measure.is_absolute
+    ends = f"{scale.lowest:g} to {scale.highest:g}" if scale.is_even else scale.outline
+    ends += f"; {scale.better} is better"
+    values = f"{', '.join(scale.categories.values())} ({ends})." if scale.is_worded else f"{ends}."
     tests = " ".join(comparison_sentences(analysis))
     none = "Not applicable."
     return {
@@ -149,14 +141,14 @@ def _criterion(analysis: Analysis, measure: Measure) -> Entries:
         "4.2.3 Intrinsic or extrinsic": "Intrinsic." * bool(data.design),
         "4.3.1 Name": question.label,
         "4.3.2 Definition": " ".join(
-            f"{level}: {meaning}" for level, meaning in zip(question.levels, question.meanings, strict=False)
+            f"{scale.in_words(value)}: {meaning}" for value, meaning in scale.explanations.items()
         ),
-        "4.3.3 Size of the scale": f"{len(question.levels) or 'Continuous'}." if is_graded else none,
+        "4.3.3 Size of the scale": f"{len(scale.categories) or 'Continuous'}." if is_graded else none,
         "4.3.4 Values": values if is_graded else none,
-        "4.3.5 Presentation of the scale": control * bool(data.design) if is_graded else none,
-        "4.3.6 Task without a scale": none if is_graded else ELICITATION[data.task],
+        "4.3.5 Presentation of the scale": scale.control * bool(data.design) if is_graded else none,
+        "4.3.6 Task without a scale": none if is_graded else measure.words.elicitation,
         "4.3.7 Verbatim question": question.prompt,
-        "4.3.8 Form of elicitation": ELICITATION[data.task],
+        "4.3.8 Form of elicitation": measure.words.elicitation,
         "4.3.9 Aggregation": f"The {measure.words.mean} for each {data.summary_noun}, and the mean of those.",
         "4.3.10 Effect size and significance": tests
         if measure is analysis.primary

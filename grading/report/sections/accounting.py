@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from grading.kinds import KINDS
+from grading.measures.data import StudyData
+from grading.measures.measure import Measure
 from grading.report.coefficients import alpha_name, alpha_of
-from grading.report.data import Status, StudyData
-from grading.report.ranking import Ranking, rank_systems
+from grading.report.ranking import Ranking, measures_of, rank_systems
 from grading.report.scoring import Standard, standards
 from grading.report.sections.comparisons import comparisons_table
 from grading.report.sections.orderings import mean_tau
 from grading.report.structure import Section
-from grading.report.tasks import measures_of
-from grading.report.tasks.measure import Measure
-from grading.report.tasks.pairs import PairMeasure
+from grading.terms import ParticipantKind, Status
 from ordering.intervals import Estimate
-from ordering.output.phrases import counted, listed
+from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
 
-KINDS = {"grade": "Grades", "rank": "Rankings", "pair": "Choices", "order": "References", "repair": "Repairs"}
 MEANINGS = {
     Status.COUNTED: "Used in the results.",
     Status.REPEAT: "A hidden second showing: used only to set judges against themselves.",
@@ -81,7 +80,7 @@ def _judging_notes(measure: Measure) -> list[str]:
         return []
     sizes = np.bincount(measure.marks.items, minlength=len(data.items))[data.under_test]
     wanted = data.design.judges_per_summary if data.design else sizes.max()
-    if (short := int((sizes < wanted).sum())) and not isinstance(measure, PairMeasure):
+    if (short := int((sizes < wanted).sum())) and measure.marks_each_text:
         note = (
             f"Of {counted(len(sizes), text)} under test, {short:,} had fewer than {counted(wanted, 'judge')}."
         )
@@ -97,7 +96,7 @@ def _judging_notes(measure: Measure) -> list[str]:
             f"Several systems gave the same {text} in {counted(shared, 'case')}. It is judged once, and "
             "counts for each of them, but once in agreement."
         )
-    if models := [person.name for person in data.people if person.kind == "model"]:
+    if models := [person.name for person in data.people if person.kind == ParticipantKind.MODEL]:
         notes.append(f"Answers from a model ({listed(models)}) are in no mean, test or agreement of people.")
     return notes
 
@@ -134,6 +133,7 @@ def _other_notes(data: StudyData) -> list[str]:
 
 def _tally(data: StudyData) -> Table:
     used = {kind for (kind, _), count in data.tally.items() if count}
+    nouns = {name: plural(kind.answer_noun) for name, kind in KINDS.items()}
     return Table(
         "answer_counts",
         "Answers by status",
@@ -142,7 +142,7 @@ def _tally(data: StudyData) -> Table:
         else "Every answer that was read is in one of these rows.",
         [
             Column("status", "Status", "text"),
-            *(Column(title.lower(), title, "count", in_print=kind in used) for kind, title in KINDS.items()),
+            *(Column(noun, noun.title(), "count", in_print=kind in used) for kind, noun in nouns.items()),
             Column("meaning", "Meaning", "text"),
         ],
         [
@@ -157,7 +157,8 @@ def _background(data: StudyData) -> Table:
     return Table(
         "questionnaire",
         "What participants said of themselves",
-        "How many of the people whose answers count gave each reply.",
+        "How many of the people whose answers count chose each reply. Replies in their own words are kept "
+        "with the identities.",
         [
             Column("question", "Question", "text"),
             Column("reply", "Reply", "text"),

@@ -4,6 +4,8 @@ from collections import Counter
 
 import numpy as np
 
+from grading.measures.answers import bands_of
+from grading.measures.measure import Measure
 from grading.report.coefficients import (
     AC2,
     INTERVAL,
@@ -16,8 +18,6 @@ from grading.report.coefficients import (
 )
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
-from grading.report.tasks.measure import Measure
-from grading.report.tasks.pairs import PairMeasure
 from grading.stats.correlation import midranks_within
 from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, plural
@@ -29,7 +29,7 @@ MOST_DISPUTED = 10
 
 FURTHER_COEFFICIENTS = {
     "krippendorff_alpha_nominal": ("Krippendorff's α, nominal", "Every disagreement weighs the same."),
-    INTERVAL: ("Krippendorff's α, interval", "The levels are taken as evenly spaced."),
+    INTERVAL: ("Krippendorff's α, interval", "The distances between the values count."),
     "gwet_ac1": ("Gwet's AC1", "Exact agreement beyond chance; steady where one level dominates."),
     "fleiss_kappa_generalised": ("Fleiss' κ", "Exact agreement beyond chance, for any number of judges."),
     "icc_1_1": ("ICC(1,1)", "The reliability of one answer, whoever gives it."),
@@ -50,7 +50,7 @@ def agreement_section(measures: list[Measure], found: Found) -> Section:
     if any(measure.units().shared for measure in measures):
         section.notes = [note for each in measures[1:] if (note := _paradox(each, found[each.question.key]))]
         section.tables = [_headline(measures, found)]
-        if not isinstance(primary, PairMeasure):
+        if primary.marks_each_text:
             section.tables.append(_disputed(primary))
     return section
 
@@ -87,13 +87,14 @@ def _paradox(measure: Measure, found: Coefficients) -> str:
     if raw is None or raw < 0.7 or (alpha is not None and alpha >= 0.4):
         return ""
     units = measure.units()
-    used = np.bincount(units.ratings.levels)
+    used = np.bincount(bands_of(units.ratings.values, units.scale))
     share = used.max() / used.sum()
-    if share < 0.7 or not units.scale.levels:
+    if share < 0.7 or not units.scale.categories:
         return ""
+    commonest = list(units.scale.bands.values())[used.argmax()]
     return (
         f"{measure.question.label}: judges agree {raw:.0%} of the time, but {share:.0%} of the "
-        f"{plural(measure.words.answer)} are “{units.scale.levels[used.argmax()]}”, so α and κ expect that "
+        f"{plural(measure.words.answer)} are “{commonest}”, so α and κ expect that "
         "much by chance and say little. Gwet's AC2 does not have this weakness."
     )
 
@@ -115,7 +116,7 @@ def _headline(measures: list[Measure], found: Found) -> Table:
         answers = int(units.sizes[units.sizes > 1].sum()) // units.copies
         figures = [own[column.key] for column in coefficients]
         rows.append([measure.question.label, *figures, *with_controls, units.shared, answers])
-    unit = "pair" if isinstance(primary, PairMeasure) else "item"
+    unit = primary.unit
     return Table(
         "agreement",
         "Agreement on each question",

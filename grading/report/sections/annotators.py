@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from grading.report.data import StudyData
+from grading.measures.data import StudyData
 from grading.report.sections.orderings import CONTINUITY_SETTINGS
 from grading.report.structure import Finding, Section
 from grading.stats.consensus import kemeny, kendall_w

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from grading.measures.measure import Measure
 from grading.report.ranking import Pair, Ranking, rank_systems
 from grading.report.sections.verdict import seems_to_differ, these_judges, why_apart
-from grading.report.tasks.measure import Measure
-from grading.report.tasks.pairs import PairMeasure
 from grading.stats.comparisons import Panel
 from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
@@ -21,12 +20,8 @@ def comparisons_table(measure: Measure, ranking: Ranking) -> Table:
         holds = f"They and p hold for {these_judges(measure)}; the second p allows for other judges"
     else:
         holds = "They and p allow for other sets and other judges"
-    if isinstance(measure, PairMeasure):
-        figures = "The first system's share of wins against the second, a tie being half a win"
-    else:
-        figures = f"The first system's {measure.words.mean} less the second's, where both were judged"
     sentences = [
-        f"{figures}, with 95% intervals. {holds}.",
+        f"{measure.difference_meaning}, with 95% intervals. {holds}.",
         "Each p is after Holm's correction.",
         f"Wins, ties and losses count {plural(measure.data.summary_noun)}.",
     ]

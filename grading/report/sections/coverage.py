@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from grading.report.data import StudyData
+from grading.measures.data import StudyData
 from grading.report.sections.comparisons import SYSTEM
 from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from grading.measures.answers import others_means
+from grading.measures.measure import Measure
 from grading.report import charts
-from grading.report.answers import others_means
 from grading.report.coefficients import ORDINAL
 from grading.report.sections.systems import question_column
 from grading.report.structure import Figure
-from grading.report.tasks.grades import GradeMeasure
-from grading.report.tasks.measure import Measure
 from grading.stats import agreement
 from grading.stats.correlation import correlations_within
 from ordering.intervals import Estimate, mean_by_set
@@ -119,7 +118,7 @@ def repeats_table(measures: list[Measure]) -> Table:
 
 def judges_table(measure: Measure) -> Table:
     people, units, repeats = measure.data.people, measure.units(), measure.repeats()
-    ratings, size, is_graded = units.ratings, len(people), isinstance(measure, GradeMeasure)
+    ratings, size, is_graded = units.ratings, len(people), measure.is_absolute
     shared, others = others_means(ratings)
     loads = np.bincount(ratings.judges if is_graded else measure.answerers, minlength=size)
     repeated = np.bincount(repeats.judges, minlength=size) // repeats.copies

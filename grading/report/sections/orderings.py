@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
+from grading.measures.data import StudyData
 from grading.report import charts
-from grading.report.data import StudyData
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import SYSTEM
 from grading.report.sections.coverage import coverage_table, coverage_warnings

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grading.report.data import StudyData
+from grading.measures.data import StudyData
 from grading.report.sections.comparisons import SYSTEM
 from grading.report.structure import Section
 from ordering.intervals import mean_by_set

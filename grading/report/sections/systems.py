@@ -1,28 +1,22 @@
 """How each system was judged, and which are better."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
-from grading.design.questions import GRADE_LEVELS, Question
+from grading.measures.answers import bands_of
+from grading.measures.measure import Measure
+from grading.questions.ready import acceptable_value
 from grading.report import charts
-from grading.report.answers import BANDS, levels_of
 from grading.report.ranking import Ranking
 from grading.report.sections.comparisons import SYSTEM, comparisons_table, fairness_warnings
 from grading.report.sections.verdict import findings, these_judges
 from grading.report.structure import Figure, Section
-from grading.report.tasks.comparing import ComparingMeasure
-from grading.report.tasks.grades import GradeMeasure
-from grading.report.tasks.measure import Measure
-from grading.report.tasks.pairs import PairMeasure
-from grading.report.tasks.ranks import RankMeasure
 from grading.stats.comparisons import Panel
 from grading.stats.contrasts import Scores
 from ordering.output.phrases import plural
 from ordering.output.tables import Cell, Column, Table
 
-ACCEPTABLE = GRADE_LEVELS.index("Acceptable")
 # The keys of a table's own columns, which a question must not take from them.
 OWN_KEYS = {
     "system",
@@ -34,6 +28,7 @@ OWN_KEYS = {
     "overlap",
     "coefficient",
     "meaning",
+    "acceptable_or_better",
 }
 
 
@@ -52,15 +47,15 @@ def systems_section(measures: list[Measure], ranking: Ranking) -> Section:
         return section
     section.tables = [_means(measures, groups), comparisons_table(primary, ranking)]
     section.figures = [_means_figure(primary, groups[0], ranking)]
-    if isinstance(primary, GradeMeasure):
+    section.notes = primary.notes()
+    if primary.is_absolute:
         table, figure = _distribution(primary, groups[0])
         section.tables.append(table)
         section.figures.insert(0 if primary.scale.is_worded else 1, figure)
-    elif isinstance(primary, ComparingMeasure):
+    else:
         section.tables.append(_controls(primary))
-        section.notes = _comparing_notes(primary)
-        if any(strength.value is not None for strength in primary.strengths):
-            section.figures.insert(0 if ranking.by_strength else 1, _strengths_figure(primary, ranking))
+    if any(strength.value is not None for strength in primary.strengths):
+        section.figures.insert(0 if ranking.by_strength else 1, _strengths_figure(primary, ranking))
     return section
 
 
@@ -68,9 +63,11 @@ def _groups(measure: Measure, ranking: Ranking) -> dict[str, Scores]:
     """The marks of each system, best first. Controls stand among them only where each is graded alone."""
     data = measure.data
     groups = {name: measure.scores(data.systems.index(name)) for name in ranking.means}
-    if isinstance(measure, GradeMeasure):
-        if not data.systems and len(measure.marks.items):
-            groups["All items"] = measure.scores_of(data.under_test)
+    if measure.is_absolute:
+        if not data.systems and len((marks := measure.marks).items):
+            groups["All items"] = measure.scores_from(
+                data.item_summaries[marks.items], marks.judges, marks.values
+            )
         groups |= {name + " (hidden)" * (name in groups): each for name, each in measure.controls().items()}
     return groups
 
@@ -98,35 +95,26 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
     explanation = f"Means over {summaries}, with {intervals_hold(primary)}."
     if lower:
         explanation += f" Lower is better{'' if len(lower) == len(measures) else ' for ' + ', '.join(lower)}."
-    if isinstance(primary, ComparingMeasure):
+    if primary.strengths:
         explanation += " Strength is Bradley and Terry's, in log-odds, with 0 for the average system."
     explanation += primary.data.key_to(groups[0])
-    counts = [
-        Column("summaries", summaries.title(), "count"),
-        Column(
-            "grades",
-            "Comparisons" if isinstance(primary, PairMeasure) else plural(primary.words.answer).title(),
-            "count",
-        ),
-    ]
-    title = "Share of wins" if isinstance(primary, PairMeasure) else plural(primary.words.mean).capitalize()
-    return Table("means", title, explanation, [SYSTEM, *columns, *counts], rows)
+    counts = [Column("summaries", summaries.title(), "count"), Column("grades", primary.count_title, "count")]
+    return Table("means", primary.means_title, explanation, [SYSTEM, *columns, *counts], rows)
 
 
 def _beside_the_mean(measure: Measure, groups: dict[str, Scores]) -> dict[Column, Sequence[Cell]]:
-    if isinstance(measure, ComparingMeasure):
+    if measure.strengths:
         strengths = dict(zip(measure.data.systems, measure.strengths, strict=True))
         return {Column("strength", "Strength", "signed"): [strengths[name] for name in groups]}
-    # The overall grade may have been reworded or translated.
-    levels = measure.scale.levels
-    if (measure.question.key, len(levels), measure.scale.better) != ("grade", len(GRADE_LEVELS), "higher"):
+    if (least := acceptable_value(measure.scale)) is None:
         return {}
-    least = measure.scale.lowest + ACCEPTABLE
     reached = [
-        measure.scores_from(each.summaries, each.judges, (each.values >= least).astype(np.float64))
+        measure.scores_from(
+            each.summaries, each.judges, np.heaviside(measure.direction * (each.values - least), 1)
+        )
         for each in groups.values()
     ]
-    column = Column("acceptable_or_better", f"{levels[ACCEPTABLE]} or better", "share")
+    column = Column("acceptable_or_better", f"{measure.scale.in_words(least)} or better", "share")
     return {column: [measure.mean(each, (0, 1)) for each in reached]}
 
 
@@ -142,7 +130,7 @@ def _means_figure(measure: Measure, groups: dict[str, Scores], ranking: Ranking)
     )
 
 
-def _strengths_figure(measure: ComparingMeasure, ranking: Ranking) -> Figure:
+def _strengths_figure(measure: Measure, ranking: Ranking) -> Figure:
     strengths = dict(zip(measure.data.systems, measure.strengths, strict=True))
     rows = [charts.Row(name, strengths[name]) for name in ranking.means]
     ends = [abs(end or 0) for _, each, _ in rows for end in (each.value, each.low, each.high)]
@@ -155,20 +143,14 @@ def _strengths_figure(measure: ComparingMeasure, ranking: Ranking) -> Figure:
     )
 
 
-def level_names(scale: Question) -> list[str]:
-    """Those of its levels, or of a slider's bands."""
-    edges = np.linspace(scale.lowest, scale.highest, BANDS + 1)
-    return list(scale.levels) or [f"{low:g} to {high:g}" for low, high in pairwise(edges)]
-
-
-def _distribution(measure: GradeMeasure, groups: dict[str, Scores]) -> tuple[Table, Figure]:
-    scale, names = measure.scale, level_names(measure.scale)
+def _distribution(measure: Measure, groups: dict[str, Scores]) -> tuple[Table, Figure]:
+    scale, names = measure.scale, list(measure.scale.bands.values())
     counts = np.array(
-        [np.bincount(levels_of(each.values, scale), minlength=len(names)) for each in groups.values()]
+        [np.bincount(bands_of(each.values, scale), minlength=len(names)) for each in groups.values()]
     )
-    first = int(scale.lowest) if scale.levels else 1
-    levels = [Column(f"level_{level}", name, "count") for level, name in enumerate(names, first)]
-    where = "at each level" if scale.levels else "in each band (a grade on an edge is in the higher)"
+    numbers = scale.categories or range(1, len(names) + 1)
+    levels = [Column(f"level_{number:g}", name, "count") for number, name in zip(numbers, names, strict=True)]
+    where = "at each level" if scale.categories else "in each band (a grade on an edge is in the higher)"
     table = Table(
         "distribution",
         f"{scale.label}: counts",
@@ -185,7 +167,7 @@ def _distribution(measure: GradeMeasure, groups: dict[str, Scores]) -> tuple[Tab
     return table, figure
 
 
-def _controls(measure: ComparingMeasure) -> Table:
+def _controls(measure: Measure) -> Table:
     return Table(
         "controls",
         "The controls",
@@ -198,20 +180,3 @@ def _controls(measure: ComparingMeasure) -> Table:
         ],
         [[name, measure.mean(each, (0, 1)), len(each.values)] for name, each in measure.controls().items()],
     )
-
-
-def _comparing_notes(measure: ComparingMeasure) -> list[str]:
-    if isinstance(measure, RankMeasure):
-        sizes = measure.screen_sizes
-        uneven = (
-            f"From {sizes[0]} to {sizes[-1]} systems were ranked together, and a place among fewer is easier "
-            "to win. Go by the strengths and the comparisons, which allow for that."
-        )
-        return [uneven] * (len(sizes) > 1)
-    first, neither, second = np.bincount(measure.choices.values + 1, minlength=3) / len(
-        measure.choices.values
-    )
-    return [
-        f"Judges chose the first text in {first:.0%} of comparisons, the second in {second:.0%}, "
-        f"and neither in {neither:.0%}."
-    ]

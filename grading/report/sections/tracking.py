@@ -1,29 +1,27 @@
 """How well models and automatic metrics track the people. They enter no other figure."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from grading.measures.answers import others_means
+from grading.measures.measure import Measure
 from grading.report import charts
-from grading.report.answers import Ratings, others_means
+from grading.report.rivals import Rival, item_means, notes_on_unasked, rivals_on, scored_rival
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import SYSTEM
 from grading.report.structure import Figure, Finding, Section
-from grading.report.tasks.grades import GradeMeasure
-from grading.report.tasks.measure import Measure
-from grading.stats.agreement import ratio
 from grading.stats.correlation import correlations_within, midranks_within, rank_correlation_by_set
 from ordering.intervals import Estimate
 from ordering.metrics import METRICS, Floats
 from ordering.output.numbers import printed, with_interval
-from ordering.output.phrases import counted, plural
+from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
 
 ONE_PERSON = "One person, against the others"
 
 
-@dataclass(frozen=True, slots=True)
-class Tracking:
+class Tracking(NamedTuple):
     name: str
     by_text: Estimate
     texts: int
@@ -31,77 +29,58 @@ class Tracking:
     systems: int
 
 
-def tracking_section(measure: Measure, standards: list[Standard]) -> Section:
-    section, data = Section("tracking", "Models and metrics against people"), measure.data
-    marks = {
-        person.label: _item_means(measure, measure.marks_by(np.arange(len(data.people)) == number))
-        for number, person in enumerate(data.people)
-        if data.models[number] and not person.excluded
-    }
-    people = _item_means(measure, measure.marks)
-    scores = {name: _by_item(measure, list(rows)) for name, rows in data.scores.items()}
-    rivals = {name: measure.direction * own for name, own in marks.items()} | scores
-    person = _one_person(measure) if rivals or standards else []
-    found = [row for name, own in rivals.items() for row in _tracked(measure, name, own, people)]
-    if found:
+def tracking_section(measures: list[Measure], standards: list[Standard]) -> Section:
+    primary, data = measures[0], measures[0].data
+    section = Section("tracking", "Models and metrics against people", notes=notes_on_unasked(data))
+    rivals = rivals_on(primary, is_primary=True)
+    person = _one_person(primary) if rivals or standards else []
+    if found := _tracked(primary, rivals):
         section.findings = _finding(found, person)
-        section.tables.append(_table(measure, "automatic", "models and metrics", found, person))
-    if rivals:
-        section.tables.append(_own_means(measure, marks | scores))
+        section.tables.append(_table(primary, "automatic", "models and metrics", found, person, rivals))
+    section.tables += [_other_questions(measures[1:]), _own_means(primary, rivals)]
     for standard in standards:
-        columns = [
-            _by_item(measure, [own[:, place] for own in standard.systems]) for place in range(len(METRICS))
+        metrics = [
+            scored_rival(data, metric.title, _one_metric(standard, place, len(data.summaries)))
+            for place, metric in enumerate(METRICS.values())
         ]
-        rows = [
-            row
-            for metric, own in zip(METRICS.values(), columns, strict=True)
-            for row in _tracked(measure, metric.title, own, people)
-        ]
+        rows = _tracked(primary, metrics)
         if any(row.by_text.value is not None for row in rows):
-            section.figures.append(_scatter(measure, standard, columns[0], people))
-            section.tables.append(
-                _table(measure, standard.key, f"scores against {standard.name}", rows, person)
-            )
+            section.figures.append(_scatter(primary, standard, metrics[0]))
+            what = f"scores against {standard.name}"
+            section.tables.append(_table(primary, standard.key, what, rows, person, metrics))
     return section
 
 
-def _item_means(measure: Measure, marks: Ratings) -> Floats:
-    size = len(measure.data.items)
-    return ratio(np.bincount(marks.items, marks.values, size), np.bincount(marks.items, minlength=size))
+def _one_metric(standard: Standard, place: int, summaries: int) -> Floats:
+    return np.array([own[:, place] for own in standard.systems]).reshape(-1, summaries)
 
 
-def _by_item(measure: Measure, by_system: list[Floats]) -> Floats:
-    """From each system's score on each summary."""
-    data = measure.data
-    values = np.full(len(data.items), np.nan)
-    for made, scores in zip(data.credits, by_system, strict=True):
-        own = made & ~np.isnan(scores[data.item_summaries])
-        values[own] = scores[data.item_summaries[own]]
-    return values
-
-
-def _system_means(measure: Measure, values: Floats, people: Floats) -> dict[str, tuple[float, float]]:
-    known = measure.data.credits & ~np.isnan(values + people)
+def _system_means(measure: Measure, rival: Rival, people: Floats) -> dict[str, tuple[float, float]]:
+    """Give each system's mean by the rival and by the people, over the texts that both have judged."""
+    known = ~np.isnan(rival.by_system + people)
     return {
         name: (float(values[own].mean()), float(people[own].mean()))
-        for name, own in zip(measure.data.systems, known, strict=True)
+        for name, values, own in zip(measure.data.systems, rival.by_system, known, strict=True)
         if own.any()
     }
 
 
-def _tracked(measure: Measure, name: str, values: Floats, people: Floats) -> list[Tracking]:
-    data, people = measure.data, measure.direction * people
-    known = ~np.isnan(values + people)
-    if not known.any():
-        return []
-    own, summaries = values[known], data.item_summaries[known]
-    if not isinstance(measure, GradeMeasure):
-        # A rank or a choice says only how a text stands to those beside it.
-        own = midranks_within(summaries, own) - np.bincount(summaries)[summaries] / 2
-    by_text = rank_correlation_by_set(own, people[known], data.item_sets[known])
-    means = np.array(list(_system_means(measure, values, people).values())).reshape(-1, 2)
-    by_system = rank_correlation_by_set(means[:, 0], means[:, 1], np.zeros(len(means), np.intp))
-    return [Tracking(name, by_text, int(known.sum()), by_system, len(means))]
+def _tracked(measure: Measure, rivals: list[Rival]) -> list[Tracking]:
+    data, rows = measure.data, []
+    people = measure.direction * item_means(data, measure.marks)
+    for rival in rivals:
+        if not (known := ~np.isnan(rival.by_item + people)).any():
+            continue
+        own, summaries = rival.direction * rival.by_item[known], data.item_summaries[known]
+        if not measure.is_absolute:
+            # A rank or a choice says only how a text stands to those beside it.
+            own = midranks_within(summaries, own) - np.bincount(summaries)[summaries] / 2
+        by_text = rank_correlation_by_set(own, people[known], data.item_sets[known])
+        means = np.array(list(_system_means(measure, rival, people).values())).reshape(-1, 2)
+        one_set = np.zeros(len(means), np.intp)
+        by_system = rank_correlation_by_set(rival.direction * means[:, 0], means[:, 1], one_set)
+        rows.append(Tracking(rival.name, by_text, int(known.sum()), by_system, len(means)))
+    return rows
 
 
 def _one_person(measure: Measure) -> list[Tracking]:
@@ -139,49 +118,71 @@ def _finding(rivals: list[Tracking], person: list[Tracking]) -> list[Finding]:
     return [Finding(claim, detail)]
 
 
-def _table(measure: Measure, key: str, what: str, rows: list[Tracking], person: list[Tracking]) -> Table:
-    text = measure.data.text_noun
+def _table(
+    measure: Measure, key: str, what: str, rows: list[Tracking], person: list[Tracking], rivals: list[Rival]
+) -> Table:
+    text, lower = measure.data.text_noun, [rival.name for rival in rivals if rival.direction < 0]
     explanation = (
         f"Spearman's correlation with the people's {measure.words.mean} on {measure.question.label}: over "
         f"single {plural(text)} (95% interval by set), and over the systems' means. It is positive where a "
-        "higher score goes with a better text."
+        f"{'better' if lower else 'higher'} score goes with a better text."
     )
+    if lower:
+        explanation += f" Lower is better for {listed(lower, most=len(lower))}."
     if person:
         explanation += " A person is set against one judge fewer, which makes that row a little low."
+    cells: list[list[Cell]] = [[*row] for row in (*rows, *person)]
+    return Table(f"tracking_{key}", f"How well {what} track the people", explanation, _columns(text), cells)
+
+
+def _other_questions(measures: list[Measure]) -> Table:
+    rows: list[list[Cell]] = []
+    for measure in measures:
+        if found := _tracked(measure, rivals_on(measure, is_primary=False)):
+            rows += [[measure.question.label, *row] for row in (*found, *_one_person(measure))]
+    text = measures[0].data.text_noun if measures else "text"
     return Table(
-        f"tracking_{key}",
-        f"How well {what} track the people",
-        explanation,
-        [
-            Column("metric", "Metric", "text"),
-            Column("by_ordering", f"By {text}"),
-            Column("orderings", plural(text).title(), "count"),
-            Column("by_system", "By system"),
-            Column("systems", "Systems", "count"),
-        ],
-        [[row.name, row.by_text, row.texts, row.by_system, row.systems] for row in [*rows, *person]],
+        "tracking_other_questions",
+        "How well models track the people on the other questions",
+        "Spearman's correlation of a model's answers to a question with the people's answers to the same.",
+        [Column("question", "Question", "text"), *_columns(text)],
+        rows,
     )
 
 
-def _own_means(measure: Measure, values: dict[str, Floats]) -> Table:
-    means = [_system_means(measure, own, own) for own in values.values()]
+def _columns(text: str) -> list[Column]:
+    return [
+        Column("metric", "Metric", "text"),
+        Column("by_ordering", f"By {text}"),
+        Column("orderings", plural(text).title(), "count"),
+        Column("by_system", "By system"),
+        Column("systems", "Systems", "count"),
+    ]
+
+
+def _own_means(measure: Measure, rivals: list[Rival]) -> Table:
+    means = [_system_means(measure, rival, rival.by_item) for rival in rivals]
     rows: list[list[Cell]] = [
         [name, *(own[name][0] if name in own else None for own in means)]
         for name in measure.data.systems
         if any(name in own for own in means)
     ]
+    lower = [rival.name for rival in rivals if rival.direction < 0]
     return Table(
         "automatic_means",
         "What models and metrics make of each system",
-        f"Means over the system's texts in this study. A model's is its {measure.words.mean} on "
-        f"{measure.question.label}.",
-        [SYSTEM, *(Column(f"mean_{name}", name, "fine") for name in values)],
+        f"Means over the system's texts in this study. A model's is over its answers on "
+        f"{measure.question.label}, unless its name says otherwise."
+        + f" Lower is better for {listed(lower, most=len(lower))}."
+        * bool(lower),
+        [SYSTEM, *(Column(f"mean_{rival.name}", rival.name, "fine") for rival in rivals)],
         rows,
     )
 
 
-def _scatter(measure: Measure, standard: Standard, taus: Floats, people: Floats) -> Figure:
-    points = np.column_stack([taus, people])[~np.isnan(taus + people)]
+def _scatter(measure: Measure, standard: Standard, taus: Rival) -> Figure:
+    people = item_means(measure.data, measure.marks)
+    points = np.column_stack([taus.by_item, people])[~np.isnan(taus.by_item + people)]
     return Figure(
         f"tau_and_grade_{standard.key}",
         f"{measure.words.mark.capitalize()} and τ against {standard.name}",

@@ -4,13 +4,11 @@ import math
 import statistics
 from itertools import takewhile
 
+from grading.measures.measure import Measure
 from grading.report.ranking import Pair, Ranking
 from grading.report.structure import Finding
-from grading.report.tasks.measure import Measure
-from grading.report.tasks.pairs import PairMeasure
 from grading.stats.comparisons import Panel
 from grading.stats.power import POWER, detectable
-from ordering.intervals import Estimate
 from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, listed
 from ordering.significance import FEWEST_SETS
@@ -105,21 +103,10 @@ def _claim(measure: Measure, winners: list[str], beaten: list[str], systems: int
 
 
 def _lead(measure: Measure, ranking: Ranking, pair: Pair) -> str:
-    estimate = pair.difference.estimate
-    if isinstance(measure, PairMeasure):
-        share = with_interval(measure.shown_difference(estimate), "share")
-        lead = f"Against {pair.second}, the share of wins of {pair.first} is {share}"
-    else:
-        lead = f"{pair.first} leads {pair.second} by {with_interval(_times(estimate, measure.direction))}"
+    lead = measure.lead(pair.first, pair.second, pair.difference.estimate)
     p = printed(pair.p or 0, "p")
     sentence = f"{lead}, p {p.replace('<', '< ') if '<' in p else f'= {p}'}."
     return f"{sentence} {why_apart(measure, ranking)}" if seems_to_differ(pair) else sentence
-
-
-def _times(estimate: Estimate, sign: int) -> Estimate:
-    if sign > 0 or estimate.value is None or estimate.low is None or estimate.high is None:
-        return estimate
-    return Estimate(-estimate.value, -estimate.high, -estimate.low)
 
 
 def seems_to_differ(pair: Pair) -> bool:
@@ -130,7 +117,7 @@ def seems_to_differ(pair: Pair) -> bool:
 
 def why_apart(measure: Measure, ranking: Ranking) -> str:
     return (
-        f"An interval can leave out {'50%' if isinstance(measure, PairMeasure) else '0'} while p is above "
+        f"An interval can leave out {measure.no_difference} while p is above "
         f"0.05, because it is for one pair alone, and p allows for having tested {len(ranking.tested):,}."
     )
 
@@ -157,10 +144,7 @@ def smallest_detectable(measure: Measure, ranking: Ranking) -> str:
     size = statistics.median(detectable(pair.difference.spread, len(tested)) for pair in tested)
     if size >= measure.span:
         return f"The study was too small to detect any difference with {POWER:.0%} power."
-    if isinstance(measure, PairMeasure):
-        amount = f"a share of wins of about {(1 + size) / 2:.0%}"
-    else:
-        amount = f"a difference in {measure.words.mean} of about {printed(size)}"
+    amount = measure.amount(size)
     return f"The study could detect {amount} ({POWER:.0%} power), so smaller leads may have been missed."
 
 

@@ -87,11 +87,13 @@ class GradeColumn:
 
 
 @lru_cache(maxsize=4096)
-def grade_in(text: str, labels: tuple[str, ...]) -> float | None:
-    """A number, or a label, which counts from 1."""
+def grade_in(text: str, labels: tuple[str, ...]) -> float | str | None:
+    """Read a cell as one of the labels, or else as a number. A label comes first, even if it is “None”."""
+    if exact := [label for label in labels if label.casefold() == text.casefold()]:
+        return exact[0]
     for level, label in enumerate(labels if any(map(str.isalpha, text)) else (), 1):
         if plain_name(text) in map(plain_name, (label, f"{level} {label}", f"{label} {level}")):
-            return float(level)
+            return label
     match = NUMBER.fullmatch(text.replace("−", "-"))
     return float(match[1].replace(",", ".")) if match else None
 
@@ -170,8 +172,7 @@ class Layout:
         mapped = [role for role in self.roles if role not in GRADE_ROLES or role == GRADE]
         columns = [GradeColumn(self.roles[role][0], role, {}) for role in sorted(mapped, key=GRADE.__ne__)]
         if "questions" in (self.roles if "criterion" in self.roles else self.mapping):
-            asked = self.roles.get("questions", [])
-            return columns + [GradeColumn(name, self._question_in(name), {}) for name in asked]
+            return columns + self._asked(self.roles.get("questions", []))
         usual = {question: [question] for question in self.labels if question not in mapped}
         known = assign([name for name in self._free() if self.samples[name]], usual, {})
         columns += [GradeColumn(names[0], question, {}) for question, names in known.items()]
@@ -181,21 +182,28 @@ class Layout:
         others = self._candidates()
         if mapped or GRADE in self.roles or (columns and not others) or _lacking(self.roles):
             return columns
-        # A study's own export has its primary question first.
-        is_export = self.roles["status"] == ["status"] and "control" in self.export
         if "criterion" in self.roles:
             others = [name for name in others if _is_usual(name)] or others
-        if is_export or (others and not columns and (len(others) == 1 or "criterion" in self.roles)):
+        if others and not columns and (len(others) == 1 or "criterion" in self.roles):
             self.roles["questions"] = [
                 name for name in self.samples if name in others + self.roles["questions"]
             ]
-            return [GradeColumn(name, self._question_in(name), {}) for name in self.roles["questions"]]
+            return self._asked(self.roles["questions"])
         raise self._unclear_questions(others)
 
-    def _question_in(self, name: str) -> str:
-        spelt = (*self.labels, *self.mapping.get("questions", ()))
-        usual = (question for question in spelt if "*" not in question and matching(question, [name]))
-        return next(usual, last_part(name))
+    def _asked(self, names: list[str]) -> list[GradeColumn]:
+        """Name each column's question. Columns that would be taken for one question keep their own names."""
+        spelt = [each for each in (*self.labels, *self.mapping.get("questions", ())) if "*" not in each]
+        keys = [
+            name
+            if name in spelt
+            else next((each for each in spelt if matching(each, [name])), last_part(name))
+            for name in names
+        ]
+        return [
+            GradeColumn(name, key if keys.count(key) == 1 else name, {})
+            for name, key in zip(names, keys, strict=True)
+        ]
 
     def _unclear_questions(self, others: list[str]) -> MappingError:
         if not others:
@@ -311,4 +319,4 @@ def _is_usual(name: str) -> bool:
 def _look_like_grades(values: Sequence[str], labels: tuple[str, ...]) -> bool:
     """A slip in one cell must not hide a column."""
     grades = [grade for value in values if (grade := grade_in(value, labels)) is not None]
-    return sum(abs(grade) <= 100 for grade in grades) >= max(len(values) / 2, 1)
+    return sum(isinstance(grade, str) or abs(grade) <= 100 for grade in grades) >= max(len(values) / 2, 1)

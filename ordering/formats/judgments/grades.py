@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -50,12 +51,15 @@ class GradeRow:
     summary: str
     system: str
     item: str
-    grades: Mapping[str, float]
+    # Each is a number, or the label of a level.
+    grades: Mapping[str, float | str]
     # A study's own export has these too.
     status: str = "counted"
     control: str = ""
     simulated: bool = False
     model: bool = False
+    # It tells apart a judge's screens for one summary.
+    screen: str = ""
 
 
 @dataclass(slots=True)
@@ -63,7 +67,7 @@ class GradeTable:
     name: str
     rows: list[GradeRow] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)  # those that have a grade, the primary one first
-    levels: Sequence[str] = ()  # the mapping's labels for the grades from 1 up
+    levels: Sequence[str] = ()  # the mapping's labels for the grades, lowest first
     left_out: Counter[str] = field(default_factory=Counter)  # rows, by reason
     notes: list[str] = field(default_factory=list)  # the columns and files that were not used
     fields: list[Field] = field(default_factory=list)
@@ -79,19 +83,45 @@ def read_grade_table(
     sole_judge: str = "",
     on_problem: OnProblem = stop,
 ) -> GradeTable:
-    """The rows that have a grade and count. The caller checks the grades against its scales.
+    """Read the rows that have a grade and count. The caller checks the grades against its scales.
 
     `labels` has the questions that are read without being asked for, each with the labels that may stand
-    for its grades from 1 up. `questions` names the columns to read instead, the primary one first.
+    for its grades. `questions` names the columns to read instead, the primary one first.
     `sole_judge` gave the grades of a table that names no judge.
     """
     mapping = {**(mapping or {}), **({"questions": list(questions)} if questions else {})}
-    labels = {GRADE: (), **(labels or {})}
-    table = GradeTable(source.name if isinstance(source, Rows) else File.at(source).name)
-    table.levels = mapping.get("levels", ())
-    wanted = (*USUAL_NAMES.values(), *mapping.values(), STATUS_NAMES, labels)
-    known = {plain_name(name) for names in wanted for name in names}
-    grids = [plain_answers(grid) for grid in _grids(source, language, known, table, on_problem)]
+    table = GradeTable(name_of(source))
+    with opened(source, language) as files:
+        grids = grids_of(files, mapping, labels or {}, table, on_problem)
+    fill_table(table, grids, mapping, labels or {}, sole_judge, on_problem)
+    return table
+
+
+def name_of(source: AnyPath | Rows) -> str:
+    return source.name if isinstance(source, Rows) else File.at(source).name
+
+
+@contextmanager
+def opened(source: AnyPath | Rows, language: str) -> Iterator[list[File] | Rows]:
+    """Give the files at a path, with any archives unpacked for as long as this lasts."""
+    if isinstance(source, Rows):
+        yield source
+        return
+    with TemporaryDirectory(prefix="seriatim-") as scratch:
+        files = sorted(Walker(Path(scratch), stop).files(source), key=lambda file: file.name)
+        yield [replace(file, language=language) for file in files]
+
+
+def fill_table(
+    table: GradeTable,
+    grids: list[Grid],
+    mapping: Roles,
+    labels: Labels,
+    sole_judge: str = "",
+    on_problem: OnProblem = stop,
+) -> None:
+    labels, table.levels = {GRADE: (), **labels}, mapping.get("levels", ())
+    grids = list(map(plain_answers, grids))
     if sole_judge and mapping.keys().isdisjoint({"judge", "judges", "pattern"}):
         grids = [_judged_by(grid, sole_judge) for grid in grids]
     reader = _Reader(table, labels)
@@ -104,7 +134,6 @@ def read_grade_table(
     asked = [name for each in mapping.get("questions", ()) for name in matching(each, table.questions)]
     if asked and any(each.role == "criterion" for each in table.fields):
         table.questions = list(dict.fromkeys(asked))
-    return table
 
 
 def _judged_by(grid: Grid, judge: str) -> Grid:
@@ -113,27 +142,27 @@ def _judged_by(grid: Grid, judge: str) -> Grid:
     return Grid(grid.where, [*grid.header, "judge"], [(at, [*cells, judge]) for at, cells in grid.rows])
 
 
-def _grids(
-    source: AnyPath | Rows, language: str, known: set[str], table: GradeTable, on_problem: OnProblem
+def grids_of(
+    files: list[File] | Rows, mapping: Roles, labels: Labels, table: GradeTable, on_problem: OnProblem = stop
 ) -> list[Grid]:
-    if isinstance(source, Rows):
-        return [flat_grid(source.name, source.values())]
+    """Read each table whole. Where there are several, each gains a column that says which it is."""
+    if isinstance(files, Rows):
+        return [flat_grid(files.name, files.values())]
+    wanted = (*USUAL_NAMES.values(), *mapping.values(), STATUS_NAMES, [GRADE, *labels])
+    known = {plain_name(name) for names in wanted for name in names}
     grids: list[tuple[str, Grid]] = []
-    others = []
-    with TemporaryDirectory(prefix="seriatim-") as scratch:
-        files = sorted(Walker(Path(scratch), stop).files(source), key=lambda file: file.name)
-        namesakes = Counter(file.base_name for file in files)
-        for file in (replace(each, language=language) for each in files):
-            name = own_name(file.name, namesakes)
-            if len(files) > 1 and not (file.suffix in tables.SUFFIXES or file.suffix.startswith(".json")):
-                others.append(file)
-            elif file.is_json():
-                grids.append((name, flat_grid(file.name, json_values(file, on_problem))))
-            else:
-                for grid in grids_in(file, known, on_problem):
-                    sheet = re.search(r", sheet “(.*)”, row \d+$", grid.where)
-                    label = sheet[1] if sheet and len(files) == 1 else name
-                    grids.append((label, replace(grid, rows=list(grid.rows))))
+    others, namesakes = [], Counter(file.base_name for file in files)
+    for file in files:
+        name = own_name(file.name, namesakes)
+        if len(files) > 1 and not (file.suffix in tables.SUFFIXES or file.suffix.startswith(".json")):
+            others.append(file)
+        elif file.is_json():
+            grids.append((name, flat_grid(file.name, json_values(file, on_problem))))
+        else:
+            for grid in grids_in(file, known, on_problem):
+                sheet = re.search(r", sheet “(.*)”, row \d+$", grid.where)
+                label = sheet[1] if sheet and len(files) == 1 else name
+                grids.append((label, replace(grid, rows=list(grid.rows))))
     note_files(table.notes.append, "not a table", others)
     if len(grids) == 1:
         return [grids[0][1]]
@@ -146,7 +175,11 @@ def _grids(
 def _readable(
     grids: list[Grid], mapping: Roles, labels: Labels, table: GradeTable
 ) -> list[tuple[Grid, Layout, list[GradeColumn]]]:
-    layouts = [(grid, Layout(grid.where, _samples(grid), mapping, labels)) for grid in grids if grid.rows]
+    layouts = [
+        (grid, Layout(grid.where, _samples(grid, table.levels), mapping, labels))
+        for grid in grids
+        if grid.rows
+    ]
     if not layouts:
         raise InputError(f"{table.name}: the table is empty.")
     # Where columns stand for judges, systems or items, or a column names the question, no column is one.
@@ -191,14 +224,19 @@ def _by_names(columns: Sequence[GradeColumn]) -> Groups:
     return [(dict(names), group) for names, group in groups.items()]
 
 
-def _samples(grid: Grid) -> dict[str, list[str]]:
+def _samples(grid: Grid, levels: Sequence[str]) -> dict[str, list[str]]:
     columns = zip(*(cells for _, cells in grid.rows), strict=True)
     distinct = (map(str.strip, dict.fromkeys(cells)) for cells in columns)
     return {
-        name: list(islice((value for value in values if not is_missing(value)), VALUES_SAMPLED))
+        name: list(islice((value for value in values if not _is_blank(value, levels)), VALUES_SAMPLED))
         for name, values in zip(grid.header, distinct, strict=False)
         if name
     }
+
+
+def _is_blank(text: str, levels: Sequence[str]) -> bool:
+    """A level that was declared is an answer, even if it is called “None” or “N/A”."""
+    return is_missing(text) and not any(text.casefold() == level.casefold() for level in levels)
 
 
 class _Reader:
@@ -228,7 +266,7 @@ class _Reader:
             for column in group:
                 question = criterion or column.question
                 self.questions.setdefault(question, False)
-                if not is_missing(text := cells[column.name].strip()):
+                if not _is_blank(text := cells[column.name].strip(), self.table.levels):
                     grades[question] = self._grade(where, column, text)
                     self.questions[question] = True
             if grades:
@@ -238,7 +276,7 @@ class _Reader:
         self,
         where: str,
         given: Mapping[str, str],
-        grades: dict[str, float],
+        grades: dict[str, float | str],
         status: str,
         export: Mapping[str, str],
     ) -> None:
@@ -270,7 +308,7 @@ class _Reader:
             raise InputError(f"{where}: “{role}” is missing or empty.")
         return self.ids[role, text]
 
-    def _grade(self, where: str, column: GradeColumn, text: str) -> float:
+    def _grade(self, where: str, column: GradeColumn, text: str) -> float | str:
         labels = tuple(self.table.levels) or self.labels.get(column.question, ())
         if (grade := grade_in(text, labels)) is None:
             expected = f"a number or one of {', '.join(labels)}" if labels else "a number"

@@ -30,6 +30,9 @@ class Score:
     system: str
     metric: str
     value: float
+    # A study's own export has these too.
+    better: str = ""
+    question: str = ""
 
 
 def read_scores(
@@ -73,4 +76,5 @@ def _scores(metric: str, cells: list[Cell]) -> Iterator[Score]:
             raise row.error(f"{quoted(metric)} must be a number, not {quoted(text)}.")
         if has_points and "," in text:
             raise row.error(f"{quoted(metric)} is {quoted(text)}, but has decimal points in other rows.")
-        yield Score(row.where, row.id(*SET), row.optional_id(*SUMMARY), system, metric, value)
+        meaning = (row.text("better").lower(), row.optional_id("question")) if row.has("better") else ()
+        yield Score(row.where, row.id(*SET), row.optional_id(*SUMMARY), system, metric, value, *meaning)

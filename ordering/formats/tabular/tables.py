@@ -44,6 +44,7 @@ def read_table(file: File, needs: Needs, on_problem: OnProblem = stop) -> Iterat
             tops.append((where, cells))
             if not _lacking(cells, needs):
                 names = [plain_name(cell) for cell in cells]
+                _check_distinct(where, names)
                 for place, row in fitted_rows(where, cells, rows, on_problem):
                     yield Record(place, dict(zip(names, row, strict=True)), cells)
                 found = True
@@ -88,9 +89,8 @@ def _no_header(file: File, tops: list[Row], needs: Needs) -> InputError:
 
 def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: OnProblem) -> Iterator[Row]:
     """The rows under the header at `start`, each with as many cells as it has."""
-    names = [plain_name(cell) for cell in header]
-    if repeated := next((name for name, count in Counter(names).items() if name and count > 1), None):
-        raise InputError(f"{start}: two columns are called {quoted(repeated)}.")
+    names = [cell.strip().casefold() for cell in header]
+    _check_distinct(start, names)
     for where, cells in rows:
         if cells == header or cells == ["```"]:
             continue
@@ -110,6 +110,11 @@ def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: 
                 f"{where}: this row has {len(cells)} cells, but the header has {len(names)}. "
                 "Put text that contains the separator in double quotes."
             )
+
+
+def _check_distinct(where: str, names: list[str]) -> None:
+    if repeated := next((name for name, count in Counter(names).items() if name and count > 1), None):
+        raise InputError(f"{where}: two columns are called {quoted(repeated)}.")
 
 
 def _csv_rows(file: File, delimiter: str) -> Iterator[Row]:

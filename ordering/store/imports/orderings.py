@@ -44,9 +44,7 @@ class OrderingImporter(Importer):
         orderings = read_orderings(
             path,
             self._corpus_summaries,
-            system=self.args["name"],
-            language=self.collection.language,
-            on_note=self.notes.append,
+            **self.reading,
             **{name: self.args[name] for name in READING if self.args.get(name) is not None},
         )
         for batch in in_batches(orderings, ROWS_PER_WRITE):

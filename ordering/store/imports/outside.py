@@ -1,12 +1,13 @@
 """What the imports of outside systems' orderings, texts and scores share."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from ordering.corpus import InputError
 from ordering.models import Ordering, System, SystemText
 from ordering.output.phrases import counted, listed
+from ordering.shuffling import split_mark
 from ordering.store.imports import uploads
 from ordering.store.imports.writing import Writer
 
@@ -20,6 +21,11 @@ class Importer:
         self.makers: set[str] = set()
         self.counts: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.reading = {
+            "language": self.collection.language,
+            "system": self.args["name"],
+            "on_note": self.notes.append,
+        }
 
     def files(self) -> Iterator[Path]:
         with uploads.unpacked(self.writer.job) as paths:
@@ -50,3 +56,8 @@ class Importer:
         if self.counts["skipped"]:
             told.append(f"Skipped {counted(self.counts['skipped'], noun)} that the collection already had.")
         return " ".join([*told, *self.notes[:MOST_NOTES_TOLD]])
+
+
+def unmarked(key: str, known: Container[str]) -> str:
+    """Take the mark off an id, since a system may have been given the shuffled file."""
+    return key if key in known else split_mark(key)[0]

@@ -160,5 +160,6 @@ def _fate(arrival: Arrival) -> str:
     if arrival.is_known:
         return "Already here"
     if arrival.stored:
-        return "New documents" if arrival.new_documents else "New summaries"
+        news = {"New documents": arrival.new_documents, "New summaries": arrival.new_summaries}
+        return next((fate for fate, rows in news.items() if rows), "New title")
     return "New"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from django.db import transaction
 from django.urls import reverse
 
 from ordering import corpus
@@ -39,13 +40,20 @@ class Arrival:
     new_documents: tuple[corpus.Document, ...] = ()
 
     @property
+    def new_title(self) -> str:
+        """The title for a set that is here without one."""
+        return self.given.title if self.stored and not self.stored.title else ""
+
+    @property
     def is_known(self) -> bool:
-        return self.stored is not None and not (self.new_summaries or self.new_documents or self.conflict)
+        news = self.new_summaries, self.new_documents, self.new_title, self.conflict
+        return self.stored is not None and not any(news)
 
 
 def import_part(part: JobPart) -> None:
     added: Counter[str] = Counter()
     notes: list[str] = []
+    titled: list[DocumentSet] = []
     with importing(part) as writer, uploads.unpacked(part.job) as paths:
         for arrivals in read_arrivals(
             part.job, paths, part.job.args.get("mapping", {}), on_note=notes.append
@@ -53,11 +61,19 @@ def import_part(part: JobPart) -> None:
             if conflicts := [arrival.conflict for arrival in arrivals if arrival.conflict]:
                 raise InputError(f"{conflicts[0]} Nothing was imported.")
             added += _store(writer, arrivals)
+            titled += [
+                DocumentSet(id=each.stored.id, title=each.new_title)
+                for each in arrivals
+                if each.stored and each.new_title
+            ]
             writer.progress += share_of_upload(part.job, arrivals)
+        added["title"] = len(titled)
         message = " ".join([_outcome(added), *notes[:MOST_NOTES_TOLD]])
         if untold := len(notes[MOST_NOTES_TOLD:]):
             message += f" A preview, or converting the files, shows {counted(untold, 'more note')}."
-        writer.finish(message, reverse("collection", args=[part.job.collection_id]))
+        with transaction.atomic():
+            DocumentSet.objects.bulk_update(titled, ["title"], batch_size=SETS_PER_BATCH)
+            writer.finish(message, reverse("collection", args=[part.job.collection_id]))
 
 
 def read_arrivals(
@@ -105,8 +121,8 @@ def _arrival(given: corpus.DocumentSet, row: DocumentSet | None) -> Arrival:
         return Arrival(given, None, given.summaries, new_documents=given.documents)
     stored = row.to_corpus()
     new_documents = () if stored.documents else given.documents
-    if not stored.documents:  # Its summaries or its systems' texts came first.
-        stored = replace(stored, documents=given.documents, title=stored.title or given.title)
+    if not (stored.documents and given.documents):  # A set's parts may come apart, in any order.
+        stored = replace(stored, documents=given.documents)
     if difference := next(_differences(given, stored), None):
         conflict = (
             f"The collection already has a set called {given.id} with other content: {difference}. "
@@ -130,7 +146,7 @@ def _differences(given: corpus.DocumentSet, stored: corpus.DocumentSet) -> Itera
     yield from (f"the upload lacks its document {key}" for key in documents)
     summaries = {summary.id: summary for summary in stored.summaries}
     yield from (f"summary {new.id} differs" for new in given.summaries if summaries.get(new.id, new) != new)
-    if given.title != stored.title:
+    if given.title and stored.title and given.title != stored.title:
         yield "its title differs"
 
 
@@ -152,7 +168,7 @@ def _store(writer: Writer, arrivals: list[Arrival]) -> Counter[str]:
 
 
 def _outcome(added: Counter[str]) -> str:
-    amounts = [counted(added[noun], noun) for noun in ("set", "document", "summary") if added[noun]]
+    amounts = [counted(added[noun], noun) for noun in ("set", "document", "summary", "title") if added[noun]]
     message = f"Imported {listed(amounts)}." if amounts else "Nothing was new."
     if added["skipped"]:
         message += f" Skipped {counted(added['skipped'], 'set')} that the collection already had."

@@ -25,6 +25,7 @@ from ordering.store.roster import check_room_for_systems
 from ordering.store.sets import revise
 
 Row = TypeVar("Row", bound=Model)
+Named = TypeVar("Named", DocumentSet, System)
 
 CHARACTERS_PER_WRITE = 200_000
 WAIT_SECONDS = 0.2
@@ -53,6 +54,23 @@ class Writer:
                     row.import_job_id = self.job.id
             with short_write(self.check_claim):
                 type(batch[0])._base_manager.bulk_create(batch)
+
+    def sets_named(self, keys: Iterable[str]) -> dict[str, DocumentSet]:
+        """Find the set for each key. One that is new is made, with no documents."""
+        return self._named(DocumentSet, "key", keys)
+
+    def systems_named(self, names: Iterable[str]) -> dict[str, System]:
+        """Find the system for each name. One that is new is made, as an outside system."""
+        return self._named(System, "name", names)
+
+    def _named(self, model: type[Named], field: str, names: Iterable[str]) -> dict[str, Named]:
+        rows = model.including_hidden.filter(collection=self.collection).only(field)
+        known = {getattr(row, field): row for row in rows}
+        wanted = {
+            name: known.get(name) or model(collection=self.collection, **{field: name}) for name in names
+        }
+        self.create([row for name, row in wanted.items() if name not in known])
+        return wanted
 
     def finish(self, message: str, url: str) -> None:
         """Show all that was written. `message` tells the user what that was, and `url` where it is."""

@@ -8,12 +8,24 @@ import { ask, clone, element, find, findAll, same, say, show, trackHeight } from
  * - `blank(task)`: the answer before anything is done;
  * - `view(task, answer, onChange)`: `{root, hint, aids?, focus, onKey, isReady}`. It edits `answer` in place;
  * - `instructions()`, `keys()` and `exercises()`: its part of the instructions and of the practice;
- * - optionally `step`: the phrase that counts its screens within an assignment.
+ * - optionally `step`: the phrase that counts its screens within an assignment;
+ * - optionally `asked()`: the questions whose controls it shows.
  */
 export const kinds = {};
 
-export function loadKinds(names) {
-  return Promise.all(names.map(async (name) => (kinds[name] ??= await import(`./kinds/${name}.js`))));
+/**
+ * The types of question in use, by name. Each is a module in questions/, which exports
+ * `control(question, chosen, choose)`, and optionally `rubric(question)`, `advice(question)` and a `hint`.
+ */
+export const types = {};
+
+export const loadTypes = (questions) =>
+  Promise.all(questions.map(async ({ type }) => (types[type] ??= await import(`./questions/${type}.js`))));
+
+export async function loadKinds(names) {
+  const load = async (name) => (kinds[name] ??= await import(`./kinds/${name}.js`));
+  const loaded = await Promise.all(names.map(load));
+  await loadTypes(loaded.flatMap((kind) => kind.asked?.() ?? []));
 }
 
 function startingAnswer(task) {

@@ -15,7 +15,7 @@ import {
   show,
   showProgress,
 } from "./page.js";
-import { TaskScreen, kinds } from "./task.js";
+import { TaskScreen, kinds, loadTypes, types } from "./task.js";
 
 /** The kinds of task that this participant can be given. */
 export const ownKinds = [
@@ -92,22 +92,16 @@ async function sendConsent(agree) {
 
 async function askQuestionnaire() {
   const screen = clone("questionnaire");
-  const controls = page.questionnaire.map(({ options }) => {
-    if (!options.length) return element("input", { maxlength: 200, dir: "auto" });
-    const choices = options.map((value) => element("option", { value }, value));
-    return element("select", element("option", { value: "" }, say("no_answer")), choices);
-  });
-  const labelled = page.questionnaire.map(({ prompt }, index) =>
-    element("label", element("span", prompt), controls[index]),
-  );
-  find(".stack", screen).append(...labelled);
+  const replies = {};
+  await loadTypes(page.questionnaire);
+  for (const question of page.questionnaire) {
+    const control = types[question.type].control(question, undefined, (reply) => (replies[question.key] = reply));
+    find(".stack", screen).append(element("label", element("span", question.prompt), control));
+  }
   const answered = pressed(screen);
   find("h2", screen).focus();
   await answered;
-  store.set(
-    "background",
-    Object.fromEntries(page.questionnaire.map(({ prompt }, index) => [prompt, controls[index].value.trim()])),
-  );
+  store.set("background", replies);
 }
 
 function showFeedback(root, { agrees, verdict, solution = [], explanation }) {
@@ -177,10 +171,4 @@ export async function introduce() {
 }
 
 /** What the server is told when it is first asked for work. */
-export function firstRequest() {
-  const given = store.get("background") ?? {};
-  return {
-    background: page.questionnaire.map(({ prompt }) => given[prompt] ?? ""),
-    practised: page.practice,
-  };
-}
+export const firstRequest = () => ({ background: store.get("background") ?? {}, practised: page.practice });

@@ -4,11 +4,10 @@ from itertools import pairwise
 import pytest
 
 from grading.design import studies
-from grading.design.items import balanced_sequence
 from grading.design.workload import workload_of
-from grading.models import Answer, Item, Kind
+from grading.kinds.sequences import balanced_sequence
+from grading.models import Answer, Item
 from grading.work.assignments import next_work
-from grading.work.kinds import JUDGING_KINDS
 from grading.work.simulation import simulate
 from ordering.corpus import InputError
 from tests.factories import hand_out, make_participant, make_study, make_summary, make_system, make_writer
@@ -53,7 +52,7 @@ def test_a_system_added_before_grading_joins_the_block(collection):
     study = make_study(collection, sets=1, controls=False)
     study.systems.add(make_system(collection, "gamma", study.summaries.all()))
     studies.update_work(study)
-    assert study.blocks.get(kind=Kind.GRADE).items.count() == 3
+    assert study.blocks.get(kind="grade").items.count() == 3
 
 
 def test_a_system_added_later_changes_nothing_that_was_graded(collection):
@@ -98,7 +97,7 @@ def test_a_sample_of_summaries_spreads_over_the_sets(collection):
 
 def test_the_workload_is_the_work_that_is_then_done(collection):
     study = make_study(collection, sets=2, opened=False)
-    workload = workload_of(study, JUDGING_KINDS["grade"])
+    workload = workload_of(study)
     studies.open_study(study)
     for _ in range(workload.judges):
         simulate(make_participant(study))
@@ -113,11 +112,27 @@ def test_the_workload_leaves_out_summaries_that_nobody_will_see(collection):
     design = {"systems": [], "annotators_per_summary": 0, "opened": False}
     study = make_study(collection, sets=2, summaries_per_set=3, **design)
     study.systems.add(make_writer(collection, "mine", collection.sets.all()))
-    workload = workload_of(study, JUDGING_KINDS["grade"])
+    workload = workload_of(study)
     assert (workload.summaries, workload.incomplete_summaries) == (2, 0)
 
 
 def test_references_made_after_opening_add_nothing_to_the_workload(collection):
     study = study_of(collection, make_summary(collection, reference=False), {"a": [5, 4, 3, 2, 1, 0]})
     simulate(make_participant(study, annotates=True))
-    assert workload_of(study, JUDGING_KINDS["grade"]).judgements == 2 * study.judges_per_summary
+    assert workload_of(study).judgements == 2 * study.judges_per_summary
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_the_random_control_is_never_the_reference(collection, size):
+    sentences = ["First.", "Second.", "Third."][:size]
+    summaries = [
+        make_summary(collection, f"set{n}", texts=[f"{n} {each}" for each in sentences]) for n in range(20)
+    ]
+    study = make_study(collection, sets=0, systems=[], opened=False)
+    study.summaries.set(summaries)
+    study.systems.set([make_system(collection, "ro", summaries)])
+    study.systems.update(method="ro")
+    studies.open_study(study)
+    controls = Item.objects.filter(random_control=True).values_list("order", flat=True)
+    assert len(controls) == 20
+    assert list(range(size)) not in controls

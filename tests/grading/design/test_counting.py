@@ -9,7 +9,6 @@ from grading.people import removal
 from grading.people.activity import activity_of
 from grading.people.participants import set_excluded
 from grading.report.load.study import study_data
-from grading.work.kinds import JUDGING_KINDS
 from grading.work.progress import study_progress
 from grading.work.simulation import simulate
 from ordering.models import Ordering, Source
@@ -41,7 +40,7 @@ def test_excluding_including_and_excluding_again_leaves_their_answers_out_and_sa
     set_excluded(first, True)
     data = study_data(study)
     assert (data.tally["grade", "excluded"], data.tally["grade", "counted"]) == (4, 4)
-    assert len(data.grades["grade"].values) == 8
+    assert len(data.judgements) == 8
 
 
 @pytest.mark.parametrize("opening", ["exclusion", "erasure", "a higher cap"])
@@ -109,7 +108,7 @@ def test_an_annotators_order_leaves_with_them(collection, leave):
     assert order not in Item.objects.filter(block__study=study).values_list("order", flat=True)
     assert hand_out(make_participant(study)).tasks.filter(kind="grade").count() == 2
     data = study_data(study)
-    assert (len(data.items), len(data.grades["grade"].values), data.tally["grade", "retracted"]) == (2, 4, 2)
+    assert (len(data.items), len(data.judgements), data.tally["grade", "retracted"]) == (2, 4, 2)
     assert len(exported(study, "answers")) == Answer.objects.of_study(study).count() == 8
 
 
@@ -119,7 +118,7 @@ def test_a_late_system_adds_no_repairs_and_no_summaries(collection):
     study.systems.add(make_system(collection, "late", study.summaries.all(), [1, 0, 2, 3, 4, 5]))
     studies.update_work(study)
     simulate(judge)
-    data, workload = study_data(study), workload_of(study, JUDGING_KINDS["grade"])
+    data, workload = study_data(study), workload_of(study)
     assert (len(data.repairs), len(data.summaries), activity_of(study)[0].summaries) == (2, 2, 2)
     assert (workload.repairs, workload.judgements) == (2, data.tally["grade", "counted"])
     assert {data.systems[item.systems[0]] for item in data.items if item.late} == {"late"}
@@ -129,7 +128,7 @@ def test_a_late_system_adds_no_repairs_and_no_summaries(collection):
 def test_as_many_judges_as_the_draft_promises_fill_every_place(collection, summaries, cap, quota):
     design = {"judges_per_summary": cap, "quota": quota, "controls": False, "repairs": False}
     study = make_study(collection, sets=summaries, systems="a", annotators_per_summary=0, **design)
-    judges = [make_participant(study) for _ in range(workload_of(study, JUDGING_KINDS["grade"]).judges)]
+    judges = [make_participant(study) for _ in range(workload_of(study).judges)]
     chance = random.Random(summaries)
     while judges:
         # The earlier a judge came, the faster they work.

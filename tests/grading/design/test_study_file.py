@@ -5,8 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from grading.design import creation, study_file
 from grading.models import Study
-from tests.factories import make_summary, make_system
+from ordering.models import DocumentSet
+from tests.factories import make_summary, make_system, make_writer
 
 FILE = """\
 annotators = 0
@@ -90,7 +92,9 @@ def test_every_setting_is_optional(create, content, keys):
         ("range = [0, 100]", "", "either levels or a range"),
         ("[0, 100]", "[100, 0]", "must rise"),
         ("[0, 100]", "[0, inf]", "must rise"),
-        pytest.param("[0, 100]", f"[0, {10**400}]", "must rise", id="a vast range"),
+        pytest.param(
+            "[0, 100]", f"[0, {10**400}]", "range: Input should be a valid number", id="a vast range"
+        ),
         ("First language?", "First\\u0000language?", "questionnaire 1 prompt"),
         (', "Partly", "Mostly", "Fully"', "", "2 to 11 levels"),
         ('"effort"', '"Fluency"', "Two questions"),
@@ -119,3 +123,13 @@ def test_the_page_takes_the_file_and_gives_it_back(create, collection, owner_cli
     )
     downloaded = tomllib.loads(owner_client.get(reverse("study_file", args=[Study.objects.get().id])).text)
     assert (downloaded["judges"], downloaded["systems"], len(downloaded["question"])) == (4, ["alpha"], 2)
+
+
+def test_a_study_of_texts_keeps_its_sets_when_they_gain_summaries(collection):
+    sets = [DocumentSet.objects.create(collection=collection, key=key) for key in ("fire", "flood")]
+    make_writer(collection, "mine", sets)
+    study = creation.create(collection, study_file.StudyFile(), {"name": "Texts"})
+    make_summary(collection, "fire"), make_summary(collection, "flood")
+    file = study_file.StudyFile.model_validate(tomllib.loads(study_file.dump(study)))
+    assert file.summaries == ["fire", "flood"]
+    assert set(creation.create(collection, file, {"name": "Again"}).sets.all()) == set(sets)

@@ -5,10 +5,10 @@ from django.conf import settings
 from django.test import Client
 from django.urls import reverse
 
-from grading.design.questions import Question
 from grading.design.wording import DEFAULTS, direction_of, wording_of
 from grading.models import Study
 from ordering.models import Collection
+from tests.factories import question
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_an_untranslated_phrase_keeps_its_direction_on_a_mirrored_page():
 
 
 def test_a_study_with_its_own_questions_is_not_said_to_be_about_order(owner_client, study):
-    study.ask([Question("fluency", "Fluency", "How fluent is it?", ("Not", "Very"))])
+    study.ask([question("fluency", "Fluency", "How fluent is it?", ("Not", "Very"))])
     study.save()
     assert "only the order differs" not in owner_client.get(reverse("study_wording", args=[study.id])).text
     assert wording_of(study)["grade_heading"] == "Grade a text"

@@ -7,6 +7,7 @@ from grading.work.simulation import simulate
 from ordering.models import Collection, Ordering, Source
 from tests.factories import make_participant, make_study
 from tests.grading.report.reading import agreement, download, report_of
+from tests.grading.work.acting import exported
 from tests.uploads import lines, news
 
 pytestmark = pytest.mark.django_db
@@ -47,7 +48,7 @@ def test_all_four_kinds(run):
     )
 
     assert set(Ordering.objects.values_list("source", flat=True)) == set(Source)
-    assert Study.objects.get().blocks.get().items.get().order == [1, 0, 2]
+    assert [row["order"] for row in exported(Study.objects.get(), "items")] == [[1, 0, 2]]
 
 
 @pytest.mark.parametrize(
@@ -155,5 +156,6 @@ def test_a_models_grades_alone_join_a_study_that_is_there(run, collection):
     after = report_of(Study.objects.get())
     assert after["tables"]["means"] == before["tables"]["means"]
     assert [row["metric"] for row in after["tables"]["tracking_automatic"]] == ["gpt (model)"]
-    with pytest.raises(CommandError, match="has already graded alpha"):
-        run(*options, name="g.csv", text=text)
+    assert "Nothing was new" in run(*options, name="g.csv", text=text)
+    with pytest.raises(CommandError, match="alpha already has another gpt"):
+        run(*options, name="g.csv", text=text.replace("alpha,1", "alpha,2"))

@@ -8,6 +8,7 @@ from grading.report.load.study import study_data
 from ordering.jobs import worker
 from ordering.models import DocumentSet, Summary, System
 from tests.factories import make_summary, make_system
+from tests.grading.work.acting import exported
 from tests.uploads import decide, lines, news, sent, submit, upload
 
 TABLE = """set,system,judge,grade,q5
@@ -76,7 +77,7 @@ def test_the_report_works_without_the_texts(send, owner_client):
     worker.drain()
 
     assert "theirs" in owner_client.get(url, follow=True).text
-    assert sorted(study_data(Study.objects.get()).grades["grade"].values) == [1, 2, 3, 4]
+    assert sorted(each.values["grade"] for each in study_data(Study.objects.get()).judgements) == [1, 2, 3, 4]
 
 
 def test_grades_find_the_summary_that_their_systems_ordered(send, collection):
@@ -84,19 +85,22 @@ def test_grades_find_the_summary_that_their_systems_ordered(send, collection):
     ordered = make_summary(collection, "flood", "B")
     make_system(collection, "mine", [ordered], order=[5, 4, 3, 2, 1, 0])
 
-    assert "The text of 1 summary was not found" in send().text
-    assert Item.objects.get(block__summary=ordered, credits__system__name="mine").order == [5, 4, 3, 2, 1, 0]
+    assert "The collection lacks 2 of these texts" in send().text
+    items = {(row["set"], *row["systems"]): row for row in exported(Study.objects.get(), "items")}
+    assert (items["flood", "mine"]["summary"], items["flood", "mine"]["order"]) == ("B", [5, 4, 3, 2, 1, 0])
+    assert items["flood", "mine"]["text"].splitlines() == ordered.texts[::-1]
 
 
-def test_placeholders_do_not_show_and_do_not_stand_in_the_way(send, owner_client, collection):
+def test_sets_that_only_grades_name_take_their_documents_later(send, owner_client, collection):
     send()
     send(name="Again")
-    assert not DocumentSet.objects.exists()
-    assert Summary.including_hidden.count() == 2
+    assert sorted(DocumentSet.objects.values_list("key", flat=True)) == ["fire", "flood"]
+    assert not Summary.including_hidden.exists()
 
-    upload(owner_client, collection, uploads=sent("news.jsonl", lines(news("flood"))))
+    upload(owner_client, collection, uploads=sent("news.jsonl", lines(news("flood", title="A flood"))))
 
-    assert "Imported 1 set" in decide(owner_client).text
+    assert "Imported 2 documents, 1 summary and 1 title" in decide(owner_client).text
+    assert DocumentSet.objects.get(key="flood").title == "A flood"
 
 
 def test_a_studys_own_export_keeps_shared_items_controls_repeats_and_exclusions(send):
@@ -127,7 +131,7 @@ def test_other_columns_and_a_five_point_scale(send):
     assert answers() == {("flood", "mine", "first", None, 5)}
 
 
-def test_judges_who_were_asked_only_about_grammar_are_not_flagged_as_uniform(send):
+def test_a_judge_whose_answers_vary_is_not_flagged_as_uniform(send):
     send(
         "set,system,judge,grade\n" + "".join(f"s{n},mine,first,{n % 5 + 1}\n" for n in range(15)),
         told={"column:grade": "q1"},

@@ -7,6 +7,7 @@ from grading.models import Study
 from grading.report.load.study import study_data
 from ordering.forms import mapping
 from ordering.models import Job
+from tests.grading.report.reading import report_of
 from tests.uploads import sent, submit, upload
 
 WIDE = "set,system,ann,bo\nd1,mine,4,3\nd1,theirs,2,1\n"
@@ -49,7 +50,7 @@ def test_the_page_asks_for_a_scale_without_naming_an_option(preview, tell):
 
     tell(**{"scale:effort": "0 to 100", "better:effort": "lower", "scale:flow": "1-7", "primary": "flow"})
     job = Job.objects.get()
-    questions = read_data(job).questions
+    questions = read_data(job)[0].questions
     assert [(key, each.highest, each.better) for key, each in questions.items()] == [
         ("flow", 7, "higher"),
         ("effort", 100, "lower"),
@@ -67,7 +68,29 @@ def test_the_page_asks_whether_ranks_are_ranks(preview, owner_client):
 
     page = submit(owner_client, reverse("job_again", args=[Job.objects.get().id]), choice="--ranks")
     assert page.context["preview"].can_be_imported
-    assert read_data(Job.objects.get()).ranks
+    assert read_data(Job.objects.get())[0].task == "rank"
+
+
+WITH_A_MODEL = "set,system,judge,grade\nd1,mine,ann,3\nd1,theirs,ann,2\nd1,mine,gpt,1\nd1,theirs,gpt,4\n"
+
+
+def test_the_page_marks_a_judge_as_a_model_before_or_after_the_import(preview, tell, owner_client):
+    preview(WITH_A_MODEL)
+    tell(models=["gpt"])
+    tell(models=["gpt"])
+    study = Study.objects.get()
+    assert report_of(study)["ranking"] == ["mine", "theirs"]
+    address = reverse("change_participant", args=[study.participants.get(kind="model").id])
+    for action, ranking in (("person", ["theirs", "mine"]), ("model", ["mine", "theirs"])):
+        owner_client.post(address, {"action": action})
+        assert report_of(study)["ranking"] == ranking
+
+
+def test_the_page_takes_a_models_grades_that_name_no_judge(preview, tell):
+    preview("set,system,grade\nd1,mine,3\nd1,theirs,2\n")
+    tell(model="gpt")
+    assert "Imported 2 grades by gpt (model)" in tell(models=["gpt"]).text
+    assert not Study.objects.exists()
 
 
 def test_rejected_work_is_told(preview):
@@ -87,9 +110,7 @@ def test_the_command_says_which_question_a_column_answers(owner, tmp_path, colum
     (tmp_path / "a.csv").write_text(f"set,system,expert,{columns}\nd1,mine,a,{cells}\n")
     call_command("import", tmp_path / "a.csv", "--kind=grades", "--judge=expert", *options)
 
-    assert {key: each.values.tolist() for key, each in study_data(Study.objects.get()).grades.items()} == {
-        "q5": [5]
-    }
+    assert [each.values for each in study_data(Study.objects.get()).judgements] == [{"q5": 5}]
 
 
 def test_columns_past_those_that_the_form_offers_keep_their_roles(preview, tell, monkeypatch):

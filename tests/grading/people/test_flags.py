@@ -7,6 +7,7 @@ from grading.models import Answer
 from grading.people import flags
 from grading.people.activity import activity_of
 from grading.people.flags import Conduct, flags_of
+from grading.questions.ready import DUC
 from grading.work.simulation import simulate
 from tests.factories import make_participant, make_study
 
@@ -21,7 +22,12 @@ def simulated_judge(chance, blocks, *, attentive=True):
     grades = felt.round().clip(1, 4) if attentive else chance.integers(1, 5, quality.shape)
     ms = 40_000 * chance.lognormal(0, 0.4) * chance.lognormal(0, 0.5, grades.size)
     rushed = int((ms < 200 * flags.FASTEST_MS_PER_WORD).sum())
-    return Conduct(list(grades[:, 0] - grades[:, 1]), grades.size, rushed, grades.size, np.ptp(grades) > 0)
+    # Shuffling spoils nothing on the further questions, and very little on the last.
+    others = chance.normal([0, 0, 0.15], 0.85, (blocks, 3)).round()
+    gaps = [
+        dict(enumerate([*own, gap])) for own, gap in zip(others, grades[:, 0] - grades[:, 1], strict=True)
+    ]
+    return Conduct(grades.size, rushed, grades.size, dict.fromkeys(range(4), np.ptp(grades) > 0), gaps)
 
 
 @pytest.mark.parametrize("blocks", [1, 3, 5, 6, 8, 12, 30])
@@ -29,6 +35,21 @@ def test_honest_judges_are_flagged_under_five_percent_of_the_time(blocks):
     chance = np.random.default_rng(blocks)
     flagged = flags_of({judge: simulated_judge(chance, blocks) for judge in range(1000)})
     assert np.mean([bool(found) for found in flagged.values()]) < 0.05
+
+
+@pytest.mark.parametrize("blocks", [5, 8, 30])
+def test_honest_judges_on_a_small_panel_are_flagged_under_five_percent_of_the_time(blocks):
+    chance = np.random.default_rng(blocks)
+    panels = [flags_of({judge: simulated_judge(chance, blocks) for judge in range(3)}) for _ in range(300)]
+    assert np.mean([bool(found) for panel in panels for found in panel.values()]) < 0.05
+
+
+@pytest.mark.parametrize("asked", [DUC, DUC[:1]], ids=["grammar first", "grammar alone"])
+def test_a_question_that_shuffling_does_not_touch_flags_nobody(collection, asked):
+    study = make_study(collection, sets=6, questions=[each.as_json() for each in asked])
+    for _ in range(3):
+        simulate(make_participant(study))
+    assert [row.flags for row in activity_of(study)] == [[], [], []]
 
 
 def test_most_random_clickers_are_flagged():

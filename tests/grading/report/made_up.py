@@ -6,11 +6,29 @@ from itertools import combinations
 
 import numpy as np
 
-from grading.design.questions import QUESTIONS, Question
-from grading.report.answers import choices_from, ranks_from, ratings_by_question
+from grading.measures.data import Design, Item, Person, StudyData, Summary
+from grading.questions.ready import QUESTIONS
 from grading.report.assemble import assemble_report
-from grading.report.data import Design, Item, Person, StudyData, Summary, Task
 from grading.report.writers.json import report_json
+from grading.terms import Judgement
+from tests.factories import question
+
+
+def grades_from(rows, **more):
+    """From rows of item, judge and grade."""
+    return [Judgement(judge, [item], {"grade": grade}, **more) for item, judge, grade in rows]
+
+
+def ranks_from(screens, **more):
+    """From each screen's judge, and its items with the best first."""
+    return [
+        Judgement(judge, list(items), {"grade": range(1, len(items) + 1)}, **more) for judge, items in screens
+    ]
+
+
+def choices_from(rows, **more):
+    """From rows of first item, second item, judge and choice."""
+    return [Judgement(judge, pair, {"grade": choice}, **more) for *pair, judge, choice in rows]
 
 
 def made_up(task="grade", *, systems=("good", "fair", "bad"), sets=12, judges=6, noise=0.5, **changes):
@@ -25,37 +43,35 @@ def made_up(task="grade", *, systems=("good", "fair", "bad"), sets=12, judges=6,
     screens = [
         (summary * size, judge, felt[summary, judge]) for summary in range(sets) for judge in range(judges)
     ]
-    questions = {"grade": QUESTIONS["grade"] if task == "grade" else Question("grade", "Coherence", "Which?")}
+    questions = {"grade": QUESTIONS["grade"] if task == "grade" else question("grade", "Coherence", "Which?")}
     if task == "grade":
         rows = [
             (start + place, judge, np.clip(round(value), 1, 4))
             for start, judge, values in screens
             for place, value in enumerate(values)
         ]
-        answers = {"grades": ratings_by_question(np.array(rows, float).reshape(-1, 3), questions)}
+        judgements = grades_from(rows)
     elif task == "rank":
-        answers = {
-            "ranks": {"grade": ranks_from((judge, start + (-own).argsort()) for start, judge, own in screens)}
-        }
+        judgements = ranks_from((judge, start + (-own).argsort()) for start, judge, own in screens)
     else:
-        rows = [
+        judgements = choices_from(
             (start + first, start + second, judge, np.sign(round(own[second] - own[first])))
             for start, judge, own in screens
             for first, second in combinations(rng.permutation(size), 2)
-        ]
-        answers = {"choices": {"grade": choices_from(rows)}}
+        )
     usual = {
         "name": "Made up",
-        "task": Task(task),
+        "task": task,
         "questions": questions,
         "summaries": [Summary(f"set{number}", "") for number in range(sets)],
         "systems": list(systems),
         "items": items,
         "people": [Person(f"P{number}") for number in range(judges)],
+        "judgements": judgements,
         "tally": Counter(),
         "design": Design(0, judges),
     }
-    return StudyData(**usual | answers | changes)
+    return StudyData(**usual | changes)
 
 
 def as_json(data):

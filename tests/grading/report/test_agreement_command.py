@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
+from grading.report.files import quick_files
+from grading.report.load.table import table_report
 from tests.grading.report.reading import agreement
 from tests.needs import real_data
 
@@ -46,7 +48,7 @@ def test_other_columns_and_scales_can_be_named(table):
 def test_high_raw_agreement_with_low_alpha_is_explained(table):
     report = agreement(table("item,judge,grade", *two_judges(*[(4, 4)] * 118, *[(4, 3)] * 5, *[(3, 4)] * 2)))
     assert report["agreement"]["grade"]["cohen_kappa"]["value"] == pytest.approx(-0.023, abs=5e-4)
-    assert "agree 94% of the time, but 97% of the grades are “Perfect”" in report["findings"][0]["detail"]
+    assert "agree 94% of the time, but 97% of the grades are “4”" in report["findings"][0]["detail"]
 
 
 def test_a_difference_that_only_these_judges_show_is_called_that(table):
@@ -112,6 +114,33 @@ def test_real_tables():
     assert multiling["counts"]["sets"] == 10
 
 
-def test_the_share_at_a_level_or_better_follows_a_scale_from_zero(table):
-    report = agreement(table("item,judge,grade", *two_judges((0, 1), (2, 3))), "--scale", "0-3")
-    assert report["tables"]["means"][0]["acceptable_or_better"]["value"] == 0.5
+def test_plain_numbers_get_no_names_and_no_citation(table):
+    report = table_report(table("item,judge,grade,q1", "1,a,1,5", "1,b,2,5", "2,a,3,4", "2,b,4,1"))
+    written = " ".join(str(text) for _, text in quick_files(report))
+    assert not [
+        word for word in ("cceptable", "Perfect", "Grammaticality", "Very Good", "Yue") if word in written
+    ]
+
+
+def test_worded_grades_keep_their_names_on_a_scale_from_zero(table):
+    rows = two_judges(("Unacceptable", "Poor"), ("Acceptable", 3))
+    [means] = agreement(table("item,judge,grade", *rows), "--scale", "0-3")["tables"]["means"]
+    assert (means["grade"]["value"], means["acceptable_or_better"]["value"]) == (1.5, 0.5)
+
+
+def test_a_declared_level_called_none_is_an_answer():
+    options = ["--question", "errors", "--map", "levels=None,Minor,Major", "--better", "lower"]
+    report = agreement(real_data("cases/judgments/level-called-none.csv"), *options)
+    assert (report["counts"]["grades"], report["ranking"][0]) == (120, "good")
+
+
+def test_an_earlier_export_keeps_its_first_question_whatever_it_is_called():
+    report = agreement(real_data("cases/judgments/own-export.csv"), "--scale", "1-4")
+    assert list(report["agreement"]) == ["sentence_order", "fluency"]
+
+
+def test_uneven_values_count_by_their_distances(table):
+    given = np.array([(0, 0), (0, 1), (1, 1), (1, 5), (5, 5), (0, 5), (5, 5)])
+    path = table("item,judge,grade", *two_judges(*given))
+    found = agreement(path, "--map", "levels=0,1,5")["agreement"]["grade"]["krippendorff_alpha_interval"]
+    assert found["value"] == pytest.approx(krippendorff.alpha(given.T, level_of_measurement="interval"))

@@ -8,9 +8,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from python_calamine import CalamineWorkbook
 
-from grading.design.questions import COMPARISON
-from grading.models import Answer, Kind
+from grading.models import Answer
 from grading.people.participants import set_excluded
+from grading.questions.ready import COMPARISON
 from grading.report import files
 from grading.report.assemble import assemble_report
 from grading.report.load.study import study_data
@@ -37,7 +37,7 @@ def awkward(answered):
     DocumentSet.objects.filter(key="set0").update(key="-2+3")
     answered.participants.update(label="A private note")
     answered.participants.filter(pseudonym="P001").update(worker_id="worker-77", kind="simulated")
-    first = Answer.objects.filter(task__kind=Kind.GRADE).earliest("id")
+    first = Answer.objects.filter(task__kind="grade").earliest("id")
     Answer.objects.filter(id=first.id).update(comment=MARKUP)
     Answer.objects.create(
         task=first.task, revision=1, values={"grade": 2, "q1": 3, "q4": 4, "q5": 5}, comment=COMMENT, ms=1234
@@ -127,20 +127,27 @@ def test_only_the_key_says_who_is_who(owner_client, awkward):
 
 @pytest.mark.parametrize("name", ["grades.csv", "answers.csv"])
 def test_agreement_on_a_studys_own_export_gives_the_same_numbers(owner_client, awkward, tmp_path, name):
-    awkward.participants.update(worker_id="")  # A table cannot say that its few judges were a crowd.
     twin = System.objects.create(collection=awkward.collection, name="twin")
     for credit in System.objects.get(name="gamma").credits.all():
         twin.credits.create(item=credit.item)
-    graded = Answer.objects.filter(task__kind=Kind.GRADE, task__repeat=False).latest("id").task
-    repeat = graded.assignment.tasks.create(kind=Kind.GRADE, position=99, item=graded.item, repeat=True)
+    graded = Answer.objects.filter(task__kind="grade", task__repeat=False).latest("id").task
+    repeat = graded.assignment.tasks.create(kind="grade", position=99, item=graded.item, repeat=True)
     repeat.answers.create(values={"grade": 4, "q1": 1, "q4": 1, "q5": 1})
     set_excluded(awkward.participants.get(pseudonym="P002"), True)
     (tmp_path / name).write_bytes(download(owner_client, awkward, f"raw/{name}"))
     exported, original = agreement(tmp_path / name), report_of(awkward)
     assert exported["agreement"] == original["agreement"]
     assert exported["simulated"]
-    for table in ("means", "distribution", "comparisons", "agreement", "repeats", "judges", "judge_pairs"):
+    # A table alone has its levels' values, but not their names.
+    original["tables"]["means"] = [
+        {key: cell for key, cell in row.items() if key != "acceptable_or_better"}
+        for row in original["tables"]["means"]
+    ]
+    for table in ("means", "distribution", "comparisons", "judges", "judge_pairs"):
         assert exported["tables"][table] == original["tables"][table]
+    for table in ("agreement", "repeats"):
+        for ours, theirs in zip(exported["tables"][table], original["tables"][table], strict=True):
+            assert ours | {"question": ""} == theirs | {"question": ""}
     assert exported["tables"]["comparisons_with_excluded"] == original["tables"]["comparisons_with_excluded"]
 
 
@@ -151,7 +158,7 @@ def test_exported_references_read_back(owner_client, awkward, tmp_path):
         return [summary.to_corpus() for summary in Summary.objects.filter(document_set__key=key)]
 
     read = [list(ordering.order) for ordering in read_orderings(tmp_path / "references.csv", summaries_of)]
-    assert read == [answer.order for answer in Answer.objects.filter(task__kind=Kind.ORDER).order_by("id")]
+    assert read == [answer.order for answer in Answer.objects.filter(task__kind="order").order_by("id")]
 
 
 def test_the_command_prints_what_the_page_downloads(owner_client, answered, tmp_path):

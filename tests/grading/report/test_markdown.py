@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from grading.design.questions import Question
+from grading.measures.data import Design
 from grading.report.assemble import assemble_report
-from grading.report.data import Design
 from grading.report.files import WHOLE_REPORT
 from grading.report.writers.text import report_text
 from seriatim.results import Agreement
+from tests.factories import question
 from tests.grading.report.made_up import made_up
 from tests.rendering import EVERY_SAMPLE, assert_stays_text, rendered
 
@@ -21,7 +21,7 @@ def report_with(text, task="grade"):
     scale = {"levels": names, "meanings": names} if task == "grade" else {}
     design = Design(0, 6, wording={text: f"{text}\n\n{text}"}, facts={"payment": text, "language": text})
     data = made_up(task, systems=names[:3], sets=6, name=text, design=design)
-    return assemble_report(replace(data, questions={"grade": Question("grade", text, text, **scale)}))
+    return assemble_report(replace(data, questions={"grade": question("grade", text, text, **scale)}))
 
 
 @pytest.mark.parametrize("task", ["grade", "rank", "pair"])

@@ -6,7 +6,7 @@ import pytest
 
 from grading.design import rules
 from grading.design.studies import open_study
-from grading.models import Answer, Assignment, AssignmentState, Kind, Study
+from grading.models import Answer, Assignment, AssignmentState, Study
 from grading.people.participants import set_excluded
 from grading.report import files
 from grading.report.assemble import assemble_report
@@ -53,7 +53,7 @@ def test_every_stage_gives_every_format(collection, design, people, says):
 
 
 def test_headline_agreement_leaves_out_controls_and_repeats(answered):
-    grades = Answer.objects.filter(task__kind=Kind.GRADE, task__repeat=False).order_by("task__item")
+    grades = Answer.objects.filter(task__kind="grade", task__repeat=False).order_by("task__item")
 
     def alpha(answers):
         matrix = np.reshape(answers.values_list("values__grade", flat=True), (-1, 3))
@@ -99,7 +99,7 @@ def test_results_come_with_and_without_the_excluded(answered):
 
 
 def test_every_answer_is_accounted_for(answered):
-    first, second, third = Assignment.objects.filter(block__kind=Kind.ORDER).order_by("id")[:3]
+    first, second, third = Assignment.objects.filter(block__kind="order").order_by("id")[:3]
     Assignment.objects.filter(id=first.id).update(state=AssignmentState.OPEN, finished_by=None)
     Assignment.objects.filter(id=second.id).update(state=AssignmentState.ABANDONED, finished_by=None)
     Answer.objects.create(task=third.tasks.get(), revision=1, skipped=True, comment="Garbled")
@@ -149,7 +149,7 @@ def test_too_few_sets_are_named_as_the_reason_for_no_verdict(collection):
 
 def test_the_methods_paragraph_gives_what_was_reached(answered):
     answered.annotators_per_summary = 4
-    Answer.objects.filter(task__kind=Kind.ORDER).latest("id").delete()
+    Answer.objects.filter(task__kind="order").latest("id").delete()
     set_excluded(answered.participants.get(pseudonym="P001"), True)
     methods = report_of(answered)["methods"]
     assert "from 2 annotators, 1 to 2 (mean 1.8) for each of 6 summaries." in methods
@@ -185,7 +185,7 @@ def test_a_rewording_halfway_is_on_record(collection):
         "version 1 of 2\n\n> First.\n\n## Grade instructions, version 2 of 2\n\n> Second."
         in report.protocol["protocol.md"]
     )
-    assert "4. Perfect: No reordering would improve it." in report.protocol["protocol.md"]
+    assert "4 is Perfect: No reordering would improve it." in report.protocol["protocol.md"]
 
 
 def test_sources_are_mentioned_only_where_the_sets_have_any(answered):
@@ -222,7 +222,7 @@ def test_a_score_follows_its_text_in_a_set_of_several_summaries(collection):
     Score.objects.create(system=writer, document_set=summaries[0].document_set, metric="rouge", value=0.4)
     data = study_data(study_of(collection, summaries, [writer]))
     judged = next(item.summary for item in data.items if item.own_text)
-    assert data.scores["rouge"][0, judged] == np.nansum(data.scores["rouge"]) == 0.4
+    assert data.scorers[0].values[0, judged] == np.nansum(data.scorers[0].values) == 0.4
 
 
 def test_simulated_answers_are_marked_in_every_file(answered):

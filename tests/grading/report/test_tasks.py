@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
+from grading.measures.data import Design, Item, Person, Scorer
 from grading.report import files
-from grading.report.answers import choices_from, ranks_from
 from grading.report.assemble import assemble_report
-from grading.report.data import Design, Item, Person, PersonKind
 from grading.report.load.table import table_report
+from grading.terms import ParticipantKind
 from ordering.corpus import InputError
 from ordering.formats.tabular.grids import Rows
-from tests.grading.report.made_up import as_json, made_up
+from tests.grading.report.made_up import as_json, choices_from, made_up, ranks_from
 from tests.grading.report.reading import agreement, by_name
 from tests.needs import real_data
 
@@ -67,16 +67,19 @@ def test_every_task_gives_every_format_with_however_little(task, size):
 def test_any_scraps_of_a_study_give_a_report(task, seed):
     rng = np.random.default_rng(seed)
     sets, judges, noise = int(rng.choice([2, 3, 7])), int(rng.integers(1, 8)), rng.choice([0, 0.5, 5])
-    data = made_up(task, sets=sets, judges=judges, noise=noise, design=Design(0, 3, sampled=seed % 2 == 0))
-    name = {"grade": "grades", "rank": "ranks", "pair": "choices"}[task]
-    answers = getattr(data, name)["grade"]
-    kept = answers.where(rng.random(len(answers.values)) < rng.choice([0.05, 0.2, 0.6, 1]))
+    data = made_up(task, sets=sets, judges=judges, noise=noise, design=Design(0, 3), sampled=seed % 2 == 0)
+    share = rng.choice([0.05, 0.2, 0.6, 1])
+    kept = [each for each in data.judgements if rng.random() < share]
+    if task == "rank":
+        kept = ranks_from((each.judge, [item for item in each.items if rng.random() < 0.7]) for each in kept)
     kinds = rng.choice(["", "excluded", "model"], judges, p=[0.8, 0.1, 0.1])
     people = [
-        Person(f"P{n}", kind == "excluded", PersonKind.MODEL if kind == "model" else PersonKind.PERSON)
+        Person(
+            f"P{n}", kind == "excluded", ParticipantKind.MODEL if kind == "model" else ParticipantKind.PERSON
+        )
         for n, kind in enumerate(kinds)
     ]
-    report = as_json(replace(data, people=people, **{name: {"grade": kept}}))
+    report = as_json(replace(data, people=people, judgements=kept))
     for row in report["tables"].get("comparisons", []):
         assert row["p"] is None or 0 <= row["p"] <= 1
         assert row["wins"] + row["ties"] + row["losses"] == row["sets"]
@@ -102,9 +105,10 @@ def test_systems_that_share_a_text_tie(task):
 
 def test_strengths_for_pairs_are_those_of_choix():
     data = made_up("pair", noise=1.5)
-    made, wins = data.choices["grade"], np.zeros((4, 4))
-    np.add.at(wins, (made.firsts % 4, made.seconds % 4), (1 - made.values) / 2)
-    np.add.at(wins, (made.seconds % 4, made.firsts % 4), (1 + made.values) / 2)
+    wins = np.zeros((4, 4))
+    for _, (first, second), values, _ in data.judgements:
+        wins[first % 4, second % 4] += (1 - values["grade"]) / 2
+        wins[second % 4, first % 4] += (1 + values["grade"]) / 2
     assert column(as_json(data), "means", "strength") == pytest.approx(
         choix.ilsr_pairwise_dense(wins[:3, :3])
     )
@@ -112,13 +116,13 @@ def test_strengths_for_pairs_are_those_of_choix():
 
 def test_agreement_on_pairs_does_not_hang_on_sides():
     data = made_up("pair")
-    made = data.choices["grade"]
-    swapped = np.arange(len(made.values)) % 3 == 0
-    rows = np.column_stack([made.firsts, made.seconds, made.judges, made.values])
+    rows = np.array([(*each.items, each.judge, each.values["grade"]) for each in data.judgements])
+    swapped = np.arange(len(rows)) % 3 == 0
     rows[swapped] = rows[swapped][:, [1, 0, 2, 3]] * [1, 1, 1, -1]
-    again = {"grade": choices_from(rows.tolist())}
-    assert as_json(replace(data, choices=again))["agreement"] == as_json(data)["agreement"]
-    [repeats] = as_json(replace(data, repeated_choices=again))["tables"]["repeats"]
+    again = choices_from(rows.tolist())
+    assert as_json(replace(data, judgements=again))["agreement"] == as_json(data)["agreement"]
+    twice = data.judgements + choices_from(rows.tolist(), repeat=True)
+    [repeats] = as_json(replace(data, judgements=twice))["tables"]["repeats"]
     assert (repeats["same"]["value"], repeats["repeats"]) == (1, len(rows))
 
 
@@ -128,9 +132,7 @@ def test_a_place_among_fewer_does_not_set_the_order():
     first = [(judge, range(4 * summary, 4 * summary + 3)) for summary in range(12) for judge in range(6)]
     later = [(judge, [4 * summary + 2, 48 + summary]) for summary in range(12) for judge in range(6)]
     report = as_json(
-        replace(
-            data, items=items, systems=[*data.systems, "worst"], ranks={"grade": ranks_from(first + later)}
-        )
+        replace(data, items=items, systems=[*data.systems, "worst"], judgements=ranks_from(first + later))
     )
     assert report["ranking"] == ["good", "fair", "bad", "worst"]
     assert [row["system"] for row in report["tables"]["comparisons"] if row["against"] == "worst"] == ["bad"]
@@ -185,7 +187,7 @@ def test_ranks_are_not_taken_for_grades(name):
 @pytest.mark.parametrize("task", TASKS)
 def test_a_model_is_never_pooled_with_people(task):
     data = made_up(task, judges=4)
-    with_model = as_json(replace(data, people=[*data.people[:3], Person("gpt", kind=PersonKind.MODEL)]))
+    with_model = as_json(replace(data, people=[*data.people[:3], Person("gpt", kind=ParticipantKind.MODEL)]))
     without = as_json(replace(data, people=[*data.people[:3], Person("P3", excluded=True)]))
     assert with_model["agreement"] == without["agreement"]
     assert with_model["tables"]["means"] == without["tables"]["means"]
@@ -197,7 +199,9 @@ def test_a_model_is_never_pooled_with_people(task):
 def test_a_metric_is_set_against_the_peoples_means():
     data = made_up()
     scores = np.random.default_rng(1).normal([[3], [1], [2]], 1, (3, 12))
-    people = data.grades["grade"].values.reshape(12, 6, 4).mean(axis=1)[:, :3].T
-    row = as_json(replace(data, scores={"rouge": scores}))["tables"]["tracking_automatic"][0]
+    people = (
+        np.array([each.values["grade"] for each in data.judgements]).reshape(12, 6, 4).mean(axis=1)[:, :3].T
+    )
+    row = as_json(replace(data, scorers=[Scorer("rouge", scores)]))["tables"]["tracking_automatic"][0]
     assert row["by_ordering"]["value"] == pytest.approx(spearmanr(scores.ravel(), people.ravel()).statistic)
     assert row["by_system"]["value"] == pytest.approx(0.5)

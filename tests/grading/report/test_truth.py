@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from grading.report.answers import ratings_by_question
+from grading.measures.data import Design, Person, Summary
 from grading.report.assemble import assemble_report
-from grading.report.data import Design, Person, Summary
 from grading.report.writers.html import report_body
-from tests.grading.report.made_up import as_json, made_up
+from tests.grading.report.made_up import as_json, grades_from, made_up
 from tests.grading.report.reading import agreement
 from tests.needs import real_data
 
@@ -18,11 +17,11 @@ def with_grades(grades, **changes):
     sets, judges, systems = grades.shape
     data = made_up(sets=sets, judges=judges, systems="abcde"[:systems], **changes)
     rows = [(at[0] * (systems + 1) + at[2], at[1], grade) for at, grade in np.ndenumerate(grades)]
-    return replace(data, grades=ratings_by_question(np.array(rows, float), data.questions))
+    return replace(data, judgements=grades_from(row for row in rows if not np.isnan(row[2])))
 
 
 def test_the_same_answers_get_the_test_of_their_design():
-    fixed, crowd = as_json(made_up(judges=3)), as_json(made_up(judges=3, design=Design(0, 3, sampled=True)))
+    fixed, crowd = as_json(made_up(judges=3)), as_json(made_up(judges=3, sampled=True))
     assert (fixed["holds_for"], crowd["holds_for"]) == ("these judges", "other judges")
     assert "which holds for these 3 judges" in fixed["methods"]
     assert "crossed random effects" in crowd["methods"]

@@ -2,9 +2,10 @@ import pytest
 from django.urls import reverse
 
 from grading.design import rules
+from grading.design.wording import judges_order
 from grading.report.load.raw import raw_sheets
 from grading.work.simulation import simulate
-from tests.factories import make_participant, make_study
+from tests.factories import make_participant, make_study, question
 from tests.grading.work.acting import exported
 
 
@@ -22,7 +23,7 @@ class Editor:
             field.html_name: field.value() for form in forms for field in form if field.value() is not None
         }
         sent["seen"] = context["guard"].seen_input().split('value="')[1].split('"')[0]
-        sent |= {f"form-{name[1:].replace('_', '-')}": value for name, value in typed.items()}
+        sent |= {f"form-{name[1:].replace('_', '-', 1)}": value for name, value in typed.items()}
         self.page = self.client.post(self.address, sent | {"action": action}, follow=True)
         return self.page.text
 
@@ -52,7 +53,9 @@ def test_questions_are_added_removed_reworded_and_reordered(study, owner_client)
 
 
 def test_a_refused_question_stays_on_the_page(study, owner_client):
-    page = Editor(owner_client, study).press("save", q0_levels="Only one", q1_prompt="Typed with care")
+    page = Editor(owner_client, study).press(
+        "save", q0_levels="Only one", q0_meanings="", q1_prompt="Typed with care"
+    )
     assert ("2 to 11 levels" in page, "Typed with care" in page) == (True, True)
     assert len(study.locked().asked[0].levels) == 4
 
@@ -92,10 +95,41 @@ def test_the_usual_questions_follow_the_task_and_a_researchers_own_stay(collecti
     assert keys(rules.save(study, {"task": "pair"})) == ["grade", "q1"]
 
 
-def test_the_questionnaire_is_typed_a_question_a_line(study, owner_client):
-    typed = "First language? | English | Other |\r\n\r\nAge?"
-    owner_client.post(reverse("study_questionnaire", args=[study.id]), {"questionnaire": typed})
+def test_a_ranking_draft_with_its_own_question_becomes_a_grading_one(collection):
+    own = [question("flow", "Flow", "Which flows best?").as_json()]
+    study = rules.save(make_study(collection, opened=False, task="rank", questions=own), {"task": "grade"})
+    assert [(each.prompt, each.values) for each in study.asked] == [("Which flows best?", (1, 2, 3, 4, 5))]
+
+
+def test_saving_the_page_unchanged_changes_nothing(study, owner_client):
+    asked = [
+        question("a", "A | B", "Two\nlines", ("Either | or", "Both"), meanings=("", "x | y")),
+        question("b", "B", "Uneven", ("None", "Some", "Many"), values=(0, 0.5, 5), meanings=("Nil", "", "")),
+        question("c", "C", "Down", ("5", "4", "3"), better="lower"),
+        question("d", "D", "Share", range=(-0.5, 1)),
+    ]
+    rules.save(study, {"questions": [each.as_json() for each in asked]})
+    assert "are saved" in Editor(owner_client, study).press("save", q0_prompt="Two\r\nlines")
+    assert study.locked().asked == asked
+
+
+def test_numbered_levels_take_their_numbers_when_they_are_changed(study, owner_client):
+    Editor(owner_client, study).press("save", q1_levels="0\r\n1\r\n5")
+    assert study.locked().asked[1].values == (0, 1, 5)
+
+
+def test_a_reworded_first_question_is_no_longer_about_order_unless_it_is_said_to_be(study, owner_client):
+    editor = Editor(owner_client, study)
+    assert "the practice suggests no answers" in editor.press("save", q0_prompt="How true is it?")
+    assert not judges_order(study.locked())
+    editor.press("save", q0_prompt="Wie gut ist die Reihenfolge?", q0_about_order="on")
+    assert judges_order(study.locked())
+
+
+def test_the_questionnaire_keeps_any_sign_in_its_words(study, owner_client):
+    typed = {"prompt_0": "First | second\r\nlanguage?", "options_0": "A | B\r\n\r\nOther", "prompt_1": "Age?"}
+    owner_client.post(reverse("study_questionnaire", args=[study.id]), typed)
     assert study.locked().questionnaire == [
-        {"prompt": "First language?", "options": ["English", "Other"]},
+        {"prompt": "First | second\nlanguage?", "options": ["A | B", "Other"]},
         {"prompt": "Age?", "options": []},
     ]

@@ -7,12 +7,12 @@ from collections import Counter
 from django.db.models import F
 
 from grading.design.counting import count
+from grading.kinds.base import Simulator
 from grading.models import Answer, Assignment, Participant
-from grading.report.load.raw import RAW_TABLES
+from grading.report.load.raw import raw_tables
 from grading.report.load.records import Records
 from grading.report.load.statuses import answers_with_status
-from grading.work.answers import submit, tasks_with_key
-from grading.work.kinds.base import Simulator, Submission
+from grading.work.answers import Submission, submit, tasks_with_key
 from grading.work.simulation import simulated_answer
 from ordering.models import Ordering, Source
 
@@ -36,7 +36,7 @@ def let_time_pass(**span):
 
 
 def standing(assignment):
-    return count(assignment.block.study)[assignment.id].standing
+    return count(assignment.block.study)[assignment.id].status
 
 
 def counted_answers(study):
@@ -59,5 +59,5 @@ def assert_rules_hold(study):
 
 
 def exported(study, name):
-    table = RAW_TABLES[name]
+    table = raw_tables(study)[name]
     return [dict(zip(table.header(study), row, strict=True)) for row in table.rows(Records(study))]

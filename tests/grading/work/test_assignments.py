@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from grading.design import studies
-from grading.models import Answer, Assignment, Kind, Task
+from grading.models import Answer, Assignment, Task
 from grading.people import participants, removal
 from grading.work import assignments
 from grading.work.assignments import next_work
@@ -56,7 +56,7 @@ def test_positions_are_balanced_across_judges_and_summaries(collection):
     study = make_study(collection, sets=4, systems="wxyz", judges_per_summary=4, controls=False)
     for _ in range(4):
         simulate(make_participant(study))
-    tasks = Task.objects.filter(kind=Kind.GRADE)
+    tasks = Task.objects.filter(kind="grade")
     for within in ("assignment__participant", "assignment__block"):
         seen = Counter(tasks.values_list(within, "item__credits__system", "position"))
         assert (len(seen), set(seen.values())) == (4 * 4 * 4, {1})
@@ -75,7 +75,7 @@ def test_hidden_repeats_come_from_earlier_blocks(collection):
     repeats = Task.objects.filter(repeat=True)
     assert len(repeats) == 3
     for repeat in repeats:
-        original = Task.objects.get(item=repeat.item, kind=Kind.GRADE, repeat=False)
+        original = Task.objects.get(item=repeat.item, kind="grade", repeat=False)
         assert original.assignment_id < repeat.assignment_id
         assert original.shown == repeat.shown
 
@@ -174,7 +174,7 @@ def test_a_block_whose_own_texts_are_all_skipped_goes_to_someone_else(collection
     work = next_work(judge)
     assert any(task.repeat for task in work.tasks)
     for task in work.tasks:
-        answer(task, skipped=task.kind == Kind.GRADE and not task.repeat, comment="Garbled")
+        answer(task, skipped=task.kind == "grade" and not task.repeat, comment="Garbled")
     assert hand_out(make_participant(study)).block == Assignment.objects.get(id=work.current.id).block
 
 

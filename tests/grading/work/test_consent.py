@@ -3,7 +3,9 @@ import pytest
 from grading.design import rules, studies
 from grading.models import Answer, Assignment, Consent, Task
 from grading.people import participants
-from grading.report.load.raw import raw_sheets
+from grading.report.assemble import assemble_report
+from grading.report.files import quick_files
+from grading.report.load.raw import identities, raw_sheets
 from grading.report.load.study import study_data
 from grading.work.simulation import simulate
 from ordering.corpus import InputError
@@ -59,7 +61,7 @@ def test_someone_who_does_not_agree_holds_no_place_and_may_change_their_mind(stu
 def test_nothing_of_someone_who_withdraws_is_used_or_exported(study):
     judge = Visitor(make_participant(study))
     decide(judge)
-    [first, second, *_] = judge.post("next", background=["Yes", "41"]).json()["tasks"]
+    [first, second, *_] = judge.post("next", background={"Native?": "Yes", "Age?": "41"}).json()["tasks"]
     judge.grade(first, comment="Private")
     assert judge.post("withdraw").json()["status"] == status(judge) == "withdrawn"
     assert judge.grade(second).status_code == 409
@@ -69,15 +71,29 @@ def test_nothing_of_someone_who_withdraws_is_used_or_exported(study):
 
 
 def test_the_questionnaire_is_summed_up_for_those_who_worked(study):
-    for background in (["Yes", " 41 "], ["Yes", ""], ["Not a choice", "41"], ["No", "9"]):
+    for native, age in (["Yes", " I am 41 "], ["Yes", ""], ["Not a choice", "I am 42"], ["No", "9"]):
         judge = Visitor(make_participant(study))
         decide(judge)
-        judge.post("next", background=background, practised=True)
+        judge.post("next", background={"Native?": native, "Age?": age}, practised=True)
         judge.participant.refresh_from_db()
-        simulate(judge.participant, assignments=int(background[0] != "No"))
+        simulate(judge.participant, assignments=int(native != "No"))
     data = study_data(study)
-    assert data.questionnaire == {"Native?": {"Yes": 2}, "Age?": {"41": 2}}
+    assert data.questionnaire == {"Native?": {"Yes": 2}}
+    assert not [name for name, text in quick_files(assemble_report(data)) if "I am 4" in str(text)]
+    assert "I am 4" not in str(raw_sheets(study))
+    header, rows = identities(study)
+    assert (header[-1], [row[-1] for row in rows]) == ("Age?", ["I am 41", "", "I am 42", "9"])
     assert data.people[0].shown == {"consent", "practice"}
+
+
+def test_a_reply_stays_with_its_question_when_another_is_deleted(study):
+    judge = Visitor(make_participant(study))
+    decide(judge)
+    rules.save(study, {"questionnaire": study.questionnaire[1:]})
+    assert "cannot be read" in judge.post("next", background=["Yes", "41"]).text
+    judge.post("next", background={"Native?": "Yes", "Age?": "41"})
+    judge.participant.refresh_from_db()
+    assert judge.participant.background == {"Native?": "Yes", "Age?": "41"}
 
 
 @pytest.mark.parametrize("state", ["paused", "closed"])

@@ -179,10 +179,7 @@ class Engine(RuleBasedStateMachine):
         assert Counter(row["participant"] for row in own_rows) == answered
 
         data = study_data(self.study)
-        [given, *_] = (data.grades or data.ranks or data.choices).values()
-        judges = (
-            list(dict(zip(given.screens, given.judges, strict=True)).values()) if data.ranks else given.judges
-        )
+        judges = [each.judge for each in data.judgements if not each.repeat]
         givers = [*judges, *(each.annotator for summary in data.summaries for each in summary.references)]
         assert Counter(data.people[who].name for who in givers if data.counts[who]) == answered
 

@@ -5,18 +5,25 @@ from itertools import combinations
 import pytest
 
 from grading.design import creation, studies
-from grading.design.questions import Question
 from grading.design.study_file import StudyFile
 from grading.design.workload import workload_of
+from grading.kinds import JUDGING_KINDS
+from grading.kinds.pair import pairings
 from grading.models import Answer, Item, Task
 from grading.people.activity import activity_of
 from grading.people.flags import CONTROLS
 from grading.report.load.study import study_data
-from grading.work.kinds import JUDGING_KINDS
-from grading.work.kinds.pair import pairings
 from grading.work.simulation import simulate
 from ordering.models import DocumentSet
-from tests.factories import hand_out, make_participant, make_study, make_summary, make_system, make_writer
+from tests.factories import (
+    hand_out,
+    make_participant,
+    make_study,
+    make_summary,
+    make_system,
+    make_writer,
+    question,
+)
 from tests.grading.work.acting import answer, exported
 from tests.grading.work.visitor import Visitor
 
@@ -82,14 +89,14 @@ def test_a_text_for_a_set_is_judged_once_beside_its_fused_summary(collection):
     ],
 )
 def test_a_grade_must_be_on_its_questions_scale(collection, grades, status):
-    asked = [Question("a", "A", "A?", ("No", "Yes")), Question("b", "B", "B?", range=(0, 100))]
+    asked = [question("a", "A", "A?", ("No", "Yes")), question("b", "B", "B?", range=(0, 100))]
     judge = Visitor(make_participant(make_study(collection, questions=[each.as_json() for each in asked])))
     assert judge.grade(judge.tasks()[0], grades=grades).status_code == status
     assert list(Answer.objects.values_list("values", flat=True)) == [grades] * (status == 200)
 
 
 def test_a_ranking_is_stored_and_exported_as_it_was_seen(collection):
-    asked = [Question(key, key, "Which?").as_json() for key in "ab"]
+    asked = [question(key, key, "Which?").as_json() for key in "ab"]
     study = make_study(collection, sets=1, task="rank", questions=asked)
     judge = Visitor(make_participant(study))
     screens, orders = judge.tasks(), {"a": [2, 0, 3, 1], "b": [3, 2, 1, 0]}
@@ -143,7 +150,7 @@ def test_a_late_system_is_compared_with_its_rivals(collection, task):
 @pytest.mark.parametrize("task", ["rank", "pair"])
 def test_the_workload_is_the_work_that_is_then_done(collection, task):
     study = make_study(collection, sets=2, task=task, judges_per_summary=1, opened=False)
-    workload = workload_of(study, JUDGING_KINDS[task])
+    workload = workload_of(study)
     studies.open_study(study)
     simulate(make_participant(study))
     assert (Answer.objects.count(), workload.repairs) == (workload.judgements, 0)

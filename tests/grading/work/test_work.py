@@ -101,9 +101,9 @@ def test_a_revision_keeps_the_earlier_value(judge):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ({"grades": {**GRADES, "grade": 5}}, "from 1 to 4"),
+        ({"grades": {**GRADES, "grade": 5}}, "Overall grade needs"),
         ({"grades": {"grade": 2}}, "Q1"),
-        ({"grades": {**GRADES, "grade": True}}, "grades.grade"),
+        ({"grades": {**GRADES, "grade": True}}, "Overall grade needs"),
         ({"skipped": True}, "needs a reason"),
         ({"comment": "x" * 2001}, "comment"),
         ({"task": "abc"}, "not yours"),

@@ -47,9 +47,10 @@ def test_it_restores_bare_sentences(encoder, text):
 def test_the_encoder_agrees_with_transformers(encoder):
     """The figures are from AlbertModel, in full precision: the last layer, at the first token."""
     [vector] = encoder.read([(encoder.tokens(STORY[0]), encoder.tokens(STORY[1]))])
-    assert vector[:12] == pytest.approx(
-        [0.77, -0.38, 0.74, -0.82, -0.86, 1.21, 0.32, -0.63, 1.47, 0.15, 0.88, 0.38], abs=0.2
-    )
+    errors = vector[:12] - [0.77, -0.38, 0.74, -0.82, -0.86, 1.21, 0.32, -0.63, 1.47, 0.15, 0.88, 0.38]
+    # Which channel the 8-bit rounding hits hardest hangs on the processor.
+    assert np.sqrt(np.mean(errors**2)) < 0.1
+    assert np.abs(errors).max() < 0.3
 
 
 def test_a_pairs_vector_is_the_same_in_any_company_and_on_any_number_of_threads(encoder):

@@ -3,10 +3,12 @@
 import { element, page, paragraphs, say } from "../page.js";
 import { asking, questionKeys } from "../parts/questions.js";
 import { practiceText, prose, sourceSection } from "../parts/texts.js";
+import { types } from "../task.js";
 
 const LONG_TEXT_CHARACTERS = 1400;
 
 export const step = "step";
+export const asked = () => page.questions;
 export const blank = () => ({ grades: {} });
 
 export function view(task, answer, onChange) {
@@ -27,20 +29,16 @@ export function view(task, answer, onChange) {
 }
 
 export function instructions() {
-  const explained = page.questions.filter(({ meanings }) => meanings.some(Boolean));
-  const rubric = ({ label, levels, meanings }) => [
-    explained[0] !== page.questions[0] || explained.length > 1 ? element("h3", label) : null,
-    element(
-      "dl",
-      levels.map((level, index) => [element("dt", level), element("dd", meanings[index])]),
-    ),
-  ];
-  return [element("h2", say("grade_heading")), paragraphs(say("grade_instructions")), explained.map(rubric)];
+  const rubrics = page.questions.map((question) => types[question.type].rubric?.(question));
+  const needsHeadings = rubrics.slice(1).some(Boolean);
+  const headed = (rubric, index) => rubric && [needsHeadings && element("h3", page.questions[index].label), rubric];
+  return [element("h2", say("grade_heading")), paragraphs(say("grade_instructions")), rubrics.map(headed)];
 }
 
 export function keys() {
-  const most = Math.max(...page.questions.map(({ levels, range }) => (range ? Infinity : levels.length)));
-  return questionKeys(most > 9 ? "0–9" : `1–${most}`);
+  const numbers = page.questions.flatMap(({ keys = ["0"] }) => keys.map(Number));
+  const isPlain = numbers.every((number) => number >= 1 && number <= 9);
+  return questionKeys(isPlain ? `1–${Math.max(...numbers)}` : "0–9");
 }
 
 function exercise(number) {
@@ -52,7 +50,7 @@ function exercise(number) {
     const verdict = say(agrees ? "practice_same_grade" : "practice_other_grade", names);
     return { agrees, verdict, explanation: say(`practice_${number}_explanation`) };
   }
-  return { sentences: practiceText(number), review: page.standardGrade && review };
+  return { sentences: practiceText(number), review: page.suggestsAnswers && review };
 }
 
-export const exercises = () => (page.standardGrade ? [1, 2, 3] : [1]).map(exercise);
+export const exercises = () => (page.suggestsAnswers ? [1, 2, 3] : [1]).map(exercise);

@@ -15,16 +15,19 @@ const choices = () => [
 
 export const step = "pair_step";
 export const blank = () => ({ choices: {} });
-
-export function view(task, answer, onChange) {
-  const asked = page.questions.map(({ key, label, prompt }) => ({
+export const asked = () =>
+  page.questions.map(({ key, label, prompt }) => ({
+    type: "levels",
     key,
     label,
     prompt,
     levels: choices(),
-    firstValue: -1,
+    keys: ["1", "2", "3"],
+    firstPlace: -1,
   }));
-  const questions = asking(asked, answer.choices, answer, onChange);
+
+export function view(task, answer, onChange) {
+  const questions = asking(asked(), answer.choices, answer, onChange);
   const { text, frame } = comparing(task, nameOf);
   const leaves = element(
     "div.leaves",
@@ -53,5 +56,5 @@ export function exercises() {
     const [best, worst] = (suggested > 0 ? [1, 0] : [0, 1]).map(nameOf);
     return { agrees, verdict, explanation: suggested && say("practice_comparison", { best, worst }) };
   }
-  return [{ texts, review: page.standardGrade && review }];
+  return [{ texts, review: page.suggestsAnswers && review }];
 }

@@ -64,5 +64,5 @@ export function exercises() {
     const explanation = say("practice_comparison", { best: nameOf(best[0]), worst: nameOf(best[2]) });
     return { agrees, verdict, solution: agrees ? [] : best.map(nameOf), explanation };
   }
-  return [{ texts, question: page.questions[0].key, review: page.standardGrade && review }];
+  return [{ texts, question: page.questions[0].key, review: page.suggestsAnswers && review }];
 }

@@ -1,10 +1,7 @@
 // A column of questions and a comment. A number answers the marked question and marks the next; Enter submits.
 
 import { announce, digitOf, element, find, findAll, letterOf, say } from "../page.js";
-
-// Beyond these, labels no longer fit side by side on a phone.
-const MOST_LETTERS_ACROSS = 55;
-const LONGEST_LABEL_ACROSS = 24;
+import { types } from "../task.js";
 
 export const questionKeys = (numbers) => [
   [[numbers], say("key_answer")],
@@ -14,70 +11,6 @@ export const questionKeys = (numbers) => [
   [[say("key_enter")], say("submit")],
 ];
 
-function levelControl({ key, levels, meanings = [], firstValue = 1 }, chosen, choose) {
-  // On a scale of 0 to 10, the level called 7 is typed as 7.
-  const start = [0, 1].find((first) => levels.every((label, index) => label === String(first + index)));
-  const longestWord = Math.max(...levels.flatMap((label) => label.split(/\s/).map((word) => word.length)));
-  const isStacked =
-    meanings.some(Boolean) ||
-    longestWord * levels.length > MOST_LETTERS_ACROSS ||
-    levels.some((label) => label.length > LONGEST_LABEL_ACROSS);
-
-  function option(label, index) {
-    const [value, typed] = [firstValue + index, String((start ?? 1) + index)];
-    const input = element("input", { type: "radio", name: key, value, "data-typed": typed });
-    Object.assign(input, { checked: value === chosen, onclick: () => choose(value, true) });
-    const shortcut = start === undefined && element("kbd", { "aria-hidden": true }, typed);
-    const meaning = meanings[index] && element("small", meanings[index]);
-    return element("label", input, element("span.level", shortcut, element("b", label), " ", meaning));
-  }
-  const layout = isStacked ? "stacked" : start === undefined ? "named" : "numbered";
-  return element(`div.levels.${layout}${meanings.some(Boolean) ? ".explained" : ""}`, levels.map(option));
-}
-
-/** Reads a decimal comma, and Arabic, Persian and full-width digits too. */
-function numberIn(text) {
-  const plain = text.replace(/[٠-٩۰-۹０-９]/g, (digit) => digit.charCodeAt(0) % 16).replace(/[,٫]/, ".");
-  return plain.trim() ? Number(plain) : NaN;
-}
-
-function sliderControl({ key, label, range: [low, high] }, chosen, choose) {
-  const step = high - low >= 10 ? 1 : 0.1;
-  const slider = element("input", {
-    type: "range",
-    name: key,
-    min: low,
-    max: high,
-    step,
-    "aria-label": label,
-  });
-  const typing = { inputmode: "decimal", autocomplete: "off", dir: "ltr" };
-  const box = element("input.typed", typing, { "aria-label": say("slider_number", { low, high }) });
-  const end = (value) => element("small", { dir: "ltr" }, String(value));
-  const control = element("div.slider", end(low), slider, end(high), box);
-
-  function display(value) {
-    control.classList.toggle("unanswered", value === undefined);
-    slider.value = value ?? (low + high) / 2;
-    slider.setAttribute("aria-valuetext", value ?? say("no_answer"));
-  }
-  function take(value) {
-    display(value);
-    choose(value === undefined ? value : Number(slider.value), false);
-    box.setAttribute("aria-invalid", value === undefined && box.value !== "");
-  }
-  // A click on the very middle moves nothing, and is an answer all the same.
-  slider.oninput = slider.onclick = () => take(Number((box.value = slider.value)));
-  box.oninput = () => {
-    const value = numberIn(box.value);
-    take(value >= low && value <= high ? value : undefined);
-  };
-  box.onchange = () => control.matches(".unanswered") || (box.value = slider.value);
-  box.value = chosen ?? "";
-  display(chosen);
-  return control;
-}
-
 /** All of a task's view but its `root` and `focus`: `column` fills in `values`, by key, and `answer.comment`. */
 export function asking(questions, values, answer, onChange) {
   const missing = element("p.missing", { role: "alert" });
@@ -86,11 +19,11 @@ export function asking(questions, values, answer, onChange) {
   const fields = questions.map(makeField);
   const firstUnanswered = () => questions.findIndex(({ key }) => values[key] === undefined);
   let marked;
-  /** A "1" that may yet become "10". */
+  /** A "1" that may yet become "10", or a "-" that may become "-2". */
   let typed;
 
   function makeField(question, index) {
-    const control = (question.range ? sliderControl : levelControl)(question, values[question.key], choose);
+    const control = types[question.type].control(question, values[question.key], choose);
     const prompt = question.prompt !== question.label && element("span", question.prompt);
     const legend = element("legend", element("b", question.label), " ", prompt);
     const field = element("fieldset", { tabindex: -1 }, legend, control);
@@ -118,19 +51,20 @@ export function asking(questions, values, answer, onChange) {
     box?.focus();
     box?.select();
     if (box) return false;
-    const [input, longer] = findAll("input", fields[index]).filter(({ dataset }) =>
-      dataset.typed.startsWith(wanted),
-    );
-    if (!input && typed) {
-      mark(index + 1);
+    const fitting = findAll("input", fields[index]).filter(({ dataset }) => dataset.typed.startsWith(wanted));
+    if (!fitting.length && typed) {
+      mark(values[questions[index].key] === undefined ? index : index + 1);
       return type(key);
     }
-    if (!input) return true;
-    input.click();
-    announce(`${questions[index].label}: ${find("b", input.parentElement).textContent}`);
-    const next = fields[longer ? index : index + 1];
-    (next ?? find("#submit")).focus({ preventScroll: !next });
-    if (longer) mark(index, wanted);
+    const input = fitting.find(({ dataset }) => dataset.typed === wanted);
+    const mayGoOn = fitting.some((other) => other !== input);
+    if (input) {
+      input.click();
+      announce(`${questions[index].label}: ${find("b", input.parentElement).textContent}`);
+      const next = fields[mayGoOn ? index : index + 1];
+      (next ?? find("#submit")).focus({ preventScroll: !next });
+    }
+    if (mayGoOn) mark(index, wanted);
     return true;
   }
 
@@ -147,16 +81,18 @@ export function asking(questions, values, answer, onChange) {
   comment.value = answer.comment;
   mark(Math.max(firstUnanswered(), 0));
 
+  const hints = questions.map(({ type }) => types[type].hint);
   return {
     column: element("div.questions.pinned", fields, comment),
-    hint: element("span.for-keys", say(questions.some(({ range }) => range) ? "slider_hint" : "grade_hint")),
+    hint: element("span.for-keys", say(hints.find(Boolean) ?? "grade_hint")),
     onKey(event) {
       const { key, target } = event;
       if (target === comment || event.ctrlKey || event.metaKey || event.altKey) return false;
       if (key === "Enter" && !target.closest("button, summary")) onEnter(target);
       else if (target.matches(".typed") && (target.value || key !== "Backspace")) return false;
       else if (key === "Backspace") fields[Math.max(typed ? marked : marked - 1, 0)].focus();
-      else if (digitOf(event) || key === "-") return type(digitOf(event) ?? key);
+      else if (key === "-" || (typed && key === ".")) return type(key);
+      else if (digitOf(event)) return type(digitOf(event));
       else if (letterOf(event) === "C") comment.focus();
       else if (letterOf(event) === "B") find("#back").click();
       else return false;
@@ -165,9 +101,9 @@ export function asking(questions, values, answer, onChange) {
     isReady() {
       const index = firstUnanswered();
       if (index < 0) return true;
-      const { label, range } = questions[index];
-      const advice = range ? ` ${say("slider_number", { low: range[0], high: range[1] })}` : "";
-      missing.textContent = say("unanswered", { question: label }) + advice;
+      const question = questions[index];
+      const advice = types[question.type].advice?.(question) ?? "";
+      missing.textContent = `${say("unanswered", { question: question.label })} ${advice}`.trim();
       fields[index].append(missing);
       fields[index].focus();
       return false;

@@ -109,14 +109,17 @@ def test_a_column_may_name_the_question(write):
 def test_a_pattern_reads_the_names_of_columns_and_levels_read_words(write):
     path = write("a.csv", "set,judge,flow (x),flow (y),facts (x)\nd1,a,Good,poor,Poor")
     table = read_grade_table(path, mapping={"pattern": ["{question} ({system})"], "levels": ["Poor", "Good"]})
-    assert {row.system: row.grades for row in table.rows} == {"x": {"flow": 2, "facts": 1}, "y": {"flow": 1}}
+    assert {row.system: row.grades for row in table.rows} == {
+        "x": {"flow": "Good", "facts": "Poor"},
+        "y": {"flow": "Poor"},
+    }
 
 
 def test_grades_as_numbers_or_labels_under_other_names(write):
     path = write("a.csv", "Set;System;Who;Grade;Q1\ns;x;j;very good;3,5\ns;y;j;1;NA\ns;z;j;;")
     rows = read_grade_table(path, LABELS, mapping={"judge": ["who"]}).rows
     assert [(row.judge, row.system, row.grades) for row in rows] == [
-        ("j", "x", {"grade": 2, "q1": 3.5}),
+        ("j", "x", {"grade": "Very good", "q1": 3.5}),
         ("j", "y", {"grade": 1}),
     ]
 

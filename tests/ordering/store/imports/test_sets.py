@@ -64,7 +64,7 @@ FIRST, SECOND = news()["documents"]
     ],
 )
 def test_a_set_with_other_content_stops_the_whole_import(imported, changes, reason):
-    imported(news())
+    imported(news(title="Flood"))
 
     job = imported(news("fire"), news(**changes))
 

@@ -32,7 +32,7 @@ def test_a_text_keeps_its_paragraphs_and_is_split(run, collection, name, content
     assert "Imported 1 text by mine." in run("texts", content, name=name)
     assert "Nothing was new. Skipped 1 text" in run("texts", content, name=name)
 
-    stored = SystemText.objects.get(summary=None, system__name="mine", document_set__key="flood")
+    stored = SystemText.objects.get(summary_key="", system__name="mine", document_set__key="flood")
     assert (stored.text, stored.sentences) == (TEXT, ["The river rose.", "People left.", "Then it fell."])
 
 
@@ -40,7 +40,7 @@ def test_an_output_beside_its_input_and_the_gold_summary_is_the_text(run):
     told = run("texts", lines(text(summary="The river rose and then it fell.", prediction="It rose.")))
 
     assert "Not used in mine.jsonl: “text” and “summary”." in told
-    assert SystemText.objects.values_list("text", "summary").get() == ("It rose.", None)
+    assert SystemText.objects.values_list("text", "summary_key").get() == ("It rose.", "")
 
 
 def test_a_set_that_is_lacking_is_made_and_can_get_its_documents_later(run, collection):
@@ -48,8 +48,8 @@ def test_a_set_that_is_lacking_is_made_and_can_get_its_documents_later(run, coll
 
     assert "Made, with no documents, 1 set that the collection lacked: flood." in told
     assert "Not used in mine.jsonl: “reference”." in told
-    assert (SystemText.objects.get().summary.key, Summary.objects.count()) == ("short", 0)
-    assert "Imported 2 documents and 1 summary." in run("sets", lines(news(title="Flood")))
+    assert (SystemText.objects.get().summary_key, Summary.objects.count()) == ("short", 0)
+    assert "Imported 2 documents, 1 summary and 1 title." in run("sets", lines(news(title="Flood")))
     assert DocumentSet.objects.get().documents.count() == 2
 
 
@@ -90,7 +90,7 @@ def test_the_page_asks_before_it_makes_sets_and_then_shows_the_texts(owner_clien
 
 
 def scores():
-    return set(Score.objects.values_list("summary__key", "metric", "value"))
+    return set(Score.objects.values_list("summary_key", "metric", "value"))
 
 
 @pytest.mark.parametrize(
@@ -115,9 +115,9 @@ def test_the_page_says_which_scores_and_columns_it_leaves_out(owner_client, coll
 
     page = upload(owner_client, collection, "upload_scores", uploads=sent("a.csv", table)).text
 
-    assert "Left out 2 scores: the collection has no system other and set fire." in page
+    assert "fits 2 scores, such as that of other for set flood. They are kept" in page
     assert "Not used in a.csv: “note”." in page
-    assert scores() == {(None, "R1", 1)}
+    assert scores() == {("", "R1", value) for value in (1, 2, 3)}
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,6 @@ def test_the_page_says_which_scores_and_columns_it_leaves_out(owner_client, coll
         ('flood,1.5\nfire,"1,234"', "decimal points in other rows"),
         ("flood,1\nflood,2", "line 3: mine already has another R1"),
         ("flood,high", "no column holds numbers"),
-        ("fire,1", "No score can be used"),
     ],
 )
 def test_bad_scores_import_nothing(run, collection, rows, message):
@@ -138,3 +137,14 @@ def test_bad_scores_import_nothing(run, collection, rows, message):
         run("scores", f"set,R1\n{rows}", name="mine.csv")
 
     assert not Score.including_hidden.exists()
+
+
+def test_the_page_says_on_which_metrics_lower_is_better(owner_client, collection):
+    def send(**told):
+        table = sent("a.csv", "set,system,TER,BLEU\nflood,mine,0.3,0.4")
+        return upload(owner_client, collection, "upload_scores", uploads=table, **told).text
+
+    assert "There is no metric “WER”" in send(lower="WER")
+    send(lower="ter")
+    assert dict(Score.objects.values_list("metric", "better")) == {"TER": "lower", "BLEU": ""}
+    assert "BLEU was imported before without saying that lower is better" in send(lower="TER, BLEU")

@@ -110,7 +110,9 @@ def test_the_preview_stops_at_a_hundred_problems(owner_client, collection):
 
 
 def test_the_preview_says_what_becomes_of_each_set(owner_client, collection):
-    upload(owner_client, collection, uploads=sent("a.jsonl", lines(*map(news, "abc"))))
+    upload(
+        owner_client, collection, uploads=sent("a.jsonl", lines(*(news(key, title="Flood") for key in "abc")))
+    )
     decide(owner_client)
     more = [{"id": "B", "sentences": ["One.", "Two."]}]
     again = lines(news("a"), news("b", title="Other"), news("c", summaries=more), news("d"))

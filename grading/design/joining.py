@@ -1,0 +1,101 @@
+"""Finding what an imported study's answers are about, among whatever its collection has now."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+
+from grading.design.items import with_paragraphs
+from grading.kinds.sequences import in_order
+from grading.models import Block, Credit, Study
+from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
+from ordering.models import Ordering, Summary, SystemText
+from ordering.naming import TextName, same_texts
+
+
+class Found(NamedTuple):
+    """An item's text: an ordering of a summary, or else a system's own text."""
+
+    summary_id: int | None = None
+    order: list[int] | None = None
+    text_id: int | None = None
+
+
+def summaries_of(study: Study) -> QuerySet[Summary]:
+    """Give the summaries that a study is about.
+
+    Where imported answers name none, they mean the set's only summary, or else the only one that their
+    systems ordered.
+    """
+    if not study.imported:
+        return study.summaries.order_by("id")
+    blocks = study.blocks.filter(document_set=OuterRef("document_set"))
+    in_its_sets = Summary.objects.filter(document_set__in=study.blocks.values("document_set"))
+    orderings = Ordering.objects.filter(system__in=_system_ids(study))
+    ordered = in_its_sets.filter(id__in=orderings.values("summary"))
+    is_meant = Q(id__in=_alone_in_their_sets(in_its_sets)) | Q(id__in=_alone_in_their_sets(ordered))
+    is_named = Exists(blocks.filter(summary_key=OuterRef("key")))
+    return in_its_sets.filter(is_named | (is_meant & Exists(blocks.filter(summary_key="")))).order_by("id")
+
+
+def summary_keys(study: Study) -> dict[int, str]:
+    """Give the name of each block's summary, by the block's id."""
+    blocks = list(study.blocks.values_list("id", "document_set", "summary_key"))
+    named = {(set_id, key) for _, set_id, key in blocks}
+    summaries = summaries_of(study).values_list("document_set", "key") if study.imported else []
+    meant = {set_id: key for set_id, key in summaries if (set_id, key) not in named}
+    return {block_id: key or meant.get(set_id, "") for block_id, set_id, key in blocks}
+
+
+def found_texts(study: Study, block: Block | None = None) -> dict[int, Found]:
+    """Give the text of each imported item that has one, by its id. With `block`, look only in that set."""
+    if not study.imported:
+        return {}
+    sets = [block.document_set_id] if block else study.blocks.values("document_set")
+    among = {"system__in": _system_ids(study)}
+    known: dict[TextName, Found] = {}
+    orderings = Ordering.objects.filter(**among, summary__document_set__in=sets, order__isnull=False)
+    for set_id, key, system_id, summary_id, order in orderings.values_list(
+        "summary__document_set", "summary__key", "system", "summary", "order"
+    ):
+        known[TextName(set_id, key, system_id)] = Found(summary_id, order)
+    for set_id, key, system_id, text_id in SystemText.objects.filter(
+        **among, document_set__in=sets
+    ).values_list("document_set", "summary_key", "system", "id"):
+        known[TextName(set_id, key, system_id)] = Found(text_id=text_id)
+    keys, items = summary_keys(study) if known else {}, defaultdict(list)
+    credits = Credit.objects.filter(item__block__study=study, item__block__document_set__in=sets)
+    rows = credits.order_by("-id").values_list("item", "item__block", "item__block__document_set", "system")
+    for item_id, block_id, set_id, system_id in rows if known else ():
+        items[TextName(set_id, keys[block_id], system_id)].append(item_id)
+    return {
+        item_id: known[other]
+        for name, other in same_texts(items, known).items()
+        # An order means something only beside its own summary.
+        if known[other].text_id or name == other
+        for item_id in items[name]
+    }
+
+
+def sentences_of(study: Study, found: dict[int, Found]) -> dict[int, list[str]]:
+    """Give the sentences of the items whose texts were found, by the item's id."""
+    sentences = {}
+    for batch in in_batches(found.items(), ROWS_PER_WRITE):
+        texts = SystemText.objects.in_bulk([each.text_id for _, each in batch])
+        summaries = Summary.objects.in_bulk([each.summary_id for _, each in batch])
+        for item_id, each in batch:
+            if each.text_id in texts:
+                sentences[item_id] = with_paragraphs(texts[each.text_id].text, study.collection.language)
+            elif each.summary_id in summaries:
+                sentences[item_id] = in_order(summaries[each.summary_id].texts, each.order or ())
+    return sentences
+
+
+def _alone_in_their_sets(summaries: QuerySet[Summary]) -> QuerySet[Summary, object]:
+    by_set = summaries.values("document_set").annotate(size=Count("id"), only=Min("id"))
+    return by_set.filter(size=1).values("only")
+
+
+def _system_ids(study: Study) -> QuerySet[Any, Any]:
+    """An import asks too, while the systems that it made are still hidden."""
+    return Study.systems.through.objects.filter(study=study).values("system")

@@ -1,0 +1,232 @@
+"""What every kind of task must be able to do."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grading.questions import Question
+from grading.questions.ready import COMPARISON
+from grading.terms import Judgement
+from ordering.corpus import InputError
+
+if TYPE_CHECKING:
+    from grading.measures.measure import Measure
+
+Json = dict[str, Any]
+
+
+class Text(NamedTuple):
+    """An item, with as much of it as handing out work needs."""
+
+    id: int
+    sentences: list[str]
+    order: list[int] | None
+    random_control: bool
+    human_control: bool
+    under_test: bool
+
+
+class Screen(NamedTuple):
+    """What a task shows. The fields are those of the model `Task`, which explains them."""
+
+    kind: str
+    item_id: int | None = None
+    compared: Sequence[int] = ()
+    question: str = ""
+    shown: Sequence[int] = ()
+    repeat: bool = False
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One person's turn at a block."""
+
+    question_keys: Sequence[str]
+    texts: list[Text]
+    # The block's rank, and how many people were handed it before.
+    rank: int
+    seat: int
+    seed: tuple[object, ...]
+
+    @property
+    def row(self) -> int:
+        """The row of a balanced design. Each judge of a block gets the next, as does each block."""
+        return self.rank + self.seat
+
+
+@dataclass(frozen=True)
+class StudySize:
+    """What a study's power depends on."""
+
+    sets: int
+    summaries_per_set: float
+    judges_per_summary: int
+    systems: int
+    judges: int
+    sampled: bool
+
+
+class Export(NamedTuple):
+    """The raw table that holds a kind's judgements. In `columns`, `questions` stands for their keys."""
+
+    name: str
+    description: str
+    columns: str
+    # What the names of the columns about each text of a row begin with.
+    sides: tuple[str, ...] = ("",)
+
+
+class TableCell(NamedTuple):
+    """What a table says that one judge gave one text. Cells with the same `screen` were seen together."""
+
+    judge: int
+    item: int
+    screen: tuple[object, ...]
+    values: Mapping[str, float]
+    repeat: bool
+
+
+class Simulator(NamedTuple):
+    """Someone who thinks a summary's stored order best, and errs by `noise`."""
+
+    chance: random.Random
+    noise: float
+
+    def feels(self, text: Text) -> float:
+        """Give the text a quality from about -1 to 1."""
+        if text.order:
+            pairs = [one < other for place, one in enumerate(text.order) for other in text.order[place + 1 :]]
+            quality = 2 * sum(pairs) / len(pairs) - 1
+        else:
+            quality = 0 if text.random_control else random.Random(text.sentences[0]).uniform(0.3, 1)
+        return self.chance.gauss(quality, self.noise)
+
+
+class TaskKind(ABC):
+    name: str
+    # What one of its answers is called.
+    answer_noun: str
+    # Whether an assignment is unfinished without it.
+    fills_place = True
+
+    @abstractmethod
+    def screens(self, sitting: Sitting) -> list[Screen]:
+        """Lay out the screens of a new assignment."""
+
+    @abstractmethod
+    def payload(self, screen: Screen, texts: Sequence[Text]) -> Json:
+        """Give what the page is sent of the screen's items. Nothing in it may tell who made them."""
+
+    @abstractmethod
+    def read(self, screen: Screen, sent: Json, questions: Sequence[Question]) -> Json:
+        """Give the fields of the `Answer`. Raise `InputError` unless the screen is answered whole."""
+
+    @abstractmethod
+    def as_sent(self, screen: Screen, stored: Json, questions: Sequence[Question]) -> Json:
+        """Turn the fields of an `Answer` back into what the page sent. Those of a skip are empty."""
+
+    @abstractmethod
+    def simulated(
+        self, screen: Screen, texts: Sequence[Text], questions: Sequence[Question], who: Simulator
+    ) -> Json:
+        """Make up what a page could send."""
+
+
+class JudgingKind(TaskKind):
+    """A way to judge a block's texts. Its answers hold a value for each question that the screen asked.
+
+    The defaults are those of a kind that compares several texts on a screen.
+    """
+
+    # As a researcher chooses it, as the Questions page ends “Judges …”, and as a draft counts its screens.
+    title: str
+    lead: str
+    screen_noun: str
+    export: Export
+    usual_questions: tuple[Question, ...] = (COMPARISON,)
+    # Whether each text is judged alone, on its questions' own scales. It can then be repeated or repaired.
+    judges_alone = False
+
+    @abstractmethod
+    def measure_class(self) -> "type[Measure]":
+        """Import the class that makes figures of one question's answers."""
+
+    @abstractmethod
+    def merits(self, value: Any, question: Question) -> Sequence[float]:
+        """Say what one value makes of each text on its screen. The higher, the better."""
+
+    @abstractmethod
+    def in_words(self, value: Any, question: Question, place: int) -> str:
+        """Say what one value makes of the text in this place on its screen, for a researcher to read."""
+
+    @abstractmethod
+    def screen_count(self, items: int, questions: int) -> int:
+        """Count the screens that a judge answers in a block of this size."""
+
+    @abstractmethod
+    def readings(self, items: int, questions: int) -> float:
+        """Guess how many times a judge reads a text in a block of this size."""
+
+    @abstractmethod
+    def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
+        """Put in words the least difference that a study could show, or give None if it is too small."""
+
+    @abstractmethod
+    def practice_phrases(self, *, suggests_answers: bool) -> list[str]:
+        """List the phrases that its practice round shows."""
+
+    @abstractmethod
+    def exported(self, answers: Iterable[Json], items: Mapping[int, Json]) -> Iterator[Json]:
+        """Turn records of answers into the rows of `export`. `items` has the texts that still stand."""
+
+    @abstractmethod
+    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
+        """Put a table's cells back together as the answers that judges gave."""
+
+    @abstractmethod
+    def outline(self, question: Question) -> str:
+        """Say in brief what a question's values in `export` are."""
+
+    def outlined(self, key: str, outline: str) -> Question | None:
+        """Make the question that has this `outline`, or give None if it is not of this kind."""
+        question = Question(key=key, label=key)
+        return question if outline == self.outline(question) else None
+
+    def fitted(self, question: Question) -> Question:
+        """Make a question that was written for another kind of task fit for this one."""
+        return question
+
+    def problem_with(self, question: Question) -> str:
+        """Say why this kind cannot ask the question, or nothing if it can."""
+        return ""
+
+    def is_about_order(self, primary: Question) -> bool:
+        """Tell whether the first question is the one that the instructions and the practice are for."""
+        return self.is_worded_as_usual(primary) if primary.about_order is None else primary.about_order
+
+    def is_worded_as_usual(self, primary: Question) -> bool:
+        return primary.prompt == self.usual_questions[0].prompt
+
+    def in_log(self, value: Any, item_ids: Sequence[int]) -> Any:
+        """Give a value as the raw table of all answers has it."""
+        return value
+
+
+def sent_order(sent: Json, size: int, noun: str) -> list[int]:
+    """Give the positions that a page lists in `order`, first one first."""
+    order = sent.get("order")
+    is_a_list = isinstance(order, list) and all(type(each) is int for each in order)
+    if not is_a_list or sorted(order or ()) != list(range(size)):
+        raise InputError(f"The order must hold each {noun} once.")
+    return list(order or ())
+
+
+def sent_by_key(sent: Json, name: str) -> Json:
+    """Give the answers that a page sends under this name, by their questions' keys."""
+    return answers if isinstance(answers := sent.get(name), dict) else {}
+
+
+def for_each_system(records: Iterable[Json]) -> Iterator[Json]:
+    return (record | {"system": system} for record in records for system in record["systems"] or [""])

@@ -1,0 +1,147 @@
+"""Grading one text at a time. A value is one of its question's own."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from grading.kinds.base import (
+    Export,
+    Json,
+    JudgingKind,
+    Screen,
+    Simulator,
+    Sitting,
+    StudySize,
+    TableCell,
+    Text,
+    for_each_system,
+    sent_by_key,
+)
+from grading.kinds.sequences import balanced_sequence
+from grading.questions import GRADED_TYPES, Levels, Question, Scale
+from grading.questions.ready import (
+    GRADE_LEVELS,
+    GRAMMAR,
+    PLAIN_LEVELS,
+    YUE,
+    has_yues_levels,
+    is_shaped_as_overall_grade,
+)
+from grading.terms import Judgement
+from ordering.corpus import InputError
+
+if TYPE_CHECKING:
+    from grading.measures.measure import Measure
+
+
+class Grade(JudgingKind):
+    name = "grade"
+    answer_noun = screen_noun = "grade"
+    title = "Grade one text at a time"
+    lead = "answer these about each text"
+    usual_questions = YUE
+    judges_alone = True
+    export = Export(
+        "grades",
+        "The grades that the report uses, a row for each judge and system. Keep the status “counted” for the "
+        "main results.",
+        "set summary system item judge status control simulated questions ms judge_kind",
+    )
+
+    def screens(self, sitting: Sitting) -> list[Screen]:
+        sequence = balanced_sequence(len(sitting.texts), sitting.row)
+        return [Screen(self.name, sitting.texts[index].id) for index in sequence]
+
+    def payload(self, screen: Screen, texts: Sequence[Text]) -> Json:
+        return {"sentences": texts[0].sentences}
+
+    def read(self, screen: Screen, sent: Json, questions: Sequence[Question]) -> Json:
+        given = sent_by_key(sent, "grades")
+        values = {question.key: question.read(given.get(question.key)) for question in questions}
+        for question in questions:
+            if values[question.key] is None:
+                raise InputError(f"{question.label} needs one of its answers.")
+        return {"values": values}
+
+    def as_sent(self, screen: Screen, stored: Json, questions: Sequence[Question]) -> Json:
+        values = stored["values"]
+        return {"grades": {each.key: each.as_sent(values[each.key]) for each in questions if values}}
+
+    def simulated(
+        self, screen: Screen, texts: Sequence[Text], questions: Sequence[Question], who: Simulator
+    ) -> Json:
+        quality, grades = who.feels(texts[0]), {}
+        for question in map(_scale, questions):
+            # Order hardly touches grammar.
+            felt = who.chance.gauss(0.9 if question.prompt == GRAMMAR.prompt else quality, who.noise / 2)
+            grades[question.key] = question.as_sent(question.at(felt if question.direction > 0 else 1 - felt))
+        return {"grades": grades}
+
+    def measure_class(self) -> "type[Measure]":
+        from grading.kinds.grade.measure import GradeMeasure
+
+        return GradeMeasure
+
+    def merits(self, value: Any, question: Question) -> Sequence[float]:
+        return [question.direction * value / _scale(question).span]
+
+    def in_words(self, value: Any, question: Question, place: int) -> str:
+        return _scale(question).in_words(value)
+
+    def screen_count(self, items: int, questions: int) -> int:
+        return items
+
+    def readings(self, items: int, questions: int) -> float:
+        return items
+
+    def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
+        from grading.stats.power import detectable_difference
+
+        difference = detectable_difference(**vars(size), span=_scale(primary).span)
+        return f"{difference:.2f} {_scale(primary).unit}" if difference else None
+
+    def practice_phrases(self, *, suggests_answers: bool) -> list[str]:
+        if not suggests_answers:
+            return ["practice_1_text"]
+        return [f"practice_{text}_{part}" for text in (1, 2, 3) for part in ("text", "grade", "explanation")]
+
+    def exported(self, answers: Iterable[Json], items: Mapping[int, Json]) -> Iterator[Json]:
+        return for_each_system(answers)
+
+    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
+        return [Judgement(cell.judge, (cell.item,), cell.values, cell.repeat) for cell in cells]
+
+    def outline(self, question: Question) -> str:
+        return f"{_scale(question).outline}; {question.better} is better"
+
+    def outlined(self, key: str, outline: str) -> Question | None:
+        values, _, better = outline.removesuffix(" is better").partition("; ")
+        for question_type in GRADED_TYPES if better in ("higher", "lower") else ():
+            if settings := question_type.settings_outlined(values):
+                return question_type.declared({**settings, "key": key, "label": key, "better": better})
+        return None
+
+    def fitted(self, question: Question) -> Question:
+        if isinstance(question, Scale):
+            return question
+        settings = {"levels": PLAIN_LEVELS, "better": "higher", "about_order": None}
+        return Levels.declared(question.as_json() | settings)
+
+    def problem_with(self, question: Question) -> str:
+        if not isinstance(question, Scale):
+            return "to be graded, it needs either levels or a range."
+        if question.about_order and not is_shaped_as_overall_grade(question):
+            return (
+                f"to stand for the usual question on order, it needs {len(GRADE_LEVELS)} levels, worst first."
+            )
+        return ""
+
+    def is_about_order(self, primary: Question) -> bool:
+        return super().is_about_order(primary) and is_shaped_as_overall_grade(primary)
+
+    def is_worded_as_usual(self, primary: Question) -> bool:
+        return super().is_worded_as_usual(primary) and has_yues_levels(primary)
+
+
+def _scale(question: Question) -> Scale:
+    assert isinstance(question, Scale), "`problem_with` lets no other question be graded."
+    return question

@@ -1,0 +1,87 @@
+"""Judges grade each text on its own."""
+
+from functools import cached_property
+
+import numpy as np
+
+from grading.measures.answers import Mask, Ratings
+from grading.measures.measure import Measure, Repeats, Units, Words
+from grading.questions import Scale
+from grading.questions.base import Measurement
+from grading.stats.contrasts import Contrast, Scores, contrast
+from ordering.metrics import Ints
+
+
+class GradeMeasure(Measure):
+    words = Words(
+        answer="grade",
+        mark="grade",
+        mean="mean grade",
+        did="graded",
+        beats="graded better than",
+        agree="give the very same grade",
+        shown="one at a time",
+        on_a_screen="One {text}",
+        elicitation="Direct quality estimation.",
+    )
+    is_absolute = True
+
+    @property
+    def scale(self) -> Scale:
+        assert isinstance(self.question, Scale)
+        return self.question
+
+    @property
+    def measurement(self) -> Measurement:
+        return self.scale.measurement
+
+    def _ratings(self, *, repeats: bool = False) -> Ratings:
+        given, key = self.given(repeats=repeats), self.question.key
+        return Ratings(
+            np.array([each.items[0] for each in given], np.intp),
+            np.array([each.judge for each in given], np.intp),
+            np.array([each.values[key] for each in given], np.float64),
+        )
+
+    @cached_property
+    def everyones(self) -> Ratings:
+        return self._ratings()
+
+    @cached_property
+    def counted(self) -> Ratings:
+        """The grades that count, with those of controls."""
+        return self.everyones.where(self.data.counts[self.everyones.judges])
+
+    @property
+    def answerers(self) -> Ints:
+        return self.counted.judges
+
+    def marks_by(self, judges: Mask) -> Ratings:
+        given = self.everyones
+        return given.where(judges[given.judges] & self.data.under_test[given.items])
+
+    def scores_of(self, items: Mask) -> Scores:
+        own = self.counted.where(items[self.counted.items])
+        return self.scores_from(self.data.item_summaries[own.items], own.judges, own.values)
+
+    @cached_property
+    def _by_system(self) -> list[Scores]:
+        return [self.scores_of(items) for items in self.data.credits]
+
+    def scores(self, system: int) -> Scores:
+        return self._by_system[system]
+
+    def contrast(self, first: int, second: int) -> Contrast | None:
+        # Rounding an opinion to a step adds a twelfth of its square to the variance.
+        step = self.scale.step
+        return contrast(self.scores(first), self.scores(second), self.data.summary_sets, step**2 / 12)
+
+    def units(self, *, controls: bool = False) -> Units:
+        return Units(self.counted if controls else self.marks, self.data.item_sets, self.scale)
+
+    def repeats(self) -> Repeats:
+        return self.matched(self.counted, self._ratings(repeats=True), self.data.item_sets)
+
+    def controls(self) -> dict[str, Scores]:
+        found = {name: self.scores_of(items) for name, items in self.data.controls.items()}
+        return {name: scores for name, scores in found.items() if len(scores.values)}

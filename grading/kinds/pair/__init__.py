@@ -1,0 +1,145 @@
+"""Choosing the better of two texts. A value is -1 for the first, 0 for neither and 1 for the second."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from grading.kinds.base import (
+    Export,
+    Json,
+    JudgingKind,
+    Screen,
+    Simulator,
+    Sitting,
+    StudySize,
+    TableCell,
+    Text,
+    sent_by_key,
+)
+from grading.questions import Question
+from grading.terms import Judgement
+from ordering.corpus import InputError
+
+if TYPE_CHECKING:
+    from grading.measures.measure import Measure
+
+# Five texts make ten pairs. With more, a block gets a share of its pairs, and the next block the next share.
+USUAL_MOST_PAIRS = 10
+CHOICES = (-1, 0, 1)
+
+
+def pairs_shown(items: int) -> int:
+    return min(math.comb(items, 2), max(USUAL_MOST_PAIRS, items))
+
+
+def pairings(items: int, rank: int) -> list[tuple[int, int]]:
+    """The texts stand in a ring, and each meets its neighbour, then the one beyond, and so on.
+
+    So in any stretch of these pairs, each text is first about as often as it is second.
+    """
+    ring = [(one, (one + step) % items) for step in range(1, items // 2 + 1) for one in range(items)]
+    total, shown = math.comb(items, 2), pairs_shown(items)
+    return [ring[(rank * shown + number) % total] for number in range(shown)]
+
+
+class Pair(JudgingKind):
+    name = "pair"
+    answer_noun = "choice"
+    screen_noun = "pair"
+    title = "Choose the better of two texts"
+    lead = "choose the better text on each of these"
+    export = Export(
+        "pairs",
+        "The choices that the report uses: -1 for the first text, 1 for the second, and 0 for neither.",
+        "set summary judge status simulated first_item first_systems first_control second_item "
+        "second_systems second_control questions ms judge_kind",
+        sides=("first_", "second_"),
+    )
+
+    def screens(self, sitting: Sitting) -> list[Screen]:
+        """A block's judges get the same pairs, so that they can agree, with the sides swapped in turn."""
+        texts = sitting.texts
+        pairs = [[texts[one].id, texts[other].id] for one, other in pairings(len(texts), sitting.rank)]
+        controls = [text.id for text in texts if text.human_control != text.random_control]
+        if len(controls) == 2 and controls not in pairs and controls[::-1] not in pairs:
+            pairs.append(controls)
+        random.Random(repr(sitting.seed)).shuffle(pairs)
+        return [Screen(self.name, compared=pair[::-1] if sitting.row % 2 else pair) for pair in pairs]
+
+    def payload(self, screen: Screen, texts: Sequence[Text]) -> Json:
+        return {"texts": [text.sentences for text in texts]}
+
+    def read(self, screen: Screen, sent: Json, questions: Sequence[Question]) -> Json:
+        given = sent_by_key(sent, "choices")
+        values = {question.key: given.get(question.key) for question in questions}
+        for question in questions:
+            if type(values[question.key]) is not int or values[question.key] not in CHOICES:
+                raise InputError(f"{question.label} needs a choice: the first text, the second, or neither.")
+        return {"values": values}
+
+    def as_sent(self, screen: Screen, stored: Json, questions: Sequence[Question]) -> Json:
+        return {"choices": stored["values"]}
+
+    def simulated(
+        self, screen: Screen, texts: Sequence[Text], questions: Sequence[Question], who: Simulator
+    ) -> Json:
+        leads = {question.key: who.feels(texts[1]) - who.feels(texts[0]) for question in questions}
+        return {
+            "choices": {key: (lead > who.noise / 2) - (lead < -who.noise / 2) for key, lead in leads.items()}
+        }
+
+    def measure_class(self) -> "type[Measure]":
+        from grading.kinds.pair.measure import PairMeasure
+
+        return PairMeasure
+
+    def merits(self, value: Any, question: Question) -> Sequence[float]:
+        return -value / 2, value / 2
+
+    def in_words(self, value: Any, question: Question, place: int) -> str:
+        merit = self.merits(value, question)[place]
+        return "Better" if merit > 0 else "Worse" if merit < 0 else "Neither"
+
+    def screen_count(self, items: int, questions: int) -> int:
+        return pairs_shown(items)
+
+    def readings(self, items: int, questions: int) -> float:
+        """A judge reads each text once, and then glances at both for each pair."""
+        return items + pairs_shown(items)
+
+    def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
+        from grading.stats.power import detectable_win_rate
+
+        # Controls take their share of the pairs.
+        share = min(1, math.comb(size.systems, 2) / math.comb(items, 2))
+        rate = detectable_win_rate(**vars(size), pairs_per_judge=pairs_shown(items) * share)
+        return f"{rate:.0%} wins against {1 - rate:.0%}" if rate else None
+
+    def practice_phrases(self, *, suggests_answers: bool) -> list[str]:
+        return ["practice_1_text", "practice_2_text"] + ["practice_comparison"] * suggests_answers
+
+    def exported(self, answers: Iterable[Json], items: Mapping[int, Json]) -> Iterator[Json]:
+        for answer in answers:
+            if all(item in items for item in answer["compared"]):
+                yield answer | {
+                    side + name: items[item][name]
+                    for side, item in zip(self.export.sides, answer["compared"], strict=True)
+                    for name in ("item", "systems", "control")
+                }
+
+    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
+        screens = defaultdict(list)
+        for cell in cells:
+            screens[cell.judge, cell.screen, cell.repeat].append(cell)
+        for first, *others in screens.values():
+            if len(others) != 1 or any(value not in CHOICES for value in first.values.values()):
+                raise InputError(f"{first.screen[-1]}: a choice is between two texts, and is -1, 0 or 1.")
+        return [
+            Judgement(first.judge, (first.item, second.item), first.values, first.repeat)
+            for first, second in screens.values()
+        ]
+
+    def outline(self, question: Question) -> str:
+        return "choices; -1 for the first, 1 for the second"

@@ -1,0 +1,138 @@
+"""Judges say which of two texts is better, or neither."""
+
+from functools import cached_property
+
+import numpy as np
+
+from grading.measures.answers import Choices, Mask, Ratings
+from grading.measures.comparing import ComparingMeasure, pairs_within
+from grading.measures.measure import Repeats, Units, Words
+from grading.questions import Scale, Slider
+from grading.stats.contrasts import Scores
+from grading.stats.strengths import Duels
+from grading.terms import RETRACTED_ITEM
+from ordering.intervals import Estimate
+from ordering.metrics import Floats, Ints
+from ordering.output.numbers import with_interval
+from ordering.output.tables import Column
+
+
+class PairMeasure(ComparingMeasure):
+    """“Neither” is half a win for each side. So is a text that two systems share."""
+
+    words = Words(
+        answer="choice",
+        mark="share of wins",
+        mean="share of wins",
+        did="compared",
+        beats="preferred to",
+        agree="make the same choice",
+        shown="two at a time",
+        on_a_screen="Two {texts}",
+        elicitation="Relative quality estimation: the better of two texts is chosen, or neither.",
+    )
+    style = "share"
+    difference_column = Column("win_rate", "Share of wins", "share")
+    unit = "pair"
+    marks_each_text = False
+    no_difference = "50%"
+    means_title = "Share of wins"
+    count_title = "Comparisons"
+    difference_meaning = "The first system's share of wins against the second, a tie being half a win"
+    compared_by = "their share of wins against each other"
+
+    @property
+    def scale(self) -> Scale:
+        return Slider(key=self.question.key, label=self.question.label, range=(0, 1))
+
+    def _choices(self, *, repeats: bool = False) -> Choices:
+        rows = [
+            (*each.items, each.judge, each.values[self.question.key])
+            for each in self.given(repeats=repeats)
+            if RETRACTED_ITEM not in each.items
+        ]
+        return Choices(*np.array(rows, np.intp).reshape(-1, 4).T)
+
+    @cached_property
+    def everyones(self) -> Choices:
+        return self._choices()
+
+    @cached_property
+    def choices(self) -> Choices:
+        return self.everyones.where(self.data.counts[self.everyones.judges])
+
+    @property
+    def is_ordered_by_strength(self) -> bool:
+        return any(each.value is not None for each in self.strengths)
+
+    def notes(self) -> list[str]:
+        first, neither, second = np.bincount(self.choices.values + 1, minlength=3) / len(self.choices.values)
+        return [
+            f"Judges chose the first text in {first:.0%} of comparisons, the second in {second:.0%}, "
+            f"and neither in {neither:.0%}."
+        ]
+
+    def amount(self, difference: float) -> str:
+        return f"a share of wins of about {(1 + difference) / 2:.0%}"
+
+    def lead(self, first: str, second: str, difference: Estimate) -> str:
+        share = with_interval(self.shown_difference(difference), "share")
+        return f"Against {second}, the share of wins of {first} is {share}"
+
+    @property
+    def answerers(self) -> Ints:
+        return self.choices.judges
+
+    def marks_by(self, judges: Mask) -> Ratings:
+        given = self.everyones
+        return self._shares(self.tested(given.where(judges[given.judges])))
+
+    def _shares(self, choices: Choices) -> Ratings:
+        size = max(len(self.data.people), 1)
+        keys = np.r_[choices.firsts, choices.seconds] * size + np.tile(choices.judges, 2)
+        found, places = np.unique(keys, return_inverse=True)
+        wins = (1 + np.r_[-choices.values, choices.values]) / 2
+        shares = np.bincount(places, wins) / np.bincount(places)
+        return Ratings(found // size, found % size, shares)
+
+    @cached_property
+    def duels(self) -> tuple[Duels, Floats]:
+        data, choices, seen = self.data, self.choices, self._shares(self.choices)
+        rows, firsts = data.credited(choices.firsts)
+        again, seconds = data.credited(choices.seconds[rows])
+        choices = choices.where(rows[again])
+        # Each judge who saw a shared text stands for one tie between its systems.
+        showings, makers = data.credited(seen.items)
+        one, other = pairs_within(showings)
+        margins = np.r_[-choices.values, np.zeros(len(one))]
+        duels = Duels(
+            np.r_[firsts[again], makers[one]],
+            np.r_[seconds, makers[other]],
+            (1 + margins) / 2,
+            data.item_summaries[np.r_[choices.firsts, seen.items[showings[one]]]],
+            np.r_[choices.judges, seen.judges[showings[one]]],
+        )
+        return duels, margins
+
+    def scores(self, system: int) -> Scores:
+        duels = self.duels[0]
+        own = (duels.firsts == system) | (duels.seconds == system)
+        wins = np.where(duels.firsts[own] == system, duels.wins[own], 1 - duels.wins[own])
+        return self.scores_from(duels.summaries[own], duels.judges[own], wins)
+
+    def shown_difference(self, difference: Estimate) -> Estimate:
+        ends = (difference.value, difference.low, difference.high)
+        value, low, high = (None if margin is None else (1 + margin) / 2 for margin in ends)
+        return Estimate(value, low, high)
+
+    def units(self, *, controls: bool = False) -> Units:
+        return self.choice_units(self.choices if controls else self.tested(self.choices))
+
+    def repeats(self) -> Repeats:
+        again = self._choices(repeats=True)
+        units = self.choice_units(self.choices.joined(again))
+        is_first = np.tile(
+            np.arange(len(self.choices.values) + len(again.values)) < len(self.choices.values), 2
+        )
+        both = self.matched(units.ratings.where(is_first), units.ratings.where(~is_first), units.sets)
+        return both._replace(copies=units.copies)

@@ -1,0 +1,56 @@
+"""Judges' answers on one question, as arrays. Items and judges go by their place in the study's lists."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grading.questions import Scale
+from ordering.metrics import Floats, Ints
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """Arrays of one length, each of which has a cell for every answer."""
+
+    def where(self, keep: Mask | Ints | slice) -> Self:
+        return type(self)(*(getattr(self, column.name)[keep] for column in fields(self)))
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(
+            *(np.r_[getattr(self, each.name), getattr(other, each.name)] for each in fields(self))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings(Columns):
+    """The number that each judge gave each item."""
+
+    items: Ints
+    judges: Ints
+    values: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Choices(Columns):
+    """Two items as they were shown, and which was better: -1 for the first, 1 for the second, or 0."""
+
+    firsts: Ints
+    seconds: Ints
+    judges: Ints
+    values: Ints
+
+
+def bands_of(values: Floats, scale: Scale) -> Ints:
+    """Give each value's place among the scale's levels or bands, from 0."""
+    return np.asarray(np.searchsorted(list(scale.bands), values, "right") - 1)
+
+
+def others_means(ratings: Ratings) -> tuple[Ratings, Floats]:
+    """Give the ratings of items that have more than one, and for each the mean of the item's others."""
+    shared = ratings.where(np.bincount(ratings.items)[ratings.items] > 1)
+    totals, sizes = np.bincount(shared.items, shared.values), np.bincount(shared.items)
+    return shared, (totals[shared.items] - shared.values) / (sizes[shared.items] - 1)

@@ -1,0 +1,89 @@
+"""What ranks and pairs share: both say which of two texts is better."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from grading.measures.answers import Choices, Ratings
+from grading.measures.measure import Measure, Units
+from grading.questions import Levels
+from grading.stats.contrasts import Contrast, Scores, contrast
+from grading.stats.strengths import Duels, strengths
+from ordering.intervals import Estimate
+from ordering.metrics import Floats, Ints
+
+CHOICE = Levels(
+    key="choice", label="Choice", levels=("the first", "neither", "the second"), values=(-1, 0, 1)
+)
+# Between two equal texts a forced choice is the toss of a coin, for a margin of 1 or -1.
+COIN_VARIANCE = 1
+
+
+def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
+    """Each two places that hold the same group."""
+    order = np.argsort(groups, kind="stable")
+    later = np.searchsorted(groups[order], groups[order], "right") - np.arange(len(order)) - 1
+    firsts = np.repeat(np.arange(len(order)), later)
+    steps = np.arange(len(firsts)) - np.repeat(later.cumsum() - later, later) + 1
+    return order[firsts], order[firsts + steps]
+
+
+class ComparingMeasure(Measure):
+    @property
+    @abstractmethod
+    def choices(self) -> Choices:
+        """Every comparison of two items that counts, with those of controls."""
+
+    @property
+    @abstractmethod
+    def duels(self) -> tuple[Duels, Floats]:
+        """Every comparison of two systems, with the first one's mark less the second's."""
+
+    @cached_property
+    def strengths(self) -> list[Estimate]:
+        return strengths(self.duels[0], len(self.data.systems), self.data.summary_sets, self.panel)
+
+    @cached_property
+    def _by_pair(self) -> dict[tuple[int, int], Ints]:
+        duels, size = self.duels[0], len(self.data.systems)
+        keys = np.minimum(duels.firsts, duels.seconds) * size + np.maximum(duels.firsts, duels.seconds)
+        order = np.argsort(keys, kind="stable")
+        found, starts = np.unique(keys[order], return_index=True)
+        return {
+            divmod(key, size): rows
+            for key, rows in zip(found.tolist(), np.split(order, starts[1:]), strict=False)
+        }
+
+    def contrast(self, first: int, second: int) -> Contrast | None:
+        """Only from the screens that showed both."""
+        if (rows := self._by_pair.get((min(first, second), max(first, second)))) is None:
+            return None
+        duels, margins = self.duels
+        values = np.where(duels.firsts[rows] == first, margins[rows], -margins[rows])
+        scores = self.scores_from(duels.summaries[rows], duels.judges[rows], values)
+        return contrast(scores, None, self.data.summary_sets, COIN_VARIANCE)
+
+    def tested(self, choices: Choices) -> Choices:
+        return choices.where(self.data.under_test[choices.firsts] & self.data.under_test[choices.seconds])
+
+    def choice_units(self, choices: Choices) -> Units:
+        """Each two items count both ways round, since it is arbitrary which is called the first."""
+        size = len(self.data.items)
+        keys = np.concatenate(
+            [choices.firsts * size + choices.seconds, choices.seconds * size + choices.firsts]
+        )
+        found, units = np.unique(keys, return_inverse=True)
+        values = np.concatenate([choices.values, -choices.values])
+        ratings = Ratings(units, np.tile(choices.judges, 2), values.astype(np.float64))
+        return Units(ratings, self.data.item_sets[found // max(size, 1)], CHOICE, copies=2)
+
+    def controls(self) -> dict[str, Scores]:
+        """A control's mark is its share of wins against the texts under test."""
+        choices, found = self.choices, {}
+        own, rivals = np.r_[choices.firsts, choices.seconds], np.r_[choices.seconds, choices.firsts]
+        wins, judges = (1 + np.r_[-choices.values, choices.values]) / 2, np.tile(choices.judges, 2)
+        for name, items in self.data.controls.items():
+            if (rows := items[own] & self.data.under_test[rivals]).any():
+                found[name] = self.scores_from(self.data.item_summaries[own[rows]], judges[rows], wins[rows])
+        return found

@@ -1,0 +1,233 @@
+"""What a report is made from. Summaries, systems, items and people go by their place in a list."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from grading.measures.answers import Mask
+from grading.questions import Question
+from grading.terms import Judgement, ParticipantKind
+from ordering.metrics import Floats, Ints
+
+# Always in the form of `metrics.canonical`, so that identical sentences are interchangeable.
+Order = list[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """`shown` has what the record says that they were given: "consent", "practice" and "sources"."""
+
+    name: str
+    excluded: bool = False
+    kind: ParticipantKind = ParticipantKind.PERSON
+    imported: bool = False
+    shown: frozenset[str] = frozenset()
+
+    @property
+    def simulated(self) -> bool:
+        return self.kind == ParticipantKind.SIMULATED
+
+    @property
+    def label(self) -> str:
+        return self.name if self.kind == ParticipantKind.PERSON else f"{self.name} ({self.kind})"
+
+
+class BuiltIn(NamedTuple):
+    method: str
+    title: str
+
+
+class Reference(NamedTuple):
+    annotator: int
+    order: Order
+
+
+class Repair(NamedTuple):
+    judge: int
+    item: int
+    order: Order
+
+
+@dataclass(slots=True)
+class Summary:
+    """The texts of one set that are judged together: a summary's orderings, or systems' own texts.
+
+    `orders` has each system that tried it, with None for a failure. `size` is 0 if it has no order.
+    """
+
+    set: str
+    key: str
+    size: int = 0
+    author: Order | None = None
+    references: list[Reference] = field(default_factory=list)
+    orders: dict[int, Order | None] = field(default_factory=dict)
+    has_sources: bool = False
+
+    @property
+    def stored(self) -> Order:
+        return list(range(self.size))
+
+    @property
+    def name(self) -> str:
+        return f"{self.set} / {self.key}" if self.key else self.set
+
+
+@dataclass(slots=True)
+class Item:
+    """One distinct text. `order` is empty unless it is known to be an ordering."""
+
+    summary: int
+    systems: list[int] = field(default_factory=list)
+    random_control: bool = False
+    human_control: bool = False
+    order: Order = field(default_factory=list)
+    row_id: int | None = None
+    own_text: bool = False
+    # It joined after the summary's other items had been handed out, and was judged without them.
+    late: bool = False
+
+    @property
+    def under_test(self) -> bool:
+        return bool(self.systems) or not (self.random_control or self.human_control)
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """How a study was run here, by its record. The numbers are the most that could count on a summary."""
+
+    annotators_per_summary: int
+    judges_per_summary: int
+    study_file: str = ""
+    # What participants were shown, by heading: instructions, consent, practice and so on.
+    wording: dict[str, str] = field(default_factory=dict)
+    # Some of that changed between one answer and another.
+    reworded: bool = False
+    # Some sentences were shown with a date after a word such as “Monday”.
+    days_placed: bool = False
+    # Whatever else the record has for the datasheet, by name: language, payment, seed and so on.
+    facts: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    """An automatic metric, or a model's answers to one question where they were imported on their own."""
+
+    name: str
+    # A row for each system and a column for each summary, with NaN for no score.
+    values: Floats
+    # "higher" or "lower". If nobody said, higher is better for a metric, and a model follows the question.
+    better: str = ""
+    # The name of the question that a model answered. A metric has none.
+    question: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyData:
+    """Excluded people's and models' answers are in here too, and `counts` tells them from the rest."""
+
+    name: str
+    questions: dict[str, Question]
+    summaries: list[Summary]
+    systems: list[str]
+    items: list[Item]
+    people: list[Person]
+    # The name of its kind of judging.
+    task: str
+    judgements: list[Judgement]
+    scorers: list[Scorer] = field(default_factory=list)
+    # Judges came by a crowd link, and were not chosen one by one.
+    sampled: bool = False
+    # For each question put to participants about themselves, how often each option was chosen.
+    questionnaire: dict[str, Counter[str]] = field(default_factory=dict)
+    # Answers by kind and status.
+    tally: Counter[tuple[str, str]]
+    repairs: list[Repair] = field(default_factory=list)
+    flagged: int = 0
+    # The systems that a method here made, by name.
+    built_in: dict[str, BuiltIn] = field(default_factory=dict)
+    design: Design | None = None
+    interim: bool = False
+    # The rows that the reader of a table left out, and what else there is to say about the data.
+    left_out: str = ""
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def summary_sets(self) -> Ints:
+        return np.unique([summary.set for summary in self.summaries], return_inverse=True)[1]
+
+    @cached_property
+    def item_summaries(self) -> Ints:
+        return np.array([item.summary for item in self.items], np.intp)
+
+    @cached_property
+    def item_sets(self) -> Ints:
+        return self.summary_sets[self.item_summaries]
+
+    @cached_property
+    def under_test(self) -> Mask:
+        return np.array([item.under_test for item in self.items], bool)
+
+    @cached_property
+    def credits(self) -> Mask:
+        """For each system (a row), the items that it made."""
+        made = np.zeros((len(self.systems), len(self.items)), bool)
+        for number, item in enumerate(self.items):
+            for system in item.systems:
+                made[system, number] = True
+        return made
+
+    @cached_property
+    def excluded(self) -> Mask:
+        return np.array([person.excluded for person in self.people], bool)
+
+    @cached_property
+    def models(self) -> Mask:
+        return np.array([person.kind == ParticipantKind.MODEL for person in self.people], bool)
+
+    @cached_property
+    def counts(self) -> Mask:
+        """Whose answers the results rest on."""
+        return ~(self.excluded | self.models)
+
+    @cached_property
+    def controls(self) -> dict[str, Mask]:
+        return {
+            "Human control": np.array([item.human_control for item in self.items], bool),
+            "Random control": np.array([item.random_control for item in self.items], bool),
+        }
+
+    def credited(self, items: Ints) -> tuple[Ints, Ints]:
+        """For each system that made one of these items: the item's place among them, and the system."""
+        made, systems = np.nonzero(self.credits.T)
+        starts, sizes = np.searchsorted(made, items), np.bincount(made, minlength=len(self.items))[items]
+        rows = np.repeat(np.arange(len(items)), sizes)
+        return rows, systems[np.arange(len(rows)) + (starts - sizes.cumsum() + sizes)[rows]]
+
+    @property
+    def text_noun(self) -> str:
+        """What the things that were judged are called."""
+        return "ordering" if self.items and all(item.order for item in self.items) else "text"
+
+    @property
+    def summary_noun(self) -> str:
+        """What the texts that are judged together are called."""
+        if any(summary.key or summary.size for summary in self.summaries):
+            return "summary"
+        return "set"
+
+    def title_of(self, system: str) -> str:
+        return self.built_in[system].title if system in self.built_in else system
+
+    def key_to(self, names: Iterable[str]) -> str:
+        """A sentence, after a space, that spells out the short names of built-in methods. Or nothing."""
+        titles = [
+            f"{name}: {title}" for name in names if (title := self.title_of(name)).lower() != name.lower()
+        ]
+        return f" {'; '.join(titles)}." if titles else ""
+
+    def references_of(self, summary: Summary) -> list[Order]:
+        return [order for annotator, order in summary.references if not self.people[annotator].excluded]

@@ -1,0 +1,211 @@
+"""What the report needs to know of one question's answers, whatever the task."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from grading.measures.answers import Mask, Ratings
+from grading.measures.data import StudyData
+from grading.questions import Question, Scale
+from grading.questions.base import Measurement
+from grading.stats.comparisons import Panel, mean_estimate
+from grading.stats.contrasts import Contrast, Scores, contrast
+from grading.terms import Judgement
+from ordering.intervals import Estimate
+from ordering.metrics import Floats, Ints
+from ordering.output.numbers import printed, with_interval
+from ordering.output.phrases import plural
+from ordering.output.tables import Column, Style
+
+NO_ANSWERS = Estimate(undefined="no answers yet")
+
+
+class Words(NamedTuple):
+    """How sentences speak of a task."""
+
+    answer: str
+    mark: str
+    mean: str
+    did: str
+    beats: str
+    agree: str
+    # How texts stood on a screen, as Methods and the datasheet say it.
+    shown: str
+    on_a_screen: str
+    elicitation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Units:
+    """The things that two judges can agree on, each in `copies` forms, with the set of each."""
+
+    ratings: Ratings
+    sets: Ints
+    scale: Scale
+    copies: int = 1
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.ratings.items, minlength=len(self.sets))
+
+    @property
+    def shared(self) -> int:
+        """How many have two answers or more."""
+        return int((self.sizes > 1).sum()) // self.copies
+
+
+class Repeats(NamedTuple):
+    """What a judge said at a first showing, and at a hidden second one."""
+
+    sets: Ints
+    judges: Ints
+    first: Floats
+    second: Floats
+    copies: int = 1
+
+
+class Measure(ABC):
+    """A mark is a number that a judge gives a text: its grade, its rank, or its share of wins."""
+
+    words: ClassVar[Words]
+    style: ClassVar[Style] = "number"
+    difference_column: ClassVar[Column] = Column("difference", "Difference", "signed")
+    # Whether a mark means the same whatever else was on its screen.
+    is_absolute: ClassVar[bool] = False
+    # What two judges agree or disagree about.
+    unit: ClassVar[str] = "item"
+    # Whether each unit is one text, whose marks can be set side by side.
+    marks_each_text: ClassVar[bool] = True
+    no_difference: ClassVar[str] = "0"
+
+    def __init__(self, data: StudyData, question: Question) -> None:
+        self.data, self.question = data, question
+
+    @property
+    @abstractmethod
+    def scale(self) -> Scale:
+        """The scale of the marks."""
+
+    @property
+    @abstractmethod
+    def answerers(self) -> Ints:
+        """The judge of each answer that counts."""
+
+    @abstractmethod
+    def marks_by(self, judges: Mask) -> Ratings:
+        """Give the marks that these judges gave the items under test."""
+
+    @abstractmethod
+    def scores(self, system: int) -> Scores: ...
+
+    @abstractmethod
+    def contrast(self, first: int, second: int) -> Contrast | None:
+        """Give one system's marks less another's."""
+
+    @abstractmethod
+    def units(self, *, controls: bool = False) -> Units: ...
+
+    @abstractmethod
+    def repeats(self) -> Repeats: ...
+
+    @abstractmethod
+    def controls(self) -> dict[str, Scores]:
+        """The marks of each kind of control that has any, by its name."""
+
+    def shown_difference(self, difference: Estimate) -> Estimate:
+        """Give the difference between two systems as `difference_column` shows it."""
+        return difference
+
+    @property
+    def measurement(self) -> Measurement:
+        """The form of Krippendorff's α that is the headline."""
+        return "ordinal"
+
+    def raw_units(self) -> Units | None:
+        """Give the units on which raw agreement is counted, where they are not the usual ones."""
+        return None
+
+    @property
+    def strengths(self) -> list[Estimate]:
+        """Each system's strength, where texts were compared."""
+        return []
+
+    @property
+    def is_ordered_by_strength(self) -> bool:
+        """Whether a system's mean hangs on which rivals it happened to meet."""
+        return False
+
+    def notes(self) -> list[str]:
+        """Say what a reader must know about the systems' marks."""
+        return []
+
+    @property
+    def means_title(self) -> str:
+        return plural(self.words.mean).capitalize()
+
+    @property
+    def count_title(self) -> str:
+        return plural(self.words.answer).title()
+
+    @property
+    def difference_meaning(self) -> str:
+        return f"The first system's {self.words.mean} less the second's, where both were judged"
+
+    @property
+    def compared_by(self) -> str:
+        return f"paired differences in {self.words.mean}"
+
+    def amount(self, difference: float) -> str:
+        """Put the size of a difference between two systems in words."""
+        return f"a difference in {self.words.mean} of about {printed(difference)}"
+
+    def lead(self, first: str, second: str, difference: Estimate) -> str:
+        """Say by how much the first system is ahead of the second."""
+        ends = difference.value, difference.high, difference.low
+        if self.direction < 0 and None not in ends:
+            value, low, high = (-(end or 0) for end in ends)
+            difference = Estimate(value, low, high)
+        return f"{first} leads {second} by {with_interval(difference)}"
+
+    def given(self, *, repeats: bool = False) -> list[Judgement]:
+        """List everyone's answers to this question, at first showings or else at hidden second ones."""
+        key = self.question.key
+        return [each for each in self.data.judgements if each.repeat == repeats and key in each.values]
+
+    @cached_property
+    def marks(self) -> Ratings:
+        return self.marks_by(self.data.counts)
+
+    @cached_property
+    def judges(self) -> Ints:
+        return np.unique(self.answerers)
+
+    @cached_property
+    def panel(self) -> Panel:
+        return Panel.of(len(self.judges), sampled=self.data.sampled)
+
+    @property
+    def direction(self) -> int:
+        """What to multiply a mark by, so that higher is better."""
+        return self.scale.direction
+
+    @property
+    def span(self) -> float:
+        return self.scale.span
+
+    def mean(self, scores: Scores, bounds: tuple[float, float] | None = None) -> Estimate:
+        found = contrast(scores, None, self.data.summary_sets)
+        bounds = bounds or (self.scale.lowest, self.scale.highest)
+        return mean_estimate(found, self.panel, bounds) if found else NO_ANSWERS
+
+    def scores_from(self, summaries: Ints, judges: Ints, values: Floats) -> Scores:
+        return Scores.of(summaries, judges, values, len(self.data.summaries))
+
+    def matched(self, first: Ratings, second: Ratings, sets: Ints) -> Repeats:
+        """The answers that a judge gave on one unit in both."""
+        keys = [each.items * len(self.data.people) + each.judges for each in (first, second)]
+        _, mine, again = np.intersect1d(keys[0], keys[1], return_indices=True)
+        return Repeats(sets[first.items[mine]], first.judges[mine], first.values[mine], second.values[again])

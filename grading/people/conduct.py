@@ -1,0 +1,85 @@
+"""Reading from a study's answers what the flags go by."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from django.db.models import Count, F, Q, TextField
+from django.db.models.functions import Cast
+
+from grading.kinds import REPAIR
+from grading.models import AnswerQuerySet, Item, Study
+from grading.people.flags import FASTEST_MS_PER_WORD, Conduct
+from grading.terms import ParticipantKind
+
+WHO = "task__assignment__participant"
+
+
+def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
+    """Haste goes by first answers, since a revision is rightly quick, as is a repair that changes nothing."""
+    answers = answers.exclude(task__assignment__participant__kind=ParticipantKind.MODEL)
+    timed = Q(ms__isnull=False) & ~Q(task__kind=REPAIR)
+    rushed = timed & Q(ms__lt=F("task__assignment__block__words") * FASTEST_MS_PER_WORD)
+    firsts = answers.filter(revision=0, skipped=False)
+    conduct: dict[int, Conduct] = defaultdict(Conduct)
+    for participant_id, *counts in firsts.values_list(WHO).annotate(
+        timed=Count("id", filter=timed),
+        rushed=Count("id", filter=rushed),
+        judgements=Count("id", filter=Q(task__kind=study.task)),
+    ):
+        conduct[participant_id] = Conduct(*counts)
+    for participant_id, keys in _varied_questions(firsts.filter(task__kind=study.task)).items():
+        conduct[participant_id].varies = keys
+    for (participant_id, _), gaps in control_gaps(study, answers).items():
+        conduct[participant_id].control_gaps.append(gaps)
+    return conduct
+
+
+def _varied_questions(judgements: AnswerQuerySet) -> dict[int, dict[str, bool]]:
+    """Say for each judge, and each question that they answered, whether they ever gave another answer."""
+    first_values: dict[tuple[int, str], object] = {}
+    parsed, varies = cache(json.loads), defaultdict[int, dict[str, bool]](dict)
+    for participant_id, values in judgements.values_list(WHO, Cast("values", TextField())).distinct():
+        for key, value in parsed(values).items():
+            is_other = first_values.setdefault((participant_id, key), value) != value
+            varies[participant_id][key] = is_other or varies[participant_id].get(key, False)
+    return varies
+
+
+def control_gaps(study: Study, answers: AnswerQuerySet) -> dict[tuple[int, int], dict[str, float]]:
+    """Say how far each judge put a block's human control above its random one, on each question."""
+    kind, questions = study.judging, {question.key: question for question in study.asked}
+    controls = Item.objects.filter(block__study=study).exclude(human_control=F("random_control"))
+    by_block: dict[int, dict[bool, int]] = defaultdict(dict)
+    for block_id, is_human, item_id in controls.values_list("block", "human_control", "id"):
+        by_block[block_id][is_human] = item_id
+    telling = answers.filter(
+        Q(task__item=None) | Q(task__item__in=controls),
+        task__kind=study.task,
+        task__repeat=False,
+        skipped=False,
+    )
+
+    # Most answers repeat another's JSON, and parsing each would take most of the time.
+    @cache
+    def merits_in(values: str) -> dict[str, Iterable[float]]:
+        return {key: kind.merits(value, questions[key]) for key, value in json.loads(values).items()}
+
+    as_text = (Cast(name, TextField()) for name in ("task__compared", "values"))
+    merits: dict[tuple[int, int], dict[str, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    for participant_id, block_id, item_id, compared, values in telling.current().values_list(
+        WHO, "task__assignment__block", "task__item", *as_text
+    ):
+        shown, both = [item_id] if item_id else json.loads(compared), by_block[block_id].values()
+        # Texts that were compared have merits only against those on their own screen.
+        if len(both) == 2 and (kind.judges_alone or set(both) <= set(shown)):
+            for key, own in merits_in(values).items():
+                merits[participant_id, block_id][key].update(zip(shown, own, strict=True))
+    gaps = {key: _gaps(by_question, by_block[key[1]]) for key, by_question in merits.items()}
+    return {key: own for key, own in gaps.items() if own}
+
+
+def _gaps(merits: Mapping[str, Mapping[int, float]], controls: Mapping[bool, int]) -> dict[str, float]:
+    human, random = controls[True], controls[False]
+    return {key: own[human] - own[random] for key, own in merits.items() if human in own and random in own}

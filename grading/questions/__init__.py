@@ -1,0 +1,47 @@
+"""The types of question. Each is one module here, with one ES module in `static/js/work/questions/`.
+
+A question says what its answers mean. Studies, imported tables, questionnaires and exports all ask it.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from grading.questions.base import Better, Question, Scale
+from grading.questions.free_text import FreeText
+from grading.questions.levels import Levels
+from grading.questions.options import Options
+from grading.questions.slider import Slider
+from ordering.corpus import InputError
+
+__all__ = [
+    "GRADED_TYPES",
+    "Better",
+    "FreeText",
+    "Levels",
+    "Options",
+    "Question",
+    "Scale",
+    "Slider",
+    "declared_question",
+    "stored_question",
+]
+
+# The types with which a judge can grade a text.
+GRADED_TYPES: tuple[type[Scale], ...] = (Levels, Slider)
+OTHER_TYPES: tuple[type[Question], ...] = (Question, Options, FreeText)
+TYPES = {each.type: each for each in (*GRADED_TYPES, *OTHER_TYPES)}
+
+
+def stored_question(stored: Mapping[str, Any]) -> Question:
+    """Give back the question that `Question.as_json` wrote."""
+    return TYPES[stored["type"]].of(stored)
+
+
+def declared_question(settings: Mapping[str, Any]) -> Question:
+    """Make the question that a researcher declared. Its type is the one whose setting they gave."""
+    label = settings.get("label") or settings["key"].replace("_", " ").capitalize()
+    types = [each for each in GRADED_TYPES if settings.get(each.declared_by)]
+    if types[1:]:
+        either = " or ".join(each.declared_by for each in types)
+        raise InputError(f"Question “{settings['key'] or label}”: give it either {either}, and not both.")
+    return (types[0] if types else Question).declared({**settings, "label": label})

@@ -1,0 +1,204 @@
+"""What every type of question must be able to do."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+Better = Literal["higher", "lower"]
+Measurement = Literal["ordinal", "interval"]
+
+LONGEST_PHRASE = 500
+FARTHEST_VALUE = 10**6
+LINE_BREAK = re.compile(r"\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
+
+
+class Box(NamedTuple):
+    """A box on the Questions page, in which a researcher types part of a type's declaration."""
+
+    name: str
+    label: str
+    holds: Literal["lines", "line", "number"]
+    help: str = ""
+    # Few questions need it, so it stays out of sight until it is asked for.
+    is_further: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A question with no answers of its own, on which texts are compared. Subclasses add their answers."""
+
+    type: ClassVar[str] = "comparison"
+    # The setting of a study file that gives a question this type.
+    declared_by: ClassVar[str] = ""
+    boxes: ClassVar[tuple[Box, ...]] = ()
+    # Replies may name someone, so they are kept with the identities.
+    is_private: ClassVar[bool] = False
+
+    key: str
+    label: str
+    prompt: str = ""
+    better: Better = "higher"
+    # Whether it stands for the usual question on the order of sentences. If nobody says, its wording tells.
+    about_order: bool | None = None
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        """Make the question from those of the settings that this type has."""
+        own: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in settings.items()
+            if name in cls._field_names()
+        }
+        return cls(**own)
+
+    @classmethod
+    @cache
+    def _field_names(cls) -> frozenset[str]:
+        return frozenset(each.name for each in fields(cls))
+
+    @classmethod
+    def declared(cls, settings: Mapping[str, Any]) -> Self:
+        """Make the question from a researcher's settings, with the defaults for what they left out."""
+        prompt = re.sub(r"\r\n?", "\n", settings.get("prompt", ""))
+        return cls.of({**settings, "label": on_one_line(settings["label"]), "prompt": prompt})
+
+    @classmethod
+    def settings_in(cls, typed: Mapping[str, Any]) -> dict[str, Any]:
+        """Turn what was typed in this type's boxes into settings."""
+        return {}
+
+    def typed(self) -> dict[str, Any]:
+        """Give what stands in this type's boxes when the question is shown for editing."""
+        return {}
+
+    def as_json(self) -> dict[str, Any]:
+        own = {each.name: getattr(self, each.name) for each in fields(self)} | {"type": self.type}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in own.items()}
+
+    def declaration(self) -> dict[str, Any]:
+        """Give the settings from which `declared` makes this question again."""
+        settings = self.as_json().items()
+        return {name: value for name, value in settings if (value or value is False) and name != "type"}
+
+    def for_page(self) -> dict[str, Any]:
+        """Give what the type's ES module needs. It leaves out the direction, which judges are not told."""
+        return {"type": self.type, "key": self.key, "label": self.label, "prompt": self.prompt}
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        """Every phrase of it that a participant reads."""
+        return self.label, self.prompt
+
+    @property
+    def direction(self) -> int:
+        """The sign by which a value is multiplied, so that higher is better."""
+        return 1 if self.better == "higher" else -1
+
+    def problem(self) -> str:
+        """Say why participants could not be asked this, or nothing if they could."""
+        return ""
+
+    def read(self, sent: object) -> Any:
+        """Give the value to store for what a page sent, or None if that is no answer to this question."""
+        return None
+
+    def as_sent(self, value: Any) -> Any:
+        """Give a stored value as the page would have sent it."""
+        return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scale(Question, ABC):
+    """A question whose answer is a number."""
+
+    # Whether only the order of its values means something to Krippendorff's α, or their distances too.
+    measurement: ClassVar[Measurement]
+    # What a difference of 1 is called after its size, and what the datasheet calls the control.
+    unit: ClassVar[str]
+    control: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def lowest(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def highest(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def step(self) -> float:
+        """The least by which two answers usually differ."""
+
+    @property
+    @abstractmethod
+    def bands(self) -> dict[float, str]:
+        """The groups in which answers are counted, lowest first: the least value of each, and its name."""
+
+    @property
+    @abstractmethod
+    def outline(self) -> str:
+        """Its values in brief, as exports carry them."""
+
+    @classmethod
+    @abstractmethod
+    def settings_outlined(cls, outline: str) -> dict[str, Any] | None:
+        """Give the settings of the scale that has this `outline`, or None if it is of another type."""
+
+    @abstractmethod
+    def has(self, value: float) -> bool:
+        """Tell whether this is one of its values."""
+
+    @abstractmethod
+    def at(self, share: float) -> float:
+        """Give the answer that lies this far from the lowest, at 0, to the highest, at 1."""
+
+    @property
+    def categories(self) -> dict[float, str]:
+        """Each value with its name, lowest first. It is empty where the values are too many to list."""
+        return {}
+
+    @property
+    def explanations(self) -> dict[float, str]:
+        """What participants are told that each value means."""
+        return {}
+
+    @property
+    def span(self) -> float:
+        return self.highest - self.lowest
+
+    @property
+    def is_even(self) -> bool:
+        """Whether its ends say which values it has: all numbers between them, or all whole steps."""
+        return not self.categories or (self.step == 1 and len(self.categories) == self.span + 1)
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether its values have names, and not only numbers."""
+        return any(number_in(name) != value for value, name in self.categories.items())
+
+    def in_words(self, value: float) -> str:
+        return self.categories.get(value) or numeral(value)
+
+
+def on_one_line(phrase: str) -> str:
+    return LINE_BREAK.sub(" ", phrase)
+
+
+def numeral(value: float) -> str:
+    return f"{value:.12g}"
+
+
+def plain_number(value: float) -> float:
+    """Give a whole number as an `int`, so that it is written without a decimal point."""
+    return value if value % 1 else int(value)
+
+
+def number_in(text: str) -> float | None:
+    """Read a number in any script's digits, with a decimal point or comma. Other text gives None."""
+    text = text.strip().replace("−", "-").replace("–", "-")
+    is_number = re.fullmatch(r"[-+]?\d{1,12}(?:[.,]\d{1,20})?(?:e-\d\d)?", text)
+    return plain_number(float(text.replace(",", "."))) if is_number else None

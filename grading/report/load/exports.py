@@ -1,0 +1,228 @@
+"""Reading back what a study exported: its zip, or its table of grades, ranks or pairs alone.
+
+The columns are known, and the table says what its values mean, so nothing here is guessed.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from grading.kinds import JUDGING_KINDS, USUAL_JUDGING, JudgingKind
+from grading.questions import Levels, Question, Scale, declared_question
+from grading.questions.base import number_in
+from grading.stats.comparisons import Panel
+from grading.terms import ParticipantKind, Status
+from ordering.corpus import InputError
+from ordering.formats.inputs.files import File
+from ordering.formats.inputs.problems import quoted
+from ordering.formats.judgments.grades import NAMING_ROLES, GradeRow, GradeTable
+from ordering.formats.systems.system_scores import Score, read_scores
+from ordering.formats.tabular.grids import Grid
+from ordering.formats.tabular.mapping import MappingError, Roles, matching
+from ordering.formats.tabular.records import YES, checked_id, is_missing
+
+# No question's key has a dot, so these can stand beside any.
+SCALE, CROWD, SCREEN = ".scale", "judge.crowd", "screen.id"
+# The first columns of the table of all answers and revisions.
+LOG_OPENING = ["participant", "simulated", "kind", "status"]
+READ_STATUSES = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
+
+
+@dataclass(slots=True)
+class JudgedTable(GradeTable):
+    """A table of judgements, with all that a study's own export says about itself."""
+
+    is_export: bool = False
+    kind: JudgingKind = USUAL_JUDGING
+    declared: dict[str, Question] = field(default_factory=dict)
+    scores: list[Score] = field(default_factory=list)
+    sampled: bool = False
+    interim: bool = False
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """The files of a study's zip, or of its folder `raw`, by their paths from that folder."""
+
+    files: dict[str, File]
+
+    @classmethod
+    def among(cls, files: list[File]) -> "Bundle | None":
+        names = {file.name: file for file in files}
+        found = [file for file in files if file.base_name == "questions.json"]
+        folders = [file.folder for file in found if f"{file.folder}/answers.json" in names]
+        if folders[1:]:
+            raise InputError(f"{folders[1]}: this is a second study's export. Give one at a time.")
+        if not folders and {"report.json", "methods.txt"} <= {file.base_name for file in files}:
+            raise InputError(f"{files[0].name.split('/')[0]} holds a report, but not the answers behind it.")
+        if not folders:
+            return None
+        own = {file.base_name: file for file in files if file.folder == folders[0]}
+        report = names.get(f"{folders[0].rpartition('/')[0]}/report.json")
+        return cls(own | ({"../report.json": report} if report else {}))
+
+    @property
+    def answers(self) -> File:
+        names = [f"{kind.export.name}.csv" for kind in JUDGING_KINDS.values()]
+        if name := next((name for name in names if name in self.files), None):
+            return self.files[name]
+        raise InputError(f"{self.files['questions.json'].folder} has no {' or '.join(names)}.")
+
+    def complete(self, table: JudgedTable) -> None:
+        """Add the questions' wording, the scores and the study's state to what its table of answers gave."""
+        try:
+            self._add_questions(table, json.loads(self.files["questions.json"].text()))
+            if report := self.files.get("../report.json"):
+                facts = json.loads(report.text())
+                table.name, table.interim = str(facts["title"]), bool(facts["interim"])
+                table.sampled = table.sampled or facts["holds_for"] == Panel.SAMPLED.value
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise InputError(f"{table.name}: its questions or its report have been damaged.") from error
+        if (scores := self.files.get("scores.csv")) and scores.text().strip().count("\n"):
+            table.scores = list(read_scores(scores.location))
+        table.notes.append(
+            f"This rests on {self.answers.base_name}, the questions and the scores of the study's export. "
+            "What it has on orderings and on how the study was run is in its own report."
+        )
+
+    def _add_questions(self, table: JudgedTable, records: list[dict[str, Any]]) -> None:
+        for record in records:
+            settings = {name: value for name, value in record.items() if value}
+            if not table.kind.judges_alone:
+                question = Question.of(settings)
+            elif "values" in record or not settings.get("levels"):
+                question = declared_question(settings)
+            else:
+                question = _from_places(table, settings)
+            table.declared[question.key] = question
+
+
+def _from_places(table: JudgedTable, settings: dict[str, Any]) -> Question:
+    """Format 2 exported a level's place, from 1 or from the start of a range. Put its value there instead."""
+    question = Levels.declared(settings)
+    if "range" in settings:
+        return question
+    values = dict(enumerate(question.values, 1))
+    for row in table.rows:
+        if isinstance(row.grades, dict) and question.key in row.grades:
+            row.grades[question.key] = values[row.grades[question.key]]
+    if question.values[0] < question.values[-1]:
+        return question
+    return replace(question, better="lower" if question.better == "higher" else "higher")
+
+
+def read_export(table: JudgedTable, grid: Grid, mapping: Roles) -> bool:
+    """Fill the table from a study's own table of answers. Say whether the grid was one."""
+    keys = [name.removesuffix(SCALE) for name in grid.header if name.endswith(SCALE)]
+    unusable = [role for role in mapping if role not in (*NAMING_ROLES, "questions")]
+    if keys := [key for key in keys if key in grid.header]:
+        _declare(table, grid, keys)
+    elif unusable or not (keys := _keys_by_layout(table, grid.header)):
+        return False
+    if unusable:
+        cause = (
+            f"{table.name} is a study's own export, so no column can be given the role {quoted(unusable[0])}."
+        )
+        raise MappingError(cause, {})
+    columns = {
+        role: _columns(table, names, grid.header)[0]
+        for role, names in mapping.items()
+        if role in NAMING_ROLES
+    }
+    keys = _columns(table, mapping.get("questions", keys), keys)
+    for where, cells in grid.rows:
+        row = {name: cell.strip() for name, cell in zip(grid.header, cells, strict=True)}
+        table.rows += _rows(table, where, row | {role: row[name] for role, name in columns.items()}, keys)
+    table.is_export = True
+    table.questions = [key for key in keys if any(key in row.grades for row in table.rows)]
+    if not table.rows:
+        raise InputError(f"{table.name}: the table has no answers that count.")
+    return True
+
+
+def _declare(table: JudgedTable, grid: Grid, keys: list[str]) -> None:
+    for key in keys:
+        place = grid.header.index(key + SCALE)
+        outlines = {cells[place].strip(): where for where, cells in grid.rows}
+        for number, (outline, where) in enumerate(outlines.items()):
+            if number:
+                raise InputError(f"{where}: {quoted(key)} is on another scale here than in other rows.")
+            found = ((kind, kind.outlined(key, outline)) for kind in JUDGING_KINDS.values())
+            kind, question = next((each for each in found if each[1]), (USUAL_JUDGING, None))
+            if question is None or (isinstance(question, Scale) and not question.span > 0):
+                raise InputError(f"{where}: {quoted(outline)} is not a scale as a study exports it.")
+            table.kind, table.declared[key] = kind, question
+
+
+def _keys_by_layout(table: JudgedTable, header: list[str]) -> list[str]:
+    """Format 2's tables do not declare their questions, which stand between columns that are known."""
+    if header[: len(LOG_OPENING)] == LOG_OPENING and {"order", "skipped"} <= {*header}:
+        return header[header.index("order") + 1 : header.index("skipped")]
+    for kind in JUDGING_KINDS.values():
+        before, after = (names.split() for names in kind.export.columns.split("questions"))
+        after = [name for name in after if "." not in name]
+        if header[: len(before)] == before and header[-len(after) :] == after:
+            table.kind = kind
+            return header[len(before) : -len(after)]
+    return []
+
+
+def _columns(table: JudgedTable, wanted: Sequence[str], names: list[str]) -> list[str]:
+    for name in wanted:
+        if not matching(name, names):
+            raise MappingError(f"{table.name}: there is no column {quoted(name)} that could be used so.", {})
+    return list(dict.fromkeys(name for each in wanted for name in matching(each, names)))
+
+
+def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str]) -> Iterator[GradeRow]:
+    """Give a row for each text that this row is about, and for each of that text's systems."""
+    status, who = row.get("status") or Status.COUNTED, row.get("judge_kind", "")
+    if (kind := JUDGING_KINDS.get(row.get("kind", ""))) and not kind.judges_alone:
+        raise InputError(
+            f"{table.name} lists every answer and revision. Give the study's {kind.export.name}.csv."
+        )
+    # Only its status marks a repeat that counts.
+    if ("kind" in row and not kind) or (row.get("repeat", "").casefold() in YES and status != Status.REPEAT):
+        return
+    if status not in READ_STATUSES:
+        table.left_out[status] += 1
+        return
+    table.sampled |= row.get(CROWD, "").casefold() in YES
+    grades = {key: _number(where, key, row[key]) for key in keys if not is_missing(row[key])}
+    sides = table.kind.export.sides
+    for side in sides if grades else ():
+        for system in _systems(where, row.get(f"{side}systems", "")) or [row.get("system", "")]:
+            names = (
+                row.get("judge") or row.get("participant"),
+                row.get("set"),
+                row.get("summary"),
+                system,
+                row.get(f"{side}item"),
+            )
+            judge, set_key, summary, system, item = (checked_id(where, name or "") for name in names)
+            if not judge or not (item or (set_key and system)):
+                raise InputError(f"{where}: a row needs its judge, and its item or else its set and system.")
+            yield GradeRow(
+                *(where, judge, set_key, summary, system, item),
+                dict(grades),
+                status=Status.COUNTED if status == Status.MODEL else status,
+                control=row.get(f"{side}control", ""),
+                simulated=row.get("simulated", "").casefold() in YES,
+                model=ParticipantKind.MODEL in (who, status),
+                screen=where if sides[1:] else row.get(SCREEN, ""),
+            )
+
+
+def _number(where: str, key: str, cell: str) -> float:
+    if (number := number_in(cell)) is None:
+        raise InputError(f"{where}: {quoted(key)} must be a number, not {quoted(cell)}.")
+    return number
+
+
+def _systems(where: str, cell: str) -> list[str]:
+    """CSV has a list as JSON. From JSON itself, a list comes with a name on each line."""
+    try:
+        return list(map(str, json.loads(cell))) if cell.startswith('["') else cell.splitlines()
+    except ValueError as error:
+        raise InputError(f"{where}: {quoted(cell)} is not a list of systems.") from error

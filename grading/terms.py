@@ -1,0 +1,41 @@
+"""The words that the database, the report and the exports share."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+RETRACTED_ITEM = -1
+
+
+class Status(StrEnum):
+    """What became of an assignment or of one of its answers."""
+
+    COUNTED = "counted"
+    REPEAT = "repeat"
+    EXCLUDED = "excluded"
+    SURPLUS = "surplus"
+    ABANDONED = "abandoned"
+    SKIPPED = "skipped"
+    SUPERSEDED = "superseded"
+    UNFINISHED = "unfinished"
+    MODEL = "model"
+    WITHDRAWN = "withdrawn"
+    RETRACTED = "retracted"
+
+
+class ParticipantKind(StrEnum):
+    PERSON = "person"
+    MODEL = "model"
+    SIMULATED = "simulated"
+
+
+class Judgement(NamedTuple):
+    """What one judge answered on one screen. The judge and the items go by their places in lists."""
+
+    judge: int
+    # As they were shown. One that has since been retracted is `RETRACTED_ITEM`.
+    items: Sequence[int]
+    # By question key. The kind of task says what a value is.
+    values: Mapping[str, Any]
+    # It was a hidden second showing.
+    repeat: bool = False
