@@ -164,7 +164,7 @@ def gather_ranks(rows: Any, study: Any) -> None:
                 screens[assignment_id, repeat, key][item_id] = place
         created = given.values_list("created", flat=True).first()
         rows("Task").filter(assignment__in=batch).delete()
-        tasks, answers, positions = [], [], defaultdict[int, int](int)
+        tasks, rankings, positions = [], [], defaultdict[int, int](int)
         for (assignment_id, repeat, key), places in screens.items():
             tasks.append(
                 task_model(
@@ -175,10 +175,12 @@ def gather_ranks(rows: Any, study: Any) -> None:
                     compared=list(places),
                 )
             )
-            answers.append(answer_model(task=tasks[-1], values={key: list(places.values())}))
+            rankings.append({key: list(places.values())})
             positions[assignment_id] += 1
         rows("Task").bulk_create(tasks)
-        rows("Answer").bulk_create(answers)
+        rows("Answer").bulk_create(
+            answer_model(task_id=task.id, values=values) for task, values in zip(tasks, rankings, strict=True)
+        )
         rows("Answer").filter(task__assignment__in=batch).update(created=created)
 
 
