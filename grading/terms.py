@@ -39,3 +39,5 @@ class Judgement(NamedTuple):
     values: Mapping[str, Any]
     # It was a hidden second showing.
     repeat: bool = False
+    # A comment that came with an imported answer.
+    comment: str = ""

@@ -21,6 +21,7 @@ urlpatterns = [
     path("imports/<int:job_id>/undo/", view("deleting.undo_import"), name="import_undo"),
     path("imports/<int:job_id>/", view("uploads.outcome"), name="import"),
     path("imports/<int:job_id>/decide/", view("uploads.decide"), name="import_decide"),
+    path("imports/<int:job_id>/rows/", view("uploads.preview_rows"), name="rows_preview"),
     path("sets/<int:set_id>/", view("browsing.set_page"), name="set"),
     path("sets/<int:set_id>/delete/", view("deleting.delete_set"), name="set_delete"),
     path("sets/<int:set_id>/rename/", view("editing.rename_set"), name="set_rename"),

@@ -117,6 +117,7 @@ def agreement(
     better: str | Mapping[str, str] | None = None,
     ranks: bool = False,
     model_judges: str | Sequence[str] = (),
+    repeated: str = "",
     mapping: Roles | None = None,
     language: str = "en",
 ) -> Agreement:
@@ -124,7 +125,9 @@ def agreement(
 
     `scale` is the lowest and highest grade. `questions` names the columns of grades, the primary one first.
     `better` is "higher" or "lower". It and `scale` may be dictionaries by question.
-    With `ranks`, each judge ranked a set's systems, and 1 is best.
+    With `ranks`, each judge ranked a set's systems, and 1 is best. Choices between two need no argument if
+    their columns have usual names, or else a `mapping` as in `{"system": ["a", "b"], "winner": "pick"}`.
+    Where a judge answered twice, `repeated` says whether the "first" or the "last" answer counts.
     """
     from grading.report.load.table import table_report
     from seriatim import inputs, results
@@ -137,6 +140,7 @@ def agreement(
             better=better,
             ranks=ranks,
             model_judges=inputs.listed(model_judges),
+            repeated=repeated,
             mapping=inputs.grade_roles(mapping),
             language=language,
         )

@@ -12,7 +12,7 @@ from ordering.corpus import Document, DocumentSet, InputError, QuestionError, Se
 from ordering.formats import read_sets
 from ordering.formats.corpora import corpora_in
 from ordering.formats.inputs import limits
-from ordering.formats.judgments.grade_columns import GRADE_ROLES
+from ordering.formats.judgments.names import GRADE_ROLES
 from ordering.formats.tabular.fields import SET_ROLES
 from ordering.formats.tabular.grids import Rows
 from ordering.formats.tabular.mapping import checked_mapping

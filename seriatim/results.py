@@ -140,7 +140,7 @@ class Agreement(Result):
         return [table for table in self.report.tables if table.key != self.main_table().key]
 
     def footnotes(self) -> list[tuple[str, str]]:
-        return [("Warning", warning) for warning in self.report.warnings]
+        return [("Read", self.report.reading), *(("Warning", warning) for warning in self.report.warnings)]
 
     def json(self) -> str:
         from grading.report.writers.json import report_json

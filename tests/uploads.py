@@ -43,3 +43,8 @@ def upload(client, collection, page="upload", **fields):
 
 def decide(client, **fields):
     return submit(client, reverse("import_decide", args=[Job.objects.latest("id").id]), **fields)
+
+
+def confirm(client, **fields):
+    """Press Import on the preview of texts or scores."""
+    return submit(client, reverse("rows_preview", args=[Job.objects.latest("id").id]), **fields)

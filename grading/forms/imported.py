@@ -9,7 +9,9 @@ from django.http import QueryDict
 from grading.imports.reading import GradesPreview
 from grading.questions.ready import QUESTIONS
 from grading.report.load.scales import ALL
-from ordering.formats.judgments.grade_columns import GRADE, GRADE_ROLES, GRADE_SETTINGS
+from grading.report.load.texts import REPEATED
+from ordering.formats.judgments.names import GRADE, GRADE_ROLES, GRADE_SETTINGS, stem_and_slot
+from ordering.formats.tabular.mapping import matching
 from ordering.forms.editing import NameField
 from ordering.forms.imports import UploadForm
 from ordering.forms.mapping import MappingForm
@@ -17,6 +19,12 @@ from ordering.models import KEY_LENGTH
 from ordering.store.imports.uploads import File
 
 MOST_QUESTIONS_OFFERED = 100
+TYPED_ROLES = {
+    "questions": "The question's name, where each column is one judge, system or item",
+    "systems": "The names of the two systems, where every choice is between the same two",
+}
+# On a row with several systems, each has its own column in these roles.
+BY_SLOT = ("system", "winner", "comment", *QUESTIONS)
 ROLES = GRADE_ROLES | {key: f"Answers to {each.label}" for key, each in QUESTIONS.items() if key != GRADE}
 
 
@@ -66,6 +74,25 @@ class MeaningForm(MappingForm):
                 initial="ranks" if args.get("ranks") else "grades",
                 required=False,
             )
+        self.fields["name"] = NameField(
+            label="Name of the study", initial=args.get("name", ""), required=False
+        )
+        self.fields["repeated"] = forms.ChoiceField(
+            label="Where a judge answered twice",
+            choices={"": "Refuse answers that differ", **REPEATED},
+            initial=args.get("repeated", ""),
+            required=False,
+        )
+        # Some roles take names that no column has, and those are typed.
+        columns = [each.name for each in preview.met]
+        unmet = {
+            role: [name for name in preview.mapping.get(role, ()) if not matching(name, columns)]
+            for role in TYPED_ROLES
+        }
+        for role, label in TYPED_ROLES.items() if columns else ():
+            self.fields[f"typed:{role}"] = forms.CharField(
+                label=label, initial=", ".join(unmet[role]), required=False, max_length=500
+            )
         models = args.get("model_judges", [])
         if preview.judges:
             self.fields["models"] = forms.MultipleChoiceField(
@@ -89,7 +116,17 @@ class MeaningForm(MappingForm):
             )
 
     def is_offered(self) -> bool:
-        return bool(self.met or self.questions)
+        return True
+
+    def typed(self) -> list[forms.BoundField]:
+        return [*super().typed(), *(self[name] for name in self.fields if name.startswith("typed:"))]
+
+    def _claim(self, key: str, role: str) -> tuple[str, str]:
+        return (
+            (role, key)
+            if role in BY_SLOT or stem_and_slot(self.met[key].name)[1]
+            else super()._claim(key, role)
+        )
 
     def scales(self) -> list[tuple[str, forms.BoundField, forms.BoundField]]:
         return [
@@ -98,7 +135,7 @@ class MeaningForm(MappingForm):
         ]
 
     def overall(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("kind", "primary") if name in self.fields]
+        return [self[name] for name in ("kind", "primary", "repeated", "name") if name in self.fields]
 
     def has_changed(self) -> bool:
         """A box that has lost its tick is not sent, and is a change all the same."""
@@ -115,4 +152,9 @@ class MeaningForm(MappingForm):
         primary = {"primary": data["primary"]} if is_reordered else {}
         models = data.get("models") or [*filter(None, [data.get("model")])]
         meaning = {"ranks": data.get("kind") == "ranks", "model_judges": models, **by_question, **primary}
-        return {"mapping": self.chosen(), **meaning}
+        mapping = self.chosen()
+        for role in TYPED_ROLES:
+            if names := [name.strip() for name in data.get(f"typed:{role}", "").split(",") if name.strip()]:
+                mapping[role] = names
+        sent = {name: data[name] for name in ("name", "repeated") if name in self.data}
+        return {"mapping": mapping, **meaning, **sent}

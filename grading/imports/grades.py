@@ -47,7 +47,7 @@ def import_part(part: JobPart) -> None:
         items = _create_items(writer, table, _create_blocks(writer, study, table), systems)
         _create_answers(writer, _create_judges(writer, study, table), table, items)
         # The study's report needs these too.
-        facts = {"left_out": table.left_out, "sampled": table.sampled}
+        facts = {name: getattr(table, name) for name in ("reading", "left_out", "sampled", "names_judges")}
         Job.objects.filter(id=part.job_id).update(args=part.job.args | facts)
         writer.finish(_outcome(table, study), reverse("study", args=[study.id]))
 
@@ -149,20 +149,21 @@ def _create_answers(writer: Writer, judges: list[Participant], table: StudyData,
                     task.compared = [items[place].id for place in judgement.items]
                 tasks.append(task)
                 values = {_stored_key(key): value for key, value in judgement.values.items()}
-                answers.append(Answer(task=task, values=values))
+                answers.append(Answer(task=task, values=values, comment=judgement.comment))
         writer.create(assignments)
         writer.create(tasks)
         writer.create(answers)
 
 
 def _outcome(table: StudyData, study: Study) -> str:
+    who = counted(len(table.people), "judge") if table.names_judges else "judges who are not named"
     message = (
         f"Imported {counted(len(table.judgements), study.judging.answer_noun)} of "
-        f"{counted(len(table.items), 'text')} by {counted(len(table.people), 'judge')}."
+        f"{counted(len(table.items), 'text')} by {who}."
     )
     if lacking := int(table.under_test.sum()) - len(found_texts(study)):
         message += (
             f" The collection lacks {lacking:,} of these texts. Their answers count all the same, and are "
             "joined to the texts or orderings if you import them."
         )
-    return f"{message} {table.left_out}".strip()
+    return f"{message} {table.reading} {table.left_out}".strip()

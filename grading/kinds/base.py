@@ -86,6 +86,8 @@ class TableCell(NamedTuple):
     screen: tuple[object, ...]
     values: Mapping[str, float]
     repeat: bool
+    comment: str
+    where: str
 
 
 class Simulator(NamedTuple):
@@ -145,6 +147,8 @@ class JudgingKind(TaskKind):
     lead: str
     screen_noun: str
     export: Export
+    # What a table from elsewhere is said to hold, if it is of this kind.
+    in_tables: str
     usual_questions: tuple[Question, ...] = (COMPARISON,)
     # Whether each text is judged alone, on its questions' own scales. It can then be repeated or repaired.
     judges_alone = False

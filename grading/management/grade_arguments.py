@@ -1,15 +1,15 @@
 """The options that say what a table of grades means."""
 
 from argparse import _ActionsContainer
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from grading.report.load.scales import by_question
-from ordering.formats.judgments.grade_columns import GRADE_ROLES
-from ordering.formats.judgments.grades import NAMING_ROLES
+from grading.report.load.texts import REPEATED
+from ordering.formats.judgments.names import GRADE_ROLES, NAMING_ROLES
 from ordering.formats.tabular.mapping import checked_mapping, parse_mapping
 
-GRADE_OPTIONS = ("question", "scale", "better", "ranks", "model_judge", "map", *NAMING_ROLES)
+GRADE_OPTIONS = ("question", "scale", "better", "ranks", "model_judge", "repeated", "map", *NAMING_ROLES)
 
 
 def add_grade_arguments(parser: _ActionsContainer) -> None:
@@ -43,17 +43,25 @@ def add_grade_arguments(parser: _ActionsContainer) -> None:
         help="a judge who is a model: set against the people, and never pooled with them",
         action="append",
     )
+    parser.add_argument("--repeated", choices=REPEATED, help="which answer counts where a judge gave two")
     for role in NAMING_ROLES:
         parser.add_argument(f"--{role}", metavar="COLUMN", help=f"the column that names the {role}")
 
 
+def mapping_option(options: Mapping[str, Any], roles: Collection[str]) -> dict[str, list[str]]:
+    """Give the mapping of `--map`, with the options that each name one role's column."""
+    named = {role: options[role] for role in NAMING_ROLES if options[role]}
+    return parse_mapping(options["map"], roles) | checked_mapping(named, roles)
+
+
 def grade_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    columns = checked_mapping({role: options[role] for role in NAMING_ROLES}, GRADE_ROLES)
+    """Give the fields of `Meaning`."""
     return {
         "questions": options["question"] or [],
         "scale": by_question(options["scale"] or []),
         "better": by_question(options["better"] or []),
         "ranks": bool(options["ranks"]),
         "model_judges": options["model_judge"] or [],
-        "mapping": parse_mapping(options["map"], GRADE_ROLES) | columns,
+        "repeated": options["repeated"] or "",
+        "mapping": mapping_option(options, GRADE_ROLES),
     }

@@ -9,7 +9,7 @@ from grading.measures.answers import Choices, Ratings
 from grading.measures.measure import Measure, Units
 from grading.questions import Levels
 from grading.stats.contrasts import Contrast, Scores, contrast
-from grading.stats.strengths import Duels, strengths
+from grading.stats.strengths import Duels, groups_in, strengths
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 
@@ -43,6 +43,15 @@ class ComparingMeasure(Measure):
     @cached_property
     def strengths(self) -> list[Estimate]:
         return strengths(self.duels[0], len(self.data.systems), self.data.summary_sets, self.panel)
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        found = groups_in(self.duels[0].table(len(self.data.systems)), "weak")
+        return found if found[1:] else []
+
+    @cached_property
+    def has_added_ties(self) -> bool:
+        return not self.groups and len(groups_in(self.duels[0].table(len(self.data.systems)), "strong")) > 1
 
     @cached_property
     def _by_pair(self) -> dict[tuple[int, int], Ints]:

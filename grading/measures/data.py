@@ -141,6 +141,8 @@ class StudyData:
     scorers: list[Scorer] = field(default_factory=list)
     # Judges came by a crowd link, and were not chosen one by one.
     sampled: bool = False
+    # False for a table that does not say who gave each answer. Its “people” only number each text's answers.
+    names_judges: bool = True
     # For each question put to participants about themselves, how often each option was chosen.
     questionnaire: dict[str, Counter[str]] = field(default_factory=dict)
     # Answers by kind and status.
@@ -151,6 +153,8 @@ class StudyData:
     built_in: dict[str, BuiltIn] = field(default_factory=dict)
     design: Design | None = None
     interim: bool = False
+    # How a table was read, in a line.
+    reading: str = ""
     # The rows that the reader of a table left out, and what else there is to say about the data.
     left_out: str = ""
     notes: list[str] = field(default_factory=list)

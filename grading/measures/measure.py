@@ -1,7 +1,7 @@
 """What the report needs to know of one question's answers, whatever the task."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -50,6 +50,11 @@ class Units:
     @property
     def sizes(self) -> Ints:
         return np.bincount(self.ratings.items, minlength=len(self.sets))
+
+    def once_for_each_judge(self) -> "Units":
+        """Keep a judge's first answer on each unit, since nobody's agreement with themself counts here."""
+        keys = self.ratings.items * (self.ratings.judges.max(initial=0) + 1) + self.ratings.judges
+        return replace(self, ratings=self.ratings.where(np.sort(np.unique(keys, return_index=True)[1])))
 
     @property
     def shared(self) -> int:
@@ -134,6 +139,16 @@ class Measure(ABC):
         return []
 
     @property
+    def groups(self) -> list[list[int]]:
+        """The systems that met each other, or a common rival, where there are several such groups."""
+        return []
+
+    @property
+    def has_added_ties(self) -> bool:
+        """Whether the strengths would be infinite without a tie between each two systems that met."""
+        return False
+
+    @property
     def is_ordered_by_strength(self) -> bool:
         """Whether a system's mean hangs on which rivals it happened to meet."""
         return False
@@ -185,7 +200,9 @@ class Measure(ABC):
 
     @cached_property
     def panel(self) -> Panel:
-        return Panel.of(len(self.judges), sampled=self.data.sampled)
+        return (
+            Panel.of(len(self.judges), sampled=self.data.sampled) if self.data.names_judges else Panel.FIXED
+        )
 
     @property
     def direction(self) -> int:

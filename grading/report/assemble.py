@@ -40,6 +40,7 @@ def assemble_report(data: StudyData) -> Report:
     warnings = [warning for section in sections for warning in section.warnings]
     return Report(
         title=data.name,
+        reading=data.reading,
         interim=data.interim,
         simulated=simulated,
         seed=SEED,
@@ -49,7 +50,8 @@ def assemble_report(data: StudyData) -> Report:
         sections=[section for section in sections if section.tables or section.notes],
         methods=methods_paragraph(analysis),
         agreement=coefficients,
-        ranking=list(analysis.ranking.means),
+        ranking=[] if analysis.ranking.groups else list(analysis.ranking.means),
+        groups=analysis.ranking.groups,
         holds_for=primary.panel.value,
         protocol=protocol_files(analysis),
     )
@@ -57,16 +59,13 @@ def assemble_report(data: StudyData) -> Report:
 
 def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section]:
     measures, primary, data = analysis.measures, analysis.primary, analysis.data
-    pairs = judges.judge_pairs(measures)
     between_judges = agreement.agreement_section(measures, coefficients)
-    between_judges.figures += judges.map_figures(pairs)
     between_judges.tables.append(judges.repeats_table(measures))
-    appendix = [
-        agreement.further_coefficients(measures, coefficients),
-        judges.judges_table(primary),
-        judges.pairs_table(measures, pairs),
-        other_comparisons(measures),
-    ]
+    appendix = [agreement.further_coefficients(measures, coefficients), other_comparisons(measures)]
+    if data.names_judges:
+        pairs = judges.judge_pairs(measures)
+        between_judges.figures += judges.map_figures(pairs)
+        appendix[1:1] = [judges.judges_table(primary), judges.pairs_table(measures, pairs)]
     sections = [
         systems_section(measures, analysis.ranking),
         between_judges,
@@ -112,7 +111,7 @@ def _counts(analysis: Analysis) -> dict[str, int]:
         "sets": len({summary.set for summary in data.summaries}),
         "summaries": len(data.summaries),
         "systems": len(data.systems),
-        "judges": len(primary.judges),
+        "judges": len(primary.judges) * data.names_judges,
         plural(primary.words.answer): len(primary.answerers),
         "annotators": len(set(annotators)),
         "references": len(annotators),

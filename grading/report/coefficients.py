@@ -11,6 +11,7 @@ from ordering.intervals import Estimate
 ORDINAL, INTERVAL = "krippendorff_alpha_ordinal", "krippendorff_alpha_interval"
 RAW, AC2 = "pairwise_percent_agreement", "gwet_ac2"
 BY_LEVEL = ("krippendorff_alpha_nominal", RAW, "gwet_ac1", AC2, "fleiss_kappa", "fleiss_kappa_generalised")
+NO_JUDGES = Estimate(undefined="the table names no judges")
 NO_LEVELS = Estimate(undefined="it needs a scale with levels")
 
 Coefficients = dict[str, Estimate]
@@ -37,7 +38,9 @@ def coefficients_of(measure: Measure) -> Coefficients:
     if measure.marks_each_text:
         ratings = units.ratings
         found |= intraclass_by_set(ratings.items, ratings.judges, ratings.values, units.sets)
-    return found | _cohen(units)
+    found |= _cohen(units)
+    unknown = {name: NO_JUDGES for name in found if name.startswith(("icc_2", "icc_3", "cohen"))}
+    return found if measure.data.names_judges else found | unknown
 
 
 def _beyond_chance(units: Units) -> Coefficients:

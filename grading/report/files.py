@@ -98,7 +98,7 @@ def write_zip(
 
 
 def _readme(report: Report, raw: Sequence[Sheet]) -> str:
-    blocks = [report.title, *report.warnings, INTRODUCTION]
+    blocks = [report.title, *filter(None, [report.reading]), *report.warnings, INTRODUCTION]
     for sheet in raw:
         columns = [f"  {name}: {meaning}" for name, meaning in sheet.columns.items()]
         blocks.append("\n".join([f"raw/{sheet.name}.csv", f"  {sheet.description}", *columns]))

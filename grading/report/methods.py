@@ -14,6 +14,7 @@ from grading.report.ranking import Ranking
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import late_systems
 from grading.report.sections.orderings import CONTINUITY_SETTINGS
+from grading.report.sections.systems import ADDED_TIES
 from grading.report.sections.verdict import these_judges
 from grading.stats.comparisons import Panel
 from grading.terms import ParticipantKind, Status
@@ -172,13 +173,14 @@ def _judging(analysis: Analysis) -> list[str]:
     sentences = [
         f"Judges {primary.words.did} {plural(text)}{how} on {listed(asked, most=len(asked))}.",
         f"We have {answers}{f' on {primary.question.label}' * (len(asked) > 1)} from "
-        f"{counted(len(analysis.judges), 'judge')}.",
+        f"{counted(len(analysis.judges), 'judge') if data.names_judges else 'judges who are not named'}.",
     ]
     if judges := sizes[sizes > 0].tolist():
+        each = "judge" if data.names_judges else primary.words.answer
         they = "Besides controls, they" if primary.controls() else "They"
         sentences.append(
             f"{they} cover {counted(len(judges), text)} under test, with {reached(judges)} "
-            f"{'judge' if max(judges) == 1 else 'judges'} for each."
+            f"{each if max(judges) == 1 else plural(each)} for each."
         )
     if not data.design:
         return sentences
@@ -227,6 +229,7 @@ def comparison_sentences(analysis: Analysis) -> list[str]:
             "Strengths were fitted with the Bradley–Terry model to all comparisons of two systems, a tie "
             "counting as half a win for each."
         )
+        sentences += [ADDED_TIES] * primary.has_added_ties
     if not tested:
         return sentences
     if primary.panel == Panel.FIXED:

@@ -45,15 +45,23 @@ class Pair:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """`means` has the systems with marks, best first: by their means, or else `by_strength`."""
+    """`means` has the systems with marks, best first: by their means, or else `by_strength`.
+
+    Where the systems fall into `groups` that never met, they stand in an order only within their group.
+    """
 
     means: dict[str, Estimate]
     pairs: list[Pair]
     by_strength: bool
+    groups: list[list[str]]
 
     @property
     def tested(self) -> list[Pair]:
         return [pair for pair in self.pairs if pair.p is not None]
+
+    def within(self, group: list[str]) -> "Ranking":
+        pairs = [pair for pair in self.pairs if pair.first in group]
+        return Ranking({name: self.means[name] for name in group}, pairs, self.by_strength, [])
 
 
 def measures_of(data: StudyData) -> list[Measure]:
@@ -71,6 +79,8 @@ def rank_systems(measure: Measure) -> Ranking:
     strengths = _fairer_merits(measure)
     merits = strengths or merits
     order = sorted(merits, key=lambda system: (-round(merits[system], 9), names[system]))
+    groups = [[system for system in order if system in group] for group in measure.groups]
+    order = [system for group in groups for system in group] or order
     contrasts = {}
     for first, second in combinations(order, 2):
         found = measure.contrast(first, second)
@@ -81,13 +91,16 @@ def rank_systems(measure: Measure) -> Ranking:
     span = measure.span
     tests = {panel: [compare(found, panel, span) for found in contrasts.values()] for panel in Panel}
     p_values = {panel: holm([test.p for test in own]) for panel, own in tests.items()}
+    if not measure.data.names_judges:
+        p_values[Panel.SAMPLED] = [None] * len(contrasts)
     pairs = [
         Pair(*both, found, measure.panel, test, {panel: own[place] for panel, own in p_values.items()})
         for place, ((both, found), test) in enumerate(
             zip(contrasts.items(), tests[measure.panel], strict=True)
         )
     ]
-    return Ranking({names[system]: means[system] for system in order}, pairs, bool(strengths))
+    named = [[names[system] for system in group] for group in groups]
+    return Ranking({names[system]: means[system] for system in order}, pairs, bool(strengths), named)
 
 
 def _fairer_merits(measure: Measure) -> dict[int, float]:

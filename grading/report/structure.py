@@ -41,6 +41,8 @@ class Report:
     """The first finding is the verdict. `protocol` has the files that say how the study was run."""
 
     title: str
+    # How a table was read. It is empty for a study that was run here.
+    reading: str
     interim: bool
     simulated: bool
     seed: int
@@ -50,7 +52,9 @@ class Report:
     sections: list[Section]
     methods: str
     agreement: dict[str, dict[str, Estimate]]
+    # Best first. Where the systems fall into groups that never met, only each group has an order.
     ranking: list[str]
+    groups: list[list[str]]
     # Whom the comparisons of systems hold for.
     holds_for: str
     protocol: dict[str, str]

@@ -36,15 +36,13 @@ def strengths(duels: Duels, size: int, summary_sets: Ints, panel: Panel) -> list
     If some systems never lost to the others, the likeliest strengths are infinite. One tie is then added
     between each two systems that met.
     """
-    from scipy.sparse.csgraph import connected_components
-
     estimates = [Estimate(undefined="it was compared with no other system")] * size
     wins = duels.table(size)
     met = np.flatnonzero((wins + wins.T).any(axis=1))
     wins = wins[np.ix_(met, met)]
-    if connected_components(wins, connection="weak")[0] != 1:
+    if len(groups_in(wins, "weak")) != 1:
         return [Estimate(undefined=UNCONNECTED)] * size
-    if connected_components(wins, connection="strong")[0] > 1:
+    if len(groups_in(wins, "strong")) > 1:
         wins = wins + (wins + wins.T > 0) / 2
     values, covariance = bradley_terry(wins)
     firsts, seconds = np.searchsorted(met, duels.firsts), np.searchsorted(met, duels.seconds)
@@ -66,6 +64,15 @@ def strengths(duels: Duels, size: int, summary_sets: Ints, panel: Panel) -> list
         both = spreads(cells, errors, [weights], decided * covariance[place, place])
         estimates[system] = interval_around(float(values[place]), panel.spread(*both))
     return estimates
+
+
+def groups_in(wins: Floats, connection: str) -> list[list[int]]:
+    """Group the systems that met any other: "weak" by meetings, and "strong" by chains of wins both ways."""
+    from scipy.sparse.csgraph import connected_components
+
+    met = np.flatnonzero((wins + wins.T).any(axis=1))
+    count, labels = connected_components(wins[np.ix_(met, met)], connection=connection)
+    return [met[labels == label].tolist() for label in range(count)]
 
 
 def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:

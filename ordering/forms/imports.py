@@ -154,21 +154,8 @@ class NamedUploadForm(UploadForm):
         return typed | self.fixed_arguments
 
 
-class SystemTextsForm(NamedUploadForm):
-    fixed_arguments = {"ask": True}
-
-
-class ScoresForm(NamedUploadForm):
-    lower = forms.CharField(
-        label="Metrics on which lower is better",
-        required=False,
-        max_length=2000,
-        help_text="Their names, with commas between, such as TER, perplexity.",
-    )
-
-    def arguments(self) -> dict[str, Any]:
-        names = filter(None, map(str.strip, self.cleaned_data["lower"].split(",")))
-        return super().arguments() | {"better": dict.fromkeys(names, "lower")}
+class PreviewedRowsForm(NamedUploadForm):
+    fixed_arguments = {"preview": True}
 
 
 class ReferencesForm(NamedUploadForm):

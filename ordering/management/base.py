@@ -1,10 +1,11 @@
 """What all our commands share."""
 
 import io
+import re
 import sys
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from ordering.corpus import InputError
 
@@ -22,6 +23,12 @@ class FileCommand(BaseCommand):
         "--verbosity",
         "--version",
     }
+
+    def create_parser(self, *args: Any, **options: Any) -> CommandParser:
+        parser = super().create_parser(*args, **options)
+        # As from Python 3.13 on, so that “--scale -2-2” is an option and its value.
+        parser._negative_number_matcher = re.compile(r"-\.?\d")
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
         # Results are files: UTF-8 whatever the locale, and with the line ends that we write, on Windows too.

@@ -19,19 +19,20 @@ from ordering.formats.tabular.fields import SET_ROLES
 from ordering.forms.imports import (
     NewCollectionForm,
     OrderingsForm,
+    PreviewedRowsForm,
     ReferencesForm,
-    ScoresForm,
-    SystemTextsForm,
     TextsForm,
     UploadForm,
 )
 from ordering.forms.mapping import MappingForm
 from ordering.forms.row_ids import is_row_id
+from ordering.forms.rows import ROLES_BY_KIND, RowsForm
 from ordering.jobs import queue
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
 from ordering.models import Collection, DocumentSet, Job, JobState
 from ordering.store.imports import starting, uploads
 from ordering.store.imports.preview import Preview
+from ordering.store.imports.rows import RowsPreview
 from ordering.store.imports.undoing import undoable
 from ordering.store.imports.writing import KINDS
 from ordering.views.access import get_collection
@@ -127,12 +128,12 @@ def references(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 @takes_uploads
 def system_texts(request: HttpRequest, collection_id: int) -> HttpResponse:
-    return upload_page(request, collection_id, SystemTextsForm, "import_texts", "imports/system_texts.html")
+    return upload_page(request, collection_id, PreviewedRowsForm, "import_texts", "imports/system_texts.html")
 
 
 @takes_uploads
 def scores(request: HttpRequest, collection_id: int) -> HttpResponse:
-    return upload_page(request, collection_id, ScoresForm, "import_scores", "imports/scores.html")
+    return upload_page(request, collection_id, PreviewedRowsForm, "import_scores", "imports/scores.html")
 
 
 def get_import(request: HttpRequest, job_id: int) -> Job:
@@ -147,8 +148,8 @@ def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_import(request, job_id)
     context = {"collection": job.collection, "job": job, "is_kept": uploads.is_kept(job)}
     if job.args.get("preview") and job.result:
-        if job.kind == "import_grades":
-            return redirect("grades_preview", job.id)
+        if job.kind != "import":
+            return redirect("rows_preview" if job.kind in ROLES_BY_KIND else "grades_preview", job.id)
         preview = Preview(**job.result)
         context |= {
             "preview": preview,
@@ -167,6 +168,23 @@ def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
     return render(request, "imports/progress.html", {**context, "progress": queue.progress(job)})
 
 
+def preview_rows(request: HttpRequest, job_id: int) -> HttpResponse:
+    """Show how systems' texts or scores were read, and import them once that has been seen."""
+    job = get_import(request, job_id)
+    if not (job.kind in ROLES_BY_KIND and job.args.get("preview") and job.result):
+        return redirect("import", job.id)
+    preview = RowsPreview(**job.result)
+    form = RowsForm(request.POST if request.method == "POST" else None, preview, job)
+    if form.is_valid():
+        if "remap" in request.POST or form.has_changed():
+            queue.resume(job, **form.arguments())
+        elif preview.can_be_imported:
+            queue.resume(job, preview=False, **form.directions())
+        return redirect("import", job.id)
+    context = {"collection": job.collection, "job": job, "preview": preview, "mapping_form": form}
+    return render(request, "imports/rows_preview.html", {**context, "is_kept": uploads.is_kept(job)})
+
+
 def _form_name(job: Job) -> str:
     if job.args.get("references"):
         return "upload_references"
@@ -181,13 +199,13 @@ def decide(request: HttpRequest, job_id: int) -> HttpResponse:
         page = "collections" if job.collection.provisional else _form_name(job)
         url = reverse(page, args=[] if job.collection.provisional else [job.collection_id])
         return redirect(f"{url}?again={job.id}")
-    if job.kind == "import" and job.args.get("preview") and job.result:
+    if (holds := request.POST.get("other_kind")) in starting.READINGS and not job.args.get("pasted"):
+        starting.start_again_as(job, holds)
+    elif job.kind == "import" and job.args.get("preview") and job.result:
         preview = Preview(**job.result)
         form = MappingForm(request.POST, preview.met, preview.mapping, SET_ROLES)
         if (date_order := request.POST.get("date_order", "")) in DATE_ORDERS:
             queue.resume(job, date_order=date_order)
-        elif "other_kind" in request.POST and preview.likelier_kind:
-            starting.start_again_as(job, preview.likelier_kind)
         elif "remap" in request.POST or form.has_changed():  # nothing is imported that has not been seen
             if form.is_valid():
                 queue.resume(job, mapping=form.chosen())

@@ -3,7 +3,9 @@
 import zipfile
 from statistics import fmean
 
+import pandas as pd
 import pytest
+from django.core.management import CommandError
 
 from grading.models import Study
 from tests.laws.generated import ANSWERS, World, numbers_in
@@ -49,3 +51,42 @@ def test_a_studys_means_are_those_of_the_values_that_judges_saw(desk, seed):
         for key in world.keys:
             given = [row[key] for row in world.grades() if row["system"] == system]
             assert means[system][key]["value"] == pytest.approx(fmean(given))
+
+
+@pytest.fixture
+def export(desk):
+    """Gives a study with several questions, its report, and its table of grades as a data frame."""
+    study = desk.study(next(each for each in map(World.drawn, range(20)) if each.keys[1:]), "grade")
+    desk.run("report", study.id, "--output", path := desk.path(".zip"))
+    table = pd.read_csv(
+        zipfile.ZipFile(path).extract("raw/grades.csv", desk.folder), keep_default_na=False, dtype=str
+    )
+    return study, desk.report(study), table
+
+
+def report_on(desk, table):
+    table.to_csv(path := desk.path(".csv"), index=False)
+    return desk.agreement(path)
+
+
+def test_the_verdict_stays_on_its_question_however_the_columns_are_moved(desk, export):
+    study, original, table = export
+    desk.run("report", study.id, "--output", workbook := desk.path(".xlsx"))
+
+    for again in (report_on(desk, table[table.columns[::-1]]), desk.agreement(workbook)):
+        assert numbers_in(again["tables"]["comparisons"]) == numbers_in(original["tables"]["comparisons"])
+    with pytest.raises(CommandError, match="--question"):
+        report_on(desk, table.drop(columns=study.asked[0].key))
+
+
+def test_a_question_that_lost_its_scale_is_named_as_unused(desk, export):
+    study, _, table = export
+    key = study.asked[1].key
+    assert f"not used: “{key}”." in report_on(desk, table.drop(columns=f"{key}.scale"))["reading"]
+
+
+@pytest.mark.parametrize("role", ["set", "system"])
+def test_a_name_that_was_blanked_is_refused(desk, export, role):
+    table = export[2]
+    with pytest.raises(CommandError, match=f"“{role}” is empty, though other rows"):
+        report_on(desk, table.replace({role: {table[role].max(): ""}}))

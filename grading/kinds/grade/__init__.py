@@ -40,6 +40,7 @@ class Grade(JudgingKind):
     lead = "answer these about each text"
     usual_questions = YUE
     judges_alone = True
+    in_tables = "grades"
     export = Export(
         "grades",
         "The grades that the report uses, a row for each judge and system. Keep the status “counted” for the "
@@ -108,7 +109,7 @@ class Grade(JudgingKind):
         return for_each_system(answers)
 
     def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
-        return [Judgement(cell.judge, (cell.item,), cell.values, cell.repeat) for cell in cells]
+        return [Judgement(cell.judge, (cell.item,), cell.values, cell.repeat, cell.comment) for cell in cells]
 
     def outline(self, question: Question) -> str:
         return f"{_scale(question).outline}; {question.better} is better"

@@ -50,6 +50,7 @@ class Pair(JudgingKind):
     screen_noun = "pair"
     title = "Choose the better of two texts"
     lead = "choose the better text on each of these"
+    in_tables = "choices"
     export = Export(
         "pairs",
         "The choices that the report uses: -1 for the first text, 1 for the second, and 0 for neither.",
@@ -135,9 +136,9 @@ class Pair(JudgingKind):
             screens[cell.judge, cell.screen, cell.repeat].append(cell)
         for first, *others in screens.values():
             if len(others) != 1 or any(value not in CHOICES for value in first.values.values()):
-                raise InputError(f"{first.screen[-1]}: a choice is between two texts, and is -1, 0 or 1.")
+                raise InputError(f"{first.where}: a choice is between two texts, and is -1, 0 or 1.")
         return [
-            Judgement(first.judge, (first.item, second.item), first.values, first.repeat)
+            Judgement(first.judge, (first.item, second.item), first.values, first.repeat, first.comment)
             for first, second in screens.values()
         ]
 

@@ -37,6 +37,7 @@ class Rank(JudgingKind):
     answer_noun = screen_noun = "ranking"
     title = "Rank all the texts of a summary"
     lead = "rank the texts once for each of these, best first"
+    in_tables = "ranks"
     export = Export(
         "ranks",
         "The ranks that the report uses, a row for each judge and system. 1 is best.",
@@ -108,13 +109,19 @@ class Rank(JudgingKind):
         return for_each_system(rows.values())
 
     def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
-        screens: defaultdict[tuple[Any, ...], dict[int, float]] = defaultdict(dict)
+        screens: defaultdict[tuple[Any, ...], list[TableCell]] = defaultdict(list)
         for cell in cells:
-            for key, value in cell.values.items():
-                screens[cell.judge, cell.screen, cell.repeat, key][cell.item] = value
+            for key in cell.values:
+                screens[cell.judge, cell.screen, cell.repeat, key].append(cell)
         return [
-            Judgement(judge, list(ranks), {key: _midranks(list(ranks.values()))}, repeat)
-            for (judge, _, repeat, key), ranks in screens.items()
+            Judgement(
+                judge,
+                [cell.item for cell in own],
+                {key: _midranks([cell.values[key] for cell in own])},
+                repeat,
+                "\n".join(dict.fromkeys(cell.comment for cell in own if cell.comment)),
+            )
+            for (judge, _, repeat, key), own in screens.items()
         ]
 
     def outline(self, question: Question) -> str:

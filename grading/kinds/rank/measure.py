@@ -136,10 +136,11 @@ class RankMeasure(ComparingMeasure):
         ), margins
 
     def units(self, *, controls: bool = False) -> Units:
-        return Units(_as_ratings(self.counted) if controls else self.marks, self.data.item_sets, self.scale)
+        ratings = _as_ratings(self.counted) if controls else self.marks
+        return Units(ratings, self.data.item_sets, self.scale).once_for_each_judge()
 
     def raw_units(self) -> Units:
-        return self.choice_units(self.tested(self.choices))
+        return self.choice_units(self.tested(self.choices)).once_for_each_judge()
 
     def repeats(self) -> Repeats:
         again = self._ranks(repeats=True)

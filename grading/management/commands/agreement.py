@@ -4,7 +4,7 @@ from typing import Any
 from grading.management.grade_arguments import add_grade_arguments, grade_options
 from grading.management.report_output import add_output_arguments, write_report
 from grading.report.load.table import table_report
-from ordering.formats.judgments.grade_columns import GRADE_ROLES
+from ordering.formats.judgments.names import GRADE_ROLES
 from ordering.management.base import FileCommand
 from ordering.management.inputs import add_language_argument, add_mapping_argument
 from ordering.text.languages import language_code

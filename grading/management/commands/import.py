@@ -6,11 +6,18 @@ from django.contrib.auth import get_user_model
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from grading.management.grade_arguments import GRADE_OPTIONS, add_grade_arguments, grade_options
+from grading.management.grade_arguments import (
+    GRADE_OPTIONS,
+    add_grade_arguments,
+    grade_options,
+    mapping_option,
+)
 from grading.report.load.scales import by_question
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import DATE_ORDERS
-from ordering.formats.judgments.grade_columns import GRADE_ROLES
+from ordering.formats.judgments.names import GRADE_ROLES
+from ordering.formats.systems.system_scores import SCORE_ROLES
+from ordering.formats.systems.system_texts import TEXT_ROLES
 from ordering.formats.tabular.fields import SET_ROLES
 from ordering.formats.tabular.mapping import parse_mapping
 from ordering.formats.tabular.records import checked_id
@@ -24,13 +31,14 @@ from ordering.store.deletion import purge
 from ordering.store.imports import starting, uploads
 from ordering.text.languages import LANGUAGES, language_code
 
+ROW_OPTIONS = ("map", "set", "summary", "system")
 # The options that only some kinds take. Given with another kind, they would silently do nothing.
 OPTIONS_OF = {
     "sets": {"date_order", "map"},
     "orderings": {"name", *ORDERING_OPTIONS},
     "references": {"name", *ORDERING_OPTIONS} - {"record_failures"},
-    "texts": {"name"},
-    "scores": {"name", "better"},
+    "texts": {"name", *ROW_OPTIONS},
+    "scores": {"name", "better", *ROW_OPTIONS},
     "grades": {"name", "column", *GRADE_OPTIONS},
 }
 
@@ -54,7 +62,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--name", help="of the system, the annotator or the study of grades (default: the file's name)"
         )
-        add_mapping_argument(parser, SET_ROLES | GRADE_ROLES)
+        add_mapping_argument(parser, SET_ROLES | GRADE_ROLES | SCORE_ROLES)
         add_ordering_arguments(parser.add_argument_group("orderings and references"))
         grades = parser.add_argument_group("grades")
         add_grade_arguments(grades)
@@ -95,9 +103,10 @@ def _job_for(options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         renamed = {"column": options["column"], "question": asked[0] if len(asked) == 1 else None}
         return "import_grades", {"name": name, **renamed, **grade_options(options)}
     if kind == "texts":
-        return "import_texts", {"name": name}
+        return "import_texts", {"name": name, "mapping": mapping_option(options, TEXT_ROLES)}
     if kind == "scores":
-        return "import_scores", {"name": name, "better": by_question(options["better"] or [])}
+        better, mapping = by_question(options["better"] or []), mapping_option(options, SCORE_ROLES)
+        return "import_scores", {"name": name, "better": better, "mapping": mapping}
     reading = {option: options[option] for option in ORDERING_OPTIONS}
     return "import_orderings", {"references": kind == "references", "name": name, **reading}
 

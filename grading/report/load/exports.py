@@ -13,19 +13,28 @@ from grading.questions import Levels, Question, Scale, declared_question
 from grading.questions.base import number_in
 from grading.stats.comparisons import Panel
 from grading.terms import ParticipantKind, Status
-from ordering.corpus import InputError
+from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.judgments.grades import NAMING_ROLES, GradeRow, GradeTable
+from ordering.formats.judgments.grades import GradeRow, GradeTable
+from ordering.formats.judgments.names import NAMING_ROLES
 from ordering.formats.systems.system_scores import Score, read_scores
 from ordering.formats.tabular.grids import Grid
-from ordering.formats.tabular.mapping import MappingError, Roles, matching
+from ordering.formats.tabular.mapping import Field, MappingError, Roles, matching
 from ordering.formats.tabular.records import YES, checked_id, is_missing
 
 # No question's key has a dot, so these can stand beside any.
-SCALE, CROWD, SCREEN = ".scale", "judge.crowd", "screen.id"
+SCALE, PRIMARY, CROWD, SCREEN = ".scale", "question.primary", "judge.crowd", "screen.id"
 # The first columns of the table of all answers and revisions.
 LOG_OPENING = ["participant", "simulated", "kind", "status"]
+LOG_COLUMNS = (
+    *LOG_OPENING,
+    *("systems", "repeat", "position", "revision", "shown", "order", "skipped", "flagged", "comment"),
+    *("time", "compared"),
+)
+# An export that has lost some columns still has these.
+SURE_COLUMNS = {"item", "judge", "status", "control", "simulated"}
+KINDS_IN_TABLES = {kind.in_tables: kind for kind in JUDGING_KINDS.values()}
 READ_STATUSES = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 
 
@@ -34,11 +43,14 @@ class JudgedTable(GradeTable):
     """A table of judgements, with all that a study's own export says about itself."""
 
     is_export: bool = False
-    kind: JudgingKind = USUAL_JUDGING
     declared: dict[str, Question] = field(default_factory=dict)
     scores: list[Score] = field(default_factory=list)
     sampled: bool = False
     interim: bool = False
+
+    @property
+    def kind(self) -> JudgingKind:
+        return KINDS_IN_TABLES[self.holds]
 
 
 @dataclass(frozen=True)
@@ -80,7 +92,7 @@ class Bundle:
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{table.name}: its questions or its report have been damaged.") from error
         if (scores := self.files.get("scores.csv")) and scores.text().strip().count("\n"):
-            table.scores = list(read_scores(scores.location))
+            table.scores = list(read_scores([scores], {}, {}))
         table.notes.append(
             f"This rests on {self.answers.base_name}, the questions and the scores of the study's export. "
             "What it has on orderings and on how the study was run is in its own report."
@@ -112,13 +124,19 @@ def _from_places(table: JudgedTable, settings: dict[str, Any]) -> Question:
     return replace(question, better="lower" if question.better == "higher" else "higher")
 
 
-def read_export(table: JudgedTable, grid: Grid, mapping: Roles) -> bool:
-    """Fill the table from a study's own table of answers. Say whether the grid was one."""
+def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
+    """Fill the table from a study's own table of answers, alone or in its workbook, if there is one."""
+    sheets = tuple(f"sheet “{kind.export.name}”, row 1" for kind in JUDGING_KINDS.values())
+    if len(own := [each for each in grids if not grids[1:] or each.where.endswith(sheets)]) != 1:
+        return False
+    [grid] = own
+    if grids[1:]:
+        grid = Grid(grid.where, grid.header[:-1], [(where, cells[:-1]) for where, cells in grid.rows])
     keys = [name.removesuffix(SCALE) for name in grid.header if name.endswith(SCALE)]
-    unusable = [role for role in mapping if role not in (*NAMING_ROLES, "questions")]
+    unusable = [role for role in mapping if role not in (*NAMING_ROLES, "questions", "levels")]
     if keys := [key for key in keys if key in grid.header]:
         _declare(table, grid, keys)
-    elif unusable or not (keys := _keys_by_layout(table, grid.header)):
+    elif not (keys := _keys_by_layout(table, grid.header)):
         return False
     if unusable:
         cause = (
@@ -130,8 +148,12 @@ def read_export(table: JudgedTable, grid: Grid, mapping: Roles) -> bool:
         for role, names in mapping.items()
         if role in NAMING_ROLES
     }
-    keys = _columns(table, mapping.get("questions", keys), keys)
+    keys = _columns(table, mapping["questions"], grid.header) if "questions" in mapping else _led(grid, keys)
+    known = {*keys, *columns.values(), *table.kind.export.columns.split(), *LOG_COLUMNS}
+    table.fields = [Field(name) for name in grid.header if name not in known and "." not in name]
+    table.levels = mapping.get("levels", ())
     for where, cells in grid.rows:
+        table.size += 1
         row = {name: cell.strip() for name, cell in zip(grid.header, cells, strict=True)}
         table.rows += _rows(table, where, row | {role: row[name] for role, name in columns.items()}, keys)
     table.is_export = True
@@ -139,6 +161,20 @@ def read_export(table: JudgedTable, grid: Grid, mapping: Roles) -> bool:
     if not table.rows:
         raise InputError(f"{table.name}: the table has no answers that count.")
     return True
+
+
+def _led(grid: Grid, keys: list[str]) -> list[str]:
+    """Put the study's primary question first, wherever its column now stands."""
+    if PRIMARY not in grid.header:
+        return keys
+    named = {cells[grid.header.index(PRIMARY)].strip() for _, cells in grid.rows}
+    if len(named) != 1 or not named.issubset(grid.header):
+        raise QuestionError(
+            f"{grid.where}: “{PRIMARY}” does not name one of this table's columns.",
+            advice="Name the question to rank the systems on with --question.",
+            argument="questions=[NAME], for the question to rank the systems on",
+        )
+    return list(dict.fromkeys([*named, *keys]))
 
 
 def _declare(table: JudgedTable, grid: Grid, keys: list[str]) -> None:
@@ -152,7 +188,7 @@ def _declare(table: JudgedTable, grid: Grid, keys: list[str]) -> None:
             kind, question = next((each for each in found if each[1]), (USUAL_JUDGING, None))
             if question is None or (isinstance(question, Scale) and not question.span > 0):
                 raise InputError(f"{where}: {quoted(outline)} is not a scale as a study exports it.")
-            table.kind, table.declared[key] = kind, question
+            table.holds, table.declared[key] = kind.in_tables, question
 
 
 def _keys_by_layout(table: JudgedTable, header: list[str]) -> list[str]:
@@ -163,9 +199,11 @@ def _keys_by_layout(table: JudgedTable, header: list[str]) -> list[str]:
         before, after = (names.split() for names in kind.export.columns.split("questions"))
         after = [name for name in after if "." not in name]
         if header[: len(before)] == before and header[-len(after) :] == after:
-            table.kind = kind
+            table.holds = kind.in_tables
             return header[len(before) : -len(after)]
-    return []
+    known = USUAL_JUDGING.export.columns.split()
+    others = [name for name in header if name not in known and name and "." not in name]
+    return others if SURE_COLUMNS.issubset(header) else []
 
 
 def _columns(table: JudgedTable, wanted: Sequence[str], names: list[str]) -> list[str]:
@@ -206,10 +244,11 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
             yield GradeRow(
                 *(where, judge, set_key, summary, system, item),
                 dict(grades),
-                status=Status.COUNTED if status == Status.MODEL else status,
+                status=Status.MODEL if who == ParticipantKind.MODEL and status == Status.COUNTED else status,
+                comment=row.get("comment", ""),
+                row=table.size,
                 control=row.get(f"{side}control", ""),
                 simulated=row.get("simulated", "").casefold() in YES,
-                model=ParticipantKind.MODEL in (who, status),
                 screen=where if sides[1:] else row.get(SCREEN, ""),
             )
 

@@ -9,7 +9,7 @@ from grading.design.questionnaire import private_replies
 from grading.kinds import KINDS
 from grading.models import Study
 from grading.questions import Question, Scale
-from grading.report.load.exports import CROWD, SCALE, SCREEN
+from grading.report.load.exports import CROWD, PRIMARY, SCALE, SCREEN
 from grading.report.load.records import Record, Records
 from grading.report.load.rows import imported_pseudonyms
 from grading.terms import Status
@@ -58,6 +58,7 @@ MEANINGS = {
     "metric": "The name of a metric, or of a model whose answers were imported on their own.",
     "question": "The question that a model answered. It is empty for a metric.",
     "value": "The score, or the model's answer.",
+    PRIMARY: "The question that the verdict is about.",
     CROWD: "Whether the study's judges came by a crowd link, which decides the verdict's test.",
     SCREEN: "Rows with the same one were on one screen.",
     "meanings": "What judges were told that each level means.",
@@ -92,7 +93,7 @@ COMMON_TABLES = {
     "answers": RawTable(
         "Every answer and revision, with its status, shuffle, timing and comment.",
         "participant simulated kind status set summary item systems control repeat position revision shown "
-        f"order questions skipped flagged comment ms time compared judge_kind {CROWD} scales",
+        f"order questions skipped flagged comment ms time compared judge_kind {CROWD} {PRIMARY} scales",
         Records.answers,
     ),
     "references": RawTable(
@@ -131,7 +132,7 @@ COMMON_TABLES = {
 
 def raw_tables(study: Study) -> dict[str, RawTable]:
     export = study.judging.export
-    own = RawTable(export.description, f"{export.columns} {CROWD} scales", Records.judgements)
+    own = RawTable(export.description, f"{export.columns} {CROWD} {PRIMARY} scales", Records.judgements)
     tables = {"answers": COMMON_TABLES["answers"], export.name: own} | COMMON_TABLES
     return {name: table for name, table in tables.items() if name != "repairs" or study.judging.judges_alone}
 

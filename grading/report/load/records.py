@@ -11,7 +11,7 @@ from grading.design.joining import Found, found_texts, sentences_of, summary_key
 from grading.kinds import JUDGING_KINDS, KINDS, ORDER, REPAIR
 from grading.models import Assignment, Consent, Credit, Item, Study
 from grading.report.load.design import is_sampled
-from grading.report.load.exports import CROWD, SCALE
+from grading.report.load.exports import CROWD, PRIMARY, SCALE
 from grading.report.load.rows import imported_pseudonyms, imported_references
 from grading.report.load.scores import placed_scores
 from grading.report.load.statuses import USABLE, answers_with_status
@@ -42,7 +42,7 @@ class Records:
     def _meaning(self) -> Record:
         """What the values mean. Each row says it, so that it holds wherever the row is copied to."""
         scales = {each.key + SCALE: self.study.judging.outline(each) for each in self.study.asked}
-        return {**scales, CROWD: is_sampled(self.study)}
+        return {**scales, PRIMARY: self.study.asked[0].key, CROWD: is_sampled(self.study)}
 
     @cached_property
     def _summary_keys(self) -> defaultdict[int, str]:

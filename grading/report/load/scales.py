@@ -10,6 +10,7 @@ from grading.questions.ready import OVERALL_GRADE, QUESTIONS
 from grading.report.load.exports import JudgedTable
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.problems import quoted
+from ordering.formats.tabular.records import unclear_comma
 
 # The columns that are read without being asked for, each with the words that may stand for its grades.
 LABELS = {key: question.levels for key, question in QUESTIONS.items()}
@@ -42,6 +43,8 @@ def graded_question(
     else:
         scale = _scale(table, key, ends, given)
     _check(table, scale, given)
+    if key in table.in_thousands and scale.has(float(table.in_thousands[key][1].replace(",", ""))):
+        raise unclear_comma(*table.in_thousands[key])
     return replace(scale, better=direction(key, better, own.better if own else "higher"))
 
 
@@ -77,7 +80,8 @@ def _scale(table: JudgedTable, key: str, ends: tuple[float, float] | None, given
         numbers = [each for each in given if not isinstance(each, str)]
         raise QuestionError(
             f"Say which scale {quoted(key)} is on. Its values run from {min(numbers):g} to {max(numbers):g}.",
-            advice="Give it as in --scale 1-5, or give --ranks if they are ranks.",
+            advice="Declare the scale that judges were given with --scale LOW-HIGH, "
+            "or give --ranks if they are ranks.",
             argument="scale=(lowest, highest) or ranks=True",
         )
     low, high = ends or (1, len(LABELS[key]))
@@ -119,13 +123,14 @@ def _check(table: JudgedTable, scale: Scale, given: set[float | str]) -> None:
             "than there are words.",
             advice="Leave out --scale, or give a word for each of its levels.",
         )
-    numbers = [scale.lowest, scale.highest, *(each for each in given if not isinstance(each, str))]
-    least, most = min(numbers), max(numbers)
+    numbers = [each for each in given if not isinstance(each, str)]
     has = f"has the values {scale.outline}" if scale.categories else f"runs {ends}"
     if scale.categories and scale.is_even:
         has = f"has the whole numbers {ends}"
     raise QuestionError(
-        f"{row.where}: {quoted(key)} is {value:g}, but its scale {has}.",
-        advice=f"If the scale is another, declare it: --scale {least:g}-{most:g} would fit.",
-        argument=f"its scale, such as scale=({least:g}, {most:g})",
+        f"{row.where}: {quoted(key)} is {value:g}, but its scale {has}. "
+        f"Its values run from {min(numbers):g} to {max(numbers):g}.",
+        advice="If judges were given another scale, declare it with --scale LOW-HIGH. "
+        "If these are not the grades, name the right column with --question.",
+        argument="the judges' scale, as scale=(lowest, highest), or the right column as questions=",
     )

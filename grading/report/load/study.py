@@ -86,13 +86,14 @@ def study_data(study: Study) -> StudyData:
         for status, _, repeat, item, judge, compared, values in judged
         if status in USABLE
     ]
+    as_read = study.import_job.args if study.import_job else {}
     scorers, notes = scorers_of(study, roster)
     worked = study.participants.filter(excluded=False, assignments__finished_by__isnull=False)
     return StudyData(
         name=study.name,
         task=study.task,
         questions={question.key: question for question in study.asked},
-        left_out=study.import_job.args.get("left_out", "") if study.import_job else "",
+        **{name: as_read[name] for name in ("reading", "left_out", "names_judges") if name in as_read},
         summaries=roster.summaries,
         systems=roster.systems,
         items=roster.items,

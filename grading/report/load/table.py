@@ -1,131 +1,116 @@
 """A table of judgements, collected anywhere, as the data of a report."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from grading.kinds import JUDGING_KINDS, JudgingKind
+from grading.kinds import JudgingKind
 from grading.kinds.base import TableCell
-from grading.kinds.rank import Rank
-from grading.measures.data import Item, Person, Scorer, StudyData, Summary
+from grading.measures.data import Person, Scorer, StudyData, Summary
 from grading.questions import Question, Scale
 from grading.questions.base import plain_number
 from grading.questions.levels import implied_values
 from grading.report.assemble import assemble_report
-from grading.report.load.exports import Bundle, JudgedTable, read_export
-from grading.report.load.scales import (
-    ALL,
-    LABELS,
-    Ends,
-    compared_question,
-    direction,
-    graded_question,
-    numbers_for,
-)
+from grading.report.load import scales
+from grading.report.load.exports import KINDS_IN_TABLES, Bundle, JudgedTable, read_export
+from grading.report.load.scales import ALL, LABELS, Ends
+from grading.report.load.texts import REPEATED, Texts
 from grading.report.structure import Report
 from grading.terms import Judgement, ParticipantKind, Status
 from ordering.corpus import Choice, InputError, QuestionError
 from ordering.formats.inputs.files import AnyPath
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.judgments import grades
-from ordering.formats.judgments.grades import GradeRow
+from ordering.formats.judgments import sources
+from ordering.formats.judgments.grades import fill_table
+from ordering.formats.judgments.names import FILE_COLUMN, ROW_COLUMN
 from ordering.formats.tabular.grids import Rows
-from ordering.formats.tabular.mapping import Roles
+from ordering.formats.tabular.mapping import IGNORE, Roles, matching
 from ordering.output.phrases import counted, listed
 
 # Every two are compared, so the time that a report takes grows with the square of their number.
 MOST_SYSTEMS = 200
-# So many judgements that each use every number once, in several ways, are no accident.
-TELLING_SCREENS, TELLING_ORDERS = 10, 3
+MOST_COLUMNS_NAMED = 200
 
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
-    """What a table's numbers mean. `scale` and `better` go by question, with "" for all the others."""
+    """All that a user can say about a table of judgements, on the site, in a command or from Python."""
 
+    # The columns of answers, the primary one first.
+    questions: Sequence[str] = ()
+    mapping: Roles = field(default_factory=dict)
+    # These two go by question, with "" for all the others.
     scale: Mapping[str, Ends] = field(default_factory=dict)
     better: Mapping[str, str] = field(default_factory=dict)
     ranks: bool = False
     model_judges: Collection[str] = ()
+    # Which answer counts where a judge gave two: a key of `REPEATED`.
+    repeated: str = ""
 
 
-def table_report(
-    source: AnyPath | Rows,
-    *,
-    questions: Sequence[str] = (),
-    scale: Ends | Mapping[str, Ends] | None = None,
-    better: str | Mapping[str, str] | None = None,
-    ranks: bool = False,
-    model_judges: Collection[str] = (),
-    mapping: Roles | None = None,
-    language: str = "en",
-) -> Report:
-    meaning = Meaning(_by_question(scale), _by_question(better), ranks, model_judges)
-    table = read_table(
-        source, questions=questions, mapping=mapping or {}, language=language, model_judges=model_judges
-    )
-    if absent := [
-        name for name in questions if name not in table.questions and len(table.questions) < len(questions)
-    ]:
-        raise InputError(f"{table.name}: there are no grades in a column {quoted(absent[0])}.")
-    return assemble_report(table_data(table, meaning))
+def table_report(source: AnyPath | Rows, *, language: str = "en", **meaning: Any) -> Report:
+    """Report on a table. `scale` and `better` may each be one value, for all the questions."""
+    for name in ("scale", "better"):
+        if not isinstance(given := meaning.get(name), Mapping):
+            meaning[name] = {} if given is None else {ALL: given}
+    table = JudgedTable(sources.name_of(source))
+    read_into(table, source, Meaning(**meaning), language)
+    return assemble_report(table_data(table, Meaning(**meaning)))
 
 
-def read_table(
-    source: AnyPath | Rows,
-    *,
-    questions: Sequence[str] = (),
-    mapping: Roles,
-    language: str,
-    model_judges: Collection[str],
-) -> JudgedTable:
-    """Read a study's own export by its known layout, and any other table by the names of its columns."""
-    mapping = {**mapping, **({"questions": list(questions)} if questions else {})}
-    table = JudgedTable(grades.name_of(source))
-    with grades.opened(source, language) as files:
+def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, language: str) -> None:
+    """Read a study's own export by its known layout, and any other table by its columns' roles.
+
+    After an error, the table still has the columns that were met.
+    """
+    mapping = {**meaning.mapping, **({"questions": meaning.questions} if meaning.questions else {})}
+    with sources.opened(source, language) as files:
         bundle = Bundle.among(files) if isinstance(files, list) else None
-        grids = grades.grids_of([bundle.answers] if bundle else files, mapping, LABELS, table)
-        if not (len(grids) == 1 and read_export(table, grids[0], mapping)):
-            # A table of one model's grades needs no column for the judge.
-            sole_judge = min(model_judges) if len(model_judges) == 1 else ""
-            grades.fill_table(table, grids, mapping, LABELS, sole_judge)
+        wanted = [*LABELS, *(name for names in mapping.values() for name in names)]
+        grids = sources.grids_of([bundle.answers] if bundle else files, wanted, table.unread)
+        if not read_export(table, grids, mapping):
+            fill_table(table, grids, mapping, LABELS, has_scale=bool(meaning.scale or meaning.ranks))
         if bundle:
             bundle.complete(table)
-    return table
-
-
-def _by_question(given: Any) -> dict[str, Any]:
-    return dict(given) if isinstance(given, Mapping) else {} if given is None else {ALL: given}
+    if not table.names_judges and len(meaning.model_judges) == 1:  # One model's grades need no column for it.
+        table.rows = [replace(row, judge=min(meaning.model_judges)) for row in table.rows]
+        table.names_judges = True
+    answered = [*table.questions, *(each.name for each in table.fields if each.role and each.example)]
+    if absent := [name for name in meaning.questions if not matching(name, answered)]:
+        raise InputError(f"{table.name}: there are no grades in a column {quoted(absent[0])}.")
 
 
 def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
-    """Rows that name one item are one text, which several systems may share."""
-    if unknown := [key for key in (*meaning.scale, *meaning.better) if key not in (ALL, *table.questions)]:
-        raise InputError(
-            f"{table.name} has no question {quoted(unknown[0])}. It has {listed(table.questions)}."
-        )
+    _check(table, meaning)
     systems = sorted({row.system for row in table.rows} - {""})
-    if len(systems) > MOST_SYSTEMS:
-        raise QuestionError(
-            f"{table.name} names {len(systems):,} systems, and a report compares at most {MOST_SYSTEMS}.",
-            advice="If that column names single texts, give it as --item.",
-            argument="mapping={'item': NAME}, if that column names single texts",
-        )
-    people = _people(table, meaning.model_judges)
-    texts = _Texts(table.rows, systems, [person.name for person in people])
-    kind = JUDGING_KINDS[Rank.name] if meaning.ranks and table.kind.judges_alone else table.kind
+    kind = KINDS_IN_TABLES["ranks"] if meaning.ranks and table.kind.judges_alone else table.kind
+    texts = Texts(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
+    people = _people(table, texts, meaning.model_judges)
     questions = _questions(table, meaning, kind, texts)
-    judgements = kind.judgements(texts.cells(table, meaning, kind, questions))
+    readers = {key: _number_reader(table, meaning, kind, each) for key, each in questions.items()}
+    judges = {person.name: place for place, person in enumerate(people)}
+    judgements = kind.judgements(
+        TableCell(
+            judges[judge],
+            item,
+            (texts.items[item].summary, screen),
+            {key: readers[key](grade) for key, grade in row.grades.items() if key in readers},
+            repeat,
+            row.comment,
+            row.where,
+        )
+        for (judge, item, screen, repeat), row in texts.answers.items()
+    )
     if not kind.judges_alone and not (systems and any(each.items[1:] for each in judgements)):
         raise QuestionError(
             f"{table.name}: no judge has ranked two systems of one set.",
             advice="--ranks needs the columns set, system and judge, with a row for each system.",
         )
     left_out = [f"{counted(count, 'row')} marked as {reason}" for reason, count in table.left_out.items()]
+    left_out += [f"{quoted(name)}, which is no table of judgements" for name in table.unread]
     return StudyData(
         name=table.name,
         task=kind.name,
@@ -138,78 +123,65 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         scorers=_scorers(table, systems, texts.summaries),
         tally=Counter((kind.name, _status(each, people[each.judge])) for each in judgements),
         sampled=table.sampled,
+        names_judges=table.names_judges,
         interim=table.interim,
+        reading=_reading(table, kind, texts, len(systems), len(people)),
         left_out=f"Left out of every figure: {listed(left_out)}." if left_out else "",
         notes=table.notes,
     )
 
 
-class _Texts:
-    """The summaries and items that a table's rows name, and the row of each answer about one."""
-
-    def __init__(self, rows: list[GradeRow], system_names: list[str], judge_names: list[str]) -> None:
-        systems, judges = (
-            {name: place for place, name in enumerate(names)} for names in (system_names, judge_names)
+def _check(table: JudgedTable, meaning: Meaning) -> None:
+    if unknown := [key for key in (*meaning.scale, *meaning.better) if key not in (ALL, *table.questions)]:
+        raise InputError(
+            f"{table.name} has no question {quoted(unknown[0])}. It has {listed(table.questions)}."
         )
-        self.summaries: dict[tuple[str, str], int] = {}
-        self.items: list[Item] = []
-        # By judge, item, screen and whether it is a repeat.
-        self.answers: dict[tuple[int, int, str, bool], GradeRow] = {}
-        places: dict[tuple[int, str], int] = {}
-        for row in rows:
-            summary = self.summaries.setdefault((row.set or row.item, row.summary), len(self.summaries))
-            place = places.setdefault((summary, row.item or row.system), len(places))
-            if place == len(self.items):
-                self.items.append(Item(summary, [], "random" in row.control, "human" in row.control))
-            if row.system and systems[row.system] not in self.items[place].systems:
-                self.items[place].systems.append(systems[row.system])
-            key = (judges[row.judge], place, row.screen, row.status == Status.REPEAT)
-            if (earlier := self.answers.setdefault(key, row)).grades != row.grades:
-                raise InputError(
-                    f"{row.where}: judge {row.judge} graded item {row.item} differently at {earlier.where}. "
-                    "An item is one text: if these are two, leave out the column “item”."
-                )
-
-    def cells(
-        self, table: JudgedTable, meaning: Meaning, kind: JudgingKind, questions: Mapping[str, Question]
-    ) -> list[TableCell]:
-        readers = {key: _number_reader(table, meaning, kind, each) for key, each in questions.items()}
-        return [
-            TableCell(
-                judge,
-                item,
-                (self.items[item].summary, screen),
-                {key: readers[key](grade) for key, grade in row.grades.items()},
-                repeat,
+    if meaning.repeated not in ("", *REPEATED):
+        raise InputError(
+            f"Of two answers, the “first” or the “last” can count, not {quoted(meaning.repeated)}."
+        )
+    # Only a study's controls have no system. Data frames blank names such as “None” and “NA”.
+    for role, rows in (("set", table.rows), ("system", [row for row in table.rows if not row.control])):
+        if 0 < len(blank := [row for row in rows if not getattr(row, role)]) < len(rows):
+            raise InputError(
+                f"{blank[0].where}: “{role}” is empty, though other rows name theirs. Fill it in, or leave "
+                "the row out."
             )
-            for (judge, item, screen, repeat), row in self.answers.items()
-        ]
-
-    def look_like_ranks(self, key: str) -> bool:
-        """Taken as grades, ranks would turn the verdict upside down."""
-        screens = defaultdict(list)
-        for (judge, item, _, repeat), row in self.answers.items():
-            if not repeat and isinstance(grade := row.grades.get(key), int | float):
-                screens[judge, self.items[item].summary].append(grade)
-        if max(map(len, screens.values()), default=0) < 2:
-            return False
-        if re.search(r"(?<![a-z])rank(s|ing)?(?![a-z])", key.lower()):
-            return True
-        orders = {tuple(values) for values in screens.values()}
-        first = int(min(map(min, orders)))
-        uses_each_once = (
-            len(each) > 2 and sorted(each) == list(range(first, first + len(each))) for each in orders
+    if (systems := len({row.system for row in table.rows} - {""})) > MOST_SYSTEMS:
+        raise QuestionError(
+            f"{table.name} names {systems:,} systems, and a report compares at most {MOST_SYSTEMS}.",
+            advice="If that column names single texts, give it as --item.",
+            argument="mapping={'item': NAME}, if that column names single texts",
         )
-        return len(screens) >= TELLING_SCREENS and len(orders) >= TELLING_ORDERS and all(uses_each_once)
 
 
-def _questions(table: JudgedTable, meaning: Meaning, kind: JudgingKind, texts: _Texts) -> dict[str, Question]:
+def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, judges: int) -> str:
+    """Say in a line how the table was read."""
+    sets = counted(len({key for key, _ in texts.summaries}), "set")
+    who = counted(judges, "judge") if table.names_judges else "no named judges"
+    reasons = Counter({f"marked as {status}": count for status, count in table.left_out.items()})
+    reasons["repeating another"] = len(texts.repeating - texts.used)
+    reasons["with no answer"] = table.size - len(texts.used) - reasons.total()
+    why = listed([f"{count:,} {reason}" for reason, count in reasons.items() if count > 0])
+    left_out = f"{table.size - len(texts.used):,} left out ({why})" if why else "none left out"
+    unused = [
+        quoted(each.name)
+        for each in table.fields
+        if each.role in ("", IGNORE) and each.name not in (FILE_COLUMN, ROW_COLUMN)
+    ]
+    return (
+        f"{table.name} was read as {kind.in_tables}: {sets}, {counted(systems, 'system')} and {who}, with "
+        f"{counted(len(texts.used), 'row')} used and {left_out}."
+    ) + f" Columns that were not used: {', '.join(unused[:MOST_COLUMNS_NAMED])}." * bool(unused)
+
+
+def _questions(table: JudgedTable, meaning: Meaning, kind: JudgingKind, texts: Texts) -> dict[str, Question]:
     if not kind.judges_alone:
-        return {key: compared_question(table, key) for key in table.questions}
+        return {key: scales.compared_question(table, key) for key in table.questions}
     for key in table.questions:
         if not table.is_export and not {key, ALL} & {*meaning.better} and texts.look_like_ranks(key):
             raise _may_be_ranks(table.name, key, meaning.better)
-    return {key: graded_question(table, key, meaning.scale, meaning.better) for key in table.questions}
+    return {key: scales.graded_question(table, key, meaning.scale, meaning.better) for key in table.questions}
 
 
 def _number_reader(
@@ -217,14 +189,13 @@ def _number_reader(
 ) -> Callable[[Any], float]:
     """Make the function that turns a cell, which may be a level's label, into the value that is stored."""
     if kind.judges_alone and isinstance(question, Scale):
-        numbers = numbers_for(question)
+        numbers = scales.numbers_for(question)
         return lambda grade: plain_number(numbers.get(grade, grade))
     labels = table.levels or LABELS.get(question.key, ())
     places = dict(zip(labels, implied_values(labels), strict=True))
-    # A study's own ranks and choices run one way only.
-    sign = (
-        -1 if kind is not table.kind and direction(question.key, meaning.better, "lower") == "higher" else 1
-    )
+    # Choices, and a study's own ranks, run one way only.
+    is_fixed = table.holds == "choices" or (table.is_export and kind is table.kind)
+    sign = 1 if is_fixed or scales.direction(question.key, meaning.better, "lower") == "lower" else -1
     return lambda grade: plain_number(sign * places.get(grade, grade))
 
 
@@ -241,13 +212,15 @@ def _may_be_ranks(name: str, key: str, better: Mapping[str, str]) -> QuestionErr
     )
 
 
-def _people(table: JudgedTable, models: Collection[str]) -> list[Person]:
-    names = sorted({row.judge for row in table.rows})
+def _people(table: JudgedTable, texts: Texts, models: Collection[str]) -> list[Person]:
+    names = sorted({showing.judge for showing in texts.answers})
     if unknown := [name for name in models if name not in names]:
         raise InputError(f"{table.name} has no judge {quoted(unknown[0])}. Its judges are {listed(names)}.")
     excluded = {row.judge for row in table.rows if row.status == Status.EXCLUDED}
     kinds = {row.judge: ParticipantKind.SIMULATED for row in table.rows if row.simulated}
-    kinds |= dict.fromkeys([*models, *(row.judge for row in table.rows if row.model)], ParticipantKind.MODEL)
+    kinds |= dict.fromkeys(
+        [*models, *(row.judge for row in table.rows if row.status == Status.MODEL)], ParticipantKind.MODEL
+    )
     return [Person(name, name in excluded, kinds.get(name, ParticipantKind.PERSON)) for name in names]
 
 

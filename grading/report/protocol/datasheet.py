@@ -94,7 +94,7 @@ def _evaluators(analysis: Analysis) -> Entries:
     payment = design.facts.get("payment", "") if design else ""
     route = "" if not design else "Through a crowd link." if data.sampled else "By personal links."
     return {
-        "3.2.1 Number": f"{counted(len(analysis.judges), 'judge')} whose answers count.",
+        "3.2.1 Number": f"{counted(len(analysis.judges), 'judge')} whose answers count." * data.names_judges,
         "3.2.2 Kind (expert, paid, known to the authors)": payment and f"Payment: {payment}. {TO_FILL}",
         "3.2.3 Recruitment": route,
         "3.2.4 Training and practice": " ".join(

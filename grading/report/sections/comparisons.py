@@ -4,7 +4,7 @@ import numpy as np
 
 from grading.measures.measure import Measure
 from grading.report.ranking import Pair, Ranking, rank_systems
-from grading.report.sections.verdict import seems_to_differ, these_judges, why_apart
+from grading.report.sections.verdict import never_met, seems_to_differ, these_judges, why_apart
 from grading.stats.comparisons import Panel
 from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
@@ -88,8 +88,9 @@ def _row(measure: Measure, pair: Pair) -> list[Cell]:
 def fairness_warnings(measure: Measure, ranking: Ranking) -> list[str]:
     """Where systems were not judged alike."""
     warnings = [late] if (late := late_systems(measure)) else []
+    warnings += [f"The systems cannot be put in one order. {never_met(ranking)}"] if ranking.groups else []
     apart = [pair for pair in ranking.tested if pair.contrast.other_judges > MOST_OTHER_JUDGES]
-    if apart and measure.panel == Panel.FIXED:
+    if apart and measure.panel == Panel.FIXED and measure.data.names_judges:
         warnings.append(
             f"In {counted(len(apart), 'pair')} of systems, such as {apart[0].first} and {apart[0].second}, "
             "the two were mostly judged by different people. A difference there may be one between lenient "

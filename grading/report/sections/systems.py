@@ -17,6 +17,10 @@ from grading.stats.contrasts import Scores
 from ordering.output.phrases import plural
 from ordering.output.tables import Cell, Column, Table
 
+ADDED_TIES = (
+    "Some systems never lost to the rest, so one tie was added between each two that met, to keep the "
+    "strengths finite."
+)
 # The keys of a table's own columns, which a question must not take from them.
 OWN_KEYS = {
     "system",
@@ -97,6 +101,7 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
         explanation += f" Lower is better{'' if len(lower) == len(measures) else ' for ' + ', '.join(lower)}."
     if primary.strengths:
         explanation += " Strength is Bradley and Terry's, in log-odds, with 0 for the average system."
+        explanation += f" {ADDED_TIES}" * primary.has_added_ties
     explanation += primary.data.key_to(groups[0])
     counts = [Column("summaries", summaries.title(), "count"), Column("grades", primary.count_title, "count")]
     return Table("means", primary.means_title, explanation, [SYSTEM, *columns, *counts], rows)

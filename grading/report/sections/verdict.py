@@ -9,6 +9,7 @@ from grading.report.ranking import Pair, Ranking
 from grading.report.structure import Finding
 from grading.stats.comparisons import Panel
 from grading.stats.power import POWER, detectable
+from ordering.formats.judgments.names import GRADE
 from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, listed
 from ordering.significance import FEWEST_SETS
@@ -19,7 +20,16 @@ MOST_NAMED = 4
 def findings(measure: Measure, ranking: Ranking) -> list[Finding]:
     if not ranking.means:
         return []
+    if ranking.groups:
+        own = [findings(measure, ranking.within(group))[0] for group in ranking.groups]
+        by_group = [
+            Finding(f"Among {listed(group)}: {claim}", detail)
+            for group, (claim, detail) in zip(ranking.groups, own, strict=True)
+        ]
+        return [Finding("The systems cannot be put in one order.", never_met(ranking)), *by_group]
     opening = _opening(measure, ranking)
+    if len(measure.data.questions) > 1 and measure.question.key != GRADE:
+        opening = f"On “{measure.question.label}”, {opening}"
     if not ranking.pairs:
         lack = "no two systems" if len(ranking.means) == 1 else "no two systems with a set in common"
         return [Finding(f"There are {lack} to compare.", opening)]
@@ -29,7 +39,18 @@ def findings(measure: Measure, ranking: Ranking) -> list[Finding]:
     return [_leader(measure, ranking, opening), _all_pairs(measure, ranking)]
 
 
+def never_met(ranking: Ranking) -> str:
+    first, *others = ranking.groups
+    rest = _any_of([name for group in others for name in group])
+    return (
+        f"They fall into {len(ranking.groups)} groups that were never compared, even through a common rival: "
+        f"{listed(first)} never met {rest}. A mean says only how a system did within its own group."
+    )
+
+
 def these_judges(measure: Measure) -> str:
+    if not measure.data.names_judges:
+        return "whoever gave these answers"
     return "this judge" if len(measure.judges) == 1 else f"these {len(measure.judges):,} judges"
 
 
@@ -125,6 +146,8 @@ def why_apart(measure: Measure, ranking: Ranking) -> str:
 def _for_whom(measure: Measure, pairs: list[Pair]) -> str:
     if measure.panel == Panel.SAMPLED:
         return "The test allows for other document sets and other judges."
+    if not measure.data.names_judges:
+        return "The table names no judges, so it cannot show that others would agree."
     if len(measure.judges) == 1:
         return "One judge cannot show that others would agree."
     general = [pair for pair in pairs if pair.differs_for(Panel.SAMPLED)]
@@ -149,7 +172,8 @@ def smallest_detectable(measure: Measure, ranking: Ranking) -> str:
 
 
 def _all_pairs(measure: Measure, ranking: Ranking) -> Finding:
-    tested, sentences = ranking.tested, [smallest_detectable(measure, ranking)]
+    tested = ranking.tested
+    sentences = [] if all(pair.differs for pair in tested) else [smallest_detectable(measure, ranking)]
     claim = (
         f"A difference shows in {sum(pair.differs for pair in tested):,} of {counted(len(tested), 'pair')}"
     )

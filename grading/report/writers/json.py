@@ -17,10 +17,12 @@ from ordering.output.tables import Cell
 def report_json(report: Report) -> str:
     content = {
         "title": report.title,
+        "reading": report.reading,
         "interim": report.interim,
         "simulated": report.simulated,
         "seed": report.seed,
         "ranking": report.ranking,
+        "groups": report.groups,
         "holds_for": report.holds_for,
         "counts": report.counts,
         "warnings": report.warnings,

@@ -15,7 +15,9 @@ PREAMBLE = r"""\documentclass{article}
 
 def report_latex(report: Report) -> str:
     blocks = [rf"\section*{{{escaped(report.title)}}}"]
-    blocks += [rf"\noindent\emph{{{escaped(warning)}}}" for warning in report.warnings]
+    blocks += [
+        rf"\noindent\emph{{{escaped(warning)}}}" for warning in (report.reading, *report.warnings) if warning
+    ]
     blocks += [rf"\paragraph{{{escaped(claim)}}} {escaped(detail)}" for claim, detail in report.findings]
     blocks.append(rf"\paragraph{{Methods.}} {escaped(report.methods)}")
     for section in report.sections:

@@ -34,6 +34,7 @@ def report_workbook(
     copied = [sheet for sheet in raw if len(sheet.rows) <= most_rows]
     lines = [
         ("Report", report.title),
+        *[("How it was read", report.reading)] * bool(report.reading),
         *(("Warning", warning) for warning in report.warnings),
         *report.findings,
         ("Methods", report.methods),

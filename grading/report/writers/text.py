@@ -13,7 +13,7 @@ def report_markdown(report: Report) -> str:
 
 def report_text(report: Report, *, brief: bool = False, layout: Layout = TERMINAL) -> str:
     """A brief one has only the tables that its findings rest on."""
-    blocks = [layout.heading(1, report.title)]
+    blocks = [layout.heading(1, report.title), *[layout.paragraph(report.reading)] * bool(report.reading)]
     blocks += [layout.paragraph(f"Warning: {each}") for each in report.warnings]
     blocks += [layout.paragraph(detail, lead=claim) for claim, detail in report.findings]
     for section in report.sections:

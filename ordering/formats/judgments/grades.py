@@ -1,49 +1,31 @@
-"""Grades collected anywhere, in a table, JSON or an archive, as a row for each judge and item."""
+"""The one reader of judgements from elsewhere. It follows the roles that `columns` gives."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from ordering.corpus import InputError
+from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.decoding import storable
-from ordering.formats.inputs.files import AnyPath, File
-from ordering.formats.inputs.json_values import json_values
-from ordering.formats.inputs.pairs import own_name
-from ordering.formats.inputs.problems import OnProblem, note_files, quoted, reporting, stop
-from ordering.formats.inputs.walking import Walker
-from ordering.formats.judgments.answer_columns import plain_answers
-from ordering.formats.judgments.grade_columns import (
-    FILE_COLUMN,
-    GRADE,
-    GRADE_SETTINGS,
-    STATUS_NAMES,
-    USUAL_NAMES,
-    WIDE_ROLES,
-    GradeColumn,
-    Labels,
-    Layout,
-    grade_in,
-)
+from ordering.formats.inputs.problems import quoted
+from ordering.formats.judgments import proposals
+from ordering.formats.judgments.choices import choices_in
+from ordering.formats.judgments.columns import AnswerColumn, Columns, Labels, LackingError, grade_in
+from ordering.formats.judgments.layouts import recognised
+from ordering.formats.judgments.names import FILE_COLUMN, GRADE, GRADE_SETTINGS, NAMING_ROLES, ROW_COLUMN
 from ordering.formats.judgments.statuses import status_of, unknown_statuses
-from ordering.formats.tabular import tables
-from ordering.formats.tabular.grids import Grid, Rows, flat_grid, grids_in
+from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import Field, MappingError, Roles, check_names, matching, named
-from ordering.formats.tabular.records import YES, Spellings, checked_id, is_missing, plain_name
+from ordering.formats.tabular.records import IN_THOUSANDS, Spellings, checked_id, is_missing, set_key
 
-Groups = list[tuple[dict[str, str], list[GradeColumn]]]  # columns that are about one judge or item
-
-NAMING_ROLES = ("judge", "set", "summary", "system", "item")
 VALUES_SAMPLED = 200
+
+Cells = dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
 class GradeRow:
-    """Names that the table does not give are empty. `grades` leaves out the questions left blank."""
+    """What one judge gave one text. Names that the table does not give are empty."""
 
     where: str
     judge: str
@@ -51,177 +33,155 @@ class GradeRow:
     summary: str
     system: str
     item: str
-    # Each is a number, or the label of a level.
+    # Each is a number or the label of a level. Questions that were left blank are not here.
     grades: Mapping[str, float | str]
-    # A study's own export has these too.
     status: str = "counted"
-    control: str = ""
-    simulated: bool = False
-    model: bool = False
     # It tells apart a judge's screens for one summary.
     screen: str = ""
+    comment: str = ""
+    # Which of the table's rows this comes from, counted over all its files.
+    row: int = 0
+    # Only a study's own export has these.
+    control: str = ""
+    simulated: bool = False
 
 
 @dataclass(slots=True)
 class GradeTable:
     name: str
     rows: list[GradeRow] = field(default_factory=list)
-    questions: list[str] = field(default_factory=list)  # those that have a grade, the primary one first
+    questions: list[str] = field(default_factory=list)  # those that have an answer, the primary one first
     levels: Sequence[str] = ()  # the mapping's labels for the grades, lowest first
-    left_out: Counter[str] = field(default_factory=Counter)  # rows, by reason
-    notes: list[str] = field(default_factory=list)  # the columns and files that were not used
+    holds: str = "grades"  # or "ranks" or "choices", where the layout or the mapping says so
+    names_judges: bool = True
+    size: int = 0  # in rows
+    left_out: Counter[str] = field(default_factory=Counter)  # rows, by the status that they have
+    unread: list[str] = field(default_factory=list)  # files and sheets
+    notes: list[str] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
-
-
-def read_grade_table(
-    source: AnyPath | Rows,
-    labels: Labels | None = None,
-    *,
-    questions: Sequence[str] = (),
-    mapping: Roles | None = None,
-    language: str = "en",
-    sole_judge: str = "",
-    on_problem: OnProblem = stop,
-) -> GradeTable:
-    """Read the rows that have a grade and count. The caller checks the grades against its scales.
-
-    `labels` has the questions that are read without being asked for, each with the labels that may stand
-    for its grades. `questions` names the columns to read instead, the primary one first.
-    `sole_judge` gave the grades of a table that names no judge.
-    """
-    mapping = {**(mapping or {}), **({"questions": list(questions)} if questions else {})}
-    table = GradeTable(name_of(source))
-    with opened(source, language) as files:
-        grids = grids_of(files, mapping, labels or {}, table, on_problem)
-    fill_table(table, grids, mapping, labels or {}, sole_judge, on_problem)
-    return table
-
-
-def name_of(source: AnyPath | Rows) -> str:
-    return source.name if isinstance(source, Rows) else File.at(source).name
-
-
-@contextmanager
-def opened(source: AnyPath | Rows, language: str) -> Iterator[list[File] | Rows]:
-    """Give the files at a path, with any archives unpacked for as long as this lasts."""
-    if isinstance(source, Rows):
-        yield source
-        return
-    with TemporaryDirectory(prefix="seriatim-") as scratch:
-        files = sorted(Walker(Path(scratch), stop).files(source), key=lambda file: file.name)
-        yield [replace(file, language=language) for file in files]
+    # By question, this has the place and the text of a cell such as “1,250”.
+    in_thousands: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
 def fill_table(
-    table: GradeTable,
-    grids: list[Grid],
-    mapping: Roles,
-    labels: Labels,
-    sole_judge: str = "",
-    on_problem: OnProblem = stop,
+    table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels, *, has_scale: bool = False
 ) -> None:
-    labels, table.levels = {GRADE: (), **labels}, mapping.get("levels", ())
-    grids = list(map(plain_answers, grids))
-    if sole_judge and mapping.keys().isdisjoint({"judge", "judges", "pattern"}):
-        grids = [_judged_by(grid, sole_judge) for grid in grids]
+    """Read every row that has an answer and a status that counts. The caller checks them against its scales.
+
+    `labels` has the questions that are read without being asked for, each with the labels of its levels.
+    """
+    table.levels, labels = mapping.get("levels", ()), {GRADE: (), **labels}
     reader = _Reader(table, labels)
-    for grid, layout, columns in _readable(grids, mapping, labels, table):
-        groups = _by_names(columns)
-        for number, (where, cells) in enumerate(grid.rows, 1):
-            with reporting(on_problem):
-                reader.add(where, number, dict(zip(grid.header, cells, strict=True)), layout, groups)
-    reader.finish()
+    for grid, columns, answers in _readable(table, grids, mapping, labels, has_scale):
+        rows = list(reader.counting(grid, columns.columns_of("status")))
+        (reader.add_choices if columns.is_choice else reader.add_grades)(rows, columns, answers)
+    table.questions = [question for question, is_answered in reader.questions.items() if is_answered]
+    if not table.rows:
+        raise InputError(f"{table.name}: the table has no grades that count.")
     asked = [name for each in mapping.get("questions", ()) for name in matching(each, table.questions)]
-    if asked and any(each.role == "criterion" for each in table.fields):
+    if asked and ("pattern" in mapping or any(each.role == "criterion" for each in table.fields)):
         table.questions = list(dict.fromkeys(asked))
 
 
-def _judged_by(grid: Grid, judge: str) -> Grid:
-    if any(matching(name, grid.header) for name in USUAL_NAMES["judge"]):
-        return grid
-    return Grid(grid.where, [*grid.header, "judge"], [(at, [*cells, judge]) for at, cells in grid.rows])
-
-
-def grids_of(
-    files: list[File] | Rows, mapping: Roles, labels: Labels, table: GradeTable, on_problem: OnProblem = stop
-) -> list[Grid]:
-    """Read each table whole. Where there are several, each gains a column that says which it is."""
-    if isinstance(files, Rows):
-        return [flat_grid(files.name, files.values())]
-    wanted = (*USUAL_NAMES.values(), *mapping.values(), STATUS_NAMES, [GRADE, *labels])
-    known = {plain_name(name) for names in wanted for name in names}
-    grids: list[tuple[str, Grid]] = []
-    others, namesakes = [], Counter(file.base_name for file in files)
-    for file in files:
-        name = own_name(file.name, namesakes)
-        if len(files) > 1 and not (file.suffix in tables.SUFFIXES or file.suffix.startswith(".json")):
-            others.append(file)
-        elif file.is_json():
-            grids.append((name, flat_grid(file.name, json_values(file, on_problem))))
-        else:
-            for grid in grids_in(file, known, on_problem):
-                sheet = re.search(r", sheet “(.*)”, row \d+$", grid.where)
-                label = sheet[1] if sheet and len(files) == 1 else name
-                grids.append((label, replace(grid, rows=list(grid.rows))))
-    note_files(table.notes.append, "not a table", others)
-    if len(grids) == 1:
-        return [grids[0][1]]
-    return [
-        Grid(grid.where, [*grid.header, FILE_COLUMN], [(at, [*cells, label]) for at, cells in grid.rows])
-        for label, grid in grids
-    ]
-
-
 def _readable(
-    grids: list[Grid], mapping: Roles, labels: Labels, table: GradeTable
-) -> list[tuple[Grid, Layout, list[GradeColumn]]]:
-    layouts = [
-        (grid, Layout(grid.where, _samples(grid, table.levels), mapping, labels))
-        for grid in grids
-        if grid.rows
-    ]
-    if not layouts:
+    table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels, has_scale: bool
+) -> list[tuple[Grid, Columns, list[AnswerColumn]]]:
+    """Give each table of judgements with its columns' roles. Other tables beside them are left out."""
+    sheets = [_Sheet(table, grid, mapping, labels) for grid in grids if grid.rows]
+    if not sheets:
         raise InputError(f"{table.name}: the table is empty.")
-    # Where columns stand for judges, systems or items, or a column names the question, no column is one.
-    is_wide = any("criterion" in each.roles for _, each in layouts) or {"pattern", *WIDE_ROLES} & {*mapping}
-    unnamed = (*GRADE_SETTINGS, "questions") if is_wide else GRADE_SETTINGS
-    in_columns = {role: names for role, names in mapping.items() if role not in unnamed}
-    check_names(table.name, in_columns, [each for _, layout in layouts for each in layout.fields()])
+    table.fields = list({each.name: each for sheet in sheets for each in sheet.columns.fields()}.values())
+    for sheet in sheets:
+        sheet.check_mapping([Field(name) for each in sheets for name in each.columns.names])
     readable, refused = [], []
-    for grid, layout in layouts:
+    for sheet in sheets:
         try:
-            readable.append((grid, layout, layout.grade_columns()))
+            readable.append((sheet.grid, *sheet.answers(has_scale)))
         except MappingError as error:
-            refused.append((grid, error))
-    for grid, refusal in sorted(refused, key=lambda each: not each[1].proposal):
+            refused.append((sheet.grid, error))
+    for grid, refusal in sorted(refused, key=lambda each: (not each[1].proposal, -len(each[0].header))):
         # A table much like one that was read has a slip in its header. Others are about something else.
-        alike = (len({*grid.header} & {*other.header}) >= len(other.header) - 1 for other, _, _ in readable)
-        if not readable or any(alike):
+        if not readable or any(len({*each.header} - {*grid.header}) <= 1 for each, _, _ in readable):
             raise refusal
-        table.notes.append(
-            f"Left out (not a table of grades): {grid.where.rpartition(', ')[0] or grid.where}."
-        )
-    table.fields = list({each.name: each for _, layout, _ in readable for each in layout.fields()}.values())
-    unused = [each.name for each in table.fields if each.example and not each.role]
-    if unused := [name for name in unused if name != FILE_COLUMN]:
-        table.notes.append(f"Columns that were not used: {named(unused)}.")
-    for _, layout, _ in readable:
-        values = (
-            value
-            for name in layout.roles["status"]
-            if "status" in name.lower()
-            for value in layout.samples[name]
-        )
-        if unknown := unknown_statuses(values):
+        table.unread.append(grid.where.rpartition(", ")[0] or grid.where)
+    table.fields = list({each.name: each for _, columns, _ in readable for each in columns.fields()}.values())
+    if len({(columns.is_choice, _names_judges(columns, answers)) for _, columns, answers in readable}) > 1:
+        raise InputError(f"{table.name}: its tables are not laid out alike. Give one kind at a time.")
+    table.names_judges = _names_judges(*readable[0][1:])
+    for _, columns, _ in readable:
+        statuses = [name for name in columns.columns_of("status") if "status" in name.lower()]
+        if unknown := unknown_statuses(value for name in statuses for value in columns.samples[name]):
             table.notes.append(f"Rows with the status {named(unknown)} were counted.")
     return readable
 
 
-def _by_names(columns: Sequence[GradeColumn]) -> Groups:
-    groups: dict[tuple[tuple[str, str], ...], list[GradeColumn]] = {}
-    for column in columns:
-        groups.setdefault(tuple(column.names.items()), []).append(column)
-    return [(dict(names), group) for names, group in groups.items()]
+def _names_judges(columns: Columns, answers: list[AnswerColumn]) -> bool:
+    return "judge" in columns.roles or "judge" in answers[0].names
+
+
+class _Sheet:
+    """One table, on its way from a grid to the roles of its columns."""
+
+    def __init__(self, table: GradeTable, grid: Grid, mapping: Roles, labels: Labels) -> None:
+        grid, layout = recognised(grid)
+        if ROW_COLUMN not in grid.header:
+            rows = [
+                (at, [*cells, str(table.size + number)]) for number, (at, cells) in enumerate(grid.rows, 1)
+            ]
+            grid = Grid(grid.where, [*grid.header, ROW_COLUMN], rows)
+        table.size += len(list(grid.rows))
+        self.table, self.grid, self.labels, self.layout = table, grid, labels, layout
+        self.samples = _samples(grid, table.levels)
+        by_number = {name.removeprefix("column "): name for name in grid.header if name.startswith("column ")}
+        self.mapping = {
+            role: names if role in GRADE_SETTINGS else [by_number.get(name, name) for name in names]
+            for role, names in mapping.items()
+        }
+        self.columns = self.with_mapping(self.mapping)
+
+    def with_mapping(self, mapping: Roles) -> Columns:
+        return Columns(
+            self.grid.where, self.samples, mapping, self.labels, self.layout.roles if self.layout else {}
+        )
+
+    def check_mapping(self, known: list[Field]) -> None:
+        """Some roles take names that are not those of columns."""
+        columns, unchecked = self.columns, [*GRADE_SETTINGS]
+        if columns.is_wide or "criterion" in columns.roles:
+            unchecked.append("questions")
+        if columns.is_choice:
+            unchecked.append("systems")
+        try:
+            check_names(
+                self.table.name,
+                {role: names for role, names in self.mapping.items() if role not in unchecked},
+                known,
+            )
+        except MappingError as error:
+            error.fields = self.table.fields
+            raise
+
+    def answers(self, has_scale: bool) -> tuple[Columns, list[AnswerColumn]]:
+        columns = self.columns
+        try:
+            answers = columns.answers(has_scale=has_scale)
+        except LackingError as error:
+            has_judge = not {"judge", "judges", "pattern"}.isdisjoint({*columns.roles, *self.mapping})
+            if error.args != ("system",) or not has_judge or FILE_COLUMN not in columns.free():
+                raise proposals.refusal(columns, error.args, self.with_mapping) from None
+            # The files differ in nothing that a column says, so each is one system's.
+            columns = self.with_mapping({**self.mapping, "system": [FILE_COLUMN]})
+            answers = columns.answers(has_scale=has_scale)
+        is_survey = "items" in self.mapping
+        if not _names_judges(columns, answers) and (found := proposals.judge_proposal(columns)):
+            cause = f"{self.grid.where}: no column names the judge, but {named(found['judge'])} may."
+            raise MappingError(cause, {**self.mapping, **found}, columns.fields())
+        if not _names_judges(columns, answers) and is_survey:
+            columns = self.with_mapping({**self.mapping, "judge": [ROW_COLUMN]})
+            answers = columns.answers()
+        if columns.is_choice or (self.layout and self.layout.ranks):
+            self.table.holds = "choices" if columns.is_choice else "ranks"
+        return columns, answers
 
 
 def _samples(grid: Grid, levels: Sequence[str]) -> dict[str, list[str]]:
@@ -234,100 +194,119 @@ def _samples(grid: Grid, levels: Sequence[str]) -> dict[str, list[str]]:
     }
 
 
-def _is_blank(text: str, levels: Sequence[str]) -> bool:
-    """A level that was declared is an answer, even if it is called “None” or “N/A”."""
-    return is_missing(text) and not any(text.casefold() == level.casefold() for level in levels)
+def _is_blank(text: str, words: Sequence[str]) -> bool:
+    """A word that was declared is an answer, even if it is “None” or “N/A”."""
+    return is_missing(text) and not any(text.casefold() == word.casefold() for word in words)
 
 
 class _Reader:
     def __init__(self, table: GradeTable, labels: Labels) -> None:
-        self.table = table
+        self.table, self.spellings = table, Spellings()
         self.labels = {question: tuple(each) for question, each in labels.items()}
-        self.spellings = Spellings()
         self.ids: dict[tuple[str, str], str] = {}
-        self.rows: dict[tuple[str, ...], GradeRow] = {}
-        self.questions: dict[str, bool] = {}  # whether each has a grade
+        self.questions: dict[str, bool] = {}  # whether each has an answer
 
-    def add(self, where: str, number: int, cells: dict[str, str], layout: Layout, columns: Groups) -> None:
-        export = {name: cells[names[0]].strip() for name, names in layout.export.items()}
-        status = status_of(cells, layout.roles["status"])
-        if is_model := status == "model":
-            status, export["judge kind"] = "counted", "model"
-        if (status == "excluded" or is_model) and export.get("repeat", "").casefold() in YES:
-            return
-        if status not in ("counted", "excluded", "repeat"):
-            self.table.left_out[status] += 1
-            return
-        in_row = {role: cells[names[0]] for role, names in layout.roles.items() if role in USUAL_NAMES}
-        criterion = storable(in_row.pop("criterion", "")).strip()
-        in_row.setdefault("judge", f"row {number}")
-        for named_by_column, group in columns:
-            grades = {}
-            for column in group:
-                question = criterion or column.question
-                self.questions.setdefault(question, False)
-                if not _is_blank(text := cells[column.name].strip(), self.table.levels):
-                    grades[question] = self._grade(where, column, text)
-                    self.questions[question] = True
-            if grades:
-                self._add_grades(where, {**in_row, **named_by_column}, grades, status, export)
+    def counting(self, grid: Grid, statuses: list[str]) -> Iterator[tuple[str, Cells, str]]:
+        """Give the place, the cells and the status of each row that counts."""
+        for where, row in grid.rows:
+            cells = dict(zip(grid.header, row, strict=True))
+            if (status := status_of(cells, statuses)) in ("counted", "excluded", "repeat", "model"):
+                yield where, cells, status
+            else:
+                self.table.left_out[status] += 1
 
-    def _add_grades(
-        self,
-        where: str,
-        given: Mapping[str, str],
-        grades: dict[str, float | str],
-        status: str,
-        export: Mapping[str, str],
+    def add_grades(
+        self, rows: list[tuple[str, Cells, str]], columns: Columns, answers: list[AnswerColumn]
     ) -> None:
-        judge, key, summary, system, item = [self._id(where, role, given) for role in NAMING_ROLES]
-        control = export.get("control", "").lower()
-        is_simulated = export.get("simulated", "").casefold() in YES
-        is_model = export.get("judge kind", "").casefold() == "model"
-        for each in _systems(where, system, export.get("systems", "")):
-            self._keep(
-                GradeRow(
-                    where, judge, key, summary, each, item, grades, status, control, is_simulated, is_model
-                )
-            )
+        by_text: dict[str, list[AnswerColumn]] = {}
+        for column in answers:
+            by_text.setdefault(repr((column.names, column.cells)), []).append(column)
+        # Systems that stand side by side were on one screen, unless a column says which rows belong together.
+        is_a_screen = columns.columns_of("system")[1:] and {"screen", "summary"}.isdisjoint(columns.roles)
+        for where, cells, status in rows:
+            for about, *others in by_text.values():
+                criterion, grades = storable(_joined(cells, about.cells.get("criterion", ()))), {}
+                for column in (about, *others):
+                    question, text = criterion or column.question, cells[column.name].strip()
+                    is_answered = not _is_blank(text, self.table.levels)
+                    self.questions[question] = is_answered or self.questions.get(question, False)
+                    if is_answered:
+                        grades[question] = self._grade(where, column, text, columns)
+                if grades:
+                    row = self._row(where, cells, status, about, grades)
+                    self.table.rows.append(replace(row, screen=cells[ROW_COLUMN]) if is_a_screen else row)
 
-    def finish(self) -> None:
-        self.table.rows = list(self.rows.values())
-        self.table.questions = [question for question, is_answered in self.questions.items() if is_answered]
-        if not self.rows:
-            raise InputError(f"{self.table.name}: the table has no grades that count.")
+    def add_choices(
+        self, rows: list[tuple[str, Cells, str]], columns: Columns, answers: list[AnswerColumn]
+    ) -> None:
+        named_by, words = columns.columns_of("system"), columns.mapping.get("sides", ())
+        fixed = columns.mapping.get("systems")
+        pairs = [fixed or [cells[name].strip() for name in named_by] for _, cells, _ in rows]
+
+        def read(name: str) -> dict[int, int]:
+            given = {at: row for at, row in enumerate(rows) if not _is_blank(row[1][name].strip(), words)}
+            cells = [(where, cells[name].strip(), pairs[at]) for at, (where, cells, _) in given.items()]
+            return dict(zip(given, choices_in(cells, fixed or named_by, words), strict=True))
+
+        choices = {column.question: read(column.name) for column in answers}
+        if "winner" not in columns.roles and (worst := columns.roles.get("worst")):
+            [best], losers = choices.values(), {at: -choice for at, choice in read(worst[0]).items()}
+            if at_odds := [
+                at for at in losers if "best" in columns.roles and best.get(at, losers[at]) != losers[at]
+            ]:
+                raise InputError(
+                    f"{rows[at_odds[0]][0]}: the best and the worst of two systems are the same."
+                )
+            best |= losers
+        self.questions |= {
+            question: bool(own) or self.questions.get(question, False) for question, own in choices.items()
+        }
+        for at, (where, cells, status) in enumerate(rows):
+            grades: dict[str, float | str] = {
+                question: own[at] for question, own in choices.items() if at in own
+            }
+            if grades and pairs[at][0] == pairs[at][1]:
+                self.table.left_out["a system against itself"] += 1
+            for system in pairs[at] if grades and pairs[at][0] != pairs[at][1] else ():
+                row = self._row(where, cells, status, replace(answers[0], names={"system": system}), grades)
+                self.table.rows.append(replace(row, screen=cells[ROW_COLUMN]))
+
+    def _row(
+        self, where: str, cells: Cells, status: str, about: AnswerColumn, grades: dict[str, float | str]
+    ) -> GradeRow:
+        given = {role: _joined(cells, names) for role, names in about.cells.items()} | {**about.names}
+        judge, key, summary, system, item = (self._id(where, role, given) for role in NAMING_ROLES)
+        screen, comment = given.get("screen", ""), storable(given.get("comment", ""))
+        number = int(cells[ROW_COLUMN]) if cells[ROW_COLUMN].isdecimal() else 0
+        comment = "" if is_missing(comment) else comment
+        return GradeRow(where, judge, key, summary, system, item, grades, status, screen, comment, number)
 
     def _id(self, where: str, role: str, given: Mapping[str, str]) -> str:
         text = given.get(role, "")
         if (role, text) not in self.ids:
-            self.ids[role, text] = checked_id(where, storable(text).strip())
+            shortened = set_key if role in ("set", "item") else lambda whole: checked_id(where, whole)
+            self.ids[role, text] = shortened(storable(text).strip())
             if role in ("judge", "set", "system"):
                 self.spellings.check(where, role, self.ids[role, text])
         required = ("judge", "item") if "item" in given else ("judge", "set", "system")
-        if not self.ids[role, text] and role in required:
+        if not self.ids[role, text] and role in required and role in given:
             raise InputError(f"{where}: “{role}” is missing or empty.")
         return self.ids[role, text]
 
-    def _grade(self, where: str, column: GradeColumn, text: str) -> float | str:
+    def _grade(self, where: str, column: AnswerColumn, text: str, columns: Columns) -> float | str:
         labels = tuple(self.table.levels) or self.labels.get(column.question, ())
         if (grade := grade_in(text, labels)) is None:
             expected = f"a number or one of {', '.join(labels)}" if labels else "a number"
-            raise InputError(f"{where}: {quoted(column.name)} must be {expected}, not {quoted(text)}.")
+            raise QuestionError(
+                f"{where}: {quoted(column.name)} must be {expected}, not {quoted(text)}. "
+                f"It has {named(columns.samples[column.name])}.",
+                advice="If those words are the grades, list them from the lowest up: --map levels=WORD,WORD",
+                argument="mapping={'levels': [LOWEST, …, HIGHEST]}, if those words are the grades",
+            )
+        if "," in text and IN_THOUSANDS.fullmatch(text):
+            self.table.in_thousands.setdefault(column.question, (where, text))
         return grade
 
-    def _keep(self, row: GradeRow) -> None:
-        key = (row.judge, row.set, row.summary, row.system, row.item, row.status)
-        earlier = self.rows.setdefault(key, row)
-        if earlier is row:
-            return
-        if any(earlier.grades.get(question, grade) != grade for question, grade in row.grades.items()):
-            raise InputError(
-                f"{row.where}: judge {quoted(row.judge)} graded this item differently at {earlier.where}. "
-                "Keep one row, or add a “summary” column that tells the items apart."
-            )
-        self.rows[key] = replace(earlier, grades={**earlier.grades, **row.grades})
 
-
-def _systems(where: str, system: str, listed: str) -> list[str]:
-    systems = None if system else tables.listed_in(listed, r"\s*[,;\n]\s*")
-    return [checked_id(where, storable(str(each))) for each in systems or ()] or [system]
+def _joined(cells: Cells, names: Sequence[str]) -> str:
+    return " / ".join(filter(None, (cells[name].strip() for name in names)))

@@ -13,7 +13,6 @@ LEFT_OUT_AS = {
     **dict.fromkeys(("rejected", "reject", "discarded", "spam", "screenedout"), "rejected"),
     **dict.fromkeys(("unfinished", "incomplete", "returned", "timedout", "draft"), "unfinished"),
     **dict.fromkeys(("preview", "surveypreview", "surveytest", "offlinesurveypreview"), "preview"),
-    **dict.fromkeys(("surveypreviewspam", "importedspam"), "rejected"),
 }
 ACCEPTED = {"counted", "approved", "submitted", "awaitingreview", "accept", "accepted", "ok", "done"}
 ACCEPTED |= {"complete", "completed", "ipaddress"}  # the last is how Qualtrics marks a real response
@@ -21,9 +20,11 @@ KEPT_APART = ("excluded", "repeat", "model")
 
 
 def status_of(cells: Mapping[str, str], columns: Sequence[str]) -> str:
-    """“counted”, or what else a row is."""
+    """Give “counted”, or what else a row is."""
     for column in columns:
         name, value = plain_name(last_part(column)), plain_name(cells[column])
+        if "spam" in value and name in ("status", "distributionchannel"):
+            return "rejected"
         if value in LEFT_OUT_AS:
             return LEFT_OUT_AS[value]
         if value in KEPT_APART:
@@ -39,4 +40,8 @@ def status_of(cells: Mapping[str, str], columns: Sequence[str]) -> str:
 
 def unknown_statuses(values: Iterable[str]) -> list[str]:
     known = {*LEFT_OUT_AS, *ACCEPTED, *KEPT_APART, *YES}
-    return [value for value in values if plain_name(value) not in known and not value.isdecimal()]
+    return [
+        value
+        for value in values
+        if plain_name(value) not in known and not value.isdecimal() and "spam" not in value.lower()
+    ]

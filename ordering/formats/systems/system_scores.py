@@ -2,22 +2,40 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ordering.corpus import InputError
 from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
-from ordering.formats.inputs.files import AnyPath, File
+from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import SYSTEM, read_rows, system_names
-from ordering.formats.tabular.fields import SET, SUMMARY
-from ordering.formats.tabular.records import Record, checked_id, is_missing, plain_name
-from ordering.output.phrases import listed
+from ordering.formats.systems.system_rows import NAMING_ROLES, USUAL_NAMES, MappedRows, set_of, system_names
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles, assign, named
+from ordering.formats.tabular.records import (
+    IN_THOUSANDS,
+    Record,
+    checked_id,
+    is_missing,
+    plain_name,
+    unclear_comma,
+)
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
-IDS = {"", *map(plain_name, (*SET, *SUMMARY, *SYSTEM))}
 ROW_NUMBERS = {"id", "index", "row", "unnamed0"}
+SCORE_ROLES = NAMING_ROLES | {
+    "metrics": "One metric’s scores",
+    "metric": "The metric that the row is about",
+    "value": "The row’s score",
+    IGNORE: "Not used",
+}
+# A table with a row for each score. A study's own export has the last two as well.
+LONG_FORM = {
+    "metric": ["metric"],
+    "value": ["value", "score"],
+    "better": ["better"],
+    "question": ["question"],
+}
 
 Cell = tuple[Record, str, str]  # a row, its system, and what it has for one metric
 
@@ -36,45 +54,63 @@ class Score:
 
 
 def read_scores(
-    path: AnyPath, *, language: str = "en", system: str | None = None, on_note: OnNote = ignore
+    files: Sequence[File],
+    mapping: Roles,
+    met: dict[str, Field],
+    *,
+    system: str = "",
+    on_note: OnNote = ignore,
 ) -> Iterator[Score]:
-    """A column with no number in it is left out and named. An empty cell or `NA` is no score."""
-    file = File.at(path, language)
-    rows = list(read_rows(file, [SET], "a row of scores"))
-    columns: dict[str, list[Cell]] = {}
-    for row, name in zip(rows, system_names(file, rows, system, "scores"), strict=True):
-        for metric, value in _values(row):
-            if value is not None and not is_missing(text := str(value).strip().replace("−", "-")):
-                columns.setdefault(metric, []).append((row, name, text))
-    metrics = [name for name, cells in columns.items() if _is_metric(name, cells)]
-    if not metrics:
-        raise InputError(f"{file.name}: no column holds numbers. Give each metric a column of its own.")
-    limits.check(file.name, len(metrics), limits.METRICS, "metrics")
-    for metric in metrics:
-        yield from _scores(checked_id(file.name, storable(metric).strip()), columns.pop(metric))
-    if columns:
-        on_note(f"Not used in {file.name}: {listed([quoted(name) for name in columns])}.")
+    """Read every file's scores. `met` gains their columns. An empty cell or `NA` is no score."""
+    for file in files:
+        table = MappedRows(file, USUAL_NAMES, mapping, met)
+        _find_metrics(table)
+        rows = table.records(["set"], [*USUAL_NAMES, *LONG_FORM])
+        columns: dict[str, list[Cell]] = {}
+        for row, (_, cells), name in zip(
+            rows, table.cells, system_names(file, rows, system, "scores"), strict=True
+        ):
+            wide = [(metric, cells.get(metric)) for metric in table.roles.get("metrics", ())]
+            for metric, value in [(row.id("metric"), row.value("value"))] if row.has("metric") else wide:
+                if value is not None and not is_missing(text := str(value).strip().replace("−", "-")):
+                    columns.setdefault(metric, []).append((row, name, text))
+        if not columns:
+            raise InputError(f"{file.name}: no column holds numbers. Give each metric a column of its own.")
+        limits.check(file.name, len(columns), limits.METRICS, "metrics")
+        for metric, scores in columns.items():
+            yield from _scores(checked_id(file.name, storable(metric).strip()), scores)
+        if unused := table.unused():
+            on_note(f"Not used in {file.name}: {named(unused)}.")
 
 
-def _values(row: Record) -> list[tuple[str, object]]:
-    if row.has("metric") and row.has("value", "score"):  # a row for each score
-        return [(row.id("metric"), row.value("value", "score"))]
-    names = [name for name in row.names if plain_name(name) not in IDS]
-    if len(set(map(plain_name, names))) < len(names):
-        raise row.error("two metrics have names that differ only in case or punctuation. Rename one.")
-    return [(name, row.value(name)) for name in names]
-
-
-def _is_metric(name: str, cells: list[Cell]) -> bool:
-    return plain_name(name) not in ROW_NUMBERS and any(NUMBER.fullmatch(text) for _, _, text in cells)
+def _find_metrics(table: MappedRows) -> None:
+    """Unless the user says, every column that has no other role and has a number in it is a metric."""
+    long_form = assign(
+        table.free(), {role: names for role, names in LONG_FORM.items() if role not in table.roles}, {}
+    )
+    if {"metric", "value"} <= {*table.roles, *long_form} and "metrics" not in table.roles:
+        table.roles |= long_form
+    elif "metrics" not in table.roles:
+        table.roles["metrics"] = [
+            name
+            for name in table.free()
+            if plain_name(name) not in ROW_NUMBERS
+            and any(
+                NUMBER.fullmatch(str(cells.get(name)).strip().replace("−", "-")) for _, cells in table.cells
+            )
+        ]
+    table.note_roles()
 
 
 def _scores(metric: str, cells: list[Cell]) -> Iterator[Score]:
     has_points = any("." in text for _, _, text in cells)
+    with_commas = [(row.where, text) for row, _, text in cells if "," in text]
+    if with_commas and all(IN_THOUSANDS.fullmatch(text) for _, text in with_commas):
+        raise unclear_comma(*with_commas[0])
     for row, system, text in cells:
         if not NUMBER.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
             raise row.error(f"{quoted(metric)} must be a number, not {quoted(text)}.")
         if has_points and "," in text:
             raise row.error(f"{quoted(metric)} is {quoted(text)}, but has decimal points in other rows.")
         meaning = (row.text("better").lower(), row.optional_id("question")) if row.has("better") else ()
-        yield Score(row.where, row.id(*SET), row.optional_id(*SUMMARY), system, metric, value, *meaning)
+        yield Score(row.where, set_of(row), row.optional_id("summary"), system, metric, value, *meaning)

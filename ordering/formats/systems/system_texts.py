@@ -1,22 +1,25 @@
-"""Texts that systems wrote themselves, in JSON Lines or a table."""
+"""Texts that systems wrote themselves, in JSON Lines, in a table, or one on each line of a file."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ordering.corpus import InputError
 from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
-from ordering.formats.inputs.files import AnyPath, File
+from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import SYSTEM, read_rows, system_names
-from ordering.formats.tabular.fields import SET, SUMMARY, is_prose
-from ordering.formats.tabular.records import Record, Spellings, plain_name
-from ordering.formats.tabular.tables import Needs
-from ordering.output.phrases import listed
+from ordering.formats.systems.system_rows import NAMING_ROLES, USUAL_NAMES, MappedRows, set_of, system_names
+from ordering.formats.tabular import tables
+from ordering.formats.tabular.fields import SET, is_prose
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles, named
+from ordering.formats.tabular.records import Record, Spellings, checked_id, plain_name
 from ordering.text.sentences import split_sentences
 
 OUTPUT = ("output", "prediction", "hypothesis", "generated", "decoded")
 # Beside one of those, “text” is the system's input, and a “summary” of prose is the gold summary.
 TEXT = (*OUTPUT, "text")
+TEXT_ROLES = NAMING_ROLES | {"text": "The system’s text", IGNORE: "Not used"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,31 +33,82 @@ class SystemText:
 
 
 def read_texts(
-    path: AnyPath, *, language: str = "en", system: str | None = None, on_note: OnNote = ignore
+    files: Sequence[File],
+    mapping: Roles,
+    met: dict[str, Field],
+    *,
+    system: str = "",
+    on_note: OnNote = ignore,
 ) -> Iterator[SystemText]:
-    file = File.at(path, language)
-    rows = list(read_rows(file, [SET, ("text", *OUTPUT)], "a system's text"))
-    spellings = Spellings()
-    unused: dict[str, None] = {}
-    for row, name in zip(rows, system_names(file, rows, system, "texts"), strict=True):
-        text, sentences = _text(row, language)
-        spellings.check(row.where, "set", row.id(*SET))
-        group = _group(row)
-        unused |= dict.fromkeys(_unused(row, [SET, SYSTEM, TEXT, SUMMARY if group else ()]))
-        yield SystemText(row.where, row.id(*SET), group, name, text, sentences)
-    if unused:
-        on_note(f"Not used in {file.name}: {listed([quoted(name) for name in unused])}.")
+    """Read every file's texts. `met` gains their columns, and `system` made any that name no maker."""
+    plain = [file for file in files if not mapping and _is_plain_text(file)]
+    yield from _by_lines(plain, system, on_note)
+    for file in (file for file in files if file not in plain):
+        table, spellings = MappedRows(file, USUAL_NAMES | {"text": TEXT}, mapping, met), Spellings()
+        if "summary" not in mapping and _has_gold_summaries(table):
+            del table.roles["summary"]
+            table.note_roles()
+        rows = table.records(["set", "text"], ["set", "summary", "system", "text"])
+        for row, name in zip(rows, system_names(file, rows, system, "texts"), strict=True):
+            if is_prose(row.text("summary")):
+                raise row.error(
+                    "“summary” holds prose, but is only the id of a group. Call the system's text “output”."
+                )
+            spellings.check(row.where, "set", set_of(row))
+            yield SystemText(
+                row.where, set_of(row), row.optional_id("summary"), name, *_text(row, file.language)
+            )
+        if unused := table.unused():
+            on_note(f"Not used in {file.name}: {named(unused)}.")
+
+
+def _has_gold_summaries(table: MappedRows) -> bool:
+    is_output = plain_name(table.roles.get("text", [""])[0]) != "text"
+    return (
+        is_output
+        and "text" in table.roles
+        and is_prose(table.examples.get(table.roles.get("summary", [""])[0], ""))
+    )
+
+
+def _is_plain_text(file: File) -> bool:
+    """Plain text is not JSON, is not saved as a table, and has no header that names the set."""
+    if file.is_json() or file.is_workbook() or file.suffix in tables.SUFFIXES:
+        return False
+    cells = re.split(f"[{tables.DELIMITERS}]", next(file.lines(), ""))
+    return len(cells) < 2 or {*map(plain_name, SET)}.isdisjoint(map(plain_name, cells))
+
+
+def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[SystemText]:
+    """Each file is one system's, and its nth line is the text for the set called n."""
+    lines = {file: file.text().rstrip().split("\n") for file in files}
+    for file in files:
+        if len(lines[file]) != len(lines[files[0]]):
+            raise InputError(
+                f"{file.name} has {len(lines[file]):,} lines, but {files[0].name} has "
+                f"{len(lines[files[0]]):,}. With a text on each line, every file needs a line for every set."
+            )
+    stems = [file.stem for file in files]
+    for file in files:
+        own = file.stem if stems.count(file.stem) == 1 else file.base_name
+        name = own if files[1:] else system or own
+        for number, line in enumerate(lines[file], 1):
+            row = Record(file.line(number), {"text": line})
+            if line.strip():
+                yield SystemText(
+                    row.where, str(number), "", checked_id(file.name, name), *_text(row, file.language)
+                )
+            else:
+                on_note(f"{row.where} is empty, so {quoted(name)} has no text for set {number}.")
 
 
 def _text(row: Record, language: str) -> tuple[str, list[str]]:
-    if not row.has(*TEXT):
-        raise row.error("a system's text needs “text”. “summary” is only the id of a group of texts.")
-    given = row.value(*TEXT)
+    given = row.value("text")
     if isinstance(given, list) and all(isinstance(each, str) for each in given):
         sentences = [" ".join(storable(each).split()) for each in given if each.strip()]
         text = " ".join(sentences)
     else:
-        text = row.text(*TEXT)
+        text = row.text("text")
         limits.check(row.where, len(text), limits.DOCUMENT_CHARACTERS, "characters in a text")
         sentences = split_sentences(text, language) or [text]
     if not text:
@@ -62,17 +116,3 @@ def _text(row: Record, language: str) -> tuple[str, list[str]]:
     limits.check(row.where, len(sentences), limits.SENTENCES_IN_SUMMARY, "sentences in a text")
     limits.check(row.where, max(map(len, sentences)), limits.SENTENCE_CHARACTERS, "characters in a sentence")
     return text, sentences
-
-
-def _group(row: Record) -> str:
-    if not is_prose(row.text(*SUMMARY)):
-        return row.optional_id(*SUMMARY)
-    if row.has(*OUTPUT):
-        return ""
-    raise row.error("“summary” holds prose, but is only the id of a group. Call the system's text “output”.")
-
-
-def _unused(row: Record, read: Needs) -> list[str]:
-    firsts = (next((n for n in names if row.has(n)), "") for names in read)
-    used = {"", *map(plain_name, firsts)}
-    return [name for name in row.names if plain_name(name) not in used and row.value(name) not in (None, "")]

@@ -49,7 +49,7 @@ def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Itera
     # The header also tells the delimiter, which a sniffer misjudges on prose and titles.
     for ((known_names, _), place), top, rows in scored if file.is_workbook() else _best(scored):
         where, header = top[place]
-        if not known_names and any(map(is_prose, header)):  # there is no header
+        if not known_names and any(map(_is_a_value, header)):  # there is no header
             header, place = [f"column {number}" for number in range(1, len(header) + 1)], place - 1
         below = chain(top[place + 1 + _further_header_rows(header, top[place + 1 :]) :], rows)
         yield Grid(
@@ -93,6 +93,10 @@ def _header_in(top: list[Row], known: Collection[str]) -> tuple[tuple[int, int],
     if above := [each for each in range(place) if scores[each][0] and scores[each][1] >= max(widest, 2)]:
         place = above[0]
     return scores[place], place
+
+
+def _is_a_value(cell: str) -> bool:
+    return is_prose(cell) or cell.strip().replace(".", "", 1).isdecimal()
 
 
 def _further_header_rows(header: list[str], below: list[Row]) -> int:

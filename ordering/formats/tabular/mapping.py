@@ -31,7 +31,9 @@ class Field:
 class MappingError(QuestionError):
     """It is not clear what is what. `proposal` is a mapping that would work, or empty if none was found."""
 
-    def __init__(self, cause: str, proposal: Roles, fields: Iterable[Field] = (), lacking: str = "") -> None:
+    def __init__(
+        self, cause: str, proposal: Roles, fields: Iterable[Field] = (), lacking: str = "", advice: str = ""
+    ) -> None:
         self.proposal = {role: list(map(storable, names)) for role, names in proposal.items()}
         self.fields = list(fields)
         option = as_options(self.proposal)
@@ -40,7 +42,7 @@ class MappingError(QuestionError):
         if proposal:
             super().__init__(cause, [choice], advice=f"If that is right, add: {option}")
         else:
-            advice = lacking and f"Say which it is, with --map {lacking}=NAME"
+            advice = advice or (lacking and f"Say which it is, with --map {lacking}=NAME")
             super().__init__(cause, advice=advice, argument=lacking and f"mapping={{{lacking!r}: NAME}}")
 
 

@@ -1,5 +1,6 @@
 """A row of a table or a JSON object: named fields, and where they stand."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,6 +15,8 @@ from ordering.formats.inputs.problems import quoted
 
 YES = {"true", "yes", "y", "t", "1", "x", "wahr", "vrai", "verdadero", "vero", "oui", "ja"}
 NO = {"false", "no", "n", "f", "0", "", "falsch", "faux", "falso", "non", "nein"}
+OPENING_CHARACTERS = 60
+IN_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 MISSING = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown"}
 
 
@@ -29,6 +32,14 @@ def is_missing(text: str) -> bool:
 
 def checked_id(where: str, text: str) -> str:
     limits.check(where, len(text), limits.ID_CHARACTERS, "characters in an id")
+    return unicodedata.normalize("NFC", text)
+
+
+def set_key(text: str) -> str:
+    """Make an id of a set's name. A file may name a set by its whole source text, which is shortened."""
+    if len(text) > limits.ID_CHARACTERS:
+        text = unicodedata.normalize("NFC", " ".join(text.split()))
+        return f"{text[:OPENING_CHARACTERS]}… {hashlib.sha256(text.encode()).hexdigest()[:12]}"
     return unicodedata.normalize("NFC", text)
 
 
@@ -109,6 +120,11 @@ class Record:
         if value is not None and not isinstance(value, list):
             raise self.error(f"“{names[0]}” must be a list in square brackets, not {quoted(value)}.")
         return value or []
+
+
+def unclear_comma(where: str, text: str) -> InputError:
+    readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+    return InputError(f"{where}: {quoted(text)} could be {readings}. Write such numbers without commas.")
 
 
 def whole_number(text: str) -> int | None:

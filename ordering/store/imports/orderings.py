@@ -44,7 +44,9 @@ class OrderingImporter(Importer):
         orderings = read_orderings(
             path,
             self._corpus_summaries,
-            **self.reading,
+            system=self.args["name"],
+            language=self.collection.language,
+            on_note=self.notes.append,
             **{name: self.args[name] for name in READING if self.args.get(name) is not None},
         )
         for batch in in_batches(orderings, ROWS_PER_WRITE):
@@ -87,7 +89,7 @@ class OrderingImporter(Importer):
             return Ordering(
                 summary=summary,
                 source=Source.SYSTEM,
-                system=self.system(path, given.system, Ordering),
+                system=self.system(path.name, given.system, Ordering),
                 order=order,
                 details={"failure": given.failure} if given.failure else {},
             )

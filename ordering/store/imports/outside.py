@@ -21,11 +21,6 @@ class Importer:
         self.makers: set[str] = set()
         self.counts: Counter[str] = Counter()
         self.notes: list[str] = []
-        self.reading = {
-            "language": self.collection.language,
-            "system": self.args["name"],
-            "on_note": self.notes.append,
-        }
 
     def files(self) -> Iterator[Path]:
         with uploads.unpacked(self.writer.job) as paths:
@@ -34,7 +29,7 @@ class Importer:
                 self.writer.progress = number / len(files)
                 yield path
 
-    def system(self, path: Path, name: str, maker_of: type[Ordering] | type[SystemText]) -> System:
+    def system(self, where: str, name: str, maker_of: type[Ordering] | type[SystemText]) -> System:
         """The outside system with this name. It orders or it writes, so that its grades mean one thing."""
         if name not in self.systems:
             self.systems[name] = System(collection=self.collection, name=name)
@@ -45,7 +40,7 @@ class Importer:
             if system.method or other.exists():
                 whose = "a built-in method's run" if system.method else f"a system that has {noun}"
                 raise InputError(
-                    f"{path.name}: {name} is the name of {whose} in this collection. Give this another name."
+                    f"{where}: {name} is the name of {whose} in this collection. Give this another name."
                 )
         return system
 

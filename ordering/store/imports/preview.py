@@ -5,7 +5,7 @@ from typing import Any
 
 from ordering import corpus
 from ordering.corpus import InputError
-from ordering.formats.judgments.grade_columns import USUAL_NAMES
+from ordering.formats.judgments.names import USUAL_NAMES
 from ordering.formats.sets.jsonl import published
 from ordering.formats.systems.system_rows import SYSTEM
 from ordering.formats.tabular.records import plain_name

@@ -14,6 +14,7 @@ from ordering.models import Collection, JobPart, Ordering, Score, SystemText
 from ordering.naming import TextName, same_texts
 from ordering.output.phrases import counted, listed
 from ordering.store.imports.outside import Importer, unmarked
+from ordering.store.imports.rows import ROWS_SHOWN, RowsPreview, preview_rows, read_rows
 from ordering.store.imports.writing import Writer, importing
 
 DIRECTIONS = ("higher", "lower")
@@ -21,14 +22,20 @@ ALL = ""
 
 
 def import_part(part: JobPart) -> None:
-    """The job's arguments are `name`, and which end is `better`: by metric, with "" for all the others."""
+    """The job's arguments are `name`, `mapping`, and `better`, by metric and with "" for the rest."""
+    if part.job.args.get("preview"):
+        preview_rows(part, system_scores.read_scores, _described)
+        return
     with importing(part) as writer:
-        importer = ScoreImporter(writer)
-        given = [
-            each for path in importer.files() for each in system_scores.read_scores(path, **importer.reading)
-        ]
+        importer, mapping = ScoreImporter(writer), part.job.args.get("mapping", {})
+        given = read_rows(part.job, system_scores.read_scores, mapping, {}, importer.notes.append)
         importer.store(_directed(given, part.job.args.get("better", {})))
         writer.finish(importer.outcome("score", "of"), reverse("systems", args=[part.job.collection_id]))
+
+
+def _described(preview: RowsPreview, scores: list[system_scores.Score]) -> list[str]:
+    preview.metrics = list(dict.fromkeys(score.metric for score in scores))
+    return [f"{score.metric}: {score.value:g}" for score in scores[:ROWS_SHOWN]]
 
 
 def _directed(scores: list[system_scores.Score], better: Mapping[str, str]) -> list[system_scores.Score]:

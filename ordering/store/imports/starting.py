@@ -1,4 +1,4 @@
-"""Starting imports. An upload of document sets is one job: first a preview, then the import itself."""
+"""Starting imports. An upload is one job: first a preview, then the import itself."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -13,6 +13,14 @@ from ordering.jobs import queue
 from ordering.models import UNFINISHED, Collection, Job, JobState
 from ordering.store.imports import uploads
 from ordering.store.imports.writing import KINDS
+
+# For each kind of thing that an upload can hold: the kind of its job, and that job's first arguments.
+READINGS: dict[str, tuple[str, dict[str, Any]]] = {
+    "sets": ("import", {"preview": True}),
+    **{holds: (f"import_{holds}", {"preview": True}) for holds in ("texts", "grades", "scores")},
+    "orderings": ("import_orderings", {"references": False}),
+    "references": ("import_orderings", {"references": True}),
+}
 
 
 def start(collection: Collection, kind: str, package: uploads.Package, **args: Any) -> Job:
@@ -30,12 +38,13 @@ def start_import(collection: Collection, paths: Sequence[Path | str], date_order
 
 
 @transaction.atomic
-def start_again_as(job: Job, kind: str) -> None:
-    """Read files that were sent as document sets as grades, or as systems' texts."""
-    stopped = Job.objects.filter(id=job.id, kind="import", state__in=[JobState.WAITING, JobState.FAILED])
+def start_again_as(job: Job, holds: str) -> None:
+    """Read a stopped import's files as another kind of thing, forgetting how they were read."""
+    kind, arguments = READINGS[holds]
+    stopped = Job.objects.filter(id=job.id, kind__in=KINDS, state__in=[JobState.WAITING, JobState.FAILED])
     if stopped.update(kind=kind):
-        is_grades, has_sets = kind == "import_grades", job.collection.sets.exists()
-        queue.resume(job, preview=is_grades, ask=has_sets, name="", mapping={})
+        job.args = {name: job.args[name] for name in ("size", "collection_name") if name in job.args}
+        queue.resume(job, name="", date_order=None, **arguments)
 
 
 def set_aside(job: Job) -> None:

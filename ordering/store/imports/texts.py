@@ -1,34 +1,30 @@
 """Importing the texts that systems wrote themselves."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from django.urls import reverse
 
-from ordering.corpus import Choice, InputError, QuestionError
+from ordering.corpus import InputError
 from ordering.formats.systems import system_texts
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import DocumentSet, JobPart, SystemText
 from ordering.naming import TextName
 from ordering.output.phrases import counted, listed
 from ordering.store.imports.outside import Importer, unmarked
+from ordering.store.imports.rows import preview_rows, read_rows
 from ordering.store.imports.writing import Writer, importing
-
-MAKE_SETS = Choice(label="Add as new, with no documents", option="make-sets", arguments={"ask": False})
 
 
 def import_texts(part: JobPart) -> None:
-    """The job's arguments are `name`, and whether to `ask` before making sets that are not here."""
+    """The job's arguments are `name` and `mapping`. With `preview`, it reads the upload and waits."""
+    if part.job.args.get("preview"):
+        preview_rows(part, system_texts.read_texts, lambda _, rows: [row.text for row in rows])
+        return
     with importing(part) as writer:
-        importer = TextImporter(writer)
-        for path in importer.files():
-            importer.store_file(path)
+        importer, mapping = TextImporter(writer), part.job.args.get("mapping", {})
+        importer.store(read_rows(part.job, system_texts.read_texts, mapping, {}, importer.notes.append))
         if made := importer.made_sets:
             sets, keys = counted(len(made), "set"), listed(made, most=5)
-            if part.job.args.get("ask"):
-                raise QuestionError(
-                    f"These texts name {sets} that the collection lacks: {keys}.", [MAKE_SETS]
-                )
             importer.notes.insert(0, f"Made, with no documents, {sets} that the collection lacked: {keys}.")
         writer.finish(importer.outcome("text"), reverse("systems", args=[part.job.collection_id]))
 
@@ -40,12 +36,13 @@ class TextImporter(Importer):
         self.summary_keys = set(self.collection.summaries.values_list("key", flat=True))
         self.made_sets: list[str] = []
 
-    def store_file(self, path: Path) -> None:
-        for batch in in_batches(system_texts.read_texts(path, **self.reading), ROWS_PER_WRITE):
+    def store(self, texts: list[system_texts.SystemText]) -> None:
+        for number, batch in enumerate(in_batches(texts, ROWS_PER_WRITE)):
+            self.writer.progress = number * ROWS_PER_WRITE / len(texts)
             sets = self._sets([unmarked(given.set, self.sets) for given in batch])
             rows = [
                 SystemText(
-                    system=self.system(path, given.system, SystemText),
+                    system=self.system(given.where, given.system, SystemText),
                     document_set=document_set,
                     summary_key=unmarked(given.summary, self.summary_keys),
                     text=given.text,

@@ -8,9 +8,10 @@ from grading.report.load.study import study_data
 from ordering.forms import mapping
 from ordering.models import Job
 from tests.grading.report.reading import report_of
+from tests.grading.work.acting import exported
 from tests.uploads import sent, submit, upload
 
-WIDE = "set,system,ann,bo\nd1,mine,4,3\nd1,theirs,2,1\n"
+WIDE = "set,system,rater1,rater2\nd1,mine,4,3\nd1,theirs,2,1\n"
 
 
 @pytest.fixture
@@ -28,7 +29,7 @@ def tell(owner_client):
 def test_a_column_for_each_judge_is_proposed_shown_and_imported(preview, tell):
     page = preview(WIDE)
 
-    assert page.context["preview"].rows[:2] == [["d1", "mine", "ann", "4"], ["d1", "mine", "bo", "3"]]
+    assert page.context["preview"].rows[:2] == [["d1", "mine", "rater1", "4"], ["d1", "mine", "rater2", "3"]]
     assert "--" not in page.context["preview"].proposed[0]
     assert not Study.including_hidden.exists()
     assert "Imported 4 grades" in tell().text
@@ -39,7 +40,7 @@ def test_a_column_for_each_judge_is_proposed_shown_and_imported(preview, tell):
 def test_a_changed_choice_is_previewed_before_it_is_imported(preview, tell):
     preview(WIDE)
 
-    assert {row[2] for row in tell(**{"column:bo": "ignore"}).context["preview"].rows} == {"ann"}
+    assert {row[2] for row in tell(**{"column:rater2": "ignore"}).context["preview"].rows} == {"rater1"}
     assert not Study.including_hidden.exists()
 
 
@@ -116,4 +117,29 @@ def test_the_command_says_which_question_a_column_answers(owner, tmp_path, colum
 def test_columns_past_those_that_the_form_offers_keep_their_roles(preview, tell, monkeypatch):
     monkeypatch.setattr(mapping, "MOST_OFFERED", 2)
     assert "The first 2 are listed" in preview("judge,d1_x,d1_y,d2_x,d2_y\na,1,2,3,4\n").text
-    assert tell(**{"column:d1_x": "ignore"}).context["preview"].counts[0] == ["Grades", 3]
+    assert tell(**{"column:d1_x": "ignore"}).context["preview"].rows == [
+        [key, system, "a", grade]
+        for key, system, grade in (("d1", "y", "2"), ("d2", "x", "3"), ("d2", "y", "4"))
+    ]
+
+
+def test_a_tables_comments_are_kept(preview, tell):
+    preview("set,system,judge,grade,comment\nd1,mine,a,3,It stops short.\nd1,theirs,a,2,\n")
+    tell()
+    assert [row["comment"] for row in exported(Study.objects.get(), "comments")] == ["It stops short."]
+
+
+def test_words_for_grades_can_be_declared_after_they_were_refused(preview, tell):
+    page = preview("set,system,judge,grade\nd1,mine,a,fine\nd1,theirs,a,weak\n")
+    assert not page.context["preview"].can_be_imported
+    [levels] = [name for name in page.context["mapping_form"].fields if "levels" in name]
+    assert tell(**{levels: "weak, fine"}).context["preview"].can_be_imported
+
+
+def test_choices_between_two_become_a_study_of_pairs(preview, tell):
+    preview("set,judge,left,right,winner\nd1,a,mine,theirs,left\nd2,a,theirs,mine,right\n")
+    tell()
+    assert (Study.objects.get().task, report_of(Study.objects.get())["ranking"]) == (
+        "pair",
+        ["mine", "theirs"],
+    )

@@ -73,12 +73,12 @@ def test_text_says_what_is_undefined_and_why(table):
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        (["1,a,5"], [], "line 2.*from 1 to 4.*--scale 1-5"),
-        (["1,a,5", "1,b,0", "2,a,7"], [], "--scale 0-7 would fit"),
+        (["1,a,5"], [], "line 2.*from 1 to 4.*--scale LOW-HIGH"),
+        (["1,a,5", "1,b,0", "2,a,7"], [], "values run from 0 to 7"),
         (["1,a,2"], ["--judge", "who"], "no column “who”"),
         (["1,a,2.5"], [], "whole numbers"),
         (["1,a,2"], ["--scale", "5-1"], "A scale is its lowest"),
-        (["1,a,100.5"], ["--scale", "0-100"], "runs from 0 to 100.*--scale 0-100.5"),
+        (["1,a,100.5"], ["--scale", "0-100"], "runs from 0 to 100.*--scale LOW-HIGH"),
         (["1,a,2"], ["--better", "more"], "“higher” or “lower”"),
         (["1,a,2"], ["--scale", "mood=1-5"], "no question “mood”"),
         (["1,a,2"], ["--model-judge", "b"], "no judge “b”"),

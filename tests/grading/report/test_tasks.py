@@ -106,7 +106,7 @@ def test_systems_that_share_a_text_tie(task):
 def test_strengths_for_pairs_are_those_of_choix():
     data = made_up("pair", noise=1.5)
     wins = np.zeros((4, 4))
-    for _, (first, second), values, _ in data.judgements:
+    for _, (first, second), values, *_ in data.judgements:
         wins[first % 4, second % 4] += (1 - values["grade"]) / 2
         wins[second % 4, first % 4] += (1 + values["grade"]) / 2
     assert column(as_json(data), "means", "strength") == pytest.approx(

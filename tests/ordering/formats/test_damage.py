@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from ordering.corpus import InputError, Sentence, Summary
 from ordering.formats import read_sets
 from ordering.formats.documents.pasted import read_pasted
-from ordering.formats.judgments.grades import read_grade_table
 from ordering.formats.systems.orderings import read_orderings
+from tests.grade_tables import read_grade_table
 
 TEXT = b"Dam opens\nMarch 14, 2024 09:30\n\nIt rained.\n---\nDate: 14/03/2024\nIt stopped."
 SET = b'{"id": "s", "documents": [{"published": "2024-03-14", "text": "a"}], "sentences": ["a"]}'

@@ -5,11 +5,10 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from ordering.corpus import InputError
-from ordering.formats.judgments.grade_columns import GRADE_ROLES
-from ordering.formats.judgments.grades import read_grade_table
+from ordering.formats.judgments.names import GRADE_ROLES
 from ordering.formats.tabular.grids import Rows
 from ordering.formats.tabular.mapping import MappingError, parse_mapping
+from tests.grade_tables import read_grade_table
 from tests.uploads import lines
 
 LABELS = {"grade": ("Bad", "Very good"), "q1": ()}
@@ -38,8 +37,6 @@ def read_as_told(path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.csv", "set,system,a,b\nd1,x,4,3\nd1,y_2,2,1"),
-        ("a.csv", "Our grades\n\nset;judge;x;y_2;remark\nd1;a;4;2;Fine\nd1;b;3;1;"),
         ("a.csv", SURVEY.format("")),
         ("a.csv", SURVEY.format('"{""ImportId"":""finished""}",,,\n')),
         ("a.csv", "set,system,judge,graed,q1\nd1,x,a,4,1\nd1,x,b,3,1\nd1,y_2,a,2,5\nd1,y_2,b,1,5"),
@@ -50,6 +47,20 @@ def test_an_unclear_layout_is_refused_with_the_mapping_that_works(write, name, t
     assert grades(read_as_told(write(name, text))) == GRADES
 
 
+@pytest.mark.parametrize(
+    ("text", "mapping"),
+    [
+        ("set,system,a,b,Mean\nd1,x,4,3,3.5\nd1,y_2,2,1,1.5", {"judges": ["a", "b"]}),
+        ("Our grades\n\nset;judge;x;y_2;remark\nd1;a;4;2;Fine\nd1;b;3;1;", {"systems": ["x", "y_2"]}),
+    ],
+)
+def test_holding_numbers_earns_a_column_no_proposal(write, text, mapping):
+    with pytest.raises(MappingError, match=r"It has “set” \(d1\); .*--map ROLE=COLUMN") as refusal:
+        read_grade_table(write("a.csv", text), LABELS)
+    assert not refusal.value.proposal
+    assert grades(read_grade_table(write("a.csv", text), LABELS, mapping=mapping)) == GRADES
+
+
 def test_json_archives_and_rows_in_memory_need_no_mapping(write, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("one.jsonl", lines(*RECORDS[:2]))
@@ -57,7 +68,7 @@ def test_json_archives_and_rows_in_memory_need_no_mapping(write, tmp_path):
         archive.writestr("people.csv", "judge,country\na,Peru")
     for source in (write("a.jsonl", lines(*RECORDS)), Rows(RECORDS), tmp_path / "a.zip"):
         assert grades(table := read_grade_table(source)) == GRADES
-    assert table.notes == ["Left out (not a table of grades): a.zip/people.csv."]
+    assert table.unread == ["a.zip/people.csv"]
 
 
 def test_a_sheet_for_each_judge(tmp_path):
@@ -78,7 +89,7 @@ def test_an_annotation_tools_nested_export(write):
     annotations = [{"completed_by": 7, "result": result}, {"completed_by": 8, "was_cancelled": True}]
     task = {"id": 1, "project": 3, "data": {"set": "d1", "system": "x"}, "annotations": annotations}
     table = read_grade_table(write("a.json", json.dumps([task])))
-    assert [(row.judge, row.grades) for row in table.rows] == [("7", {"flow": 4, "facts": 2})]
+    assert [(row.judge, row.grades) for row in table.rows] == [("7", {"flow": 4}), ("7", {"facts": 2})]
 
 
 def test_rejected_and_unfinished_work_is_left_out_and_counted(write):
@@ -94,16 +105,16 @@ def test_any_question_on_any_scale(write):
     path = write("a.csv", "item;judge;effort;flow;seconds\ni;a;87,5;−2;31\ni;b;12.25%;3 - Fine;40")
     with pytest.raises(MappingError, match=r"--map questions=effort,flow$"):
         read_grade_table(path, LABELS)
-    table = read_grade_table(path, LABELS, questions=["flow", "effort"])
+    table = read_grade_table(path, LABELS, mapping={"questions": ["flow", "effort"]})
     assert table.questions == ["flow", "effort"]
     assert [row.grades for row in table.rows] == [{"flow": -2, "effort": 87.5}, {"flow": 3, "effort": 12.25}]
-    assert table.notes == ["Columns that were not used: “seconds”."]
+    assert "seconds" in [each.name for each in table.fields if not each.role]
 
 
 def test_a_column_may_name_the_question(write):
     path = write("a.csv", "item,judge,criterion,score\ni,a,flow,4\ni,a,facts,2")
-    table = read_grade_table(path, questions=["facts"])
-    assert (table.questions, table.rows[0].grades["facts"]) == (["facts"], 2)
+    table = read_grade_table(path, mapping={"questions": ["facts"]})
+    assert (table.questions, table.rows[1].grades["facts"]) == (["facts"], 2)
 
 
 def test_a_pattern_reads_the_names_of_columns_and_levels_read_words(write):
@@ -124,13 +135,6 @@ def test_grades_as_numbers_or_labels_under_other_names(write):
     ]
 
 
-def test_a_second_grade_is_refused_unless_it_is_a_repeat(write):
-    table = "item,judge,status,grade\ni,j,counted,1\ni,j,{},2"
-    assert read_grade_table(write("a.csv", table.format("repeat"))).rows[1].status == "repeat"
-    with pytest.raises(InputError, match=r"line 3: .* differently at a.csv, line 2"):
-        read_grade_table(write("a.csv", table.format("counted")))
-
-
 def test_the_language_picks_the_code_page(write):
     path = write("a.csv", "set,system,judge,grade\ns,Łąka,Paweł,1".encode("cp1250"))
     assert [row.judge for row in read_grade_table(path, language="pl").rows] == ["Paweł"]
@@ -142,8 +146,7 @@ def test_answers_that_no_report_uses_are_left_out(write, status):
     assert [(row.judge, row.grades) for row in read_grade_table(path).rows] == [("j", {"grade": 2})]
 
 
-def test_a_proposal_leaves_out_means_and_a_surveys_other_questions(write):
-    assert grades(read_as_told(write("a.csv", "set,system,a,b,Mean\nd1,x,4,3,3.5\nd1,y_2,2,1,1.5"))) == GRADES
+def test_a_proposal_leaves_out_a_surveys_other_questions(write):
     assert grades(read_as_told(write("a.csv", "judge,consent,d1_x,d1_y_2\na,1,4,2\nb,1,3,1"))) == GRADES
 
 
@@ -159,4 +162,4 @@ def test_an_exported_models_grades_stay_a_models(write):
     table = read_grade_table(
         write("a.csv", "item,judge,status,grade\ni,m,model,1\ni,p,counted,2\ni,q,withdrawn,2")
     )
-    assert [(row.judge, row.model) for row in table.rows] == [("m", True), ("p", False)]
+    assert [(row.judge, row.status) for row in table.rows] == [("m", "model"), ("p", "counted")]

@@ -7,8 +7,8 @@ from itertools import product
 
 import pytest
 
-from ordering.formats.judgments.grades import read_grade_table
 from ordering.formats.tabular.mapping import MappingError
+from tests.grade_tables import read_grade_table
 from tests.uploads import lines
 
 GIVEN = {

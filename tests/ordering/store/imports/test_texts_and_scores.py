@@ -2,9 +2,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from ordering.models import DocumentSet, Job, Score, Summary, System, SystemText
+from ordering.models import DocumentSet, Score, Summary, System, SystemText
 from tests.factories import make_summary, make_system
-from tests.uploads import lines, news, sent, submit, upload
+from tests.uploads import confirm, lines, news, sent, upload
 
 TEXT = "The river rose. People left.\n\nThen it fell."
 
@@ -39,7 +39,7 @@ def test_a_text_keeps_its_paragraphs_and_is_split(run, collection, name, content
 def test_an_output_beside_its_input_and_the_gold_summary_is_the_text(run):
     told = run("texts", lines(text(summary="The river rose and then it fell.", prediction="It rose.")))
 
-    assert "Not used in mine.jsonl: “text” and “summary”." in told
+    assert "Not used in mine.jsonl: “text”, “summary”." in told
     assert SystemText.objects.values_list("text", "summary_key").get() == ("It rose.", "")
 
 
@@ -58,7 +58,7 @@ def test_a_set_that_is_lacking_is_made_and_can_get_its_documents_later(run, coll
     [
         ([text(), text(text="Other.")], "line 2: mine already has another text for set flood"),
         ([text(), text("fire", text=" ")], "line 2: “text” is empty"),
-        ([{"set": "flood", "summary": "It rose."}], "only the id of a group"),
+        ([{"set": "flood", "summary": "It rose."}], "no column is the “text”"),
         ([text(summary="The river rose and then it fell.")], "Call the system's text “output”"),
         ([text(), text("Flood")], "Spell them alike"),
         ([text(system="orders")], "a system that has orderings"),
@@ -74,14 +74,14 @@ def test_a_bad_text_imports_nothing(run, collection, rows, message):
     assert [model.including_hidden.count() for model in (SystemText, System, DocumentSet)] == [0, 1, 1]
 
 
-def test_the_page_asks_before_it_makes_sets_and_then_shows_the_texts(owner_client, collection):
+def test_the_page_previews_before_it_makes_sets_and_then_shows_the_texts(owner_client, collection):
     page = upload(
         owner_client, collection, "upload_texts", uploads=sent("a.jsonl", lines(text())), name="<b>"
     )
-    assert "1 set that the collection lacks: flood" in page.text
+    assert "The river rose." in page.text
     assert not DocumentSet.including_hidden.exists()
 
-    page = submit(owner_client, reverse("job_again", args=[Job.objects.get().id]), choice="make-sets")
+    page = confirm(owner_client)
 
     assert "Imported 1 text by &lt;b&gt;." in page.text
     assert "Order metrics do not apply" in page.text
@@ -114,6 +114,8 @@ def test_the_page_says_which_scores_and_columns_it_leaves_out(owner_client, coll
     table = "set,system,R1,note\nflood,mine,1,fine\nflood,other,2,\nfire,mine,3,"
 
     page = upload(owner_client, collection, "upload_scores", uploads=sent("a.csv", table)).text
+    assert "1 set that the collection lacks, and that the import would make with no documents: fire" in page
+    page = confirm(owner_client).text
 
     assert "fits 2 scores, such as that of other for set flood. They are kept" in page
     assert "Not used in a.csv: “note”." in page
@@ -125,7 +127,7 @@ def test_the_page_says_which_scores_and_columns_it_leaves_out(owner_client, coll
     [
         ("flood,1\nfire,high", "line 3: “R1” must be a number"),
         ("flood,1e999", "must be a number"),
-        ('flood,1.5\nfire,"1,234"', "decimal points in other rows"),
+        ('flood,1.5\nfire,"1,234"', "could be 1234 or 1.234"),
         ("flood,1\nflood,2", "line 3: mine already has another R1"),
         ("flood,high", "no column holds numbers"),
     ],
@@ -142,9 +144,29 @@ def test_bad_scores_import_nothing(run, collection, rows, message):
 def test_the_page_says_on_which_metrics_lower_is_better(owner_client, collection):
     def send(**told):
         table = sent("a.csv", "set,system,TER,BLEU\nflood,mine,0.3,0.4")
-        return upload(owner_client, collection, "upload_scores", uploads=table, **told).text
+        upload(owner_client, collection, "upload_scores", uploads=table)
+        return confirm(owner_client, **told).text
 
-    assert "There is no metric “WER”" in send(lower="WER")
-    send(lower="ter")
+    send(lower=["TER"])
     assert dict(Score.objects.values_list("metric", "better")) == {"TER": "lower", "BLEU": ""}
-    assert "BLEU was imported before without saying that lower is better" in send(lower="TER, BLEU")
+    assert "BLEU was imported before without saying that lower is better" in send(lower=["TER", "BLEU"])
+
+
+def test_a_file_for_each_system_may_have_a_text_on_each_line(collection, tmp_path):
+    for name in ("mine", "base"):
+        (tmp_path / f"{name}.txt").write_text(f"It rose, said {name}.\nIt fell, said {name}.\n")
+    call_command("import", tmp_path, "--kind=texts", f"--collection={collection.id}")
+    stored = SystemText.objects.filter(system__name="base").values_list("document_set__key", "text")
+    assert dict(stored) == {"1": "It rose, said base.", "2": "It fell, said base."}
+
+    (tmp_path / "short.txt").write_text("It rose.\n")
+    with pytest.raises(CommandError, match="every file needs a line for every set"):
+        call_command("import", tmp_path, "--kind=texts", f"--collection={collection.id}")
+
+
+def test_texts_and_scores_take_a_mapping(collection, tmp_path):
+    (path := tmp_path / "a.csv").write_text("prompt,name,result,R1,year\nflood,mine,It rose.,0.4,2024\n")
+    for kind, role in (("texts", "text=result"), ("scores", "metrics=R1")):
+        roles = ("--map=set=prompt", "--map=system=name", f"--map={role}")
+        call_command("import", path, f"--kind={kind}", f"--collection={collection.id}", *roles)
+    assert (SystemText.objects.get().text, scores()) == ("It rose.", {("", "R1", 0.4)})

@@ -12,7 +12,7 @@ from ordering.jobs.attachments import MOST_UPLOAD_BYTES
 from ordering.models import Attachment, Collection, Document, DocumentSet, Job, Summary
 from ordering.store.imports import tidy
 from tests.pages import main_form
-from tests.uploads import decide, lines, news, sent, submit, upload
+from tests.uploads import confirm, decide, lines, news, sent, submit, upload
 
 AMBIGUOUS = "set,document,date,text\nflood,a,01/02/2024,The river rose.\n"
 FOLDER = {"news/flood/2024-03-02.txt": "The river rose.", "news/φωτιά/2024-04-01.txt": "Η φωτιά έσβησε."}
@@ -262,12 +262,13 @@ def test_subfolders_are_mapped_as_columns_are(owner_client, collection):
     assert "Imported 2 sets, 2 documents and 4 summaries" in decide(owner_client).text
 
 
-def test_systems_texts_sent_as_documents_are_imported_as_texts_with_one_press(owner_client):
+def test_systems_texts_sent_as_documents_are_previewed_as_texts_with_one_press(owner_client):
     rows = [{"set": "ferry", "system": name, "text": "A ferry ran aground."} for name in ("mine", "base")]
     page = submit(owner_client, "/", language="en", uploads=sent("texts.jsonl", lines(*rows)))
     assert "may hold their texts" in page.text
 
-    decide(owner_client, other_kind="")
+    decide(owner_client, other_kind="texts")
+    confirm(owner_client)
 
     collection = Collection.objects.get(provisional=False)
     assert sorted(collection.systems.values_list("name", flat=True)) == ["base", "mine"]
@@ -278,8 +279,8 @@ def test_grades_sent_as_documents_are_previewed_as_grades_with_one_press(owner_c
     table = sent("grades.csv", "set,system,judge,grade\nferry,mine,ann,3\nferry,base,ann,4\n")
     assert "may hold grades" in submit(owner_client, "/", language="en", uploads=table).text
 
-    decide(owner_client, other_kind="")
-    page = decide(owner_client, other_kind="")  # from the page that the Back button shows
+    decide(owner_client, other_kind="grades")
+    page = decide(owner_client, other_kind="grades")  # from the page that the Back button shows
     assert main_form(page).buttons[0] == {"remap": ""}, "Enter in a field must not discard the files"
     submit(owner_client, page.request["PATH_INFO"], **main_form(page).values)
 

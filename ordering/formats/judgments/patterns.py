@@ -8,7 +8,7 @@ SEPARATOR = re.compile(r"([-_.:/| ]+)")
 
 
 def pattern_of(text: str) -> re.Pattern[str] | None:
-    """From such as `{set}_{system}`, with a group for each part. None if it has no part, or one twice."""
+    """Compile such as `{set}_{system}`, with a group for each part. Give None for no part, or one twice."""
     pieces = PATTERN_PART.split(text)
     if not 0 < len(pieces[1::2]) == len(set(pieces[1::2])):
         return None
@@ -16,21 +16,13 @@ def pattern_of(text: str) -> re.Pattern[str] | None:
     return re.compile("".join(groups), re.I)
 
 
-def compound_names(names: list[str]) -> list[str]:
-    """Those with several parts, if most have. A survey's other questions, such as consent, seldom do."""
-    compound = list(filter(SEPARATOR.search, names))
-    return compound if len(compound) > len(names) / 2 else names
-
-
-def sets_and_systems(names: Sequence[str]) -> list[dict[str, str]] | None:
-    """Names such as `d1_lead_3`, cut where that gives the smallest grid of sets by systems."""
+def sets_and_systems(names: Sequence[str]) -> list[dict[str, str]]:
+    """Cut names such as `d1_lead_3` where that gives the smallest grid of sets by systems, if they can be."""
     pieces = [SEPARATOR.split(name) for name in names]
-    fewest = min(map(len, pieces))
+    fewest = min(map(len, pieces), default=0)
     cuts = [
         [("".join(each[:at]), "".join(each[at:][1:])) for each in pieces]
         for at in (*range(1, fewest, 2), *range(-2, -fewest, -2))
     ]
-    if not cuts:
-        return None
-    best = min(cuts, key=lambda cut: sum(len(set(side)) for side in zip(*cut, strict=True)))
+    best = min(cuts, key=lambda cut: sum(len(set(side)) for side in zip(*cut, strict=True)), default=[])
     return [{"set": key, "system": system} for key, system in best]

@@ -1,0 +1,317 @@
+"""Which column of a table of judgements is what.
+
+A role comes from the user's mapping, from a known layout or from a column's name. What a column holds can
+only rule it out.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ordering.formats.inputs.decoding import storable
+from ordering.formats.inputs.problems import quoted
+from ordering.formats.judgments import names as usual
+from ordering.formats.judgments.names import CHOICE_ROLES, GRADE, GRADE_ROLES, WIDE_ROLES, stem_and_slot
+from ordering.formats.judgments.patterns import pattern_of, sets_and_systems
+from ordering.formats.tabular.fields import is_prose
+from ordering.formats.tabular.grids import NUMBER_IN_LIST
+from ordering.formats.tabular.mapping import (
+    IGNORE,
+    Field,
+    MappingError,
+    Roles,
+    assign,
+    last_part,
+    matching,
+    named,
+    role_of,
+)
+from ordering.formats.tabular.records import plain_name
+
+Labels = Mapping[str, Sequence[str]]  # the questions that need no naming, each with its levels' labels
+
+MOST_CRITERIA = 20
+ID_ROLES = (*usual.NAMING_ROLES, "criterion", "screen", "comment")
+NUMBER = re.compile(
+    r"([-+]?(?:\d{1,9}(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d\d?)?)(?: ?%|\s*[-–:=(.) ]\s*[^\W\d_]\D*)?", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerColumn:
+    """A column of answers. Who and what they are about is in `names`, or else in the columns in `cells`."""
+
+    name: str
+    question: str
+    names: Mapping[str, str]
+    cells: Roles
+
+
+class LackingError(Exception):
+    """The table does not say enough. `args` are the roles that no column has."""
+
+
+@lru_cache(maxsize=4096)
+def grade_in(text: str, labels: tuple[str, ...]) -> float | str | None:
+    """Read a cell as one of the labels, or else as a number. A label comes first, even if it is “None”."""
+    if exact := [label for label in labels if label.casefold() == text.casefold()]:
+        return exact[0]
+    for level, label in enumerate(labels if any(map(str.isalpha, text)) else (), 1):
+        if plain_name(text) in map(plain_name, (label, f"{level} {label}", f"{label} {level}")):
+            return label
+    match = NUMBER.fullmatch(text.replace("−", "-"))
+    return float(match[1].replace(",", ".")) if match else None
+
+
+class Columns:
+    """`samples` has some of each column's distinct values, without the missing ones."""
+
+    def __init__(
+        self, where: str, samples: Mapping[str, Sequence[str]], mapping: Roles, labels: Labels, layout: Roles
+    ) -> None:
+        self.where, self.samples, self.mapping, self.labels = where, samples, mapping, labels
+        self.is_wide = not {"pattern", *WIDE_ROLES}.isdisjoint(mapping)
+        given = {role: names for role, names in mapping.items() if role not in usual.GRADE_SETTINGS}
+        claimed = {name for names in assign(samples, {}, given).values() for name in names}
+        if not self.is_wide and GRADE not in given:
+            known = assign(samples, {}, {role: names for role, names in layout.items() if role not in given})
+            is_chosen = not given.keys().isdisjoint(CHOICE_ROLES)
+            known = {role: names for role, names in known.items() if not (is_chosen and role in CHOICE_ROLES)}
+            given = {
+                role: names for role, names in known.items() if role in CHOICE_ROLES or not claimed & {*names}
+            } | given
+        self.is_choice = not given.keys().isdisjoint(CHOICE_ROLES)
+        # The columns of the slots on a row go under their stem, until they have their roles.
+        self.slots = {} if self.is_wide or self.is_choice else _slots(samples)
+        self.slots = {} if any(claimed & {*names} for names in self.slots.values()) else self.slots
+        stems = {name: stem for stem, names in self.slots.items() for name in names}
+        self.names = list(dict.fromkeys(stems.get(name, name) for name in samples))
+        self.roles = assign(self.names, {}, given)
+        self._add_usual_roles({*given, *map(WIDE_ROLES.get, given)})
+
+    def _add_usual_roles(self, taken: set[str | None]) -> None:
+        # A column “summary” or “document” may hold the text that was judged, and not its id.
+        short = [
+            name for name in self.free() if not self.is_prose(name) or "comment" in self._usual_roles(name)
+        ]
+        self.roles |= assign(
+            short, {role: names for role, names in usual.USUAL_NAMES.items() if role not in taken}, {}
+        )
+        if taken.isdisjoint({"set", "item"}) and self.roles.keys().isdisjoint({"set", "item"}):
+            self.roles |= assign(self.free(), {"set": usual.INPUT_IDS}, {})
+        if "criterion" in self.roles and "criterion" not in self.mapping and not self._has_criteria():
+            del self.roles["criterion"]
+        statuses = [name for each in usual.STATUS_NAMES for name in matching(each, self.free())[:1]]
+        verdicts = [
+            name
+            for name in self.free()
+            if {"accept"} <= {*self.values(name)} <= {"accept", "reject", "ignore"}
+        ]
+        self.roles.setdefault("status", list(dict.fromkeys(statuses + verdicts)))
+
+    @staticmethod
+    def _usual_roles(name: str) -> list[str]:
+        return list(assign([name], usual.USUAL_NAMES, {}))
+
+    def _has_criteria(self) -> bool:
+        """A column “question” may instead hold the ids of a benchmark's questions, or only one name."""
+        count = len(self.values(self.roles["criterion"][0]))
+        known = [question for question in self.labels if matching(question, self.names)]
+        return (
+            len(known) < min(count, 2) and count <= MOST_CRITERIA and not self.roles.get("questions", [])[1:]
+        )
+
+    def columns_of(self, role: str) -> list[str]:
+        return [column for name in self.roles.get(role, ()) for column in self.slots.get(name, [name])]
+
+    def values(self, name: str) -> list[str]:
+        return [value for column in self.slots.get(name, [name]) for value in self.samples[column]]
+
+    def is_prose(self, name: str) -> bool:
+        return sum(map(is_prose, values := self.values(name))) > len(values) / 2
+
+    def free(self) -> list[str]:
+        return [name for name in self.names if name and not role_of(name, self.roles)]
+
+    def fields(self) -> list[Field]:
+        roles = {role: self.columns_of(role) for role in self.roles}
+        return [
+            Field(name, role_of(name, roles), storable(", ".join(values[:3])[:100]))
+            for name, values in self.samples.items()
+        ]
+
+    def candidates(self) -> list[str]:
+        """List the free columns that nothing rules out as answers."""
+        # In nested JSON, a judge's grades stand in the same list as the judge.
+        judge = self.roles.get("judge", [""])[0].rpartition(".")[0]
+        prefix = f"{judge}." if f"{judge}.{NUMBER_IN_LIST}" in self.samples else ""
+        names = [name for name in self.free() if name.startswith(prefix) and self.values(name)]
+        return [name for name in names if not usual.is_bookkeeping(name) and not self.is_prose(name)]
+
+    def could_be_grades(self, name: str) -> bool:
+        """A slip in one cell must not hide a column."""
+        labels, values = tuple(self.mapping.get("levels") or self.labels[GRADE]), self.values(name)
+        return sum(grade_in(value, labels) is not None for value in values) >= len(values) / 2
+
+    def error(self, cause: str) -> MappingError:
+        return MappingError(f"{self.where}: {cause}", {}, self.fields())
+
+    def answers(self, *, has_scale: bool = False) -> list[AnswerColumn]:
+        """List the columns of answers, the primary question's first, or raise `LackingError`."""
+        for role in usual.NAMING_ROLES:
+            for name in self.mapping.get(role, ()):
+                if "*" not in name and (alike := matching(name, self.names))[1:]:
+                    raise self.error(f"{quoted(name)} could be any of {named(alike)}. Give its whole name.")
+        self._check_at_most_one("criterion", "best", "worst")
+        if self.is_choice:
+            answers = self._choices()
+        else:
+            answers = self._wide_answers() if self.is_wide else self._answers_by_question(has_scale)
+        given = {*self.roles, *(role for column in answers for role in column.names)}
+        given |= {"system"} if self.is_choice and "systems" in self.mapping else set()
+        needed = ["system", "set"] if self.is_choice or "item" not in given else []
+        if lacking := [role for role in needed if role not in given] + [GRADE] * (not answers):
+            raise LackingError(*lacking)
+        return answers
+
+    def _check_at_most_one(self, *roles: str) -> None:
+        for role in roles:
+            if (names := self.columns_of(role) or self.mapping.get(role, ()))[1:]:
+                raise self.error(f"only one can be “{role}” here, and {named(names)} were given.")
+
+    def _cells(self, slot: int = 0, slots: int = 1) -> dict[str, list[str]]:
+        """Give each role's columns for one slot. Several that do not differ by slot make up one name."""
+        cells = {role: self.columns_of(role) for role in ID_ROLES if role in self.roles}
+        for role, names in cells.items():
+            is_by_slot = role in ("system", "judge") or len({stem_and_slot(name)[0] for name in names}) == 1
+            if names[1:] and is_by_slot and slots % len(names) == 0:
+                cells[role] = [names[slot * len(names) // slots]]
+            elif names[1:] and is_by_slot:
+                raise self.error(
+                    f"{named(names)} are each a “{role}”, so each needs its own column of grades, in the "
+                    "same order, or else there must be a “winner”."
+                )
+        return cells
+
+    def _choices(self) -> list[AnswerColumn]:
+        sides = self.mapping.get("systems") or self.columns_of("system")
+        if sides and len(sides) != 2:
+            raise self.error(f"a choice is between two systems, and {named(sides)} cannot be those two.")
+        if unfit := {"item", GRADE, "judges", "items"} & self.mapping.keys():
+            raise self.error(f"choices between two have no “{min(unfit)}”.")
+        if "systems" not in self.mapping and any(map(self.is_prose, sides)):
+            raise self.error(f"{named(sides)} hold texts, not names. Give them the role “systems” instead.")
+        self.roles.pop("item", None)
+        systems = {"system": self.roles.pop("system")} if "system" in self.roles else {}
+        cells = self._cells()
+        self.roles |= systems
+        chosen = self.roles.get("winner") or self.roles.get("best") or self.roles.get("worst", [])
+        return [
+            AnswerColumn(name, key, {}, cells) for name, key in zip(chosen, self._keys(chosen), strict=True)
+        ]
+
+    def _answers_by_question(self, has_scale: bool) -> list[AnswerColumn]:
+        renamed = sorted(
+            (role for role in self.roles if role not in GRADE_ROLES or role == GRADE), key=GRADE.__ne__
+        )
+        asked = {role: self.columns_of(role) for role in renamed}
+        if "questions" not in (self.roles if "criterion" in self.roles else self.mapping):
+            self.roles["questions"] = self._usual_questions(renamed, has_scale)
+        names = self.roles.get("questions", [])
+        slots = max(len(self.columns_of(role)) for role in ("system", "judge"))
+        if slots > 1 and not self.slots:
+            stems = [stem_and_slot(name)[0] for name in names]
+            stems = stems if len(set(stems)) * slots == len(names) else stems[:1] * len(names)
+            for key, name in zip(map(last_part, stems), names, strict=True):
+                asked.setdefault(key, []).append(name)
+        else:
+            asked |= {
+                key: self.slots.get(name, [name]) for key, name in zip(self._keys(names), names, strict=True)
+            }
+        for names in asked.values():
+            if names[1:] and len(names) != slots:
+                raise self.error(
+                    f"{named(names)} need a “system” or a “judge” each. "
+                    "If they are several questions, give them the role “questions”."
+                )
+        return [
+            AnswerColumn(name, question, {}, self._cells(slot, len(names)))
+            for question, names in asked.items()
+            for slot, name in enumerate(names)
+        ]
+
+    def _usual_questions(self, renamed: list[str], has_scale: bool) -> list[str]:
+        """Find the columns that are called as the usual questions are, or else the only one that is left."""
+        wanted = {key: [key] for key in self.labels if key not in renamed}
+        known = [
+            names[0]
+            for names in assign([each for each in self.free() if self.values(each)], wanted, {}).values()
+        ]
+        others = [name for name in self.candidates() if name not in known]
+        numbers = list(filter(self.could_be_grades, others))
+        if renamed or matching(GRADE, known) or (known and not numbers):
+            return known
+        by_name = list(filter(usual.names_an_answer, others))
+        if "criterion" in self.roles and not known:
+            return by_name
+        is_only = len(others) == 1 or (len(numbers) == 1 and (has_scale or by_name == numbers))
+        return (others if len(others) == 1 else numbers) if is_only and not known else []
+
+    def _keys(self, names: list[str]) -> list[str]:
+        """Name each column's question. Columns that would be taken for one question keep their own names."""
+        spelt = [each for each in (*self.labels, *self.mapping.get("questions", ())) if "*" not in each]
+        keys = [
+            name
+            if name in spelt
+            else next((each for each in spelt if matching(each, [name])), last_part(name))
+            for name in names
+        ]
+        return [key if keys.count(key) == 1 else name for name, key in zip(names, keys, strict=True)]
+
+    def _wide_answers(self) -> list[AnswerColumn]:
+        wide = [role for role in WIDE_ROLES if role in self.mapping]
+        if wide[1:] or GRADE in self.mapping:
+            raise self.error(
+                f"columns of grades cannot be both “{[*wide, 'pattern'][0]}” and “{[*wide[1:], GRADE][0]}”."
+            )
+        names = self.columns_of(wide[0]) if wide else []
+        if "pattern" in self.mapping:
+            self._check_at_most_one("pattern")
+            if not (regex := pattern_of(pattern := self.mapping["pattern"][0])):
+                raise self.error(f"a pattern is such as {{set}}_{{system}}, not {quoted(pattern)}.")
+            matches = {name: regex.fullmatch(name) for name in names or self.candidates()}
+            if (unfit := [name for name in names if not matches[name]]) or not any(matches.values()):
+                subject = f"{named(unfit)} are not" if unfit else "no column is"
+                raise self.error(f"{subject} named like {quoted(pattern)}.")
+            about = {name: match.groupdict() for name, match in matches.items() if match}
+            self.roles[wide[0] if wide else "items"] = list(about)
+        else:
+            parts = sets_and_systems(names) if wide == ["items"] else []
+            about = dict(zip(names, parts or [{WIDE_ROLES[wide[0]]: name} for name in names], strict=True))
+        if not any("question" in each for each in about.values()):
+            self._check_at_most_one("questions")
+        question, cells = self.mapping.get("questions", [GRADE])[0], self._cells()
+        return [
+            AnswerColumn(name, each.pop("question", question), each, cells) for name, each in about.items()
+        ]
+
+
+def _slots(samples: Mapping[str, object]) -> dict[str, list[str]]:
+    """Where “system1” and “system2” name systems or judges, “score1” and “score2” are their grades."""
+    families: dict[str, dict[str, str]] = defaultdict(dict)
+    for name in samples:
+        stem, slot = stem_and_slot(name)
+        if slot and stem not in samples:
+            families[stem][slot] = name
+    leaders = assign(families, {role: usual.USUAL_NAMES[role] for role in ("system", "judge")}, {})
+    marks = list(families[leaders.get("system", leaders.get("judge", [""]))[0]]) if leaders else []
+    slots = {}
+    for stem, family in families.items():
+        # “set1” may cover the slots 11, 12 and 13.
+        covering = [family.get(mark) or family.get(mark[:-1], "") for mark in marks]
+        if marks[1:] and {*covering} == {*family.values()}:
+            slots[stem] = covering
+    roles = assign(slots, {**usual.USUAL_NAMES, IGNORE: usual.INPUT_IDS}, {})
+    return slots if any(not role_of(stem, roles) and not usual.is_bookkeeping(stem) for stem in slots) else {}

@@ -1,0 +1,140 @@
+"""What to tell the user when a table does not say what is what. Proposals go by names alone."""
+
+import re
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+
+from ordering.formats.judgments.columns import Columns, LackingError
+from ordering.formats.judgments.names import (
+    FILE_COLUMN,
+    GRADE,
+    JUDGE_WORDS,
+    ROW_COLUMN,
+    is_bookkeeping,
+    names_an_answer,
+    stem_and_slot,
+)
+from ordering.formats.judgments.patterns import SEPARATOR, sets_and_systems
+from ordering.formats.tabular.grids import NUMBER_IN_LIST
+from ordering.formats.tabular.mapping import MOST_NAMED, MappingError, Roles, last_part, named
+
+Proposal = dict[str, list[str]]
+
+TASK_ID = r"(?:^|\.)(?:hit|task)?_?id$"
+# Each role's surer hints come first.
+HINTS = {
+    "judge": (rf"{'|'.join(JUDGE_WORDS)}|user|who|person|subject", rf"^{FILE_COLUMN}$|\.{NUMBER_IN_LIST}$"),
+    "system": ("sys|model|method|condition|variant|algo|engine", f"^{FILE_COLUMN}$"),
+    "set": ("set|doc|article|topic|story|prompt|source|example|sample|segment|input$", TASK_ID),
+    "item": (TASK_ID,),
+}
+NOUNS = {GRADE: "is known to hold the grades"}
+ADVICE = (
+    "Say what the columns are with --map ROLE=COLUMN, and commas between several columns. The roles are: "
+    "judge, set and system, or item, for their names; grade, or questions, for the answers; judges or "
+    "systems where each column holds one's grades; and winner, with two columns as system, for choices."
+)
+
+
+def judge_proposal(columns: Columns) -> Proposal:
+    """A table may name no judge. But one that seems to must not be read as if it did not."""
+    return _by_hints(columns, ["judge"])
+
+
+def refusal(columns: Columns, lacking: Sequence[str], read_with: Callable[[Roles], Columns]) -> MappingError:
+    """Give the error for these missing roles, with the mapping that would be whole if names suggest one."""
+    causes = [NOUNS.get(role, f"names the {role}") for role in lacking]
+    cause = f"no column {', and none '.join(causes)}."
+    if all(
+        re.fullmatch(r"column \d+", name) for name in columns.names if name not in (FILE_COLUMN, ROW_COLUMN)
+    ):
+        cause = "this table has no header, so its columns go by their numbers."
+    proposal: Proposal = {}
+    for propose in PROPOSERS:
+        current = read_with({**columns.mapping, **proposal})
+        proposal |= propose(current, _lacking(current))
+    if proposal and not _lacking(read_with({**columns.mapping, **proposal})):
+        guesses = "; ".join(f"{named(names)} as “{role}”" for role, names in proposal.items())
+        cause += f" Going by their names, it could be read with {guesses}."
+        return MappingError(f"{columns.where}: {cause}", {**columns.mapping, **proposal}, columns.fields())
+    shown = [each for each in columns.fields() if each.name != ROW_COLUMN]
+    examples = [f"“{each.name}” ({each.example[:40]})" for each in shown[: 2 * MOST_NAMED]]
+    cause += f" It has {'; '.join(examples)}{'; and more' * (len(shown) > len(examples))}."
+    return MappingError(f"{columns.where}: {cause}", {}, columns.fields(), lacking[0], ADVICE)
+
+
+def _lacking(columns: Columns) -> list[str]:
+    try:
+        columns.answers()
+    except LackingError as error:
+        return list(error.args)
+    return []
+
+
+def _by_hints(columns: Columns, roles: Sequence[str]) -> Proposal:
+    free = [name for name in columns.free() if columns.values(name) and not names_an_answer(name)]
+    # Columns such as “judge1” and “judge2” are several of a kind, so no one of them has the role.
+    stems = [stem_and_slot(name)[0] for name in free]
+    free = [name for name, stem in zip(free, stems, strict=True) if stems.count(stem) == 1]
+    found: Proposal = {}
+    for role in roles:
+        fitting = [name for hint in HINTS[role] for name in free if re.search(hint, name, re.I)]
+        if fitting := [name for name in fitting if role == "set" or not columns.is_prose(name)]:
+            found[role] = fitting[:1]
+            free.remove(fitting[0])
+    return found
+
+
+def _one_is_better(columns: Columns, lacking: list[str]) -> Proposal:
+    """“ours_better” may stand beside “ours_text” and “theirs_text”."""
+    for name in columns.free() if "system" in lacking else ():
+        if match := re.fullmatch(r"(.+)_(?:is_)?better", name):
+            endings = {
+                each.removeprefix(match[1]) for each in columns.free() if each.startswith(f"{match[1]}_")
+            }
+            rivals = [
+                each.removesuffix(end) for end in endings for each in columns.free() if each.endswith(end)
+            ]
+            if len(rivals := [*{*rivals} - {match[1]}]) == 1:
+                return {"systems": [match[1], *rivals], "winner": [name], "sides": ["true", "false"]}
+    return {}
+
+
+def _numbered_judges(columns: Columns, lacking: list[str]) -> Proposal:
+    """“rater1” and “rater2”, or “rating_1” and “rating_2”, may each hold one judge's grades."""
+    if GRADE not in lacking or "judge" in columns.roles:
+        return {}
+    word = rf"(?:{'|'.join(JUDGE_WORDS)}|expert|rating|score|grade)s?"
+    names = [each for each in columns.free() if re.fullmatch(word, last_part(stem_and_slot(each)[0]), re.I)]
+    return {"judges": names} if names[1:] else {}
+
+
+def _grid_of_items(columns: Columns, lacking: list[str]) -> Proposal:
+    """A survey may have a column for each system in each set, as “d1_lead” is."""
+    names = [name for name in columns.candidates() if SEPARATOR.search(name)]
+    parts = sets_and_systems(names) if {"set", "system", GRADE} <= {*lacking} else []
+    sets, systems = ({each[role] for each in parts} for role in ("set", "system"))
+    is_whole = len(systems) > 1 and len(parts) == len(sets) * len(systems)
+    return {"items": names} if is_whole and not any(map(str.isdecimal, systems)) else {}
+
+
+def _names(columns: Columns, lacking: list[str]) -> Proposal:
+    has_judge = not {"judge", "judges", "pattern"}.isdisjoint({*columns.roles, *columns.mapping})
+    judge = [] if has_judge else ["judge"]
+    found = _by_hints(columns, [*judge, *(role for role in ("system", "set") if role in lacking)])
+    if {"set", "system"} <= {*lacking} and "system" not in found:
+        is_whole_row = len(columns.columns_of("judge")) > 1 or "judges" in columns.roles
+        return ({"item": [ROW_COLUMN]} if is_whole_row else {}) | _by_hints(columns, [*judge, "item"])
+    return found
+
+
+def _answers(columns: Columns, lacking: list[str]) -> Proposal:
+    free = [name for name in columns.candidates() if GRADE in lacking and not is_bookkeeping(name)]
+    if mistyped := get_close_matches(GRADE, free, 1, cutoff=0.8):
+        return {GRADE: mistyped}
+    usual = [name for name in free if name.lower() in columns.labels]
+    names = [name for name in free if names_an_answer(name) and not stem_and_slot(name)[1]]
+    return {"questions": names + usual} if names else {}
+
+
+PROPOSERS = (_one_is_better, _numbered_judges, _grid_of_items, _names, _answers)

@@ -1,0 +1,73 @@
+"""The site, the command and Python offer the same options for a table, and give the same report."""
+
+import inspect
+import json
+from dataclasses import fields
+
+import pytest
+from django.urls import reverse
+
+import seriatim
+from grading.management.grade_arguments import GRADE_OPTIONS, grade_options
+from grading.models import Study
+from grading.report.load.table import Meaning
+from ordering.models import Job
+from tests.laws.generated import World, numbers_in
+from tests.pages import main_form
+from tests.uploads import sent, submit, upload
+
+OPTIONS = {each.name for each in fields(Meaning)}
+
+
+def test_the_command_and_python_take_every_option():
+    assert set(grade_options(dict.fromkeys(GRADE_OPTIONS) | {"map": []})) == OPTIONS
+    assert set(inspect.signature(seriatim.agreement).parameters) == OPTIONS | {"grades", "language"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_option_at_once_gives_one_report(desk, owner_client, collection, seed):
+    world, ranks = World.drawn(seed), bool(seed % 2)
+    model, repeated, better = world.judges[-1], ("first", "last")[seed // 2], ("lower", "higher")[seed // 2]
+    rows = [
+        {"where": key, "what": system, "whose": judge}
+        | {name: round(world.merit(key + system, judge, place) * 9 + turn) for place, name in enumerate("ab")}
+        for turn in (0, 1)
+        for judge in world.judges
+        for key in world.sets
+        for system in world.systems
+    ]
+    path, mapping = desk.table(rows), {"set": "where", "system": "what", "judge": "whose"}
+
+    by_command = desk.agreement(
+        path,
+        *(f"--{role}={name}" for role, name in mapping.items()),
+        *("--question=b", "--question=a", "--scale=-20-30", f"--better={better}", f"--repeated={repeated}"),
+        *(f"--model-judge={model}", *["--ranks"] * ranks),
+    )
+    meaning = {"questions": ["b", "a"], "scale": (-20, 30), "better": better, "ranks": ranks}
+    meaning |= {"model_judges": model, "repeated": repeated, "mapping": mapping}
+    assert set(meaning) == OPTIONS
+    by_python = json.loads(seriatim.agreement(path, **meaning).json())
+
+    page = upload(owner_client, collection, "import_grades", table=sent("a.csv", path.read_text()))
+    steps = [
+        {f"column:{name}": role for role, name in (*mapping.items(), ("questions", "a"), ("questions", "b"))},
+        {
+            f"{part}:{key}": value
+            for key in "ab"
+            for part, value in (("scale", "-20 to 30"), ("better", better))
+        }
+        | {"primary": "b", "repeated": repeated, "models": [model], "kind": "ranks" if ranks else "grades"},
+        {},
+    ]
+    for changes in steps:
+        page = submit(
+            owner_client,
+            reverse("grades_preview", args=[Job.objects.get().id]),
+            **main_form(page).values | changes,
+        )
+    by_page = desk.report(Study.objects.get())
+
+    assert by_python == by_command
+    for table in ("means", "comparisons", "agreement", "repeats", "tracking_automatic"):
+        assert numbers_in(by_page["tables"].get(table)) == numbers_in(by_command["tables"].get(table)), table
