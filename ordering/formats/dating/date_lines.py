@@ -64,7 +64,7 @@ def _candidates(top: list[tuple[int, str]], file_name: str, language: str) -> It
     if text := date_in_file_name(file_name, language):
         yield WrittenDate(text)
     for index, line in top:
-        if text := _unreadable(index, line, language) or _in_byline(line, language):
+        if text := meant_as_date(index, line, language) or _in_byline(line, language):
             yield WrittenDate(text, index, line)
     if top and top[0][0] == 0 and (text := _in_headline(top[0][1], language)):
         yield WrittenDate(text, 0, top[0][1])
@@ -96,8 +96,8 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,،.]+", text)
 
 
-def _unreadable(index: int, line: str, language: str) -> str | None:
-    """A line that is meant as a date but is none. Reading it gives the error that says so."""
+def meant_as_date(index: int, line: str, language: str) -> str | None:
+    """Return the text of a line that is meant as a date, so that reading it can say what is wrong."""
     text = _unlabelled(line)
     if LABEL.match(line) and (":" in line[:20] or text[:1].isdigit()) and len(text) < 40:
         return None if is_missing(text) else text

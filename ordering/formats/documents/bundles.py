@@ -27,7 +27,7 @@ def documents_in(
     """`key` is the file's name without its extension. Several documents are numbered after it."""
     lines = text.split("\n")
     if parts := downloaded_articles(lines, dates.language):
-        on_note(f"Left out (cover sheet and field lines): {where}.")
+        on_note(f"Left out (cover sheet, captions and field lines): {where}.")
     elif parts := _dated_articles(lines, dates.language) or _timeline(lines, dates.language):
         title = "".join(lines[: parts[0].line - 1]).strip("-=_* ")
         if title and not parts[0].title:
@@ -42,7 +42,8 @@ def documents_in(
         if part.date is None:
             documents.append(text_document(where, name, part.text, dates, first_line=line))
         elif part.text:
-            documents.append(make_document(place, name, part.text, part.title, dates.read(place, part.date)))
+            moment = dates.read(f"{where}, line {first_line + (part.date_line or part.line) - 1}", part.date)
+            documents.append(make_document(place, name, part.text, part.title, moment))
         else:
             on_note(f"Left out (no text): the entry at {place}.")
     return documents

@@ -20,6 +20,7 @@ class Part(NamedTuple):
     text: str
     date: str | None = None
     title: str = ""
+    date_line: int | None = None  # if the date does not stand on the first line
 
 
 def written_date_in(text: str, file_name: str, language: str) -> WrittenDate | None:

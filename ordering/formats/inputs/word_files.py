@@ -1,7 +1,9 @@
 """The text of a Word document."""
 
+import io
+import re
 import zipfile
-from xml.etree import ElementTree
+from xml.parsers.expat import ExpatError
 
 from ordering.corpus import InputError
 from ordering.formats.inputs import limits
@@ -9,31 +11,33 @@ from ordering.formats.inputs.files import File
 from ordering.formats.inputs.walking import DAMAGE
 
 WORD_SUFFIX = ".docx"
-MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+HIDDEN_TEXT = re.compile(rb"(<w:vanish ?/>(?:<[^<>]*/>)*</w:rPr>)(?:<w:t[ >][^<]*</w:t>|<w:\w+/>)+")
+LINE_BREAK = re.compile(rb"<w:[bc]r\b[^<>]*/>")
+HYPHENS = str.maketrans({"\N{NON-BREAKING HYPHEN}": "-", "\N{SOFT HYPHEN}": ""})
 
 
 def text_of(file: File) -> str:
-    """Of a Word document or a plain text. Headers, footers, comments and deleted words are no part of it."""
+    """Return a plain text, or the body of a Word document as it reads with its tracked changes accepted."""
     if file.suffix != WORD_SUFFIX:
         return file.text()
+    import mammoth  # few inputs need it
+
     try:
-        with zipfile.ZipFile(file.location) as package:
-            main = package.getinfo("word/document.xml")
-            limits.check(file.name, main.file_size, limits.UNPACKED_WORD_BYTES, "unpacked bytes of text")
-            body = ElementTree.fromstring(package.read(main))
+        return str(mammoth.extract_raw_text(_as_shown(file)).value).translate(HYPHENS)
     except InputError:
         raise
-    except (KeyError, ElementTree.ParseError, *DAMAGE) as error:
+    except (LookupError, ExpatError, *DAMAGE) as error:
         raise InputError(f"{file.name}: this is damaged or locked. Save it as plain text.") from error
-    return "\n\n".join(_paragraph_text(each) for each in body.iterfind(".//{*}p"))
 
 
-def _paragraph_text(paragraph: ElementTree.Element) -> str:
-    runs = [run for child in paragraph for run in (child, *child) if _name(run) == "r"]
-    return "".join(
-        part.text or "" if _name(part) == "t" else MARKS.get(_name(part), "") for run in runs for part in run
-    )
-
-
-def _name(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]
+def _as_shown(file: File) -> io.BytesIO:
+    """Copy the document for mammoth, which would keep hidden text and run broken lines together."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(file.location) as package, zipfile.ZipFile(content, "w") as copy:
+        parts = [part for part in package.infolist() if part.filename.endswith((".xml", ".rels"))]
+        size = sum(part.file_size for part in parts)
+        limits.check(file.name, size, limits.UNPACKED_WORD_BYTES, "unpacked bytes of text")
+        for part in parts:
+            shown = HIDDEN_TEXT.sub(rb"\1", package.read(part))
+            copy.writestr(part.filename, LINE_BREAK.sub(b"<w:t>\n</w:t>", shown))
+    return content

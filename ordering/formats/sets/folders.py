@@ -15,7 +15,7 @@ from ordering.formats.documents.building import Draft, Options, PlacedSet, make_
 from ordering.formats.documents.bundles import documents_in, without_dates, written_dates
 from ordering.formats.documents.newswire import date_in_id, newswire_documents
 from ordering.formats.documents.summary_text import summary_sentences
-from ordering.formats.documents.web_pages import download_text, page_documents, page_text
+from ordering.formats.documents.web_pages import download_text, page_article, page_documents
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import note_files, reporting
 from ordering.formats.inputs.word_files import text_of
@@ -168,7 +168,7 @@ def _contents(folder: Folder, options: Options) -> tuple[list[Document], list[Dr
             elif kind is Kind.NIST_SUMMARY:
                 drafts += _nist_summaries(file, options.language)
             else:
-                drafts.append(_text_summary(file, options.language, kind is Kind.REFERENCE))
+                drafts.append(_text_summary(file, options, kind is Kind.REFERENCE))
             if len(documents) + len(drafts) == before:
                 empty.append(file)
     note_files(options.on_note, "no usable text", empty)
@@ -205,12 +205,12 @@ def _text_documents(file: File, text: str, key: str, dates: DateReader, options:
 def _page_documents(file: File, key: str, dates: DateReader, options: Options) -> list[Document]:
     if text := download_text(file):
         return documents_in(file.name, key, text, dates, options.on_note)
-    return page_documents(file, key, dates)
+    return page_documents(file, key, dates, options.on_note)
 
 
-def _text_summary(file: File, language: str, is_reference: bool) -> Draft:
-    text = page_text(file) if file.suffix in PAGE_SUFFIXES else text_of(file)
-    sentences = summary_sentences(without_dates(text, language), language)
+def _text_summary(file: File, options: Options, is_reference: bool) -> Draft:
+    text = page_article(file, options.on_note).text if file.suffix in PAGE_SUFFIXES else text_of(file)
+    sentences = summary_sentences(without_dates(text, options.language), options.language)
     summary = make_summary(file.name, file.stem, sentences, reference=is_reference)
     inner_path = "/".join(file.name.split("/")[-2:])
     return Draft((file.stem, file.base_name, inner_path, file.name), summary)

@@ -1,12 +1,10 @@
 """Downloads from news databases, in each layout and kind of file."""
 
-import io
-import zipfile
-
 import pytest
 
 from ordering.corpus import InputError
 from ordering.formats import read_sets
+from tests.ordering.formats.documents.test_word_files import run, word_package
 
 ARTICLES = [
     ("Dam gives way", 4, ["The dam gave way at dawn.", "Two farms were lost."]),
@@ -75,15 +73,7 @@ def paragraphs(layout):
 
 
 def word_file(texts):
-    runs = (
-        f"<w:r><w:t>{text[:3]}</w:t></w:r><w:hyperlink><w:r><w:t>{text[3:]}</w:t></w:r></w:hyperlink>"
-        for text in texts
-    )
-    body = "".join(f"<w:p>{each}<w:del><w:r><w:delText>Cut</w:delText></w:r></w:del></w:p>" for each in runs)
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as package:
-        package.writestr("word/document.xml", f'<w:document xmlns:w="urn:word">{body}</w:document>')
-    return content.getvalue()
+    return word_package("".join(f"<w:p>{run(text)}</w:p>" for text in texts))
 
 
 def page(texts):
@@ -126,3 +116,59 @@ def test_an_entry_without_its_full_text_is_named(write):
 def test_a_file_that_cannot_be_read_says_what_to_do(write, name, content, advice):
     with pytest.raises(InputError, match=advice):
         list(read_sets([write(name, content)]))
+
+
+NEXIS = {
+    "en": (
+        "1 of 1 DOCUMENTS",
+        "March 4, 2024 Monday",
+        "SECTION: News",
+        "LENGTH: 9 words",
+        "GRAPHIC: A farm.",
+    ),
+    "fr": ("1 de 1 DOCUMENTS", "4 mars 2024", "RUBRIQUE: Faits", "LONGUEUR: 9 mots", "GRAPHIQUE: Une ferme."),
+    "de": ("Dokument 1 von 1", "Montag 4. März 2024", "RUBRIK: Land", "LÄNGE: 9 Wörter", "GRAFIK: Ein Hof."),
+}
+ENDINGS = {
+    "en": ["A second caption.", "LOAD-DATE: March 9, 2024"],
+    "fr": ["DATE-CHARGEMENT: 9 mars 2024", "LANGUE: FRENCH; FRANÇAIS", "Tous droits réservés"],
+    "de": ["UPDATE: 9. März 2024", "SPRACHE: GERMAN; DEUTSCH", "Alle Rechte vorbehalten"],
+}
+
+
+def nexis(language, *, has_caption=True):
+    mark, day, section, length, caption = NEXIS[language]
+    head = [mark, "The Valley Times", f"{day}\nLate Edition", "Dam gives way;\nFarms lost", section, length]
+    body = ["The dam gave way.", "Photo: Ann Reed", "Two farms were lost."]
+    return "\n\n".join([*head, *body, *[caption] * has_caption, *ENDINGS[language][not has_caption :]])
+
+
+@pytest.mark.parametrize("has_caption", [True, False])
+@pytest.mark.parametrize("language", NEXIS)
+def test_captions_and_field_lines_go_and_both_lines_of_a_headline_stay(write, language, has_caption):
+    (found,) = read_sets([write("a.txt", nexis(language, has_caption=has_caption))])
+    assert [(each.title, str(each.date), each.text) for each in found.documents] == [
+        ("Dam gives way; Farms lost", "2024-03-04", "The dam gave way.\n\nTwo farms were lost.")
+    ]
+
+
+def test_a_headline_of_two_lines_above_the_paper(write):
+    (found,) = read_sets(
+        [write("a.txt", "\n".join(nexis_uni("Dam gives way;\nFarms lost", 4, ["It fell."])))]
+    )
+    assert found.documents[0].title == "Dam gives way; Farms lost"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (nexis("en").replace("March 4", "March 44"), 5),
+        (nexis("fr").replace("4 mars", "44 mars"), 5),
+        ("\n".join(nexis_uni("Dam", 44, ["It fell."])), 3),
+        ("\n".join(coded("Dam", 44, ["It fell.", "It broke."])), 4),
+        ("\n".join(proquest("Dam", 44, ["It fell."])), 10),
+    ],
+)
+def test_a_bad_date_is_refused_at_its_own_line(write, text, line):
+    with pytest.raises(InputError, match=f"a.txt, line {line}: .*44.* cannot be read as a date"):
+        list(read_sets([write("a.txt", text)]))
