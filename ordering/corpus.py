@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
 
 
@@ -30,11 +30,21 @@ class QuestionError(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A document's date and time are its writer's, whose clock is `offset` minutes ahead of UTC."""
+
     id: str
     text: str
     title: str = ""
     date: dt.date | None = None
     time: dt.time | None = None
+    offset: int = 0
+
+    def in_utc(self) -> "Document":
+        """Return the document with its date and time in UTC, to be compared with others."""
+        if not self.offset or self.date is None or self.time is None:
+            return self
+        instant = dt.datetime.combine(self.date, self.time) - dt.timedelta(minutes=self.offset)
+        return replace(self, date=instant.date(), time=instant.time(), offset=0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,22 @@
+import datetime as dt
 import json
 from operator import attrgetter
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import ExpressionWrapper, F, Q, Value
+from django.db.models.functions import Cast, Coalesce, ExtractHour, ExtractMinute, ExtractSecond
 
 from ordering import corpus
 
 KEY_LENGTH = 200
-# For documents: the undated come last, and those with no time first in their day.
-EARLIEST_FIRST = (F("date").asc(nulls_last=True), F("time").asc(nulls_first=True), "id")
+# A document's instant in UTC is its date's midnight, plus its time, less its offset.
+_MINUTES = Coalesce(ExtractHour("time") * 60 + ExtractMinute("time") - F("offset"), 0)
+_SINCE_MIDNIGHT = ExpressionWrapper(_MINUTES * Value(dt.timedelta(minutes=1)), models.DurationField())
+_INSTANT = Cast("date", models.DateTimeField()) + _SINCE_MIDNIGHT
+# The undated come last, and those with no time first in their day.
+EARLIEST_FIRST = (_INSTANT.asc(nulls_last=True), ExtractSecond("time").asc(nulls_first=True), "id")
 
 
 class Collection(models.Model):
@@ -143,6 +149,7 @@ class Document(Imported):
     title = models.TextField(blank=True)
     date = models.DateField(null=True, blank=True)
     time = models.TimeField(null=True, blank=True)
+    offset = models.SmallIntegerField(default=0)  # the minutes by which the writer's clock is ahead of UTC
     text = models.TextField()
 
     class Meta:
@@ -151,7 +158,7 @@ class Document(Imported):
         indexes = [models.Index(fields=["document_set", "date", "import_job"], name="document_dates")]
 
     def to_corpus(self) -> corpus.Document:
-        return corpus.Document(id=self.key, text=self.text, title=self.title, date=self.date, time=self.time)
+        return corpus.Document(self.key, self.text, self.title, self.date, self.time, self.offset)
 
 
 class SearchableJSON(json.JSONEncoder):

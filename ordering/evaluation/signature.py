@@ -3,7 +3,7 @@
 import hashlib
 import json
 
-from ordering.corpus import DocumentSet
+from ordering.corpus import Document, DocumentSet
 
 HASH_LENGTH = 8
 
@@ -26,7 +26,8 @@ class DataDigest:
 
     def add(self, document_set: DocumentSet) -> None:
         documents = sorted(
-            (each.id, str(each.date), str(each.time), each.text) for each in document_set.documents
+            (each.id, str(each.date), str(each.time), each.text)
+            for each in map(Document.in_utc, document_set.documents)
         )
         references = [
             (each.id, [(sentence.text, sentence.document) for sentence in each.sentences])

@@ -117,7 +117,11 @@ class DocumentForm(ChangeForm):
 
     def save(self) -> None:
         data = self.cleaned_data
-        text, moment = storable(data["text"]).replace("\r\n", "\n"), Moment(data["date"], data["time"])
+        offset = self.document.offset if self.document and data["time"] is not None else 0
+        text, moment = (
+            storable(data["text"]).replace("\r\n", "\n"),
+            Moment(data["date"], data["time"], offset),
+        )
         document = make_document("Not saved", data["key"], text, storable(data["title"]), moment)
         sets.save_document(self.document_set, document, replacing=self.document)
 

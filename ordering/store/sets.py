@@ -8,7 +8,7 @@ from ordering.corpus import InputError
 from ordering.formats.inputs import limits
 from ordering.models import Document, DocumentSet, Ordering, Summary
 
-DOCUMENT_FIELDS = ("title", "date", "time", "text")
+DOCUMENT_FIELDS = ("title", "date", "time", "offset", "text")
 
 
 def out_of_date(orderings: QuerySet[Ordering]) -> QuerySet[Ordering]:

@@ -93,7 +93,7 @@ def _moments(documents: tuple[Document, ...]) -> dict[Document, dt.datetime]:
     def moment(document: Document) -> dt.datetime:
         if document.date is None or document.time is None or document.date in untimed_days:
             return dt.datetime.combine(document.date or dt.date.max, dt.time.min)
-        return dt.datetime.combine(document.date, document.time)
+        return dt.datetime.combine(document.date, document.time) - dt.timedelta(minutes=document.offset)
 
     return {document: moment(document) for document in documents}
 

@@ -46,7 +46,7 @@ class Tracing:
 def trace(summary: Summary) -> Tracing:
     """Remembered, since it reads the whole set. A document's text never changes, but its date may."""
     collection = summary.document_set.collection
-    documents = summary.document_set.documents.order_by("id").values_list("id", "date", "time")
+    documents = summary.document_set.documents.order_by("id").values_list("id", "date", "time", "offset")
     basis = (collection.created, collection.language, summary.to_corpus(), *documents)
     return _remembered(summary, hash(basis))
 

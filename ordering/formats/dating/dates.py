@@ -68,8 +68,11 @@ CLOCK = re.compile(r"(\d{1,2})(?:[:h.](\d\d)(?:[:.](\d\d))?)? ?(?:([ap])\.?m\.?)
 
 
 class Moment(NamedTuple):
+    """A day and a time are the writer's own, and `offset` is that clock's minutes ahead of UTC."""
+
     date: dt.date | None = None
     time: dt.time | None = None
+    offset: int = 0
 
 
 def date_order_choice(order: str) -> Choice:
@@ -101,6 +104,11 @@ class DateReader:
                 f"{where}: {quoted(text)} cannot be read as a date. "
                 "Write it in full, as in 2024-03-02 or 2024-03-02 09:30, or leave it out."
             )
+        if self.order and self.order not in found:
+            raise InputError(
+                f"{where}: {quoted(text)} is no date if read {DATE_ORDERS[self.order]}, as you asked. "
+                "Correct it, or choose another order of dates."
+            )
         if len(set(found.values())) > 1:
             orders = {self.order} if self.order else self._orders_that_fit_all
             found = {order: moment for order, moment in found.items() if order in orders} or found
@@ -129,14 +137,13 @@ def readings(text: str, language: str) -> dict[str, Moment]:
     if len(text) > LONGEST_DATE:
         return {}
     text, zone = without_zone(text)
-    return {order: _in_utc(moment, zone) for order, moment in _readings(text, language).items()}
+    return {order: _in_zone(moment, zone) for order, moment in _readings(text, language).items()}
 
 
-def _in_utc(moment: Moment, zone: dt.tzinfo | None) -> Moment:
+def _in_zone(moment: Moment, zone: dt.tzinfo | None) -> Moment:
     if zone is None or moment.date is None or moment.time is None:
         return moment
-    value = dt.datetime.combine(moment.date, moment.time, zone).astimezone(dt.UTC)
-    return Moment(value.date(), value.time())
+    return _moment(dt.datetime.combine(moment.date, moment.time, zone), has_time=True) or moment
 
 
 def _readings(text: str, language: str) -> dict[str, Moment]:
@@ -179,9 +186,8 @@ def _moment(value: dt.datetime, *, has_time: bool) -> Moment | None:
         return None
     if not has_time:
         return Moment(value.date())
-    if value.tzinfo:
-        value = value.astimezone(dt.UTC)
-    return Moment(value.date(), value.time().replace(microsecond=0))
+    offset = (value.utcoffset() or dt.timedelta()) // dt.timedelta(minutes=1)
+    return Moment(value.date(), value.time().replace(microsecond=0), offset)
 
 
 def _from_machine(text: str) -> Moment | None:

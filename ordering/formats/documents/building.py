@@ -38,7 +38,7 @@ def make_document(where: str, key: str, text: str, title: str, moment: Moment) -
     if not text:
         raise InputError(f"{where}: document {quoted(key)} has no text.")
     limits.check(where, len(title) + len(text), limits.DOCUMENT_CHARACTERS, "characters in a document")
-    return Document(checked_id(where, key), text, title, moment.date, moment.time)
+    return Document(checked_id(where, key), text, title, *moment)
 
 
 def make_summary(where: str, key: str, sentences: Sequence[Sentence], *, reference: bool) -> Summary:

@@ -1,5 +1,6 @@
 """The lines of JSON that our commands write."""
 
+import datetime as dt
 import json
 from typing import Any
 
@@ -33,7 +34,10 @@ def dump_ordering(ordering: Ordering) -> str:
 def published(document: Document) -> str | None:
     if document.date is None:
         return None
-    return str(document.date) if document.time is None else f"{document.date}T{document.time:%H:%M:%S}"
+    if document.time is None:
+        return str(document.date)
+    zone = dt.timezone(dt.timedelta(minutes=document.offset)) if document.offset else None
+    return dt.datetime.combine(document.date, document.time, zone).isoformat(timespec="seconds")
 
 
 def _line(value: dict[str, Any]) -> str:

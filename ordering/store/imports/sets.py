@@ -140,8 +140,8 @@ def _differences(given: corpus.DocumentSet, stored: corpus.DocumentSet) -> Itera
     for document in given.documents:
         if (known := documents.pop(document.id, None)) is None:
             yield f"document {document.id} is not in it"
-        elif known != document:
-            same_but_date = replace(known, date=document.date, time=document.time) == document
+        elif known.in_utc() != document.in_utc():  # Earlier releases stored times in UTC.
+            same_but_date = (known.title, known.text) == (document.title, document.text)
             yield f"document {document.id} has another {'date' if same_but_date else 'text or title'}"
     yield from (f"the upload lacks its document {key}" for key in documents)
     summaries = {summary.id: summary for summary in stored.summaries}

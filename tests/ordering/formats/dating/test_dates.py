@@ -8,7 +8,7 @@ from ordering.formats.inputs.problems import AmbiguousDateError
 
 def read(text, order=None, neighbours=()):
     moment = DateReader("en", order, lambda: neighbours).read("a.csv, line 2", text)
-    return " ".join(str(part) for part in moment if part is not None)
+    return " ".join(str(part) for part in moment[:2] if part is not None)
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,32 @@ def test_spellings_of_a_day(text):
 @pytest.mark.parametrize(
     "text",
     [
-        *("2024-03-14T23:30", "2024-03-15T01:30:00+02:00", "3/14/2024 11:30 PM", "1710459000"),
-        *("Thu, 14 Mar 2024 18:30:00 -0500", "March 14, 2024 at 6:30 pm EST", "45365.9791666667"),
+        *("2024-03-14T23:30", "2024-03-14T23:30Z", "3/14/2024 11:30 PM", "1710459000", "45365.9791666667"),
     ],
 )
-def test_times_go_to_utc(text):
+def test_spellings_of_a_time(text):
     assert read(text) == "2024-03-14 23:30:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "offset"),
+    [
+        ("2024-03-14T23:30:00+05:30", 330),
+        ("Thu, 14 Mar 2024 23:30:00 -0500", -300),
+        ("March 14, 2024 at 11:30 pm EST", -300),
+        ("March 14, 2024 at 11:30 pm ET", -240),
+        ("March 14, 2024 23:30 IST", 0),
+    ],
+)
+def test_a_time_stays_on_its_writers_clock(text, offset):
+    assert read(text) == "2024-03-14 23:30:00"
+    assert DateReader("en", None, list).read("a.csv", text).offset == offset
+
+
+def test_a_declared_order_refuses_a_date_in_another():
+    with pytest.raises(InputError, match="line 2: “03/25/2024” is no date if read day first"):
+        read("03/25/2024", order="dmy")
+    assert read("2024-03-25", order="dmy") == read("March 25, 2024", order="dmy") == "2024-03-25"
 
 
 @pytest.mark.parametrize("text", ["2024-02-30", "March 2024", "March 14", "yesterday", "2024", "13/13/2024"])

@@ -104,7 +104,7 @@ def test_a_saved_page_gives_its_article_alone(read):
     )
     (found,) = read({"dam/a.html": page, "dam/a_files/frame.html": f"<html><p>{SECOND}</p></html>"})
     assert articles(found) == [("Dam fails", "2024-05-02", f"{FIRST}\n\n{SECOND}")]
-    assert str(found.documents[0].time) == "06:15:00"
+    assert (str(found.documents[0].time), found.documents[0].offset) == ("08:15:00", 120)
 
 
 @pytest.mark.parametrize(
