@@ -21,7 +21,7 @@ from ordering.formats.sets.sorting import Files, sorted_files
 from ordering.formats.sets.text_lines import is_table_of_texts, read_text_lines
 from ordering.formats.tabular.account import Account
 from ordering.formats.tabular.grids import Rows
-from ordering.formats.tabular.mapping import Field, MappingError, Roles
+from ordering.formats.tabular.mapping import Field, Roles
 
 
 def read_sets(
@@ -56,17 +56,20 @@ def read_sets(
     with TemporaryDirectory(prefix="seriatim-") as scratch:
         files = sorted_files([each for each in given if not isinstance(each, Rows)], Path(scratch), options)
         sources = _sources(files, [each for each in given if isinstance(each, Rows)], options)
-        for where, document_set in _sets(files, sources, Path(scratch), options):
-            with reporting(report):
-                if earlier := seen.get(document_set.id):
-                    raise InputError(f"{where}: set {quoted(document_set.id)} is also at {earlier}.")
-                seen[document_set.id] = where
-                yield document_set
-    for field in account.fields.values():
-        on_field(field)
+        account.keep_apart([source.name for _, source in sources])
+        try:
+            for where, document_set in _sets(files, sources, Path(scratch), options):
+                with reporting(report):
+                    if earlier := seen.get(document_set.id):
+                        raise InputError(f"{where}: set {quoted(document_set.id)} is also at {earlier}.")
+                    seen[document_set.id] = where
+                    yield document_set
+        finally:  # Another mapping may mend whatever ended the reading.
+            for field in account.fields.values():
+                on_field(field)
     if not has_problems:
         with reporting(report):
-            account.check_mapping(names)
+            account.check_mapping(names, [source.name for _, source in sources])
     account.note_unused()
     if not seen and not has_problems:
         on_problem(_nothing_found(names, files))
@@ -121,6 +124,7 @@ def _sets(
                 except InputError:
                     if not table or not is_table_of_texts(table):
                         raise
+                    options.account.use_all(source.name, "reference-sentences")
                     files[Kind.TEXT_LINES].append(table)
         streams += [
             read_text_lines(file, f"{file.stem}-" * several, options) for file in files[Kind.TEXT_LINES]
@@ -134,7 +138,7 @@ def _sets(
 
 
 def _has_a_set_a_row(source: Source, options: Options) -> bool:
-    return any(sheet.has_a_set_a_row for sheet in set_rows.sheets_of(source, set_rows.unheard(options)))
+    return any(sheet.has_a_set_a_row for sheet in set_rows.sheets_of(source, set_rows.silent(options)))
 
 
 def _whole_sets(source: Source, options: Options) -> Iterator[PlacedSet]:
@@ -143,20 +147,19 @@ def _whole_sets(source: Source, options: Options) -> Iterator[PlacedSet]:
 
 
 def _add_sheets(tables: TableSets, source: Source, options: Options, is_alone: bool) -> None:
-    """A sheet or file with no prose in it is left out, if there are others."""
-    refusals = []
+    """Beside a sheet that is read, one with no known texts is left out. So is a file with no prose at all."""
+    unread, has_read = [], False
     for sheet in set_rows.sheets_of(source, options):
-        try:
+        if sheet.layout.has_texts:
             sheet.layout.check(sheet.where)
-        except MappingError as refusal:
-            refusals.append((sheet.where, refusal))
-        else:
             tables.add(sheet)
-            is_alone = False
-    for where, error in refusals:
-        if is_alone or (error.proposal and "sheet" not in where):
-            raise next((each for _, each in refusals if each.proposal), error)
-        options.on_note(f"Left out (no documents or summaries): {where.rpartition(', ')[0] or where}.")
+            has_read = True
+        else:
+            unread.append(sheet)
+    for sheet in sorted(unread, key=lambda each: not each.layout.unused_prose):
+        if not has_read and (is_alone or sheet.layout.unused_prose):
+            sheet.layout.check(sheet.where)
+        options.on_note(f"Left out (no documents or summaries): the table at {sheet.where}.")
 
 
 def _reported(sets: Iterable[PlacedSet], options: Options) -> Iterator[PlacedSet]:

@@ -33,14 +33,14 @@ class MappingForm(forms.Form):
     ) -> None:
         super().__init__(data, auto_id=False)
         self.settings = settings
-        self.met = {f"{each.kind}:{each.name}": each for each in met if each.role in ("", *roles)}
+        self.met = {f"{each.kind}:{each.full_name}": each for each in met if each.role in ("", *roles)}
         for key, each in islice(self.met.items(), MOST_OFFERED):
             offered = roles if each.kind in ("column", "key") else FOLDER_ROLES
             self.fields[key] = forms.ChoiceField(
                 choices=[(role, label) for role, label in offered.items() if role not in settings],
                 initial=each.role or IGNORE,
                 required=False,
-                widget=forms.Select({"aria-label": f"Read {each.name} as"}),
+                widget=forms.Select({"aria-label": f"Read {each.full_name} as"}),
             )
         for name in settings:
             initial = ", ".join(mapping.get(name, ()))
@@ -52,7 +52,8 @@ class MappingForm(forms.Form):
         return bool(self.met)
 
     def rows(self) -> list[tuple[Field, forms.BoundField]]:
-        return [(each, self[key]) for key, each in self.met.items() if key in self.fields]
+        rows = [(each, self[key]) for key, each in self.met.items() if key in self.fields]
+        return sorted(rows, key=lambda row: row[0].file)
 
     def typed(self) -> list[forms.BoundField]:
         return [self[name] for name in self.settings]
@@ -68,24 +69,29 @@ class MappingForm(forms.Form):
         return any(name in self.data for name in self.changed_data)
 
     def chosen(self) -> dict[str, list[str]]:
-        """What was not used, and was left so, stays open: the other choices may give it a role."""
+        """What was not used, and was left so, stays open, unless nothing else of its file is used either."""
         data: dict[str, Any] = self.cleaned_data
         roles = {key: data.get(key) or each.role or IGNORE for key, each in self.met.items()}
-        claims = {self._claim(key, role): key for key, role in roles.items() if role != self.met[key].role}
+        claims = {self._claim(key, role) for key, role in roles.items() if role != self.met[key].role}
+        used_files = {self.met[key].file for key, role in roles.items() if role != IGNORE} | {""}
         chosen: dict[str, list[str]] = {}
         for key, role in roles.items():
             each = self.met[key]
-            if claims.get(self._claim(key, role), key) != key:
+            if role == each.role and self._claim(key, role) in claims:
                 role = IGNORE
-            if role != IGNORE or each.role:
-                chosen.setdefault(role, []).append(each.name)
+            if role != IGNORE or each.role or each.file not in used_files:
+                chosen.setdefault(role, []).append(each.full_name)
         for name in self.settings:
             if parts := [part.strip() for part in data[name].split(",") if part.strip()]:
                 chosen[name] = parts
         return chosen
 
-    def _claim(self, key: str, role: str) -> tuple[str, str]:
-        """Fields with the same claim exclude each other."""
+    def _claim(self, key: str, role: str) -> tuple[str, str, str]:
+        """A field loses its role to one that makes the same claim."""
         each = self.met[key]
         is_shared = role in SHARED_ROLES or each.kind not in ("column", "key")
-        return role, key if is_shared else each.name.rpartition(".")[0] if each.kind == "key" else ""
+        return (
+            role,
+            each.file,
+            key if is_shared else each.name.rpartition(".")[0] if each.kind == "key" else "",
+        )

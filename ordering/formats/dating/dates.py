@@ -12,6 +12,7 @@ from ordering.corpus import Choice, InputError
 from ordering.formats.dating.zones import doubt_about_zone, without_zone
 from ordering.formats.inputs.problems import AmbiguousDateError, quoted
 from ordering.formats.tabular.records import is_missing
+from ordering.text.word_classes import MONTHS
 
 if TYPE_CHECKING:
     from dateparser.date import DateDataParser
@@ -20,21 +21,7 @@ DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 LONGEST_DATE = 80
 YEARS = range(1000, 2200)
 SPREADSHEET_EPOCH = dt.datetime(1899, 12, 30, tzinfo=dt.UTC)
-MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
-MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(MONTHS, 1) for size in (3, 4, 9)}
+MONTH_NUMBERS = {name[:size].lower(): number for number, name in enumerate(MONTHS, 1) for size in (3, 4, 9)}
 # Tried after the collection's own language. In Syrian Arabic the months have other names.
 COMMON_LANGUAGES = (
     "en",

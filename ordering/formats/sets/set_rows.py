@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from itertools import chain, groupby, repeat, zip_longest
 from typing import Any
 
 from ordering.corpus import InputError
@@ -13,7 +13,8 @@ from ordering.formats.documents.summary_text import SENTENCE_END
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.json_values import json_values
 from ordering.formats.inputs.problems import OnProblem, ignore, quoted, reporting
-from ordering.formats.sets.set_columns import KNOWN_NAMES, SetLayout, Values
+from ordering.formats.sets.layouts import KNOWN_NAMES
+from ordering.formats.sets.set_columns import SetLayout, Values
 from ordering.formats.sets.whole_sets import document_in, document_records, summaries_in, written_date
 from ordering.formats.tabular.account import Account
 from ordering.formats.tabular.fields import is_prose
@@ -39,7 +40,8 @@ class Source:
 
 
 def table_source(file: File, options: Options) -> Source:
-    known = KNOWN_NAMES | {plain_name(name) for names in options.account.mapping.values() for name in names}
+    mapping = options.account.mapping_for(file.name)
+    known = KNOWN_NAMES | {plain_name(name) for names in mapping.values() for name in names}
 
     def sheets(on_problem: OnProblem) -> Iterator[tuple[str, Placed]]:
         for grid in grids_in(file, known, on_problem):
@@ -107,6 +109,7 @@ class Sheet:
         return f"{self.source.prefix}{number}" if self.layout.has_whole_sets else self.source.stem
 
     def whole_sets(self) -> Iterator[PlacedSet]:
+        self.layout.check(self.where)
         for number, record in enumerate(self.records(), 1):
             with reporting(self.options.on_problem):
                 key = self.set_id(record, number)
@@ -138,8 +141,8 @@ def sheets_of(source: Source, options: Options) -> Iterator[Sheet]:
             yield sheet
 
 
-def unheard(options: Options) -> Options:
-    """For a look at a source that will be read again."""
+def silent(options: Options) -> Options:
+    """Return options that report nothing, for a look at a source that will be read again."""
     return replace(
         options, on_problem=ignore, on_note=ignore, account=Account(options.account.mapping, ignore)
     )
@@ -147,7 +150,7 @@ def unheard(options: Options) -> Options:
 
 def _written_dates(source: Source, options: Options) -> Iterator[str]:
     with suppress(InputError):
-        for sheet in sheets_of(source, unheard(options)):
+        for sheet in sheets_of(source, silent(options)):
             for record in sheet.records():
                 with suppress(InputError):
                     yield from map(written_date, document_records(record, sheet.layout))
@@ -164,11 +167,15 @@ def _is_a_day_of_a_timeline(value: Any) -> bool:
     return False
 
 
+def _by_line(values: Placed) -> Iterator[tuple[int, tuple[str, Any]]]:
+    for number, (_, on_one_line) in enumerate(groupby(values, key=lambda each: each[0]), 1):
+        yield from zip(repeat(number), on_one_line)
+
+
 def _unwrapped(values: Placed) -> Placed:
     """Sets may stand in a list under one key, such as “data”, or each under its id."""
-    for where, value in values:
-        if _is_a_day_of_a_timeline(value):
-            line = where.rpartition(" ")[2]  # each has a timeline
+    for line, (where, value) in _by_line(values):
+        if _is_a_day_of_a_timeline(value):  # Each line has a timeline.
             yield from ((where, {"summary": line, "sentence": each, "reference": True}) for each in value[1])
         elif not isinstance(value, dict) or not value or not KNOWN_NAMES.isdisjoint(map(plain_name, value)):
             yield where, value

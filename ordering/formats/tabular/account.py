@@ -1,41 +1,87 @@
 """Accounting for an input: what each column, key and subfolder was read as, and what was not used."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 from ordering.formats.inputs.decoding import storable
-from ordering.formats.inputs.problems import OnNote
-from ordering.formats.tabular.mapping import IGNORE, Field, Roles, check_names, named
+from ordering.formats.inputs.problems import OnNote, quoted
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles, check_names
 
 MOST_FIELDS = 1000
+MOST_FILES_APART = 20  # A corpus with a file for each set has the same columns in all of them.
 EXAMPLE_CHARACTERS = 100
 
 
 class Account:
+    """A name in `mapping` holds for every file, unless a file's name and a colon stand before it."""
+
     def __init__(self, mapping: Roles, on_note: OnNote) -> None:
         self.mapping = mapping
         self.on_note = on_note
-        self.fields: dict[tuple[str, str], Field] = {}
-        self.unused: dict[tuple[str, str], str] = {}  # where each was first met
+        self.files_apart: Collection[str] = ()
+        self.fields: dict[tuple[str, str, str], Field] = {}
+        self.unused: dict[tuple[str, str, str], str] = {}  # where each was first met
         self.told: set[str] = set()
+
+    def keep_apart(self, files: Collection[str]) -> None:
+        """List the fields of each of these files on their own, if there are a few."""
+        self.files_apart = files if 1 < len(files) <= MOST_FILES_APART else ()
+
+    def mapping_for(self, file: str) -> Roles:
+        """Return the mapping without this file's name. What is said of the file beats what is said of all."""
+        own = {
+            role: [column for name in names if (column := _column_in(file, name))]
+            for role, names in self.mapping.items()
+        }
+        taken = {name for names in own.values() for name in names}
+        return {
+            role: own[role]
+            + [name for name in names if name not in taken and (role == IGNORE or not own[role])]
+            for role, names in self.mapping.items()
+        }
 
     def add(self, where: str, kind: str, name: str, role: str, example: str) -> None:
         """`example` is empty until the field is seen to hold something."""
-        known = self.fields.get((kind, name))
-        if (known is None and len(self.fields) < MOST_FIELDS) or (known and not known.example):
-            shown = " ".join(example[: EXAMPLE_CHARACTERS * 2].split())[:EXAMPLE_CHARACTERS]
-            self.fields[kind, name] = Field(storable(name), role, shown, kind)
-        if role in ("", IGNORE) and any(map(str.isalpha, example[:1000])):
-            self.unused.setdefault((kind, name), where)
+        file = where if where in self.files_apart else ""
+        key = (file, kind, name)
+        known = self.fields.get(key)
+        if known is None and len(self.fields) >= MOST_FIELDS:
+            return
+        shown = " ".join(example[: EXAMPLE_CHARACTERS * 2].split())[:EXAMPLE_CHARACTERS]
+        self.fields[key] = Field(storable(name), role, (known and known.example) or shown, kind, file)
+        if role not in ("", IGNORE):
+            self.unused.pop(key, None)
+        elif example or (name and kind in ("column", "key")):
+            self.unused.setdefault(key, where)
+
+    def use_all(self, where: str, role: str) -> None:
+        """Give one role to all the unused columns of a file."""
+        for key in [key for key, place in self.unused.items() if place == where]:
+            self.fields[key] = replace(self.fields[key], role=role)
+            del self.unused[key]
 
     def note_once(self, subject: str, note: str) -> None:
         if subject not in self.told:
             self.told.add(subject)
             self.on_note(note)
 
-    def check_mapping(self, where: str) -> None:
-        check_names(where, self.mapping, self.fields.values())
+    def check_mapping(self, where: str, files: Collection[str]) -> None:
+        """Refuse a name in the mapping that none of these files has."""
+        plain = {
+            role: [next(filter(None, (_column_in(file, name) for file in files)), name) for name in names]
+            for role, names in self.mapping.items()
+        }
+        check_names(where, plain, self.fields.values())
 
     def note_unused(self) -> None:
         groups: dict[tuple[str, str], list[str]] = {}
-        for (kind, name), where in self.unused.items():
-            groups.setdefault((kind, where), []).append(name)
+        for (_, kind, name), where in self.unused.items():
+            groups.setdefault((kind, where), []).append(quoted(name))
         for (kind, where), names in groups.items():
-            self.on_note(f"Not used ({kind}{'s' * (len(names) > 1)} of {where}): {named(names)}.")
+            self.on_note(f"Not used ({kind}{'s' * (len(names) > 1)} of {where}): {', '.join(names)}.")
+
+
+def _column_in(file: str, name: str) -> str:
+    """Return the column of a name such as `news.csv:Story`, if it is said of this file."""
+    starts = (f"{file}:", f"{file.rpartition('/')[2]}:")
+    return next((name.removeprefix(start) for start in starts if name.startswith(start)), "")

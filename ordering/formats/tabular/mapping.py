@@ -26,6 +26,11 @@ class Field:
     role: str = ""
     example: str = ""
     kind: str = "column"
+    file: str = ""  # if several files each have roles of their own
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.file}:{self.name}" if self.file else self.name
 
 
 class MappingError(QuestionError):

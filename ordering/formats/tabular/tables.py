@@ -16,13 +16,13 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import MissingColumnsError, OnProblem, quoted, reporting, stop
 from ordering.formats.inputs.walking import DAMAGE
+from ordering.formats.tabular.own_exports import unescaped
 from ordering.formats.tabular.records import Record, is_missing, plain_name
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
 DELIMITERS = ",\t;|"
 ROWS_ABOVE_HEADER = 30
 FARTHEST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
-FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\t\r\n'])")
 
 Row = tuple[str, list[str]]  # a place and its cells
 Needs = Sequence[Sequence[str]]
@@ -57,7 +57,7 @@ def read_table(file: File, needs: Needs, on_problem: OnProblem = stop) -> Iterat
 
 def row_readings(file: File) -> Iterator[Iterator[Row]]:
     """The rows of each sheet of a workbook or, of a text, the rows as each delimiter parts them."""
-    return _sheets(file) if file.is_workbook() else (_csv_rows(file, each) for each in DELIMITERS)
+    return _sheets(file) if file.is_workbook() else (unescaped(_csv_rows(file, each)) for each in DELIMITERS)
 
 
 def listed_in(cell: str, separator: str) -> list[Any] | None:
@@ -95,10 +95,7 @@ def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: 
         if cells == header or cells == ["```"]:
             continue
         if cells and not any(cell.strip() for cell in cells[len(names) :]):
-            cells = [
-                FORMULA_ESCAPE.sub("", cell) if cell[:1] == "'" else cell for cell in cells[: len(names)]
-            ]
-            yield where, cells + [""] * (len(names) - len(cells))
+            yield where, cells[: len(names)] + [""] * (len(names) - len(cells))
             continue
         with reporting(on_problem):
             if not cells:

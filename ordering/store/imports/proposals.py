@@ -29,7 +29,7 @@ class MappedPreview:
 
     @property
     def needs_a_look(self) -> bool:
-        return bool(self.mapping or (self.question and not self.choices))
+        return bool(self.mapping or self.problems or (self.question and not self.choices))
 
     def add_field(self, met: Field) -> None:
         self.fields.append(asdict(met))

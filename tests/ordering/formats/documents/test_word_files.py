@@ -35,7 +35,8 @@ def test_a_word_file_reads_as_it_shows_with_its_changes_accepted(write, main):
         f"<w:p><w:moveFrom>{moved}</w:moveFrom>{run('Snow fell. ')}<w:moveTo>{moved}</w:moveTo></w:p>"
         f"<w:p>{run('It thawed ')}<w:sdt><w:sdtContent>{run('in May')}</w:sdtContent></w:sdt>"
         f"<w:del><w:r><w:delText>Cut</w:delText></w:r></w:del>{run('Secret', '<w:vanish/><w:b/>')}"
-        f"<w:r><w:br/></w:r><w:hyperlink><w:ins><w:smartTag>{run('in Oslo.')}</w:smartTag></w:ins></w:hyperlink></w:p>"
+        f"<w:r><w:br/></w:r><w:hyperlink><w:ins>"
+        f"<w:smartTag>{run('in Oslo.')}</w:smartTag></w:ins></w:hyperlink></w:p>"
     )
     (found,) = read_sets([write("a.docx", word_package(body, main))])
     assert found.documents[0].text == "Snow fell. The mill shut.\n\nIt thawed in May\nin Oslo."

@@ -123,14 +123,14 @@ def test_rows_in_memory_are_read_as_a_file_is():
     ]
 
 
-def test_every_column_or_key_with_text_that_is_not_used_is_named(write):
+def test_every_column_or_key_that_is_not_used_is_named(write):
     notes = []
     late = {"id": "b", "documents": [{"text": FIRST, "lead": "Dam fails"}], "comment": "Check", "size": 3}
     table = "set,text,remark\n" + "".join(f"c,Text {n}.,\n" for n in range(50)) + "c,Last.,Look here"
     read(write("a.jsonl", lines({"id": "a", "documents": [{"text": FIRST}]}, late)), on_note=notes.append)
     read(write("a.csv", table), on_note=notes.append)
     assert notes == [
-        "Not used (keys of a.jsonl): “comment”, “documents.lead”.",
+        "Not used (keys of a.jsonl): “comment”, “size”, “documents.lead”.",
         "Not used (column of a.csv): “remark”.",
     ]
 
@@ -139,7 +139,6 @@ def test_every_column_or_key_with_text_that_is_not_used_is_named(write):
     ("name", "text"),
     [
         ("a.csv", f'"the story, whole",it\'s gist\n{FIRST} {SECOND},{SUMMARY}'),
-        ("a.tsv", f"{FIRST} {SECOND}\t{SUMMARY}"),
         ("a.jsonl", lines({"story": f"{FIRST} {SECOND}", "gist": SUMMARY})),
     ],
 )

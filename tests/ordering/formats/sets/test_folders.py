@@ -226,7 +226,7 @@ def test_another_folder_does_not_settle_a_date(read):
 def test_zones_follow_summer_time_and_a_doubt_is_told(read, written, time, is_noted):
     notes = []
     (found,) = read({"dam/a.txt": f"Published: {written}\n{FIRST}"}, on_note=notes.append)
-    assert str(found.documents[0].time) == time
+    assert str(found.documents[0].in_utc().time) == time
     assert [written[-3:] in note for note in notes] == [True] * is_noted
 
 

@@ -19,7 +19,7 @@ FLOOD = DocumentSet("flood", (DOCUMENT,), (SUMMARY,))
 TABLE = """Our articles
 
  Set ID ;Document;Date;Title;Text;Summary;Position;Reference
-flood;;;;'-5 degrees came next.;A;2;TRUE
+flood;;;;-5 degrees came next.;A;2;TRUE
 ;;;;;;;
 flood;a;14/03/2024;Flood;The café, “Chez Zoë”, shut.;;;
 flood;a;;;It rained.;A;1;TRUE

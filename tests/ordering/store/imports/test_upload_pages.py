@@ -285,3 +285,29 @@ def test_grades_sent_as_documents_are_previewed_as_grades_with_one_press(owner_c
     submit(owner_client, page.request["PATH_INFO"], **main_form(page).values)
 
     assert Collection.objects.get(provisional=False).studies.get().name == "grades"
+
+
+def test_each_file_keeps_its_own_roles(owner_client, collection):
+    tables = {
+        "a.csv": "Sak,Tekst\npass,Snow shut the pass on Monday.\n",
+        "b.csv": "Tekst,Sak\nroad,The thaw came at last on Friday.\n",
+        "c.csv": "Merknad\nThese were gathered in the spring.\n",
+    }
+    upload(owner_client, collection, uploads=[sent(name, text) for name, text in tables.items()])
+    first = {"column:a.csv:Sak": "set", "column:a.csv:Tekst": "text"}
+    page = decide(owner_client, remap="", **first)
+    assert "Not used (columns of b.csv): “Tekst”, “Sak”." in page.text
+
+    decide(owner_client, remap="", **{"column:b.csv:Tekst": "set", "column:b.csv:Sak": "text"})
+
+    assert "Imported 2 sets and 2 documents" in decide(owner_client).text
+    assert sorted(collection.sets.values_list("key", flat=True)) == ["pass", "road"]
+
+
+def test_the_mapping_can_be_changed_after_too_many_problems(owner_client, collection):
+    page = upload(owner_client, collection, uploads=sent("a.csv", "text,date\n" + "It rained.,soon\n" * 200))
+    assert 'name="column:date"' in page.text
+
+    decide(owner_client, remap="", **{"column:date": "ignore"})
+
+    assert "Imported 1 set and 200 documents" in decide(owner_client).text

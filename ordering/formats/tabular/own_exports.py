@@ -1,0 +1,25 @@
+"""Our own CSV files put an apostrophe before text that a spreadsheet would run as a formula."""
+
+import re
+from collections.abc import Iterator
+
+FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\t\r\n'])")
+# The header of each of a study's raw tables has all the columns of one of these.
+OWN_COLUMNS = (
+    {"set", "summary", "simulated"},
+    {"set", "summary", "item", "systems", "control"},
+    {"set", "summary", "system", "metric", "question", "value"},
+    {"key", "label", "prompt", "levels"},
+    {"participant", "agreed", "time", "consent"},
+)
+
+
+def unescaped(rows: Iterator[tuple[str, list[str]]]) -> Iterator[tuple[str, list[str]]]:
+    """Remove that apostrophe under one of our own headers. In any other table it is the writer's."""
+    is_own = False
+    for where, cells in rows:
+        if is_own:
+            yield where, [FORMULA_ESCAPE.sub("", cell) if cell[:1] == "'" else cell for cell in cells]
+        else:
+            is_own = any(map(set(cells).issuperset, OWN_COLUMNS))
+            yield where, cells
