@@ -8,9 +8,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 from typing import NamedTuple
 
 from ordering.corpus import DocumentSet, Summary
@@ -44,25 +42,14 @@ def shuffled_order(set_id: str, summary: Summary, seed: int) -> list[int]:
     Every order is equally likely, the stored one too. Sentences are ranked by a hash of their text, not by
     a permutation of their places, so knowing the seed does not undo the shuffle.
     """
-    return next(_draws(set_id, summary, seed))
-
-
-def format_1_order(set_id: str, summary: Summary, seed: int) -> list[int]:
-    """Format 1 drew again for as long as the shuffle read like the stored summary."""
-    texts = summary.texts
-    draws = _draws(set_id, summary, seed)
-    return next(order for order in draws if len(set(texts)) < 2 or [texts[i] for i in order] != texts)
-
-
-def _draws(set_id: str, summary: Summary, seed: int) -> Iterator[list[int]]:
     copies: Counter[str] = Counter()
     names = []
     for text in summary.texts:
         copies[text] += 1
         names.append(json.dumps([seed, set_id, summary.id, text, copies[text]]))
-    for draw in count():
-        ranks = [hashlib.sha256(f"{draw} {name}".encode()).digest() for name in names]
-        yield sorted(range(len(names)), key=ranks.__getitem__)
+    # Files that are out with systems were shuffled with the "0", so it must stay.
+    ranks = [hashlib.sha256(f"0 {name}".encode()).digest() for name in names]
+    return sorted(range(len(names)), key=ranks.__getitem__)
 
 
 def shuffle_set(document_set: DocumentSet, seed: int) -> DocumentSet:

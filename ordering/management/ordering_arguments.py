@@ -3,7 +3,7 @@
 from argparse import ArgumentTypeError
 from typing import Any
 
-from ordering.formats.systems.indexing import Shuffle
+from ordering.formats.systems.indexing import OLD_SHUFFLE_ADVICE, SHUFFLE_FORMAT, Shuffle
 from ordering.formats.tabular.records import whole_number
 
 ORDERING_OPTIONS = ("shuffle", "shuffle_format", "one_based", "record_failures")
@@ -19,9 +19,9 @@ def add_ordering_arguments(group: Any) -> None:
     )
     group.add_argument(
         "--shuffle-format",
-        type=int,
-        choices=[1, 2],
-        help="1 if the first release shuffled it, with plain ids",
+        type=_shuffle_format,
+        metavar=str(SHUFFLE_FORMAT),
+        help="with --shuffle SEED: confirms that the shuffled file's ids ended in a mark",
     )
     group.add_argument("--one-based", action="store_true", default=None, help="indices count from 1, not 0")
     group.add_argument(
@@ -30,6 +30,12 @@ def add_ordering_arguments(group: Any) -> None:
         default=None,
         help="count a row that is not a permutation as the system's failure, instead of stopping",
     )
+
+
+def _shuffle_format(text: str) -> int:
+    if whole_number(text) != SHUFFLE_FORMAT:
+        raise ArgumentTypeError(f"only {SHUFFLE_FORMAT} can be read. Leave this out. {OLD_SHUFFLE_ADVICE}")
+    return SHUFFLE_FORMAT
 
 
 def _shuffle(text: str) -> Shuffle:

@@ -67,18 +67,25 @@ def test_an_answer_that_copies_an_id_is_read_rightly_whatever_is_claimed(tmp_pat
 FORMAT_1_SHUFFLES = ["bac", "bac", "cab", "acb", "cab", "bca", "bac", "cba", "bac", "bac", "acb", "bac"]
 
 
-def test_answers_to_a_file_of_format_1_are_read_rightly_or_refused_with_the_step(read):
+@pytest.mark.parametrize("stored_with_the_job", [None, 1])
+def test_answers_to_a_file_of_format_1_are_read_rightly_or_refused_with_the_step(read, stored_with_the_job):
     refused = 0
     for seed, shown in enumerate(FORMAT_1_SHUFFLES):
         row = {"set": "s", "shuffle": seed, "order": [0, 1, 2]}
-        assert read(row, "abc", shuffle_format=1) == shown
         if shuffled("abc", seed) == "abc":
             refused += 1
-            with pytest.raises(QuestionError, match="add --shuffle-format 1"):
-                read(row, "abc")
+            with pytest.raises(QuestionError, match=r"“sentences” as texts.*--shuffle-format 2"):
+                read(row, "abc", shuffle_format=stored_with_the_job, record_failures=True)
+            assert read({"set": "s", "shuffle": seed, "sentences": list(shown)}, "abc") == shown
+            assert read(row, "abc", shuffle_format=2) == "abc"
         else:
-            assert read(row, "abc") == shown
+            assert read(row, "abc", shuffle_format=stored_with_the_job) == shown
     assert refused
+
+
+def test_asking_for_format_1_gives_the_step():
+    with pytest.raises(CommandError, match="“sentences” as texts"):
+        call_command("evaluate", "sets.jsonl", "--shuffle-format", "1")
 
 
 def test_convert_gives_back_its_own_output(tmp_path):

@@ -12,7 +12,7 @@ from ordering.corpus import Choice, QuestionError, Summary
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.tabular.fields import SET, SUMMARY
 from ordering.formats.tabular.records import Record
-from ordering.shuffling import Mark, format_1_order, mark_of, shuffled_order, split_mark
+from ordering.shuffling import Mark, mark_of, shuffled_order, split_mark
 
 Shuffle = int | Literal["none"] | None  # a seed, no shuffle, or not known
 
@@ -20,10 +20,16 @@ WHAT_WAS_ORDERED = [
     Choice(label="The shuffled file, with seed 0", option="--shuffle 0", arguments={"shuffle": 0}),
     Choice(label="The summaries as they are stored", option="--shuffle none", arguments={"shuffle": "none"}),
 ]
-WHICH_SHUFFLE = [
-    Choice(label=label, option=f"--shuffle-format {number}", arguments={"shuffle_format": number})
-    for number, label in enumerate(["Its ids were plain", "Its ids ended in a mark such as ~s0-3f9c2e"], 1)
-]
+SHUFFLE_FORMAT = 2
+IDS_WERE_MARKED = Choice(
+    label="Its ids ended in a mark such as ~s0-3f9c2e",
+    option=f"--shuffle-format {SHUFFLE_FORMAT}",
+    arguments={"shuffle_format": SHUFFLE_FORMAT},
+)
+OLD_SHUFFLE_ADVICE = (
+    "If the shuffled file had plain ids, it came from release 0.1.0: give each answer's “sentences” as texts "
+    "in place of its “order”, or shuffle and order the summaries again."
+)
 
 
 class Target(NamedTuple):
@@ -89,11 +95,13 @@ class Indexing(NamedTuple):
         if seed is None:
             question = "no marked id or field “shuffle” says what these indices point into. What was ordered?"
             raise QuestionError(f"{row.where}: {question}", WHAT_WAS_ORDERED)
-        old, new = format_1_order(set_id, summary, seed), shuffled_order(set_id, summary, seed)
-        if old != new and self.shuffle_format is None:
-            question = "the first release shuffled this summary in another way. Which shuffled file was used?"
-            raise QuestionError(f"{row.where}: {question}", WHICH_SHUFFLE)
-        return old if self.shuffle_format == 1 else new
+        order, texts = shuffled_order(set_id, summary, seed), summary.texts
+        # Release 0.1.0 drew again whenever a shuffle read like the stored summary. Elsewhere the two agree.
+        is_doubtful = len(set(texts)) > 1 and [texts[index] for index in order] == texts
+        if is_doubtful and self.shuffle_format != SHUFFLE_FORMAT:
+            question = f"releases differ in how they shuffled this summary. {OLD_SHUFFLE_ADVICE}"
+            raise QuestionError(f"{row.where}: {question}", [IDS_WERE_MARKED])
+        return order
 
     def _shuffle_of(self, row: Record) -> Shuffle:
         if row.value("shuffle") is False or row.text("shuffle").casefold() in ("none", "no", "false"):
