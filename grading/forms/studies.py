@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from grading.design import creation, rules, studies
 from grading.design.study_file import StudyFile
-from grading.forms.uploads import on_disk, read_study_file
+from grading.forms.uploads import KeptFileField, on_disk, read_study_file
 from grading.models import Study, StudyState
 from ordering.corpus import InputError
 from ordering.forms.row_ids import RowsField
@@ -50,7 +50,7 @@ class SettingsForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
     def further_fields(self) -> list[forms.BoundField]:
         return [field for field in self.visible_fields() if field.name not in self.usual]
 
-    def has_further_errors(self) -> bool:
+    def shows_further_fields(self) -> bool:
         return any(field.errors for field in self.further_fields())
 
 
@@ -126,11 +126,11 @@ class NewStudyForm(DesignForm):
         required=False,
         help_text="How many to draw at random, spread over the sets. Empty for all. You can change it next.",
     )
-    file = forms.FileField(
+    file = KeptFileField(
         label="Or start from a study file",
         required=False,
         help_text="Its settings replace those on this page that you leave as they are.",
-        widget=forms.FileInput({"accept": ".toml,.txt"}),
+        accept=".toml,.txt",
     )
 
     def __init__(self, data: Mapping[str, Any] | None, files: Any = None, *, instance: Study) -> None:
@@ -138,6 +138,10 @@ class NewStudyForm(DesignForm):
         if studies.sets_of_texts(instance.collection) and not instance.collection.summaries.exists():
             for name in ONLY_FOR_ORDERINGS:
                 del self.fields[name]
+
+    def shows_further_fields(self) -> bool:
+        """A file that was kept must be in sight too."""
+        return super().shows_further_fields() or bool(self["file"].data)
 
     def clean_file(self) -> StudyFile | None:
         if not (upload := self.cleaned_data["file"]):

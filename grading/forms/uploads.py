@@ -1,11 +1,17 @@
 """Small files that a form reads at once."""
 
+import base64
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
+from django import forms
+from django.core.exceptions import SuspiciousFileOperation
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from grading.design import study_file
 from grading.design.study_file import StudyFile
@@ -14,6 +20,43 @@ from grading.forms.wording import WordingForm
 from ordering.corpus import InputError
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
+
+# It must fit, as text, in what Django accepts of a form's fields.
+MOST_KEPT_BYTES = 1_000_000
+
+
+class KeptFileInput(forms.FileInput):
+    """A browser forgets a chosen file when its form comes back, so the page carries it, in a ticked box."""
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        if upload := super().value_from_datadict(data, files, name):
+            return upload
+        content, _, file_name = data.get(f"{name}_kept", "").partition(" ")
+        try:
+            return SimpleUploadedFile(file_name, base64.b64decode(content)) if file_name else None
+        except (ValueError, SuspiciousFileOperation):
+            return None
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chooser = super().render(name, value, attrs, renderer)
+        if not value or not value.size:
+            return chooser
+        file_name = storable(value.name)
+        if value.size > MOST_KEPT_BYTES:
+            return format_html('{}<p class="notice warning">Choose {} again.</p>', chooser, file_name)
+        return format_html(
+            '{}<p><label><input type="checkbox" name="{}_kept" value="{} {}" checked> '
+            "Use <bdi>{}</bdi>, unless you choose another file</label></p>",
+            *(chooser, name, base64.b64encode(b"".join(value.chunks())).decode(), file_name, file_name),
+        )
+
+
+class KeptFileField(forms.FileField):
+    def __init__(self, *, accept: str, **options: Any) -> None:
+        super().__init__(widget=KeptFileInput({"accept": accept}), **options)
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return data
 
 
 @contextmanager

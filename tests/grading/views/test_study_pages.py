@@ -4,6 +4,7 @@ import re
 from unittest.mock import Mock
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
@@ -185,3 +186,20 @@ def test_a_study_of_systems_own_texts_does_not_ask_about_annotators(collection, 
 
     page = owner_client.get(reverse("participants", args=[Study.objects.get().id]))
     assert "The study takes at least 3 judges." in page.text
+
+
+def test_a_refused_new_study_keeps_its_file_and_what_was_typed(owner_client, collection):
+    make_study(collection, opened=False)
+    file = SimpleUploadedFile("my study.toml", '[wording]\nconsent = "Vous êtes libre."'.encode("utf-16"))
+    page = main_form(owner_client.get(reverse("new_study", args=[collection.id]))).send(
+        owner_client, name="Pilot", quota="7", file=file
+    )
+    assert "already has a study called Pilot" in page.text
+    page = main_form(page).send(owner_client, name="")
+    assert "Use <bdi>my study.toml</bdi>" in page.text
+
+    main_form(page).send(owner_client, name="With")
+    main_form(page).send(owner_client, name="Without", file_kept=[])
+
+    made = collection.studies.filter(quota=7).values_list("name", "wording")
+    assert dict(made) == {"With": {"consent": "Vous êtes libre."}, "Without": {}}
