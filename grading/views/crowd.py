@@ -18,16 +18,18 @@ from grading.views.sharing import share_command
 from grading.work import reservations
 from ordering.addresses import public_url
 from ordering.corpus import InputError
+from ordering.forms.stale import sole_editor
 from ordering.views.downloads import saved_as
 from ordering.views.paging import page_of
 
 
 def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_designed_study(request, study_id)
-    form = CrowdForm(request.POST or None, instance=get_study(request, study_id))
-    if form.is_valid() and form.store():
-        messages.success(request, "The crowd settings are saved.")
-        return redirect("crowd", study.id)
+    with sole_editor(request):
+        form = CrowdForm(request.POST or None, instance=get_study(request, study_id))
+        if form.is_valid() and form.store():
+            messages.success(request, "The crowd settings are saved.")
+            return redirect("crowd", study.id)
     context = {"study": study, "form": form, "workers": reservations.admitted(study).count()}
     if study.crowd_open:
         link = public_url(reverse("join", args=[study.crowd_token]), request)
@@ -44,10 +46,11 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def pay(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_designed_study(request, study_id)
-    form = PayForm(request.POST or None, instance=get_study(request, study_id))
-    if form.is_valid() and form.store():
-        messages.success(request, "The rate is saved.")
-        return redirect("pay", study.id)
+    with sole_editor(request):
+        form = PayForm(request.POST or None, instance=get_study(request, study_id))
+        if form.is_valid() and form.store():
+            messages.success(request, "The rate is saved.")
+            return redirect("pay", study.id)
     rows = [(row, status_of(row.participant), pay_of(study, row)) for row in amounts_of(study)]
     context = {
         "study": study,

@@ -22,6 +22,7 @@ from grading.models import Study, StudyState
 from grading.questions import Question
 from grading.questions.ready import READY_SETS
 from grading.views.access import get_designed_study
+from ordering.forms.stale import sole_editor
 
 NOT_ABOUT_ORDER = (
     " The first is no longer the usual one, so the instructions no longer speak of the order of sentences, "
@@ -31,32 +32,34 @@ NOT_ABOUT_ORDER = (
 
 def questions(request: HttpRequest, study_id: int) -> HttpResponse:
     """Every button but Save only changes the page, so there is always a way back."""
-    study = get_designed_study(request, study_id)
     if request.method != "POST":
-        return _page(request, study)
-    guard, formset = QuestionsGuard(request.POST, study.questions), QuestionsFormSet(request.POST)
-    action = request.POST.get("action", "save")
-    if not (guard.is_valid() and formset.is_valid()):
-        return _page(request, study, guard=guard, formset=formset, is_unsaved=True)
-    asked = questions_in(formset)
-    if action in READY_SETS:
-        asked = list(READY_SETS[action].questions)
-    elif action != "save":
-        asked = rearranged(asked, action, study.judging)
-    elif saved := attempt(guard, lambda: rules.save(study, _changes(study, asked))):
-        has_changed_subject = judges_order(study) and not judges_order(saved)
-        messages.success(request, "The questions are saved." + NOT_ABOUT_ORDER * has_changed_subject)
-        return redirect("study_questions", study.id)
+        return _page(request, get_designed_study(request, study_id))
+    with sole_editor(request):
+        study = get_designed_study(request, study_id)
+        guard, formset = QuestionsGuard(request.POST, study.questions), QuestionsFormSet(request.POST)
+        action = request.POST.get("action", "save")
+        if not (guard.is_valid() and formset.is_valid()):
+            return _page(request, study, guard=guard, formset=formset, is_unsaved=True)
+        asked = questions_in(formset)
+        if action in READY_SETS:
+            asked = list(READY_SETS[action].questions)
+        elif action != "save":
+            asked = rearranged(asked, action, study.judging)
+        elif saved := attempt(guard, lambda: rules.save(study, _changes(study, asked))):
+            has_changed_subject = judges_order(study) and not judges_order(saved)
+            messages.success(request, "The questions are saved." + NOT_ABOUT_ORDER * has_changed_subject)
+            return redirect("study_questions", study.id)
     return _page(request, study, guard=guard, formset=showing(asked), is_unsaved=True)
 
 
 @require_POST
 def questionnaire(request: HttpRequest, study_id: int) -> HttpResponse:
-    study = get_designed_study(request, study_id)
-    form = QuestionnaireForm(request.POST, study.questionnaire)
-    if form.is_valid() and attempt(form, lambda: rules.save(study, form.cleaned_data)):
-        messages.success(request, "The questionnaire is saved.")
-        return redirect("study_questions", study.id)
+    with sole_editor(request):
+        study = get_designed_study(request, study_id)
+        form = QuestionnaireForm(request.POST, study.questionnaire)
+        if form.is_valid() and attempt(form, lambda: rules.save(study, form.cleaned_data)):
+            messages.success(request, "The questionnaire is saved.")
+            return redirect("study_questions", study.id)
     return _page(request, study, questionnaire=form)
 
 

@@ -17,7 +17,7 @@ from grading.people.removal import delete_study
 from grading.views.access import get_designed_study, get_study
 from ordering.corpus import InputError
 from ordering.forms.row_ids import is_row_id
-from ordering.forms.stale import Guard
+from ordering.forms.stale import Guard, sole_editor
 from ordering.models import Ordering
 from ordering.store.sets import out_of_date
 from ordering.views.access import get_collection
@@ -40,16 +40,19 @@ def study_list(request: HttpRequest, collection_id: int) -> HttpResponse:
 def new_study(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_collection(request, collection_id)
     form = NewStudyForm(request.POST or None, request.FILES or None, instance=Study(collection=collection))
-    if form.is_valid() and (study := form.store()):
-        return redirect("study", study.id)
+    with sole_editor(request):
+        if form.is_valid() and (study := form.store()):
+            return redirect("study", study.id)
     context = {"collection": collection, "form": form, "summaries": len(studies.choices_of(collection))}
     return render(request, "studies/new.html", context)
 
 
 def design(request: HttpRequest, study_id: int) -> HttpResponse:
-    study = get_designed_study(request, study_id)
-    form = DesignForm(request.POST or None, instance=get_study(request, study_id))
-    if form.is_valid() and (saved := form.store()):
+    with sole_editor(request):
+        study = get_designed_study(request, study_id)
+        form = DesignForm(request.POST or None, instance=get_study(request, study_id))
+        saved = form.store() if form.is_valid() else None
+    if saved:
         is_refitted = saved.questions != study.questions and saved.asked != list(
             saved.judging.usual_questions
         )
@@ -76,21 +79,23 @@ def download(request: HttpRequest, study_id: int) -> HttpResponse:
 
 
 def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
-    study = get_designed_study(request, study_id)
-    available = study.collection.summaries
-    # A set that was chosen for its texts stays listed when it gains a summary.
-    sets = studies.sets_of_texts(study.collection) | study.collection.sets.filter(id__in=study.sets.all())
-    chosen = [sorted(rows.values_list("id", flat=True)) for rows in (study.summaries, study.sets)]
-    guard = Guard(request.POST or None, {"The choice of summaries": repr(chosen)})
+    with sole_editor(request):
+        study = get_designed_study(request, study_id)
+        available = study.collection.summaries
+        # A set that was chosen for its texts stays listed when it gains a summary.
+        sets = studies.sets_of_texts(study.collection) | study.collection.sets.filter(id__in=study.sets.all())
+        chosen = [sorted(rows.values_list("id", flat=True)) for rows in (study.summaries, study.sets)]
+        guard = Guard(request.POST or None, {"The choice of summaries": repr(chosen)})
+        if request.method == "POST":
+            if "add_all" in request.POST:
+                studies.add_summaries(study)
+            elif study.state == StudyState.DRAFT and guard.errors:
+                messages.error(request, CHOICE_CHANGED)
+                return redirect(request.get_full_path())
+            else:
+                _choose(request, study, study.summaries, available, "summary", "shown")
+                _choose(request, study, study.sets, sets, "set", "shown_set")
     if request.method == "POST":
-        if "add_all" in request.POST:
-            studies.add_summaries(study)
-        elif study.state == StudyState.DRAFT and guard.errors:
-            messages.error(request, CHOICE_CHANGED)
-            return redirect(request.get_full_path())
-        else:
-            _choose(request, study, study.summaries, available, "summary", "shown")
-            _choose(request, study, study.sets, sets, "set", "shown_set")
         messages.success(request, "The choice of summaries is saved.")
         return _update_work(request, study, request.get_full_path())
     summary_rows = available.annotate(chosen=Exists(study.summaries.filter(id=OuterRef("id"))))

@@ -1,18 +1,45 @@
 """A form that was opened before someone else's change never undoes that change unseen."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from django import forms
-from django.http import QueryDict
+from django.db import connection, transaction
+from django.http import HttpRequest, QueryDict
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from ordering.output.phrases import listed
+from ordering.store.locking import execute
 
 SEEN = "seen"
+# Any number that nothing else in the database locks.
+EDITORS_LOCK = 0x5E71A7
+
+_is_sole_editor = ContextVar("is_sole_editor", default=False)
+
+
+@contextmanager
+def sole_editor(request: HttpRequest | None = None) -> Iterator[None]:
+    """Let no other form be saved during this block, which must read the stored values, check and save.
+
+    It is one transaction, so slow work belongs after it. A request that sends no form waits for nobody.
+    """
+    if request and request.method != "POST":
+        yield
+        return
+    with transaction.atomic():
+        if connection.vendor == "postgresql":  # SQLite's transactions begin by taking its one write lock.
+            execute(f"SELECT pg_advisory_xact_lock({EDITORS_LOCK})")
+        token = _is_sole_editor.set(True)
+        try:
+            yield
+        finally:
+            _is_sole_editor.reset(token)
 
 
 class EditForm(forms.BaseForm):
@@ -34,6 +61,7 @@ class EditForm(forms.BaseForm):
 
     def full_clean(self) -> None:
         seen = dict(parse_qsl(self.data.get(self.add_prefix(SEEN), "")))
+        assert not seen or _is_sole_editor.get(), "Read, check and save within sole_editor()."
         stored = self._stored_values() if seen else {}
         newer = {name: value for name, value in stored.items() if seen.get(name) not in (None, _hash(value))}
         sent = {name: _hash(self[name].data) for name in newer if name in self.fields}

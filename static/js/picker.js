@@ -3,6 +3,7 @@
 const list = document.querySelector(".picked");
 const writeButton = document.querySelector("[data-write]");
 const field = (item, name) => item.querySelector(`[name=${name}]`);
+const seen = list.closest("form").elements.seen;
 
 const actions = {
   // The neighbour moves, so that the pressed button keeps the focus.
@@ -31,9 +32,10 @@ function refresh() {
 }
 
 // The page's entry in the history holds the list, so Back gives it again after any error in saving.
+// It also holds what was stored when the list was made, so that the server notices any change since.
 function remember() {
   const picked = [...list.children].map((item) => [field(item, "text").value, field(item, "document").value]);
-  history.replaceState({ picked }, "");
+  history.replaceState({ picked, seen: seen.value }, "");
 }
 
 function choice(text, documentKey) {
@@ -75,6 +77,7 @@ writeButton.addEventListener("click", () => {
 });
 list.closest("form").addEventListener("submit", remember);
 if (history.state?.picked) {
+  seen.value = history.state.seen;
   list.replaceChildren();
   for (const [text, documentKey] of history.state.picked) add(text, documentKey);
 }

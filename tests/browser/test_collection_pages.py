@@ -57,3 +57,18 @@ def test_picking_moving_and_writing_sentences(page, collection):
     expect(page.get_by_text("Saved summary picked.")).to_be_visible()
     sentences = [(each["text"], each["document"]) for each in Summary.objects.get(key="picked").sentences]
     assert sentences == [("It rose.", "day1"), ("It fell.", "day2"), ("All is well.", None)]
+
+
+def test_back_and_reload_does_not_overwrite_a_colleagues_sentences(page, collection):
+    summary = make_summary(collection, texts=["It rose.", "It fell."])
+    page.goto(reverse("summary_edit", args=[summary.id]))
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved summary A.")).to_be_visible()
+    Summary.objects.update(sentences=[{"text": "A colleague wrote this.", "document": None}])
+
+    page.go_back()
+    page.reload()
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.get_by_text("Nothing was saved")).to_be_visible()
+    assert Summary.objects.get().texts == ["A colleague wrote this."]

@@ -4,6 +4,7 @@ from typing import Any
 from ordering.corpus import InputError
 from ordering.formats.inputs.files import File
 from ordering.forms.editing import ChangeForm, DocumentForm, SetForm, SystemForm
+from ordering.forms.stale import sole_editor
 from ordering.management.base import DatabaseCommand
 from ordering.management.lookup import find_collection, find_named, find_set
 from ordering.store.sets import remove_document
@@ -32,6 +33,7 @@ class Command(DatabaseCommand):
         document.add_argument("--time", metavar="HH:MM")
         document.add_argument("--remove", action="store_true", default=None)
 
+    @sole_editor()
     def handle(self, **options: Any) -> None:
         noun = "system" if options["set"] is None else "set" if options["document"] is None else "document"
         given = {name for name in set().union(*OPTIONS_OF.values()) if options[name] is not None}
