@@ -44,10 +44,11 @@ class Tracing:
 
 
 def trace(summary: Summary) -> Tracing:
-    """Remembered, since it reads the whole set. A document's text never changes, but its date may."""
-    collection = summary.document_set.collection
-    documents = summary.document_set.documents.order_by("id").values_list("id", "date", "time", "offset")
-    basis = (collection.created, collection.language, summary.to_corpus(), *documents)
+    """Trace a summary's sentences. That reads the whole set, so it is remembered until the set changes."""
+    document_set = summary.document_set
+    collection = document_set.collection
+    documents = document_set.documents.order_by("id").values_list("id", "date", "time", "offset")
+    basis = (collection.created, collection.language, summary.to_corpus(), document_set.revision, *documents)
     return _remembered(summary, hash(basis))
 
 

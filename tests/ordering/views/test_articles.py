@@ -76,3 +76,6 @@ def test_the_summary_page_reads_the_set_again_only_when_it_has_changed(owner_cli
     assert "Monday [11 March 2024]" in owner_client.get(address).text
     summary.document_set.documents.create(key="c", text="The river burst its banks at Eastmere again.")
     assert "at Eastmere again" in owner_client.get(address).text
+    edit = reverse("document_edit", args=[summary.document_set.documents.get(key="c").id])
+    owner_client.post(edit, {"text": "The river burst its banks at Eastmere twice."})
+    assert "at Eastmere twice" in owner_client.get(address).text
