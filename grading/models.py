@@ -255,10 +255,29 @@ class Block(models.Model):
     places_left = models.PositiveIntegerField()
     # The length of its shortest text, by which a rushed answer is known.
     words = models.PositiveIntegerField(default=0)
+    # Whether its set had documents when the study first took it in.
+    has_sources = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
             models.Index(fields=["study", "kind", "rank"], condition=Q(places_left__gt=0), name="free_blocks")
+        ]
+
+
+class SourceCopy(models.Model):
+    """A document as a study's participants read it, whatever has become of it in the collection since."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="sources", db_index=False)
+    document_set = models.ForeignKey(DocumentSet, models.RESTRICT, related_name="+")
+    # Its place in the list that participants see.
+    number = models.PositiveIntegerField()
+    title = models.TextField(blank=True)
+    date = models.DateField(null=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "document_set", "number"], name="one_source_per_place")
         ]
 
 

@@ -6,6 +6,7 @@ from django.db.models import Max
 
 from grading.design.items import PlannedItem, identity, word_count
 from grading.design.plans import Plan, Planner, Subject
+from grading.design.source_copies import fix_sources
 from grading.kinds import ORDER
 from grading.models import Assignment, Block, Credit, Item, Study
 from ordering.jobs.batches import short_write
@@ -49,7 +50,7 @@ def left_out(study: Study) -> int:
 
 
 class _Batch:
-    """The rows that some plans lack, gathered so that they are written in three statements."""
+    """The rows that some plans lack, gathered so that they are written in a few statements."""
 
     def __init__(self, study: Study, plans: list[Plan]) -> None:
         self.study, self.plans = study, {plan.subject: plan for plan in plans}
@@ -61,8 +62,8 @@ class _Batch:
 
         # Locked, so that nobody takes a block between our seeing it untouched and our adding to it.
         in_sets = study.blocks.filter(document_set__in={plan.subject.set_id for plan in plans})
-        locked = in_sets.select_for_update(no_key=True).order_by("id")
-        blocks = [block for block in locked if Subject.of(block) in self.plans]
+        self.earlier_blocks = list(in_sets.select_for_update(no_key=True).order_by("id"))
+        blocks = [block for block in self.earlier_blocks if Subject.of(block) in self.plans]
         self.latest_blocks = {(Subject.of(block), block.kind): block for block in blocks}
         self.ranks = {Subject.of(block): block.rank for block in blocks}
         self.begun = set(Assignment.objects.filter(block__in=blocks).values_list("block", flat=True))
@@ -83,6 +84,7 @@ class _Batch:
                 whole = PlannedItem(plan.as_read, list(range(len(plan.stored))))
                 self._add_item(self._add_block(plan, ORDER, [whole]), whole)
             self._add_judging(plan)
+        fix_sources(self.study, self.earlier_blocks, self.new_blocks)
         Block.objects.bulk_create(self.new_blocks)
         Item.objects.bulk_create(self.new_items)
         Credit.objects.bulk_create(self.new_credits)

@@ -150,9 +150,13 @@ def settings_of(study: Study) -> dict[str, Any]:
 
 
 def dump(study: Study, settings: dict[str, Any] | None = None) -> str:
-    """The study as it is, or with the settings of an earlier edition."""
+    """Write the study as it is, or with the settings of one edition.
+
+    An edition is a record, so it lists its summaries even while they are all that the collection has.
+    """
+    is_listed = bool(settings) or studies.chosen_for(study) != studies.choices_of(study.collection)
     settings = {"systems": []} | (settings or settings_of(study))
-    if studies.chosen_for(study) != studies.choices_of(study.collection):
+    if is_listed:
         settings["summaries"] = sorted(names_of(study.summaries.all(), study.sets.all()).values())
     ordered = {name: settings[name] for name in StudyFile.model_fields if name in settings}
     return tomli_w.dumps(ordered, multiline_strings=True)

@@ -1,9 +1,11 @@
 """The participants' pages as a researcher tries them: real texts, and nothing stored."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -13,9 +15,10 @@ from grading.kinds import KINDS, ORDER, REPAIR
 from grading.kinds.base import Sitting, Text
 from grading.models import Participant, Study, Task
 from grading.views.access import get_designed_study
-from grading.views.work import source_text
 from grading.work import protocol, sources
+from grading.work.prepared import as_rows
 from grading.work.screens import question_keys
+from ordering.models import EARLIEST_FIRST, Document
 
 
 def preview_order(request: HttpRequest, study_id: int) -> HttpResponse:
@@ -41,7 +44,18 @@ def preview_grade(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def preview_source(request: HttpRequest, study_id: int, set_id: int, number: int) -> JsonResponse:
     study = get_designed_study(request, study_id)
-    return source_text(get_object_or_404(study.collection.sets, id=set_id).id, number)
+    texts = _sources(study, get_object_or_404(study.collection.sets, id=set_id).id).values("text")
+    if number >= texts.count():
+        raise Http404
+    return JsonResponse(texts[number])
+
+
+def _sources(study: Study, set_id: int) -> QuerySet[Any]:
+    """Give the study's copies of a set's documents or, until it shows that set, the documents themselves."""
+    kinds = study.blocks.filter(document_set=set_id).values_list("kind", flat=True)
+    if any(map(study.shows_sources, kinds)):
+        return study.sources.filter(document_set=set_id).order_by("number")
+    return Document.objects.filter(document_set=set_id).order_by(*EARLIEST_FIRST)
 
 
 def _plans(study: Study) -> Iterator[Plan]:
@@ -61,7 +75,7 @@ def _page(request: HttpRequest, visitor: Participant, plan: Plan, items: list[Pl
     if kind != ORDER and study.has_repairs:
         screens += KINDS[REPAIR].screens(sitting)
     set_id = plan.subject.set_id
-    articles = sources.articles_of(set_id) if study.shows_sources(kind) else []
+    articles = list(as_rows(_sources(study, set_id), sources.Article)) if study.shows_sources(kind) else []
     listed = sources.sources_json(articles, reverse("preview_source", args=[study.id, set_id, 0]))
     tasks = [protocol.task_json(study, Task.showing(screen), texts, listed) for screen in screens]
     page = {

@@ -22,7 +22,6 @@ from grading.people.tokens import token_hash
 from grading.views.links import admit, find_participant, notice, presented_hash, refuses_once_deleted
 from grading.work import answers, consent, protocol, sources
 from ordering.corpus import InputError
-from ordering.models import Document
 
 ACTIONS = {
     "next": "next_work",
@@ -166,14 +165,8 @@ def source(request: HttpRequest, key: str, task_key: str, number: int) -> JsonRe
     task = get_object_or_404(Task, key=task_key, assignment__participant=participant)
     if not participant.study.shows_sources(task.kind):
         raise Http404
-    return source_text(sources.set_shown_by(task), number)
-
-
-def source_text(set_id: int, number: int) -> JsonResponse:
-    articles = sources.articles_of(set_id)
-    if number >= len(articles):
-        raise Http404
-    return JsonResponse({"text": get_object_or_404(Document, id=articles[number].id).text})
+    copies = participant.study.sources.filter(document_set=sources.set_shown_by(task))
+    return JsonResponse({"text": get_object_or_404(copies, number=number).text})
 
 
 def _read(request: HttpRequest, shape: type[Body]) -> Body:

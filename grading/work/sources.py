@@ -7,22 +7,19 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from grading.kinds.base import Json
-from grading.models import Item, Participant, Task
+from grading.models import Item, Participant, SourceCopy, Task
 from grading.work.prepared import as_rows, prepared
-from ordering.models import EARLIEST_FIRST, Document
 
 
 class Article(NamedTuple):
-    id: int
     title: str
     date: dt.date | None
 
 
 @prepared
-def articles_of(set_id: int) -> QuerySet[Document, Article]:
-    # Its set is in a study, so none of them is hidden, and the query is spared that join.
-    documents = Document.including_hidden.filter(document_set=set_id).order_by(*EARLIEST_FIRST)
-    return as_rows(documents, Article)
+def articles_of(study_id: int, set_id: int) -> QuerySet[SourceCopy, Article]:
+    copies = SourceCopy.objects.filter(study=study_id, document_set=set_id).order_by("number")
+    return as_rows(copies, Article)
 
 
 def sources_json(articles: list[Article], first_url: str) -> list[Json]:
@@ -45,10 +42,10 @@ def sources_of_tasks(
     """By task key, for the tasks of a block of this kind and set."""
     if not participant.study.shows_sources(kind):
         return {}
-    articles = articles_of(set_id)
+    articles = articles_of(participant.study_id, set_id)
     return {
         task.key: sources_json(
-            articles_of(set_shown_by(task)) if task.repeat else articles,
+            articles_of(participant.study_id, set_shown_by(task)) if task.repeat else articles,
             reverse("source", args=[participant.key, task.key, 0]),
         )
         for task in tasks

@@ -52,11 +52,9 @@ class Roster:
         self.summary_places: dict[tuple[int, str], int] = {}
         self.summary_rows: dict[int, Summary] = {}
         self.repeated_texts: dict[int | None, list[str]] = {}
-        self.sets_with_sources = set(
-            Document.objects.filter(document_set__collection=study.collection_id)
-            .values_list("document_set", flat=True)
-            .distinct()
-        )
+        documents = Document.objects.filter(document_set__collection=study.collection_id)
+        with_sources = documents if study.imported else study.blocks.filter(has_sources=True)
+        self.sets_with_sources = set(with_sources.values_list("document_set", flat=True).distinct())
         self._add_summaries(study)
         self._add_orderings(study)
         self.items: list[Item] = []
