@@ -7,9 +7,9 @@ from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from grading.models import Answer, Block, Credit, Item, Participant, Study
+from grading.models import Answer, Block, Credit, Item, Participant, Study, StudyState
 from ordering import signals
-from ordering.models import Collection, DocumentSet, Ordering, System
+from ordering.models import Collection, DocumentSet, Job, Ordering, Score, System
 from ordering.naming import TextName
 
 LATELY = dt.timedelta(minutes=1)
@@ -35,6 +35,28 @@ def is_a_human_control(references: QuerySet[Ordering], **_: Any) -> bool:
     controls = Item.objects.filter(human_control=True, block__summary__in=references.values("summary"))
     shown = controls.values_list("block__summary", "order")
     return any((summary, str(order)) in orders for summary, order in shown)
+
+
+@receiver(signals.looking_for_findings)
+def studies_reporting_on(
+    sender: Job, references: QuerySet[Ordering], scores: QuerySet[Score], **_: Any
+) -> list[str]:
+    from grading.report.load.scores import scores_of  # Only now, because it would lengthen every start.
+
+    return [
+        study.name
+        for study in _begun(sender.collection).exclude(state=StudyState.PAUSED).order_by("id")
+        if references.filter(summary__studies=study).exists() or (scores & scores_of(study)).exists()
+    ]
+
+
+@receiver(signals.looking_for_begun)
+def has_a_study_begun(sender: Collection, **_: Any) -> bool:
+    return _begun(sender).exists()
+
+
+def _begun(collection: Collection) -> QuerySet[Study]:
+    return collection.studies.filter(imported=False).exclude(state=StudyState.DRAFT)
 
 
 @receiver(signals.looking_for_chosen)

@@ -73,6 +73,18 @@ class DocumentSet:
     summaries: tuple[Summary, ...] = ()
     title: str = ""
 
+    def without_absent_sources(self) -> "DocumentSet":
+        """Give the set as a file can hold it: if it has documents, its sentences cite no others."""
+        known = {document.id for document in self.documents}
+
+        def citing_known(summary: Summary) -> Summary:
+            sentences = (
+                each if each.document in known else Sentence(each.text) for each in summary.sentences
+            )
+            return replace(summary, sentences=tuple(sentences))
+
+        return replace(self, summaries=tuple(map(citing_known, self.summaries))) if known else self
+
 
 @dataclass(frozen=True, slots=True)
 class Ordering:

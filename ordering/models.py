@@ -113,6 +113,22 @@ class Imported(models.Model):
         abstract = True
 
 
+class Holding(Imported):
+    """Records that an import's files also had a row that was there already, or had a set's title.
+
+    What an import holds stays when another is undone. A title that was typed is held by no import, for good.
+    """
+
+    TITLE = "title"
+
+    # The name of the row's model, or `TITLE` for the title of the set with that id.
+    kind = models.CharField(max_length=20)
+    row_id = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "row_id"], name="holders")]
+
+
 class DocumentSet(Imported):
     """All that a collection has under one key. Systems' texts, scores or grades may come before documents."""
 

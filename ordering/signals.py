@@ -8,6 +8,11 @@ counting_contents = Signal()
 about_to_delete = Signal()
 # A receiver returns whether it shows people a copy of one of these `references`.
 looking_for_copies = Signal()
+# Sent by an import's job. A receiver returns the names of the studies that were run here, are not paused, and
+# whose reports use one of these `references` or `scores`.
+looking_for_findings = Signal()
+# Sent by a collection. A receiver returns whether a study that is run here has left its draft.
+looking_for_begun = Signal()
 # Sent by a model: System or DocumentSet. A receiver returns a condition for the rows that studies which are
 # run here have chosen. A study of imported answers has shown nobody anything, and only names its texts.
 looking_for_chosen = Signal()

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from ordering import corpus
+from ordering import corpus, signals
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import YEARS, Moment
 from ordering.formats.documents.building import make_document, make_summary
@@ -30,6 +30,9 @@ class CollectionForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
         if self.instance.systems.exclude(method="").exists():
             self.fields["language"].disabled = True
             self.fields["language"].help_text = "This is fixed, because methods have been run in it."
+        elif any(has_begun for _, has_begun in signals.looking_for_begun.send(self.instance)):
+            self.fields["language"].disabled = True
+            self.fields["language"].help_text = "This is fixed, because a study has been opened in it."
 
 
 class ChangeForm(EditForm, forms.Form):

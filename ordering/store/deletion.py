@@ -12,6 +12,7 @@ from ordering import signals
 from ordering.jobs import queue
 from ordering.jobs.batches import ROWS_PER_WRITE, Guard, short_write
 from ordering.models import UNFINISHED, Collection, DocumentSet, Ordering, Summary, System
+from ordering.naming import TextName, same_texts
 
 Row = TypeVar("Row", bound=Model)
 
@@ -62,6 +63,15 @@ def is_studied(rows: QuerySet[Any]) -> bool:
     """Whether a study points at one of these rows, or at one that would go with them."""
     below = (_pointing_at(link, rows) for link in _links_to(rows.model) if _is_ours(link))
     return in_studies(rows).exists() or any(map(is_studied, below))
+
+
+def has_imported_answers(summary: Summary) -> bool:
+    """Tell whether an imported study's answers are about one of the orderings of this summary."""
+    in_its_set = Ordering.objects.filter(summary__document_set=summary.document_set_id, system__isnull=False)
+    known = map(TextName._make, in_its_set.values_list("summary__document_set", "summary__key", "system"))
+    replies: list[Any] = signals.looking_for_graded.send(summary.document_set.collection)
+    found = same_texts((name for _, names in replies for name in names), known)
+    return any(name.summary_key == summary.key for name in found.values())
 
 
 def _links_to(model: type[Model]) -> list[Any]:

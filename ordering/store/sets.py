@@ -7,6 +7,7 @@ from ordering import corpus
 from ordering.corpus import InputError
 from ordering.formats.inputs import limits
 from ordering.models import Document, DocumentSet, Ordering, Summary
+from ordering.store.holdings import keep_title
 
 DOCUMENT_FIELDS = ("title", "date", "time", "offset", "text")
 
@@ -25,6 +26,8 @@ def rename_set(document_set: DocumentSet, key: str, title: str) -> None:
     if sets.filter(key=key).exclude(id=document_set.id).exists():
         raise InputError(f"The collection already has a set called {key}.")
     sets.filter(id=document_set.id).update(key=key, title=title, first_key=document_set.lasting_key)
+    if title and title != document_set.title:
+        keep_title(document_set)
 
 
 def document_row(document_set: DocumentSet, document: corpus.Document) -> Document:
@@ -62,7 +65,7 @@ def remove_document(document: Document) -> None:
 
 
 def forget_absent_sources(document_set: DocumentSet) -> None:
-    """A sentence stays when its source goes. Were it still cited, the set's download could not be read."""
+    """Keep each sentence whose source is not in the set, as one that cites nothing."""
     known = {None, *document_set.documents.values_list("key", flat=True)}
     for summary in document_set.summaries.all():
         if absent := [each for each in summary.sentences if each.get("document") not in known]:

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from ordering import signals
 from ordering.corpus import InputError
+from ordering.forms.stale import Guard, sole_editor
 from ordering.models import DocumentSet, Summary
 from ordering.output.phrases import counted
 from ordering.store import deletion
@@ -67,10 +68,13 @@ def undo_import(request: HttpRequest, job_id: int) -> HttpResponse:
     job = get_import(request, job_id)
     if not undoing.undoable(job.collection).filter(id=job.id).exists():
         return redirect("activity", job.collection_id)
-    if request.method == "POST":
-        with suppress(InputError):  # The page says why.
-            return redirect("job", undoing.start_undo(job).id)
-    context = {"job": job, "why_kept": undoing.why_kept(job), "losses": _losses(undoing.later_losses(job))}
+    with sole_editor(request):
+        losses = undoing.later_losses(job)
+        guard = Guard(request.POST or None, {"Later work": repr(losses)})
+        if request.method == "POST" and not guard.errors:
+            with suppress(InputError):  # The page says why.
+                return redirect("job", undoing.start_undo(job, losses).id)
+    context = {"job": job, "why_kept": undoing.why_kept(job), "losses": _losses(losses), "guard": guard}
     return render(request, "imports/undo.html", {"collection": job.collection, **context})
 
 
@@ -87,6 +91,7 @@ def _delete_unless_studied(
     is_set = row is document_set
     what = f"{'set' if is_set else 'summary'} {row.key}"
     is_studied = deletion.is_studied(type(row).objects.filter(id=row.id))
+    is_studied = is_studied or (isinstance(row, Summary) and deletion.has_imported_answers(row))
     back = reverse("set", args=[document_set.id])
     if request.method == "POST" and not is_studied:
         row.delete()

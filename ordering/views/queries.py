@@ -156,4 +156,5 @@ def all_sets(collection: Collection) -> Iterator[corpus.DocumentSet]:
     ids = list(collection.sets.filter(documents | summaries).order_by("id").values_list("id", flat=True))
     for batch in in_batches(ids, SETS_PER_READ):
         rows = DocumentSet.objects.filter(id__in=batch).order_by("id")
-        yield from (row.to_corpus() for row in rows.prefetch_related("documents", "summaries"))
+        for row in rows.prefetch_related("documents", "summaries"):
+            yield row.to_corpus().without_absent_sources()

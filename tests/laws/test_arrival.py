@@ -6,11 +6,19 @@ import random
 import pytest
 from django.urls import reverse
 
-from ordering.models import Collection
+from ordering.models import Collection, Ordering
 from tests.grading.work.acting import exported
 from tests.laws.generated import NUMBERS, World, numbers_in
 
 SENTENCES = ["The river rose.", "People left.", "The water fell."]
+ORDERING_FACTS = (
+    "summary__document_set__key",
+    "summary__key",
+    "source",
+    "system__name",
+    "annotator",
+    "order",
+)
 
 
 def imports_of(desk, world):
@@ -50,12 +58,14 @@ def collection_after(desk, imports, names):
 
 def state_of(desk, client, collection):
     download = b"".join(client.get(reverse("download", args=[collection.id])).streaming_content)
+    orderings = Ordering.objects.filter(summary__in=collection.summaries)
     state = {
         "download": sorted(download.splitlines()),
         "sets": sorted(collection.sets.values_list("key", "title")),
         "systems": {
             each.name: (each.texts.count(), each.scores.count()) for each in collection.systems.all()
         },
+        "orderings": sorted(map(repr, orderings.values_list(*ORDERING_FACTS))),
     }
     for study in collection.studies.all():
         state["texts"] = [row | {"item": None} for row in exported(study, "items")]
@@ -90,6 +100,53 @@ def test_undoing_one_gives_what_the_others_give(desk, owner_client, undone, come
     desk.run("undo", collection.id, (jobs.first() if comes_first else jobs.last()).id)
     alone = collection_after(desk, imports, others)
     assert state_of(desk, owner_client, collection) == state_of(desk, owner_client, alone)
+
+
+def overlapping_imports(desk, seed):
+    """Gives imports that each hold a random part of one collection, so that most repeat some of another."""
+    chance, world = random.Random(seed), World.drawn(seed)
+    sentences = [{"text": text, "document": "a"} for text in SENTENCES]
+
+    def some(rows):
+        return chance.sample(list(rows), len(rows) * 2 // 3)
+
+    def part_of_set(key):
+        parts = {
+            "title": "A flood",
+            "documents": [{"id": "a", "text": " ".join(SENTENCES)}],
+            "summaries": [{"id": chance.choice("AB"), "reference": True, "sentences": sentences}],
+        }
+        return {"id": key, **{name: parts[name] for name in some(parts)}}
+
+    def orders():
+        return desk.lines([{"set": key, "order": [2, 0, 1], "shuffle": "none"} for key in some("xyz")])
+
+    ordered = [{"id": key, "summaries": [{"id": "A", "sentences": SENTENCES}]} for key in "xyz"]
+    imports = {"ordered": ["sets", desk.lines(ordered)]}
+    for turn in range(2):
+        imports |= {
+            f"sets{turn}": ["sets", desk.lines([part_of_set(key) for key in some(world.sets)])],
+            f"texts{turn}": ["texts", desk.lines(some(world.texts()))],
+            f"scores{turn}": ["scores", desk.lines(some(world.scores()))],
+            f"orderings{turn}": ["orderings", orders(), "--name=mine"],
+            f"references{turn}": ["references", orders(), "--name=ann"],
+        }
+    return imports | {"again": imports["sets0"]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_undoing_imports_that_overlap_gives_what_the_others_give(desk, owner_client, seed):
+    imports, chance = overlapping_imports(desk, seed), random.Random(seed)
+    first, *others = imports
+    chance.shuffle(others)
+    collection = collection_after(desk, imports, [first, *others])
+    jobs = dict(zip([first, *others], collection.jobs.order_by("id"), strict=True))
+    for turn, undone in enumerate(chance.sample(others, len(others))):
+        desk.run("undo", collection.id, jobs[undone].id)
+        others.remove(undone)
+        if turn % 2 == seed % 2 or not others:
+            alone = collection_after(desk, imports, [first, *others])
+            assert state_of(desk, owner_client, collection) == state_of(desk, owner_client, alone), undone
 
 
 @pytest.mark.parametrize("seed", [2, 6, 7])

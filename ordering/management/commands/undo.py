@@ -31,10 +31,9 @@ class Command(DatabaseCommand):
         if not (chosen := next((job for job in imports if number in ("last", str(job.id))), None)):
             known = listed([str(job.id) for job in imports])
             raise InputError(f"{collection.name} has no import {number} to undo. It has {known}.")
-        losses = [counted(count, noun) for noun, count in undoing.later_losses(chosen).items() if count]
+        losses = undoing.later_losses(chosen)
         if losses and not options["with_later_work"] and not undoing.why_kept(chosen):
-            raise InputError(
-                f"Later work would go with it: {listed(losses)}. To go on, add --with-later-work."
-            )
-        see_through(undoing.start_undo(chosen))
+            amounts = listed([counted(count, noun) for noun, count in losses.items()])
+            raise InputError(f"Later work would go with it: {amounts}. To go on, add --with-later-work.")
+        see_through(undoing.start_undo(chosen, losses))
         self.stdout.write(f"Undone: {chosen.title}.")

@@ -61,11 +61,12 @@ class OrderingImporter(Importer):
         stored = self._stored_orders(summaries, {given.system for given in batch})
         for given, summary in zip(batch, summaries, strict=True):
             row = self._row(path, given, summary)
-            if (summary.id, given.system) not in stored:
+            if not (known := stored.get((summary.id, given.system))):
                 self.makers.add(given.system)
                 self.counts["new" if row.order else "failed" if given.failure else "null"] += 1
                 yield row
-            elif stored[summary.id, given.system] == row.order:
+            elif known.order == row.order:
+                self.writer.hold(Ordering, known.id)
                 self.counts["skipped"] += 1
             else:
                 raise InputError(
@@ -73,15 +74,15 @@ class OrderingImporter(Importer):
                     f"in set {given.set}. Orderings never change: undo the earlier import, or use a new name."
                 )
 
-    def _stored_orders(self, summaries: list[Summary], names: set[str]) -> dict[tuple[int, str], object]:
+    def _stored_orders(self, summaries: list[Summary], names: set[str]) -> dict[tuple[int, str], Ordering]:
         """With the hidden ones, which are this import's own, from its earlier files."""
         rows = Ordering.including_hidden.filter(summary__in=summaries)
         if self.are_references:
             rows, maker = rows.filter(source=Source.ANNOTATOR, import_job__isnull=False), "annotator"
         else:
             maker = "system__name"
-        found = rows.filter(**{f"{maker}__in": names}).values_list("summary", maker, "order")
-        return {(summary_id, name): order for summary_id, name, order in found}
+        found = rows.filter(**{f"{maker}__in": names}).only("summary", "order").annotate(maker=F(maker))
+        return {(row.summary_id, row.maker): row for row in found}
 
     def _row(self, path: Path, given: corpus.Ordering, summary: Summary) -> Ordering:
         order = None if given.order is None else list(given.order)

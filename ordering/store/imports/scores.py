@@ -89,6 +89,7 @@ class ScoreImporter(Importer):
                 f"{row.metric} was imported before without saying that {row.better} is better. "
                 "Undo that import first."
             )
+        self.writer.hold(Score, earlier.id)
         self.counts["new" if earlier is row else "skipped"] += 1
         if earlier is row:
             self.makers.add(row.metric)

@@ -17,7 +17,7 @@ from ordering.formats.documents.pasted import read_pasted
 from ordering.formats.inputs.problems import OnNote, OnProblem, ignore, stop
 from ordering.formats.tabular.mapping import Field, Roles
 from ordering.jobs.batches import in_batches
-from ordering.models import Collection, DocumentSet, Job, JobPart
+from ordering.models import Collection, Document, DocumentSet, Job, JobPart, Summary
 from ordering.output.phrases import counted, listed
 from ordering.store.imports import uploads
 from ordering.store.imports.writing import Writer, importing
@@ -121,9 +121,10 @@ def _arrival(given: corpus.DocumentSet, row: DocumentSet | None) -> Arrival:
         return Arrival(given, None, given.summaries, new_documents=given.documents)
     stored = row.to_corpus()
     new_documents = () if stored.documents else given.documents
-    if not (stored.documents and given.documents):  # A set's parts may come apart, in any order.
-        stored = replace(stored, documents=given.documents)
-    if difference := next(_differences(given, stored), None):
+    # A set's parts may come apart, in any order, so each side is compared as the whole that it would make.
+    as_given = replace(given, documents=given.documents or stored.documents).without_absent_sources()
+    as_stored = replace(stored, documents=stored.documents or given.documents).without_absent_sources()
+    if difference := next(_differences(as_given, as_stored), None):
         conflict = (
             f"The collection already has a set called {given.id} with other content: {difference}. "
             "Give it another id, or delete the one that is there."
@@ -151,20 +152,36 @@ def _differences(given: corpus.DocumentSet, stored: corpus.DocumentSet) -> Itera
 
 
 def _store(writer: Writer, arrivals: list[Arrival]) -> Counter[str]:
-    sets, documents, summaries = [], [], []
+    sets, titled, documents, summaries = [], [], [], []
     for arrival in arrivals:
         row = arrival.stored
         if row is None:
             row = DocumentSet(collection=writer.collection, key=arrival.given.id, title=arrival.given.title)
             sets.append(row)
+        else:
+            _hold_known(writer, arrival.given, row)
+        if arrival.given.title:
+            titled.append(row)
         documents += [document_row(row, document) for document in arrival.new_documents]
         summaries += [summary_row(row, summary) for summary in arrival.new_summaries]
     writer.create(sets)
+    for row in titled:
+        writer.hold_title(row)
     writer.create(documents)
     writer.create(summaries)
     writer.create(author_ordering(summary) for summary in summaries if summary.reference)
     skipped = sum(arrival.is_known for arrival in arrivals)
     return Counter(set=len(sets), document=len(documents), summary=len(summaries), skipped=skipped)
+
+
+def _hold_known(writer: Writer, given: corpus.DocumentSet, stored: DocumentSet) -> None:
+    writer.hold(DocumentSet, stored.id)
+    documents = {row.key: row.id for row in stored.documents.all()}
+    summaries = {row.key: row.id for row in stored.summaries.all()}
+    for document in given.documents:
+        writer.hold(Document, documents.get(document.id))
+    for summary in given.summaries:
+        writer.hold(Summary, summaries.get(summary.id))
 
 
 def _outcome(added: Counter[str]) -> str:

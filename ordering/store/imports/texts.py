@@ -63,16 +63,16 @@ class TextImporter(Importer):
         near = SystemText.including_hidden.filter(
             document_set__in={row.document_set_id for row in rows}, system__in={row.system_id for row in rows}
         )
-        columns = near.values_list("document_set", "summary_key", "system", "text")
-        stored = {TextName._make(name): text for *name, text in columns}
+        stored = {TextName(row.document_set_id, row.summary_key, row.system_id): row for row in near}
         for given, row in zip(batch, rows, strict=True):
             key = TextName(row.document_set_id, row.summary_key, row.system_id)
             if key not in stored:
-                stored[key] = row.text
+                stored[key] = row
                 self.makers.add(given.system)
                 self.counts["new"] += 1
                 yield row
-            elif stored[key] == row.text:
+            elif stored[key].text == row.text:
+                self.writer.hold(SystemText, stored[key].id)
                 self.counts["skipped"] += 1
             else:
                 raise InputError(

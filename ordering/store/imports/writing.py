@@ -18,8 +18,19 @@ from django.utils import timezone
 
 from ordering.jobs import queue, worker
 from ordering.jobs.batches import ROWS_PER_WRITE, Guard, in_batches, short_write
-from ordering.models import Collection, Document, DocumentSet, Imported, Job, JobPart, JobState, System
+from ordering.models import (
+    Collection,
+    Document,
+    DocumentSet,
+    Holding,
+    Imported,
+    Job,
+    JobPart,
+    JobState,
+    System,
+)
 from ordering.store.deletion import purge
+from ordering.store.holdings import kind_of
 from ordering.store.imports import uploads
 from ordering.store.roster import check_room_for_systems
 from ordering.store.sets import revise
@@ -40,6 +51,7 @@ class Writer:
         self.job = part.job
         self.collection = part.job.collection
         self.progress = 0.0
+        self._holdings: list[Holding] = []
 
     def check_claim(self) -> None:
         worker.report_progress(self.part, min(self.progress, 0.99))
@@ -54,6 +66,20 @@ class Writer:
                     row.import_job_id = self.job.id
             with short_write(self.check_claim):
                 type(batch[0])._base_manager.bulk_create(batch)
+
+    def hold(self, model: type[Imported], row_id: int | None) -> None:
+        """Record that a row was skipped as known, so that it stays if the first to bring it is undone."""
+        if row_id:  # One with no id is this import's own, and is yet to be stored.
+            self._add_holding(kind_of(model), row_id)
+
+    def hold_title(self, document_set: DocumentSet) -> None:
+        self._add_holding(Holding.TITLE, document_set.id)
+
+    def _add_holding(self, kind: str, row_id: int) -> None:
+        if len(self._holdings) == ROWS_PER_WRITE:
+            self.create(self._holdings)
+            self._holdings = []
+        self._holdings.append(Holding(kind=kind, row_id=row_id, import_job_id=self.job.id))
 
     def sets_named(self, keys: Iterable[str]) -> dict[str, DocumentSet]:
         """Find the set for each key. One that is new is made, with no documents."""
@@ -76,6 +102,7 @@ class Writer:
         """Show all that was written. `message` tells the user what that was, and `url` where it is."""
         with transaction.atomic():
             self.check_claim()
+            Holding.objects.bulk_create(self._holdings)
             revise_sets_given_documents(self.job)
             self.job.parts.update(state=JobState.DONE, progress=1)
             queue.finish(self.job, JobState.DONE, result={"message": message, "url": url})
@@ -102,7 +129,7 @@ def importing(part: JobPart) -> Iterator[Writer]:
 
 
 def revise_sets_given_documents(job: Job) -> None:
-    """Those that were there before, with none."""
+    """Raise the revision of the sets that gained documents in this import, unless it made them."""
     given = Document.including_hidden.filter(import_job=job).values("document_set")
     revise(DocumentSet.objects.filter(collection=job.collection_id, id__in=given).exclude(import_job=job))
 

@@ -3,10 +3,11 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from grading.design.studies import open_study
+from grading.design.studies import change_state, open_study
 from ordering.jobs import queue, worker
-from ordering.models import DocumentSet, Job, JobPart, Ordering, System, SystemText
+from ordering.models import Document, DocumentSet, Job, JobPart, Ordering, System, SystemText
 from ordering.store.imports import undoing
+from tests.pages import main_form
 from tests.uploads import lines, news, submit
 
 ORDER = {"set": "flood", "order": [1, 0, 2], "shuffle": "none"}
@@ -126,3 +127,71 @@ def test_an_undo_that_is_cut_short_shows_nothing_and_can_be_run_again(bring, mon
     worker.drain()
 
     assert census() == before
+
+
+@pytest.mark.parametrize("kind", ["references", "scores"])
+def test_what_a_report_uses_stays_until_the_study_is_paused(bring, collection, kind):
+    job = bring(kind)
+    study = collection.studies.create(name="Pilot", controls=False)
+    study.summaries.set(collection.summaries)
+    study.systems.set(collection.systems.all())
+    open_study(study)
+    change_state(study, "closed")
+    with pytest.raises(CommandError, match="the report on “Pilot” would lose findings"):
+        call_command("undo", "News", job.id)
+
+    change_state(study, "open")
+    change_state(study, "paused")
+    call_command("undo", "News", job.id)
+
+
+def test_what_was_empty_already_is_spared(bring, collection):
+    collection.sets.create(key="empty")
+    collection.systems.create(name="idle")
+    before = census()
+
+    call_command("undo", "News", bring("texts").id)
+
+    assert census() == before
+
+
+@pytest.mark.parametrize("is_queued", [False, True])
+def test_an_article_that_is_added_after_the_page_was_read_stops_the_undo(bring, owner_client, is_queued):
+    form = main_form(owner_client.get(reverse("import_undo", args=[bring("sets").id])))
+    if is_queued:
+        form.send(owner_client)
+    late = DocumentSet.objects.get(key="fire").documents.create(key="late", text="It is out.")
+    told = "" if is_queued else form.send(owner_client).text
+    worker.drain()
+
+    assert "Nothing was undone" in told + Job.objects.latest("id").error
+    assert Document.objects.filter(id=late.id).exists()
+
+
+def test_a_title_that_was_typed_stays(bring):
+    job = bring("sets", lines({**news("fire"), "title": "Fire"}))
+    bring("texts")
+    call_command("edit", "News", "--set", "fire", "--title", "The fire")
+
+    call_command("undo", "News", job.id)
+
+    assert DocumentSet.objects.get(key="fire").title == "The fire"
+
+
+def test_the_download_can_be_imported_when_a_cited_document_is_gone(bring, owner_client, collection):
+    job = bring("sets", lines({"id": "fire", "documents": [{"id": "a", "text": "It burned."}]}))
+    summary = {"id": "A", "sentences": [{"text": "It burned.", "document": "a"}]}
+    bring("sets", lines({"id": "fire", "summaries": [summary]}))
+    DocumentSet.objects.get(key="fire").documents.create(key="b", text="It is out.")
+    call_command("undo", "News", job.id)
+
+    download = b"".join(owner_client.get(reverse("download", args=[collection.id])).streaming_content)
+
+    assert "Nothing was new" in bring("sets", download.decode()).result["message"]
+    call_command("run", "News", "--method", "co")
+
+
+def test_a_summary_whose_orderings_have_imported_grades_cannot_be_deleted(bring, owner_client, collection):
+    bring("grades")
+    page = owner_client.post(reverse("summary_delete", args=[collection.summaries.get().id]))
+    assert "A study uses it" in page.text
