@@ -193,6 +193,8 @@ def test_sources_are_mentioned_only_where_the_sets_have_any(answered):
         "had a practice round and ", ""
     )
     Document.objects.all().delete()
+    assert "could read the source" in report_of(answered)["methods"]
+    answered.blocks.update(has_sources=False)
     assert "source" not in report_of(answered)["methods"]
 
 
