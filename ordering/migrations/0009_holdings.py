@@ -20,7 +20,7 @@ def hold_titles(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("ordering", "0007_no_placeholders")]
+    dependencies = [("ordering", "0008_document_offset")]
 
     operations = [
         migrations.CreateModel(
