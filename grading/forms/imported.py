@@ -121,12 +121,9 @@ class MeaningForm(MappingForm):
     def typed(self) -> list[forms.BoundField]:
         return [*super().typed(), *(self[name] for name in self.fields if name.startswith("typed:"))]
 
-    def _claim(self, key: str, role: str) -> tuple[str, str]:
-        return (
-            (role, key)
-            if role in BY_SLOT or stem_and_slot(self.met[key].name)[1]
-            else super()._claim(key, role)
-        )
+    def _claim(self, key: str, role: str) -> tuple[str, str, str]:
+        is_shared = role in BY_SLOT or stem_and_slot(self.met[key].name)[1]
+        return (role, "", key) if is_shared else super()._claim(key, role)
 
     def scales(self) -> list[tuple[str, forms.BoundField, forms.BoundField]]:
         return [

@@ -14,7 +14,7 @@ MOST_OFFERED = 200  # Django takes 1,000 fields from a form. The rest keep their
 # Only one column can play any other role.
 SHARED_ROLES = {
     *("documents", "references", "summaries", "reference-sentences", "sentences"),
-    *("questions", "judges", "systems", "items", "status", IGNORE),
+    *("questions", "judges", "systems", "items", "metrics", "status", IGNORE),
 }
 
 

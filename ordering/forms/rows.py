@@ -34,9 +34,6 @@ class RowsForm(MappingForm):
     def is_offered(self) -> bool:
         return True
 
-    def _claim(self, key: str, role: str) -> tuple[str, str]:
-        return (role, key) if role == "metrics" else super()._claim(key, role)
-
     def has_changed(self) -> bool:
         """Tell whether the files would be read in another way. Which end is better changes nothing shown."""
         return any(name in self.data for name in self.changed_data if name != "lower")
