@@ -100,6 +100,11 @@ class Levels(Scale):
             return "each level needs a name of its own."
         if self.meanings and len(self.meanings) != count:
             return "give a meaning for each level, or for none."
+        if numerals_on(self.levels) not in (None, self.values):
+            return (
+                "levels that are numbers count as those numbers. Give them no other values, "
+                "and write each once and plainly, such as 1000 or 0.125."
+            )
         if not len(self.values) == len(set(self.values)) == count:
             return "give each level a value of its own."
         if not all(abs(value) <= FARTHEST_VALUE for value in self.values):
@@ -151,6 +156,12 @@ class Levels(Scale):
     def at(self, share: float) -> float:
         last = len(self.values) - 1
         return sorted(self.values)[min(last, max(0, round(share * last)))]
+
+
+def numerals_on(levels: Sequence[str]) -> tuple[float, ...] | None:
+    """Give the levels as numbers, or None unless each is a number and nothing else."""
+    numbers = tuple(number for number in map(number_in, levels) if number is not None)
+    return numbers if len(numbers) == len(levels) else None
 
 
 def implied_values(levels: Sequence[str]) -> tuple[float, ...]:

@@ -2,7 +2,7 @@ import importlib
 
 import pytest
 
-from grading.questions.levels import implied_values
+from grading.questions.levels import Levels, implied_values
 
 MIGRATION = importlib.import_module("grading.migrations.0008_values_as_shown")
 
@@ -31,3 +31,18 @@ MIGRATION = importlib.import_module("grading.migrations.0008_values_as_shown")
 )
 def test_a_level_has_the_number_that_it_shows_and_others_count_from_one(rule, levels, values):
     assert list(rule(levels.split(";"))) == values
+
+
+def declared(levels, values=()):
+    return Levels.declared({"key": "k", "label": "K", "levels": levels.split(";"), "values": values})
+
+
+@pytest.mark.parametrize(("levels", "values"), [("1;2;3", (0, 1, 5)), ("1;2", (2, 1)), ("10;100;1,000", ())])
+def test_numerals_can_have_no_other_values(levels, values):
+    assert "count as those numbers" in declared(levels, values).problem()
+
+
+def test_judges_see_the_values_as_keys_unless_the_researcher_gave_others():
+    for plain in map(declared, ("Poor;Fair;Good", "5;3;1", "None;1;2")):
+        assert plain.for_page()["keys"] == [*map(str, plain.values)]
+    assert declared("None;Minor;Major", (0, 1, 5)).for_page()["keys"] == ["1", "2", "3"]
