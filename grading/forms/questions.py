@@ -4,19 +4,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.core.signing import BadSignature, Signer
 from django.utils.text import slugify
 from pydantic import ValidationError
 
 from grading.design import rules
 from grading.design.study_file import MOST_QUESTIONNAIRE_LINES, QuestionnaireLine
 from grading.kinds import JudgingKind
-from grading.questions import GRADED_TYPES, Question, declared_question
+from grading.questions import GRADED_TYPES, Question, declared_question, stored_question
 from grading.questions.base import LONGEST_PHRASE, Box
+from grading.questions.editing import Edit, edited
 from ordering.corpus import InputError
 from ordering.forms.stale import EditForm, Guard
 
 BOXES = [box for question_type in GRADED_TYPES for box in question_type.boxes]
 EMPTY_QUESTIONNAIRE_LINES = 2
+SALT = "grading.forms.questions"
 
 
 class LinesField(forms.CharField):
@@ -25,6 +28,23 @@ class LinesField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class MemoField(forms.Field):
+    """The page carries this back as it was given. It is signed, so its shape needs no checking."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False, widget=forms.HiddenInput)
+
+    @staticmethod
+    def written(memo: object) -> str:
+        return Signer(salt=SALT).sign_object(memo, compress=True)
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return Signer(salt=SALT).unsign_object(value or "")
+        except BadSignature:
+            return None
 
 
 class QuestionForm(forms.Form):
@@ -45,6 +65,9 @@ class QuestionForm(forms.Form):
         required=False,
         help_text="As the first question, it then keeps the usual instructions, and the practice's answers.",
     )
+    # The question as its boxes first showed it, and the levels about which each box has had its warning.
+    shown = MemoField()
+    warned = MemoField()
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -66,11 +89,25 @@ class QuestionForm(forms.Form):
         if self.errors:
             return
         try:
-            self.question(0)
+            edit = self._edit(0)
+            declared_question(edit.settings)
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
+        self._warn_once(edit)
 
     def question(self, number: int) -> Question:
+        return declared_question(self._edit(number).settings)
+
+    def _warn_once(self, edit: Edit) -> None:
+        """Refuse a doubtful edit, unless it comes back with the levels that it was refused for."""
+        levels, warned = edit.settings["levels"], self.cleaned_data["warned"] or {}
+        for box, doubt in edit.doubts.items():
+            if warned.get(box) != levels:
+                self.add_error(box, doubt)
+        memo = MemoField.written(dict.fromkeys(edit.doubts, levels))
+        self.data = dict(self.data.items()) | {self.add_prefix("warned"): memo}
+
+    def _edit(self, number: int) -> Edit:
         data = self.cleaned_data
         key = data["key"] or slugify(data["label"]).replace("-", "_")[:40]
         if not data["key"] and (not rules.KEY.fullmatch(key) or key in rules.TAKEN_KEYS):
@@ -79,7 +116,7 @@ class QuestionForm(forms.Form):
         settings["about_order"] = data["about_order"] or None
         for question_type in GRADED_TYPES:
             settings |= question_type.settings_in(data)
-        return declared_question(settings)
+        return edited(stored_question(data["shown"]), settings) if data["shown"] else Edit(settings, {})
 
 
 def _field_for(box: Box) -> forms.Field:
@@ -102,7 +139,12 @@ class QuestionsGuard(Guard):
 
 
 def showing(questions: Iterable[Question]) -> Any:
-    return QuestionsFormSet(initial=[question.as_json() | question.typed() for question in questions])
+    return QuestionsFormSet(
+        initial=[
+            question.as_json() | question.typed() | {"shown": MemoField.written(question.as_json())}
+            for question in questions
+        ]
+    )
 
 
 def questions_in(formset: Any) -> list[Question]:

@@ -36,6 +36,7 @@ DUC = (
     _worded("q5", "Q5 Structure and coherence", "Does each sentence build on those before it?", DUC_LEVELS),
 )
 QUESTIONS = {question.key: question for question in (OVERALL_GRADE, *DUC)}
+READY_MEANINGS = frozenset(meaning for question in QUESTIONS.values() for meaning in question.meanings)
 YUE = tuple(QUESTIONS[key] for key in ("grade", "q1", "q4", "q5"))
 SUMMEVAL = tuple(
     _worded(label.lower(), label, prompt, PLAIN_LEVELS)
