@@ -14,13 +14,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, StrictBool, ValidationError
 
-from grading.design.questionnaire import checked_replies
 from grading.kinds.base import Json
 from grading.models import Participant, Study, StudyState, Task
 from grading.people import crowd, removal
 from grading.people.tokens import token_hash
 from grading.views.links import admit, find_participant, notice, presented_hash, refuses_once_deleted
-from grading.work import answers, consent, protocol, sources
+from grading.work import answers, consent, protocol, replies, sources
 from ordering.corpus import InputError
 
 ACTIONS = {
@@ -28,6 +27,7 @@ ACTIONS = {
     "answer": "answer",
     "consent": "consent",
     "here": "here",
+    "replies": "replies",
     "withdraw": "withdraw",
 }
 NO_ACCESS = "This link does not open any work."
@@ -100,9 +100,9 @@ def next_work(request: HttpRequest, participant: Participant) -> Json:
     may_work = study.state == StudyState.OPEN and not participant.withdrawn
     if participant.started is None and may_work and not consent.is_missing(participant):
         sent = _read(request, Beginning)
+        replies.record(participant, dict(sent.background))
         participant.started, participant.practised = timezone.now(), sent.practised and study.practice
-        participant.background = checked_replies(study, dict(sent.background))
-        participant.save(update_fields=["started", "practised", "background"])
+        participant.save(update_fields=["started", "practised"])
     return protocol.next_state(participant, with_earlier=True)
 
 
@@ -112,6 +112,11 @@ def give_consent(request: HttpRequest, participant: Participant) -> Json:
     consent.record(participant, decision.version, agrees=decision.agree)
     state = protocol.current_state(participant) if participant.declined else None
     return {"consent": consent.as_json(participant), "state": state}
+
+
+@action
+def give_replies(request: HttpRequest, participant: Participant) -> Json:
+    return {"stored": replies.record(participant, dict(_read(request, Beginning).background))}
 
 
 @action

@@ -31,6 +31,7 @@ def page_settings(participant: Participant) -> Json:
         "practice": study.practice,
         "consent": consent.as_json(participant),
         "questionnaire": [question.for_page() for question in questions_in(study.questionnaire)],
+        "replied": bool(participant.background),
         "isWorker": bool(participant.worker_id),
         "started": participant.started is not None,
     }

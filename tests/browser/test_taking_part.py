@@ -95,6 +95,35 @@ def test_the_questionnaire_is_asked_once_and_may_be_left_blank(live_server, coll
     assert given == {"First language?": "Welsh", "Age?": "40 or more"}
 
 
+def test_replies_are_stored_on_continue_and_no_other_browser_asks_again(live_server, collection, open_page):
+    study = make_open_study(collection, news(4), questionnaire=[{"prompt": "Job?", "options": []}])
+    address, first, second = live_server.url + link(make_participant(study).token), open_page(), open_page()
+    first.goto(address)
+    first.locator("#start").click()
+    first.get_by_label("Job?").fill("Baker")
+    press(first, "Continue")
+    task_kind(first)
+    assert Participant.objects.get().background == {"Job?": "Baker"}
+    second.goto(address)
+    second.locator("#start").click()
+    for _ in range(3):
+        task_kind(second)
+        second.keyboard.type("3544\n")
+        grade(second, "")
+    assert Participant.objects.exclude(started=None).get().background == {"Job?": "Baker"}
+
+
+def test_replies_that_an_earlier_release_left_in_the_browser_are_sent(live_server, collection, page):
+    study = make_open_study(collection, news(4), questionnaire=[{"prompt": "Job?", "options": []}])
+    person = make_participant(study)
+    page.goto(live_server.url + link(person.token))
+    kept = {f"seriatim:{person.key}:background": '{"Job?": "Baker"}', f"seriatim:{person.key}:practice": "1"}
+    page.evaluate("kept => Object.assign(localStorage, kept)", kept)
+    page.reload()
+    expect(page.locator("#progress")).to_have_text("Practice 2 of 3")
+    assert Participant.objects.get().background == {"Job?": "Baker"}
+
+
 def test_a_worker_gives_signs_of_life_only_while_they_stir(live_server, collection, page):
     make_crowd_study(collection, news(4))
     signs = []

@@ -104,6 +104,14 @@ async function askQuestionnaire() {
   store.set("background", replies);
 }
 
+/** Replies that the server does not take yet stay in the browser, and go with the first request for work. */
+async function sendReplies() {
+  const background = store.get("background") ?? {};
+  if (isPreview || !Object.keys(background).length) return;
+  const { stored } = await post(page.urls.replies, { background });
+  if (stored) store.set("background", {});
+}
+
 function showFeedback(root, { agrees, verdict, solution = [], explanation }) {
   const feedback = element(
     `div.notice.feedback${agrees ? ".success" : ""}`,
@@ -165,7 +173,8 @@ export async function introduce() {
     if (isNew() && !needsConsent()) store.set("practice", 0);
   }
   if (page.started || choice === "skip") return null;
-  if (page.questionnaire.length && !store.get("background")) await askQuestionnaire();
+  if (page.questionnaire.length && !page.replied && !store.get("background")) await askQuestionnaire();
+  await sendReplies();
   if (page.practice) await practiseAll();
   return null;
 }

@@ -96,6 +96,33 @@ def test_a_reply_stays_with_its_question_when_another_is_deleted(study):
     assert judge.participant.background == {"Native?": "Yes", "Age?": "41"}
 
 
+def replies_after(judge, action, **background):
+    judge.post(action, background=background)
+    judge.participant.refresh_from_db()
+    return judge.participant.background
+
+
+def test_replies_are_stored_before_the_work_begins_and_no_blank_erases_them(study):
+    judge = Visitor(make_participant(study))
+    decide(judge)
+    assert replies_after(judge, "replies", **{"Age?": "41", "Unasked?": "x"}) == {"Age?": "41"}
+    assert (judge.page()["replied"], judge.page()["started"]) == (True, False)
+    assert replies_after(judge, "next", **{"Age?": "", "Native?": "No"}) == {"Age?": "41", "Native?": "No"}
+    assert replies_after(judge, "replies", **{"Age?": "9"})["Age?"] == "41"
+
+
+@pytest.mark.parametrize("standing", ["unasked", "declined", "withdrawn", "closed"])
+def test_no_reply_is_stored_without_consent_or_in_a_closed_study(study, standing):
+    judge = Visitor(make_participant(study))
+    if standing != "unasked":
+        decide(judge, agree=standing != "declined")
+    if standing == "withdrawn":
+        judge.post("withdraw")
+    if standing == "closed":
+        studies.change_state(study, "closed")
+    assert replies_after(judge, "replies", **{"Age?": "41"}) == {}
+
+
 @pytest.mark.parametrize("state", ["paused", "closed"])
 def test_progress_is_true_when_the_study_stands_still(collection, state):
     judge = Visitor(make_participant(study := make_study(collection)))
