@@ -27,7 +27,7 @@ RULES = [
     (MEMBERS, "collection collection_settings collection_delete download download_shuffled"),
     (MEMBERS, "upload upload_orderings upload_references import import_decide import_grades grades_preview"),
     (MEMBERS, "set set_delete document document_sentences summary summary_new summary_edit summary_delete"),
-    (MEMBERS, "upload_texts upload_scores import_undo set_rename system_rename"),
+    (MEMBERS, "upload_texts upload_scores rows_preview import_undo set_rename system_rename"),
     (MEMBERS, "document_new document_edit document_delete"),
     (MEMBERS, "run fuse fused train activity job job_status job_cancel job_again"),
     (MEMBERS, "fused_texts summary_text"),

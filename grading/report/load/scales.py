@@ -10,7 +10,7 @@ from grading.questions.ready import OVERALL_GRADE, QUESTIONS
 from grading.report.load.exports import JudgedTable
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.tabular.records import unclear_comma
+from ordering.formats.tabular.records import unclear_thousands
 
 # The columns that are read without being asked for, each with the words that may stand for its grades.
 LABELS = {key: question.levels for key, question in QUESTIONS.items()}
@@ -44,7 +44,7 @@ def graded_question(
         scale = _scale(table, key, ends, given)
     _check(table, scale, given)
     if key in table.in_thousands and scale.has(float(table.in_thousands[key][1].replace(",", ""))):
-        raise unclear_comma(*table.in_thousands[key])
+        raise unclear_thousands(*table.in_thousands[key])
     return replace(scale, better=direction(key, better, own.better if own else "higher"))
 
 

@@ -113,5 +113,7 @@ def system_names(file: File, rows: Sequence[Record], given: str | None, noun: st
             f"{file.name}: its rows are by {listed(distinct, most=3)}, so they cannot all be called "
             f"{quoted(given)}. Give no name, or a file for each."
         )
+    if not given and any(names) and not all(names) and noun in ("texts", "scores"):
+        raise rows[names.index("")].error("“system” is empty, though other rows name theirs.")
     default = checked_id(file.name, given or file.stem)
     return [default if given and len(distinct) == 1 else name or default for name in names]

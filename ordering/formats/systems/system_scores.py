@@ -18,7 +18,7 @@ from ordering.formats.tabular.records import (
     checked_id,
     is_missing,
     plain_name,
-    unclear_comma,
+    unclear_thousands,
 )
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -77,7 +77,9 @@ def read_scores(
         if not columns:
             raise InputError(f"{file.name}: no column holds numbers. Give each metric a column of its own.")
         limits.check(file.name, len(columns), limits.METRICS, "metrics")
+        has_commas = any("," in text for scores in columns.values() for _, _, text in scores)
         for metric, scores in columns.items():
+            _check_thousands(scores, ",." if has_commas else ",")
             yield from _scores(checked_id(file.name, storable(metric).strip()), scores)
         if unused := table.unused():
             on_note(f"Not used in {file.name}: {named(unused)}.")
@@ -102,11 +104,16 @@ def _find_metrics(table: MappedRows) -> None:
     table.note_roles()
 
 
+def _check_thousands(cells: list[Cell], marks: str) -> None:
+    """Refuse a column in which one of these marks could always be parting thousands."""
+    for mark in marks:
+        marked = [(row.where, text) for row, _, text in cells if mark in text]
+        if marked and all(IN_THOUSANDS.fullmatch(text.replace(mark, ",")) for _, text in marked):
+            raise unclear_thousands(*marked[0])
+
+
 def _scores(metric: str, cells: list[Cell]) -> Iterator[Score]:
     has_points = any("." in text for _, _, text in cells)
-    with_commas = [(row.where, text) for row, _, text in cells if "," in text]
-    if with_commas and all(IN_THOUSANDS.fullmatch(text) for _, text in with_commas):
-        raise unclear_comma(*with_commas[0])
     for row, system, text in cells:
         if not NUMBER.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
             raise row.error(f"{quoted(metric)} must be a number, not {quoted(text)}.")

@@ -122,9 +122,11 @@ class Record:
         return value or []
 
 
-def unclear_comma(where: str, text: str) -> InputError:
-    readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
-    return InputError(f"{where}: {quoted(text)} could be {readings}. Write such numbers without commas.")
+def unclear_thousands(where: str, text: str) -> InputError:
+    readings = f"{re.sub('[.,]', '', text)} or {text.replace(',', '.')}"
+    return InputError(
+        f"{where}: {quoted(text)} could be {readings}. Use points for decimals, and nothing for thousands."
+    )
 
 
 def whole_number(text: str) -> int | None:

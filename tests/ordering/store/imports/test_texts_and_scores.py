@@ -170,3 +170,15 @@ def test_texts_and_scores_take_a_mapping(collection, tmp_path):
         roles = ("--map=set=prompt", "--map=system=name", f"--map={role}")
         call_command("import", path, f"--kind={kind}", f"--collection={collection.id}", *roles)
     assert (SystemText.objects.get().text, scores()) == ("It rose.", {("", "R1", 0.4)})
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("set;system;R1;words\nflood;mine;0,4;1.250", "“1.250” could be 1250 or 1.250"),
+        ("set,system,R1\nflood,mine,0.4\nTotal,,0.4", "line 3: “system” is empty"),
+    ],
+)
+def test_a_spreadsheets_thousands_and_totals_are_not_misread(run, table, message):
+    with pytest.raises(CommandError, match=message):
+        run("scores", table, name="a.csv")
