@@ -7,7 +7,7 @@ from grading.forms.imported import GradesForm, MeaningForm
 from grading.imports.reading import GradesPreview
 from ordering.jobs import queue
 from ordering.store.imports import uploads
-from ordering.views.uploads import get_import, is_to_be_read_again, takes_uploads, upload_page
+from ordering.views.uploads import get_import, takes_uploads, upload_page
 
 
 @takes_uploads
@@ -22,7 +22,7 @@ def preview_grades(request: HttpRequest, job_id: int) -> HttpResponse:
     preview = GradesPreview(**job.result)
     form = MeaningForm(request.POST if request.method == "POST" else None, preview, job.args)
     if form.is_valid():
-        if is_to_be_read_again(request, form):
+        if "remap" in request.POST or form.has_changed():  # nothing is imported that has not been seen
             queue.resume(job, **form.arguments())
         elif preview.can_be_imported:
             queue.resume(job, preview=False, mapping=preview.mapping)

@@ -176,22 +176,13 @@ def preview_rows(request: HttpRequest, job_id: int) -> HttpResponse:
     preview = RowsPreview(**job.result)
     form = RowsForm(request.POST if request.method == "POST" else None, preview, job)
     if form.is_valid():
-        if is_to_be_read_again(request, form):
+        if "remap" in request.POST or form.has_changed():  # nothing is imported that has not been seen
             queue.resume(job, **form.arguments())
         elif preview.can_be_imported:
             queue.resume(job, preview=False, **form.directions())
         return redirect("import", job.id)
     context = {"collection": job.collection, "job": job, "preview": preview, "mapping_form": form}
     return render(request, "imports/rows_preview.html", {**context, "is_kept": uploads.is_kept(job)})
-
-
-def is_to_be_read_again(request: HttpRequest, form: MappingForm) -> bool:
-    """Nothing is imported that has not been seen, so Import after a change only shows the change."""
-    if "remap" in request.POST:
-        return True
-    if has_changed := form.has_changed():
-        messages.info(request, "You changed how this is read. Check the new preview, and press Import again.")
-    return has_changed
 
 
 def _form_name(job: Job) -> str:
@@ -215,7 +206,7 @@ def decide(request: HttpRequest, job_id: int) -> HttpResponse:
         form = MappingForm(request.POST, preview.met, preview.mapping, SET_ROLES)
         if (date_order := request.POST.get("date_order", "")) in DATE_ORDERS:
             queue.resume(job, date_order=date_order)
-        elif is_to_be_read_again(request, form):
+        elif "remap" in request.POST or form.has_changed():  # nothing is imported that has not been seen
             if form.is_valid():
                 queue.resume(job, mapping=form.chosen())
         elif preview.can_be_imported:

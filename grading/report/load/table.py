@@ -25,7 +25,7 @@ from ordering.formats.inputs.files import AnyPath
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import sources
 from ordering.formats.judgments.grades import fill_table
-from ordering.formats.judgments.names import FILE_COLUMN, ROW_COLUMN
+from ordering.formats.judgments.names import ADDED_COLUMNS
 from ordering.formats.tabular.grids import Rows
 from ordering.formats.tabular.mapping import IGNORE, Roles, matching
 from ordering.output.phrases import counted, listed
@@ -136,6 +136,12 @@ def _check(table: JudgedTable, meaning: Meaning) -> None:
         raise InputError(
             f"{table.name} has no question {quoted(unknown[0])}. It has {listed(table.questions)}."
         )
+    if table.holds == "choices" and "lower" in meaning.better.values():
+        raise QuestionError(
+            f"{table.name} holds choices, which have no lower end.",
+            advice="If its column names the worse of the two, give it as --map worst=COLUMN.",
+            argument="mapping={'worst': NAME}, if its column names the worse of the two",
+        )
     if meaning.repeated not in ("", *REPEATED):
         raise InputError(
             f"Of two answers, the “first” or the “last” can count, not {quoted(meaning.repeated)}."
@@ -167,19 +173,29 @@ def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, 
     unused = [
         quoted(each.name)
         for each in table.fields
-        if each.role in ("", IGNORE) and each.name not in (FILE_COLUMN, ROW_COLUMN)
+        if each.role in ("", IGNORE) and each.name not in ADDED_COLUMNS
     ]
-    return (
+    repeats = len({row.row for showing, row in texts.answers.items() if showing.repeat})
+    used = f"{counted(len(texts.used), 'row')} used" + f" ({repeats:,} only as repeats)" * bool(repeats)
+    sentences = [
         f"{table.name} was read as {kind.in_tables}: {sets}, {counted(systems, 'system')} and {who}, with "
-        f"{counted(len(texts.used), 'row')} used and {left_out}."
-    ) + f" Columns that were not used: {', '.join(unused[:MOST_COLUMNS_NAMED])}." * bool(unused)
+        f"{used} and {left_out}."
+    ]
+    if table.sides:
+        sentences.append(
+            f"The first side is {quoted(table.sides[0])}, and the second {quoted(table.sides[1])}."
+        )
+    if unused:
+        sentences.append(f"Columns that were not used: {', '.join(unused[:MOST_COLUMNS_NAMED])}.")
+    return " ".join(sentences)
 
 
 def _questions(table: JudgedTable, meaning: Meaning, kind: JudgingKind, texts: Texts) -> dict[str, Question]:
     if not kind.judges_alone:
         return {key: scales.compared_question(table, key) for key in table.questions}
     for key in table.questions:
-        if not table.is_export and not {key, ALL} & {*meaning.better} and texts.look_like_ranks(key):
+        columns = [each.name for each in table.fields if each.role == key]
+        if not table.is_export and not {key, ALL} & {*meaning.better} and texts.look_like_ranks(key, columns):
             raise _may_be_ranks(table.name, key, meaning.better)
     return {key: scales.graded_question(table, key, meaning.scale, meaning.better) for key in table.questions}
 

@@ -11,13 +11,19 @@ from grading.terms import Status
 from ordering.corpus import Choice, QuestionError
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow
+from ordering.formats.judgments.names import ROW_COLUMN
 
 REPEATED = {
     "first": "Count the first, and set the judge against themself with the second",
     "last": "Count only the last",
 }
+REPEATED_CHOICES = [
+    Choice(label=label, option=f"--repeated {name}", arguments={"repeated": name})
+    for name, label in REPEATED.items()
+]
 # So many judgements that nearly all use every number once, in several ways, are no accident.
 TELLING_SCREENS, TELLING_ORDERS, TELLING_SHARE = 10, 3, 0.8
+RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|^position$|^place$)(?![a-z])")
 
 
 class Showing(NamedTuple):
@@ -43,12 +49,15 @@ class Texts:
         self._places: dict[tuple[int, str], int] = {}
         self._systems = {name: place for place, name in enumerate(systems)}
         placed = [(self._place(row), row if has_screens else replace(row, screen="")) for row in rows]
-        for (item, row), turn in zip(placed, _turns(placed, repeated), strict=True):
+        turns = list(_turns(placed, repeated))
+        if not repeated:
+            _check_screens_agree(placed, turns)
+        for (item, row), turn in zip(placed, turns, strict=True):
             if not row.judge:  # Nobody knows who it was, so each further answer is taken as someone else's.
                 self._add(Showing(f"rating {turn + 1}", item, row.screen, False), row)
             elif row.status == Status.REPEAT or not (repeated or row.screen) or not turn:
                 self._add(Showing(row.judge, item, row.screen, row.status == Status.REPEAT), row)
-            elif turn == 1 and repeated != "last":
+            elif turn == 1 and repeated == "first":
                 self._add(Showing(row.judge, item, row.screen, True), row)
             else:
                 self.repeating.add(row.row)
@@ -75,7 +84,7 @@ class Texts:
             comment = "\n".join(dict.fromkeys(filter(None, [earlier.comment, row.comment])))
             self.answers[showing] = replace(earlier, grades={**earlier.grades, **row.grades}, comment=comment)
 
-    def look_like_ranks(self, key: str) -> bool:
+    def look_like_ranks(self, key: str, columns: list[str]) -> bool:
         """Taken as grades, ranks would turn the verdict upside down."""
         screens = defaultdict(list)
         for showing, row in self.answers.items():
@@ -83,7 +92,7 @@ class Texts:
                 screens[showing.judge, self.items[showing.item].summary].append(grade)
         if max(map(len, screens.values()), default=0) < 2:
             return False
-        if re.search(r"(?<![a-z])rank(s|ing)?(?![a-z])", key.lower()):
+        if any(RANK_NAME.search(name.lower()) for name in (key, *columns)):
             return True
         first = int(min(map(min, screens.values())))
         orders = [
@@ -119,11 +128,26 @@ def _turns(placed: list[tuple[int, GradeRow]], repeated: str) -> Iterator[int]:
     return map(turns.__getitem__, occasions)
 
 
+def _check_screens_agree(placed: list[tuple[int, GradeRow]], turns: list[int]) -> None:
+    """A screen that a judge answered twice must be the same both times, in the same order."""
+    screens: defaultdict[tuple[object, ...], list[tuple[int, GradeRow]]] = defaultdict(list)
+    for item, row in placed if any(turns) else ():
+        if row.judge and row.screen and row.status != Status.REPEAT:
+            screens[row.judge, row.set, row.summary, row.screen, *row.grades].append((item, row))
+    first: dict[tuple[object, ...], list[tuple[int, GradeRow]]] = {}
+    for own in screens.values():
+        row = own[0][1]
+        earlier = first.setdefault((row.judge, frozenset(item for item, _ in own), *row.grades), own)
+        if [(item, each.grades) for item, each in own] != [(item, each.grades) for item, each in earlier]:
+            raise QuestionError(
+                f"{row.where}: judge {quoted(row.judge)} also judged these texts at {earlier[0][1].where}. "
+                "If both are to count, as two turns or two orders do, give a column that tells them apart "
+                f"as the “summary”; “{ROW_COLUMN}” tells all rows apart. Or else say which answer counts.",
+                REPEATED_CHOICES,
+            )
+
+
 def _answered_twice(row: GradeRow, earlier: GradeRow) -> QuestionError:
-    choices = [
-        Choice(label=label, option=f"--repeated {name}", arguments={"repeated": name})
-        for name, label in REPEATED.items()
-    ]
     question = f"{row.where}: judge {quoted(row.judge)} judged this text differently at {earlier.where}."
     if earlier.system != row.system:
         advice = "An item is one text. If these are two, leave out the column: --map ignore=COLUMN"
@@ -131,5 +155,5 @@ def _answered_twice(row: GradeRow, earlier: GradeRow) -> QuestionError:
     return QuestionError(
         f"{question} If these are two texts or two questions, say which column tells them apart, as the "
         "“summary”, the “set” or the “criterion”. If the judge answered twice, say which answer counts.",
-        choices,
+        REPEATED_CHOICES,
     )

@@ -23,7 +23,8 @@ PUBLISHED = (
     "//script[@type='application/ld+json']/text()",
     "(//article//time/@datetime)[1]",
 )
-FRAME = "//nav | //footer | //aside | //figure"
+SITES_HEADER = "//header[not(ancestor::article or ancestor::main)][//article//h1 or //main//h1]"
+FRAME = f"//nav | //footer | //aside | //figure | {SITES_HEADER}"
 UNDER_THE_HEADLINE = f"(//h1)[1]/following::text()[normalize-space()][position() <= {TOP_LINES}]"
 INSIDE_THE_ONE_BEFORE = "(//p/p | //div[not(@*)][text()[normalize-space()]]/div)[not(following-sibling::*)]"
 PASSAGES = "//body//text()[string-length(normalize-space()) > 60][not(parent::script or parent::style)]"

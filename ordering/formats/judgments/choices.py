@@ -18,6 +18,14 @@ ADVICE = "Give the words for the first system, the second and any tie: --map sid
 Cell = tuple[str, str, Sequence[str]]  # its place, its text, and its row's two systems
 
 
+def in_order_of_sides(columns: list[str]) -> list[str]:
+    """Turn two columns round if their names say so, as “sys_right” and “sys_left” do."""
+    words = [{each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", name)} for name in columns]
+    first, second = words or (set(), set())
+    is_turned = any(map(SIDES[1].fullmatch, first - second)) and any(map(SIDES[0].fullmatch, second - first))
+    return columns[::-1] if is_turned else columns
+
+
 def choices_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str]) -> list[int]:
     """Read one column of winners. They are all systems' names, or else all sides, unless `sides` says.
 

@@ -82,6 +82,7 @@ class Columns:
             given = {
                 role: names for role, names in known.items() if role in CHOICE_ROLES or not claimed & {*names}
             } | given
+        given = _other_half_of_choice(given, list(samples)) | given
         self.is_choice = not given.keys().isdisjoint(CHOICE_ROLES)
         # The columns of the slots on a row go under their stem, until they have their roles.
         self.slots = {} if self.is_wide or self.is_choice else _slots(samples)
@@ -203,6 +204,10 @@ class Columns:
             raise self.error(f"choices between two have no “{min(unfit)}”.")
         if "systems" not in self.mapping and any(map(self.is_prose, sides)):
             raise self.error(f"{named(sides)} hold texts, not names. Give them the role “systems” instead.")
+        if worse := [
+            name for name in self.columns_of("winner") if re.search("worse|worst|loser", name, re.I)
+        ]:
+            raise self.error(f"{named(worse)} seems to name the worse of the two. Give it the role “worst”.")
         self.roles.pop("item", None)
         systems = {"system": self.roles.pop("system")} if "system" in self.roles else {}
         cells = self._cells()
@@ -296,6 +301,16 @@ class Columns:
         return [
             AnswerColumn(name, each.pop("question", question), each, cells) for name, each in about.items()
         ]
+
+
+def _other_half_of_choice(given: Roles, names: list[str]) -> Roles:
+    """Find the usual column of winners for two systems' columns, or the usual two for a column of winners."""
+    if given.keys().isdisjoint([*CHOICE_ROLES, GRADE, "questions"]):
+        has_sides = assign(names, {}, given).get("system", [])[1:]
+        return assign(names, {"winner": ["winner"]}, {}) if has_sides else {}
+    pairs = [pair for pair in usual.SIDE_COLUMNS if all(matching(name, names) for name in pair)]
+    needs_sides = "systems" not in given and not given.keys().isdisjoint(CHOICE_ROLES)
+    return {"system": pairs[0]} if pairs and needs_sides else {}
 
 
 def _slots(samples: Mapping[str, object]) -> dict[str, list[str]]:

@@ -9,10 +9,17 @@ from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import proposals
-from ordering.formats.judgments.choices import choices_in
+from ordering.formats.judgments.choices import choices_in, in_order_of_sides
 from ordering.formats.judgments.columns import AnswerColumn, Columns, Labels, LackingError, grade_in
 from ordering.formats.judgments.layouts import recognised
-from ordering.formats.judgments.names import FILE_COLUMN, GRADE, GRADE_SETTINGS, NAMING_ROLES, ROW_COLUMN
+from ordering.formats.judgments.names import (
+    FILE_COLUMN,
+    GRADE,
+    GRADE_SETTINGS,
+    NAMING_ROLES,
+    ROW_COLUMN,
+    STEM_COLUMN,
+)
 from ordering.formats.judgments.statuses import status_of, unknown_statuses
 from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import Field, MappingError, Roles, check_names, matching, named
@@ -53,6 +60,7 @@ class GradeTable:
     questions: list[str] = field(default_factory=list)  # those that have an answer, the primary one first
     levels: Sequence[str] = ()  # the mapping's labels for the grades, lowest first
     holds: str = "grades"  # or "ranks" or "choices", where the layout or the mapping says so
+    sides: Sequence[str] = ()  # for choices: the two systems' columns, or their names
     names_judges: bool = True
     size: int = 0  # in rows
     left_out: Counter[str] = field(default_factory=Counter)  # rows, by the status that they have
@@ -167,7 +175,8 @@ class _Sheet:
             answers = columns.answers(has_scale=has_scale)
         except LackingError as error:
             has_judge = not {"judge", "judges", "pattern"}.isdisjoint({*columns.roles, *self.mapping})
-            if error.args != ("system",) or not has_judge or FILE_COLUMN not in columns.free():
+            has_one_label = FILE_COLUMN in columns.free() and STEM_COLUMN not in columns.names
+            if error.args != ("system",) or not has_judge or not has_one_label:
                 raise proposals.refusal(columns, error.args, self.with_mapping) from None
             # The files differ in nothing that a column says, so each is one system's.
             columns = self.with_mapping({**self.mapping, "system": [FILE_COLUMN]})
@@ -240,7 +249,8 @@ class _Reader:
         self, rows: list[tuple[str, Cells, str]], columns: Columns, answers: list[AnswerColumn]
     ) -> None:
         named_by, words = columns.columns_of("system"), columns.mapping.get("sides", ())
-        fixed = columns.mapping.get("systems")
+        named_by = named_by if words else in_order_of_sides(named_by)
+        self.table.sides = (fixed := columns.mapping.get("systems")) or named_by
         pairs = [fixed or [cells[name].strip() for name in named_by] for _, cells, _ in rows]
 
         def read(name: str) -> dict[int, int]:

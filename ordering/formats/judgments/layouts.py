@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from ordering.formats.judgments.names import SIDE_COLUMNS
 from ordering.formats.tabular.grids import Grid, flat_grid
 from ordering.formats.tabular.mapping import matching
 
@@ -113,13 +114,6 @@ def _chosen(grid: Grid, question: str, options: dict[int, str]) -> Sequence[str]
     return labels if any(labels) else []
 
 
-SIDES = [
-    ("model_a", "model_b"),
-    ("left", "right"),
-    ("system_a", "system_b"),
-    ("system1", "system2"),
-    ("model1", "model2"),
-]
 OUTCOMES = [{"winner": ["winner"]}, {"best": ["best"], "worst": ["worst"]}, {"winner": ["preference"]}]
 LAYOUTS = [
     Layout("a Qualtrics survey", needs=["StartDate", "Status", "ResponseId"], reshape=_statuses_in_words),
@@ -129,5 +123,9 @@ LAYOUTS = [
         )
         for key in ("srcIndex", "segmentId")
     ),
-    *(Layout("choices between two", {"system": sides, **outcome}) for outcome in OUTCOMES for sides in SIDES),
+    *(
+        Layout("choices between two", {"system": sides, **outcome})
+        for outcome in OUTCOMES
+        for sides in SIDE_COLUMNS
+    ),
 ]

@@ -10,6 +10,9 @@ from ordering.formats.tabular.records import plain_name
 GRADE = "grade"
 # Every table has these two beside its own columns. The first is there only if there are several tables.
 FILE_COLUMN, ROW_COLUMN = "file or sheet", "row number"
+# Where folders hold several files of the same names, the first has the folder's name, and this the file's.
+STEM_COLUMN = "file name"
+ADDED_COLUMNS = (FILE_COLUMN, STEM_COLUMN, ROW_COLUMN)
 GRADE_ROLES = {
     "judge": "The judge",
     "set": "The set",
@@ -52,6 +55,10 @@ USUAL_NAMES = {
     "screen": ("ranking id",),
     "comment": ("comment", "comments", "remark", "remarks", "note", "notes", "feedback"),
 }
+SIDE_COLUMNS = (
+    *(("model_a", "model_b"), ("left_model", "right_model"), ("left", "right")),
+    *(("system_a", "system_b"), ("system1", "system2"), ("model1", "model2")),
+)
 # These name the set only where no column names the item.
 INPUT_IDS = tuple(f"{noun} id" for noun in ("question", "prompt", "segment", "seg", "sentence", "sent"))
 STATUS_NAMES = (
@@ -77,8 +84,8 @@ CRITERIA = re.compile(
 BOOKKEEPING = re.compile(
     r"(?:^|[\W_])(?:ids?|ms|seconds|secs|time|duration|date|position|revision|index|progress|age|length|words"
     rf"|reward|block|shown|flagged|skipped|unnamed|latitude|longitude|{NUMBER_IN_LIST}|z ?_?score)(?:$|[\W_])"
-    r"|^(?:mean|average|avg|median|total|sum|sd|std|order|text|output|source|response|file or sheet)$"
-    r"|recaptcha|inseconds$|^(?:max|lifetime|last\d|auto)",
+    r"|^(?:mean|average|avg|median|total|sum|sd|std|order|text|output|source|response)$"
+    r"|^file or sheet$|^file name$|recaptcha|inseconds$|^(?:max|lifetime|last\d|auto)",
     re.I,
 )
 # Such as “score1”, “system2Id” and “model_a”.

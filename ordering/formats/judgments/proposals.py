@@ -6,10 +6,12 @@ from difflib import get_close_matches
 
 from ordering.formats.judgments.columns import Columns, LackingError
 from ordering.formats.judgments.names import (
+    ADDED_COLUMNS,
     FILE_COLUMN,
     GRADE,
     JUDGE_WORDS,
     ROW_COLUMN,
+    STEM_COLUMN,
     is_bookkeeping,
     names_an_answer,
     stem_and_slot,
@@ -32,7 +34,8 @@ NOUNS = {GRADE: "is known to hold the grades"}
 ADVICE = (
     "Say what the columns are with --map ROLE=COLUMN, and commas between several columns. The roles are: "
     "judge, set and system, or item, for their names; grade, or questions, for the answers; judges or "
-    "systems where each column holds one's grades; and winner, with two columns as system, for choices."
+    "systems where each column holds one's grades; and winner, best or worst, with two columns as "
+    "system, for choices."
 )
 
 
@@ -45,9 +48,7 @@ def refusal(columns: Columns, lacking: Sequence[str], read_with: Callable[[Roles
     """Give the error for these missing roles, with the mapping that would be whole if names suggest one."""
     causes = [NOUNS.get(role, f"names the {role}") for role in lacking]
     cause = f"no column {', and none '.join(causes)}."
-    if all(
-        re.fullmatch(r"column \d+", name) for name in columns.names if name not in (FILE_COLUMN, ROW_COLUMN)
-    ):
+    if all(re.fullmatch(r"column \d+", name) for name in columns.names if name not in ADDED_COLUMNS):
         cause = "this table has no header, so its columns go by their numbers."
     proposal: Proposal = {}
     for propose in PROPOSERS:
@@ -76,6 +77,8 @@ def _by_hints(columns: Columns, roles: Sequence[str]) -> Proposal:
     # Columns such as “judge1” and “judge2” are several of a kind, so no one of them has the role.
     stems = [stem_and_slot(name)[0] for name in free]
     free = [name for name, stem in zip(free, stems, strict=True) if stems.count(stem) == 1]
+    # Either a folder or a file could name it.
+    free = [name for name in free if name != FILE_COLUMN or STEM_COLUMN not in columns.names]
     found: Proposal = {}
     for role in roles:
         fitting = [name for hint in HINTS[role] for name in free if re.search(hint, name, re.I)]

@@ -14,7 +14,7 @@ from ordering.formats.inputs.json_values import json_values
 from ordering.formats.inputs.pairs import own_name
 from ordering.formats.inputs.problems import stop
 from ordering.formats.inputs.walking import Walker
-from ordering.formats.judgments.names import FILE_COLUMN, GRADE, STATUS_NAMES, USUAL_NAMES
+from ordering.formats.judgments.names import FILE_COLUMN, GRADE, STATUS_NAMES, STEM_COLUMN, USUAL_NAMES
 from ordering.formats.tabular.grids import Grid, Rows, flat_grid, grids_in
 from ordering.formats.tabular.mapping import last_part
 from ordering.formats.tabular.records import plain_name
@@ -45,13 +45,15 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
     names = (*wanted, GRADE, *STATUS_NAMES, *(name for usual in USUAL_NAMES.values() for name in usual))
     known = {plain_name(name) for name in names if not name.isdecimal()}
     grids, namesakes = [], Counter(file.base_name for file in files)
+    is_crossed = sum(count > 1 for count in namesakes.values()) > 1
     for file in files:
         grid = None
         try:
             for grid in _grids_in(file, known):
                 sheet = re.search(r", sheet “(.*)”, row \d+$", grid.where)
                 label = sheet[1] if sheet and not files[1:] else own_name(file.name, namesakes)
-                grids.append((label, replace(grid, rows=list(grid.rows))))
+                labels = {FILE_COLUMN: label} | ({STEM_COLUMN: file.stem} if is_crossed else {})
+                grids.append((labels, replace(grid, rows=list(grid.rows))))
         except InputError:
             if not files[1:] or (grid and _count_known(grid.header, known) > 1) or _is_json(file):
                 raise
@@ -59,8 +61,10 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
     if len(grids) == 1:
         return [grids[0][1]]
     return [
-        Grid(grid.where, [*grid.header, FILE_COLUMN], [(at, [*cells, label]) for at, cells in grid.rows])
-        for label, grid in grids
+        Grid(
+            grid.where, [*grid.header, *labels], [(at, [*cells, *labels.values()]) for at, cells in grid.rows]
+        )
+        for labels, grid in grids
     ]
 
 

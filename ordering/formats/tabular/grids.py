@@ -49,7 +49,7 @@ def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Itera
     # The header also tells the delimiter, which a sniffer misjudges on prose and titles.
     for ((known_names, _), place), top, rows in scored if file.is_workbook() else _best(scored):
         where, header = top[place]
-        if not known_names and any(map(_is_a_value, header)):  # there is no header
+        if not known_names and _is_data(header, top[place + 1 :]):
             header, place = [f"column {number}" for number in range(1, len(header) + 1)], place - 1
         below = chain(top[place + 1 + _further_header_rows(header, top[place + 1 :]) :], rows)
         yield Grid(
@@ -95,8 +95,12 @@ def _header_in(top: list[Row], known: Collection[str]) -> tuple[tuple[int, int],
     return scores[place], place
 
 
-def _is_a_value(cell: str) -> bool:
-    return is_prose(cell) or cell.strip().replace(".", "", 1).isdecimal()
+def _is_data(row: list[str], below: list[Row]) -> bool:
+    """Tell whether a row is no header: it has prose or a number, or its cells come again in their columns."""
+    others = [cells for _, cells in below if cells != row]
+    again = sum(any(cells[at : at + 1] == [cell] for cells in others) for at, cell in enumerate(row) if cell)
+    is_a_value = (is_prose(cell) or cell.strip().replace(".", "", 1).isdecimal() for cell in row)
+    return any(is_a_value) or (again > 1 and again >= len(row) / 2)
 
 
 def _further_header_rows(header: list[str], below: list[Row]) -> int:

@@ -64,7 +64,7 @@ def parse_mapping(options: Iterable[str] | None, known: Collection[str]) -> dict
 
 
 def checked_mapping(
-    given: Mapping[str, str | Sequence[str] | None] | None, known: Collection[str]
+    given: Mapping[str, str | int | Sequence[str] | None] | None, known: Collection[str]
 ) -> dict[str, list[str]]:
     """Each role spelt as in `known`, with a list of names."""
     spellings = {plain_name(role): role for role in known}
@@ -72,8 +72,8 @@ def checked_mapping(
     for role, names in (given or {}).items():
         if plain_name(role) not in spellings:
             raise InputError(f"There is no role {quoted(role)}. The roles are {', '.join(known)}.")
-        if names:
-            listed = [names] if isinstance(names, str) else map(str, names)
+        if names or names == 0:  # A data frame with no header numbers its columns from 0.
+            listed = [str(names)] if isinstance(names, str | int) else map(str, names or ())
             mapping.setdefault(spellings[plain_name(role)], []).extend(listed)
     return mapping
 

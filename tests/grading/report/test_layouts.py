@@ -62,6 +62,10 @@ CHOICE_LAYOUTS = {
         {},
     ),
     "sides": (lambda a, b, won: {"left": a, "right": b, "winner": ("Left", "Right", "tie")[won]}, {}),
+    "turned columns": (
+        lambda a, b, won: {"sys_right": b, "sys_left": a, "winner": ("left", "right", "tie")[won]},
+        {"system": "sys_*"},
+    ),
     "names": (
         lambda a, b, won: {"x": a, "y": b, "pick": (a, b, "tie")[won]},
         {"system": ["x", "y"], "winner": "pick"},
@@ -187,3 +191,46 @@ def test_a_folder_may_name_the_system_and_a_text_the_set(tmp_path):
     found = report(tmp_path, mapping={"set": "source"})
     assert column(found, "grade") == {"x": 4, "y": 2}
     assert "1 set," in found["reading"]
+
+
+def test_both_orders_of_a_pair_are_refused_until_the_user_says_that_both_count():
+    rows = [
+        {"set": key, "judge": "j", "model_a": first, "model_b": second, "winner": "model_a"}
+        for key, (first, second) in product(range(8), ("xy", "yx"))
+    ]
+    with pytest.raises(seriatim.InputError, match=r"row 2: .* also judged these texts at The table, row 1"):
+        report(rows)
+    assert column(report(rows, mapping={"summary": "row number"}), "winner") == {"x": 0.5, "y": 0.5}
+    assert "16 rows used (8 only as repeats)" in report(rows, repeated="first")["reading"]
+    assert "8 left out (8 repeating another)" in report(rows[::2] * 2)["reading"]
+
+
+@pytest.mark.parametrize(("name", "meaning"), [("pick", {"better": "lower"}), ("is_worse", {})])
+def test_a_column_that_may_name_the_worse_system_is_not_read_as_the_winner(name, meaning):
+    rows = [{"set": 1, "judge": "j", "left": "x", "right": "y", name: "left"}]
+    with pytest.raises(seriatim.InputError, match="worst"):
+        report(rows, mapping={"winner": name}, **meaning)
+    assert column(report(rows, mapping={"worst": name}), name) == {"x": 0, "y": 1}
+
+
+@pytest.mark.parametrize("name", ["rank", "position"])
+def test_a_column_of_ranks_that_is_mapped_as_the_grade_is_asked_about(name):
+    rows = [{"set": 1, "judge": "j", "system": each, name: at} for at, each in enumerate("xy", 1)]
+    with pytest.raises(seriatim.InputError, match="look like ranks"):
+        report(rows, mapping={"grade": name})
+
+
+def test_where_both_folders_and_files_differ_the_user_says_which_is_the_system(tmp_path):
+    for judge, (name, grade) in product("ab", (("x", 4), ("y", 2))):
+        (tmp_path / judge).mkdir(exist_ok=True)
+        (tmp_path / judge / f"{name}.csv").write_text(f"set,judge,grade\ns,{judge},{grade}\n")
+    with pytest.raises(seriatim.InputError, match=r"no column names the system.*“file name” \(x\)"):
+        report(tmp_path)
+    assert column(report(tmp_path, mapping={"system": "file name"}), "grade") == {"x": 4, "y": 2}
+
+
+def test_a_table_of_words_with_no_header_loses_no_row(tmp_path):
+    lines = [f"{key},{judge},{a},{b},{'ABT'[won].replace('T', 'tie')}" for key, judge, (a, b), won in CHOICES]
+    (path := tmp_path / "a.csv").write_text("\n".join(lines))
+    found = report(path, mapping={"set": 1, "judge": 2, "system": [3, 4], "winner": 5})
+    assert "48 rows used" in found["reading"]

@@ -58,3 +58,9 @@ def test_the_byline_dates_a_page_and_not_a_quotation_above_the_headline(read):
     byline = '<p>By <a href="/x">Ann Reed</a> <span>on Monday, April 8th, 2024 at 9:15 a.m.</span></p>'
     document, _ = read(f"<header>{quotation}<h1>Roads open</h1>{byline}</header>{paragraphs(TEXTS[:5])}")
     assert f"{document.date} {document.time}" == "2024-04-08 09:15:00"
+
+
+def test_the_sites_own_header_is_no_part_of_the_article(read):
+    article = f"<main><article><h1>Roads open</h1>{paragraphs(TEXTS[:2])}</article></main>"
+    document, _ = read(f"<header><p>Friday 10 May 2024</p></header>{article}")
+    assert document.text.split("\n\n") == TEXTS[:2]
