@@ -82,7 +82,7 @@ class Columns:
             given = {
                 role: names for role, names in known.items() if role in CHOICE_ROLES or not claimed & {*names}
             } | given
-        given = _other_half_of_choice(given, list(samples)) | given
+        given = {**_other_half_of_choice(given, list(samples)), **given}
         self.is_choice = not given.keys().isdisjoint(CHOICE_ROLES)
         # The columns of the slots on a row go under their stem, until they have their roles.
         self.slots = {} if self.is_wide or self.is_choice else _slots(samples)
@@ -303,14 +303,14 @@ class Columns:
         ]
 
 
-def _other_half_of_choice(given: Roles, names: list[str]) -> Roles:
+def _other_half_of_choice(given: Roles, names: list[str]) -> dict[str, list[str]]:
     """Find the usual column of winners for two systems' columns, or the usual two for a column of winners."""
     if given.keys().isdisjoint([*CHOICE_ROLES, GRADE, "questions"]):
         has_sides = assign(names, {}, given).get("system", [])[1:]
         return assign(names, {"winner": ["winner"]}, {}) if has_sides else {}
     pairs = [pair for pair in usual.SIDE_COLUMNS if all(matching(name, names) for name in pair)]
     needs_sides = "systems" not in given and not given.keys().isdisjoint(CHOICE_ROLES)
-    return {"system": pairs[0]} if pairs and needs_sides else {}
+    return {"system": list(pairs[0])} if pairs and needs_sides else {}
 
 
 def _slots(samples: Mapping[str, object]) -> dict[str, list[str]]:
