@@ -8,6 +8,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
+from grading.choices import IN_HAND as IN_HAND
+from grading.choices import AssignmentState as AssignmentState
+from grading.choices import PayUnit as PayUnit
+from grading.choices import StudyState as StudyState
 from grading.kinds import JUDGING_KINDS, ORDER, USUAL_JUDGING, JudgingKind
 from grading.kinds.base import Screen
 from grading.questions import Question, stored_question
@@ -48,20 +52,6 @@ def between(least: int, most: int) -> list[Any]:
 
 def judging_titles() -> dict[str, str]:
     return {name: kind.title for name, kind in JUDGING_KINDS.items()}
-
-
-class StudyState(models.TextChoices):
-    DRAFT = "draft"
-    # Its work is being prepared. It opens then, unless someone has paused or closed it meanwhile.
-    OPENING = "opening"
-    OPEN = "open"
-    PAUSED = "paused"
-    CLOSED = "closed"
-
-
-class PayUnit(models.TextChoices):
-    HOUR = "hour", "Active hour"
-    ITEM = "item", "Item answered"
 
 
 class Study(Imported):
@@ -151,11 +141,6 @@ class Edition(models.Model):
     until = models.DateTimeField(auto_now_add=True)
 
 
-class Code(models.TextChoices):
-    COMPLETION = "completion", "Completed"
-    NO_WORK = "no_work", "Sent away early"
-
-
 class Participant(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
     key = models.CharField(max_length=24, unique=True, default=opaque_key)
@@ -189,10 +174,15 @@ class Participant(models.Model):
     # Their page's last sign of life, or else when the study last opened.
     seen = models.DateTimeField(null=True)
 
-    # For crowd workers: the quota that they were let in with, the code that they left with, and what the
-    # platform's list says of them.
-    hired_for = models.PositiveIntegerField(null=True)
-    earned = models.CharField(max_length=10, choices=Code, blank=True)
+    # Where they are in the table of `grading.work.stay`, and the event that took them there.
+    stage = models.CharField(max_length=20, blank=True)
+    reason = models.CharField(max_length=20, blank=True)
+
+    # For crowd workers: the weight of the share that they were let in with.
+    hired_for = models.FloatField(null=True)
+    # Their id and status in the platform's list, and that status again if it is why they are excluded.
+    listed_id = models.CharField(max_length=KEY_LENGTH, blank=True)
+    listed_status = models.CharField(max_length=20, blank=True)
     platform_status = models.CharField(max_length=20, blank=True)
 
     class Meta:
@@ -209,11 +199,11 @@ class Participant(models.Model):
         return [ORDER] * self.annotates + [self.study.task] * self.judges
 
     @property
-    def quota(self) -> int | None:
+    def quota(self) -> float | None:
         return self.hired_for or self.study.quota
 
-    def meets_quota(self, done: int) -> bool:
-        return self.quota is not None and done >= self.quota
+    def meets_quota(self, done: float) -> bool:
+        return self.quota is not None and round(done - self.quota, 6) >= 0
 
     @property
     def role_names(self) -> str:
@@ -235,6 +225,20 @@ class Consent(models.Model):
     text = models.TextField()
     agreed = models.BooleanField()
     created = models.DateTimeField(auto_now_add=True)
+
+
+class IssuedCode(models.Model):
+    """Appended before a crowd worker is shown a code. They are shown the last one from then on."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="codes")
+    text = models.CharField(max_length=100, blank=True)
+    url = models.TextField(blank=True)
+    reason = models.CharField(max_length=20, blank=True)
+    # Null where the version that showed it kept no time.
+    created = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
 
 
 class Block(models.Model):
@@ -306,18 +310,6 @@ class Credit(models.Model):
     own_text = models.ForeignKey(SystemText, models.RESTRICT, null=True, related_name="+")
 
 
-class AssignmentState(models.TextChoices):
-    # Kept for a crowd worker, and not yet shown. It has no tasks.
-    RESERVED = "reserved"
-    OPEN = "open"
-    DONE = "done"
-    SKIPPED = "skipped"
-    ABANDONED = "abandoned"
-
-
-IN_HAND = (AssignmentState.RESERVED, AssignmentState.OPEN)
-
-
 class Assignment(models.Model):
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="assignments")
     block = models.ForeignKey(Block, models.CASCADE, related_name="assignments")
@@ -326,6 +318,8 @@ class Assignment(models.Model):
     finished_by = models.BigIntegerField(null=True)
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField(null=True)
+    # How much of a crowd worker's share it is: see `grading.work.shares`.
+    weight = models.FloatField(default=1)
 
     class Meta:
         constraints = [

@@ -14,6 +14,7 @@ urlpatterns = [
     path("work/<slug:key>/consent/", view("work.give_consent"), name="consent"),
     path("work/<slug:key>/replies/", view("work.give_replies"), name="replies"),
     path("work/<slug:key>/here/", view("work.here"), name="here"),
+    path("work/<slug:key>/leave/", view("work.leave"), name="leave"),
     path("work/<slug:key>/withdraw/", view("work.withdraw"), name="withdraw"),
     path("work/<slug:key>/sources/<slug:task_key>/<int:number>/", view("work.source"), name="source"),
     path("collections/<int:collection_id>/studies/", view("studies.study_list"), name="studies"),

@@ -57,7 +57,12 @@ CONSENT = {
     "consent_given": "You agreed to this on {time}.",
     "consent_reconsider": "Read it again",
     "declined_heading": "You have chosen not to take part",
-    "declined": "You will be given no work. If you change your mind, you can still agree.",
+    "declined": "You will be given no work.",
+    "declined_for_now": "If you change your mind, you can still agree.",
+    "declined_answers": (
+        "The answers that you gave earlier will still be used. If you do not want that, you can withdraw "
+        "under “Consent and withdrawal”."
+    ),
     "participation": "Consent and withdrawal",
     "withdraw_explanation": "You may withdraw at any time. None of your answers will then be used.",
     "withdraw": "Withdraw from the study",
@@ -259,7 +264,8 @@ MESSAGES = {
     "too_many_tries": "There have been too many tries from your network. Please try again in a few minutes.",
     "finished_heading": "That is everything. Thank you.",
     "finished": "All your answers are saved.",
-    "completion_code": "Your completion code",
+    "no_work_heading": "There is no work for you",
+    "completion_code": "Your code",
     "return_link": "Return to the study platform",
     "paused_heading": "The study is paused",
     "paused": "Your answers so far are saved. Please come back later with the same link.",
@@ -293,6 +299,16 @@ CROWD = {
     "join_retry": "Try again now",
     "place_gone": "While you were away, the work that you had not finished went to someone else.",
     "no_work_left": "There is no more work for you, through no fault of yours.",
+    "no_more_work": "This study has no more work for you.",
+    "skipped_too_much": "Work that is mostly skipped does not count as done, and no other work is left.",
+    "left_early": "You chose to leave before the end.",
+    "early_code": "This code says that you did part of the work.",
+    "leave": "Leave the study",
+    "leave_heading": "Leave for good?",
+    "leave_with_code": "You will get a code for the work that you have done, and no more work.",
+    "leave_without_code": "You have given no answers, so you will get no code, and no more work.",
+    "leave_confirm": "Yes, leave",
+    "leave_cancel": "Keep waiting",
 }
 
 SECTIONS = {

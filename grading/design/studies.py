@@ -45,11 +45,14 @@ def open_study(study: Study) -> None:
 
 
 @transaction.atomic
-def ask_for_state(study: Study, state: str) -> None:
+def ask_for_state(study: Study, state: str, seen: str = "") -> None:
     """A study that is to open waits as `opening` for `update_work`, so the researcher has the last word."""
     study.state = study.locked().state
     if state == study.state:
         return
+    # `seen` is the state on the page that asks.
+    if study.state == StudyState.CLOSED and seen not in ("", study.state):
+        raise InputError("The study was closed after you opened that page, and it stays closed.")
     if state not in next_states(study):
         raise InputError(f"This study is {study.state}, and cannot become {state}.")
     if study.state == StudyState.DRAFT and study.judges_per_summary and is_running(study.collection):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
+from grading.design import extras
 from grading.design.items import word_count
 from grading.design.plans import Plan, Planner, Subject
 from grading.kinds import ORDER
@@ -32,6 +33,8 @@ class Workload:
     # Screens that judges answer: grades, rankings or pairs.
     judgements: int
     repairs: int
+    # Hidden repeats and control pairs, which come on top of `judgements`.
+    checks: int
     hours: float
     annotators: int
     judges: int
@@ -46,6 +49,7 @@ def workload_of(study: Study) -> Workload:
     sample = random.Random(study.seed).sample(subjects, min(len(subjects), COUNTED_SUMMARIES))
     built = _built_blocks(study, sample)
     totals: Counter[str] = Counter()
+    ranks = {subject: rank for rank, subject in enumerate(subjects)}
     sets_with_texts = {subject.set_id for subject in planner.text_ids}
     for plans in planner.plans(sample):
         for plan in plans:
@@ -56,10 +60,16 @@ def workload_of(study: Study) -> Workload:
             if is_idle and plan.subject.set_id in sets_with_texts:
                 continue
             totals.update(_work_on(plan, built.get(plan.subject), study, systems))
+            totals["control screens"] += extras.control_screens(study, plan, ranks[plan.subject])
     scale = len(subjects) / len(sample) if sample else 0
     total = Counter({name: round(count * scale) for name, count in totals.items()})
     sets = len({subject.set_id for subject in subjects})
-    judges = _people(total["blocks"], study.judges_per_summary, study.quota)
+    # A late block uses none of a personal link's quota, and its weight of a worker's.
+    late = math.ceil(total["judged"] * (total["screens"] / (total["first screens"] or 1) - 1))
+    judges = _people(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.quota)
+    checks = total["control screens"] * study.judges_per_summary
+    checks += extras.hidden_repeats(study, total["blocks"] * study.judges_per_summary, judges)
+    total["words read"] += checks * total["words judged"] // (total["screens"] or 1)
     judged = total["judged"]
     size = StudySize(
         min(sets, judged),
@@ -77,6 +87,7 @@ def workload_of(study: Study) -> Workload:
         references=total["orderable"] * study.annotators_per_summary,
         judgements=total["screens"] * study.judges_per_summary,
         repairs=total["repairs"] * study.judges_per_summary,
+        checks=checks,
         hours=total["words read"] / READING_WORDS_PER_MINUTE / 60,
         annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
@@ -91,7 +102,7 @@ def _built_blocks(study: Study, sample: list[Subject]) -> dict[Subject, list[int
     """The sizes of the blocks that are there. They no longer follow the plan: references add no control."""
     blocks = study.blocks.filter(kind=study.task, document_set__in={subject.set_id for subject in sample})
     sizes: dict[Subject, list[int]] = {}
-    for block in blocks.annotate(size=Count("items")):
+    for block in blocks.annotate(size=Count("items")).order_by("id"):
         sizes.setdefault(Subject.of(block), []).append(block.size)
     return sizes
 
@@ -112,6 +123,8 @@ def _work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) ->
         "blocks": len(sizes),
         "items": sum(sizes),
         "screens": sum(judging.screen_count(size, questions) for size in sizes),
+        "first screens": sum(judging.screen_count(size, questions) for size in sizes[:1]),
+        "words judged": sum(word_count(item.sentences) for item in plan.items),
         "repairs": repairs,
         "incomplete": bool(plan.stored or plan.items)
         and len({system for item in plan.items for system in item.makers}) < systems,

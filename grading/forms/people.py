@@ -12,6 +12,7 @@ from grading.forms.studies import SettingsForm, attempt
 from grading.models import Study
 from grading.people import crowd
 from grading.people.tokens import new_token
+from grading.work.codes import early_code
 from ordering.formats.inputs.decoding import storable
 from ordering.models import KEY_LENGTH
 
@@ -60,7 +61,7 @@ class CrowdForm(SettingsForm):
         assume_scheme="https",
         help_text="Where the last page sends workers, such as Prolific's completion URL.",
     )
-    usual = ("crowd_open", "quota", "completion_code", "return_url")
+    usual = ("crowd_open", "quota", "completion_code", "return_url", "no_work_code")
 
     class Meta:
         model = Study
@@ -78,7 +79,7 @@ class CrowdForm(SettingsForm):
         labels = {
             "crowd_open": "Let workers join through an open link",
             "quota": "Summaries for each worker",
-            "no_work_code": "Code for workers who are sent away early",
+            "no_work_code": "Code for workers who could not finish",
             "crowd_judges": "Workers judge the systems' texts",
             "crowd_annotates": "Workers order sentences",
             "crowd_cap": "Most workers",
@@ -87,7 +88,7 @@ class CrowdForm(SettingsForm):
         help_texts = {
             "quota": "This is the study's quota, so it limits personal links too.",
             "completion_code": "The platform's. Left empty, it is taken from the return address, or made up.",
-            "no_work_code": "For when the work runs out or the study stops. Empty for the completion code.",
+            "no_work_code": "Create it on the platform too. Left empty, it is made up.",
             "crowd_cap": "Empty to let in as many as there is work for.",
         }
 
@@ -106,6 +107,11 @@ class CrowdForm(SettingsForm):
             self.add_error("completion_code", f"The return address has another code: {in_address}.")
         elif in_address:
             data["completion_code"] = in_address
+        if (
+            "no_work_code" in self.changed_data
+            and data.get("no_work_code") == data.get("completion_code") != ""
+        ):
+            self.add_error("no_work_code", "The completion code says that the work was done. Give another.")
         return data
 
     def store(self) -> Study | None:
@@ -114,6 +120,7 @@ class CrowdForm(SettingsForm):
         if changes["crowd_open"]:
             changes["crowd_token"] = self.instance.crowd_token or new_token()
             changes["completion_code"] = changes["completion_code"] or secrets.token_hex(4).upper()
+            changes["no_work_code"] = changes["no_work_code"] or early_code(self.instance)
         return attempt(self, lambda: rules.save(self.instance, changes))
 
 

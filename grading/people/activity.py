@@ -13,6 +13,7 @@ from grading.models import Answer, AnswerQuerySet, Assignment, Participant, Stud
 from grading.people.conduct import WHO, conduct_in
 from grading.people.flags import flags_of
 from grading.terms import Status
+from grading.work import consent, stay
 from ordering import metrics
 from ordering.models import Summary
 
@@ -31,6 +32,21 @@ class Activity:
     flags: list[str] = field(default_factory=list)
     # Mean Kendall's tau against the other annotators of the same summaries.
     agreement: float | None = None
+
+    @property
+    def status(self) -> str:
+        """Say how their stay ended. A withdrawal, a refusal and the platform's verdict come first."""
+        participant = self.participant
+        if participant.withdrawn:
+            return "withdrawn"
+        if consent.is_refused(participant):
+            return "did not consent"
+        return participant.platform_status or stay.STAGES[stay.Stage(participant.stage)].label
+
+    @property
+    def reason(self) -> str:
+        """Say why their page last had no work for them."""
+        return stay.MOVES[stay.Event(self.participant.reason)].reason
 
     @property
     def needs_a_look(self) -> bool:

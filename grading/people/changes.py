@@ -8,7 +8,10 @@ from grading.people import participants, removal
 from grading.terms import ParticipantKind
 
 CHANGES: dict[str, tuple[Callable[[Participant], None], str]] = {
-    "revoke": (participants.revoke, "The link of {} no longer works. Their answers are kept."),
+    "revoke": (
+        participants.revoke,
+        "The link of {} no longer works. Their answers are kept, and their place is free.",
+    ),
     "exclude": (
         partial(participants.set_excluded, excluded=True),
         "{} is excluded. Their work is open to others, and the report says so.",

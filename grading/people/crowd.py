@@ -32,6 +32,16 @@ def roles_of_workers(study: Study) -> dict[str, bool]:
     return chosen if any(chosen.values()) else has
 
 
+def find_worker(study: Study, worker_id: str) -> Participant | None:
+    """Ids that differ only in case are one person. An earlier version may have let both in."""
+    if exact := study.participants.filter(worker_id=worker_id).first():
+        return exact
+    # SQLite folds the case of ASCII letters only.
+    known = study.participants.exclude(worker_id="").order_by("id").values_list("id", "worker_id")
+    alike = (key for key, other in known if other.casefold() == worker_id.casefold())
+    return study.participants.filter(id=next(alike, 0)).first()
+
+
 def join(study: Study, worker_id: str, token: str | None = None) -> Participant:
     """The worker's participant. `token` opens it only if it is new: a worker id is no secret."""
     roles = roles_of_workers(study)
@@ -41,7 +51,7 @@ def join(study: Study, worker_id: str, token: str | None = None) -> Participant:
     while True:
         with transaction.atomic():
             study = study.locked()
-            if known := study.participants.filter(worker_id=worker_id).first():
+            if known := find_worker(study, worker_id):
                 return known
             if study.state == StudyState.CLOSED:
                 raise CrowdFullError(may_change=False)

@@ -73,8 +73,11 @@ def reissue(participant: Participant) -> str:
     return token
 
 
+@transaction.atomic
 def revoke(participant: Participant) -> None:
+    """Stop their link, and open what they had in hand to others."""
     _replace_link(participant, "")
+    places.release(participant)
 
 
 def _replace_link(participant: Participant, new_hash: str) -> None:

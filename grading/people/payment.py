@@ -1,13 +1,14 @@
 """What participants are owed. Surplus and unfinished work is paid too: it was done in good faith."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import ROUND_UP, Decimal
+from typing import NamedTuple
 
-from grading.models import Participant, PayUnit, Study
+from grading.models import IssuedCode, PayUnit, Study
 from grading.people.activity import Activity, activity_of, amounts_of
 from grading.terms import ParticipantKind
-from grading.work import consent
-from grading.work.endings import code_text
+from grading.work import stay
 from ordering.output.spreadsheet import BYTE_ORDER_MARK, csv_chunks
 
 CENT = Decimal("0.01")
@@ -22,19 +23,20 @@ def pay_of(study: Study, activity: Activity) -> Decimal | None:
     return round(study.pay_rate * units, 8).quantize(CENT, ROUND_UP)
 
 
-def status_of(participant: Participant) -> str:
-    if participant.withdrawn:
-        return "withdrawn"
-    if participant.declined and consent.is_missing(participant):
-        return "did not consent"
-    return participant.platform_status or participant.get_earned_display().lower()
+def codes_of(study: Study) -> defaultdict[int, list[IssuedCode]]:
+    """Give the codes that each participant was shown, earliest first."""
+    codes = defaultdict(list)
+    for code in IssuedCode.objects.filter(participant__study=study):
+        codes[code.participant_id].append(code)
+    return codes
 
 
 def payment_sheet(study: Study) -> Iterator[str]:
     header = (
         "worker_id participant note summaries_done items_done items_skipped active_minutes flags excluded "
-        "summaries_counted status code pay"
+        "summaries_counted status code pay reason code_reason code_time earlier_codes"
     )
+    codes = codes_of(study)
     rows = (
         [
             row.participant.worker_id,
@@ -47,17 +49,58 @@ def payment_sheet(study: Study) -> Iterator[str]:
             "; ".join(row.flags),
             "yes" if row.participant.excluded else "no",
             row.counted,
-            status_of(row.participant),
-            row.participant.earned and code_text(study, row.participant.earned),
+            row.status,
+            own[-1].text if (own := codes[row.participant.id]) else "",
             "" if (pay := pay_of(study, row)) is None else pay,
+            row.reason,
+            stay.MOVES[stay.Event(own[-1].reason)].reason if own else "",
+            own[-1].created.isoformat(timespec="seconds") if own and own[-1].created else "",
+            "; ".join(code.text for code in own[:-1]),
         ]
         for row in activity_of(study)
     )
     return csv_chunks(header.split(), rows)
 
 
+class Bonuses(NamedTuple):
+    """What workers are owed, by id. Prolific fails a whole list on one id that is rejected or unknown."""
+
+    payable: dict[str, Decimal]
+    rejected: dict[str, Decimal]
+    unlisted: dict[str, Decimal]
+
+    @property
+    def warnings(self) -> list[str]:
+        left_out = {
+            "the platform rejected them": self.rejected,
+            "the platform's list lacks them": self.unlisted,
+        }
+        return [
+            f"The bonus list leaves these out, because {why}: "
+            + ", ".join(f"{key} ({pay})" for key, pay in owed.items())
+            + "."
+            for why, owed in left_out.items()
+            if owed
+        ]
+
+
+def bonuses_of(study: Study, everyone: list[Activity]) -> Bonuses:
+    """Until a platform's list is imported, no id can be known to be missing from it."""
+    bonuses, spellings = Bonuses({}, {}, {}), dict[str, str]()
+    has_list = any(row.participant.listed_id for row in everyone)
+    for row in everyone:
+        worker = row.participant
+        if worker.worker_id and (pay := pay_of(study, row)):
+            if "rejected" in (worker.listed_status, worker.platform_status):
+                owed = bonuses.rejected
+            else:
+                owed = bonuses.unlisted if has_list and not worker.listed_id else bonuses.payable
+            key = spellings.setdefault(worker.worker_id.casefold(), worker.listed_id or worker.worker_id)
+            owed[key] = owed.get(key, 0) + pay
+    return bonuses
+
+
 def bonus_list(study: Study) -> str:
     """For Prolific's bulk bonus box: a worker id and an amount on each line, with no header."""
-    owed = ((row.participant.worker_id, pay_of(study, row)) for row in amounts_of(study))
-    lines = "".join(csv_chunks([], [[worker_id, pay] for worker_id, pay in owed if worker_id and pay]))
+    lines = "".join(csv_chunks([], map(list, bonuses_of(study, amounts_of(study)).payable.items())))
     return lines.removeprefix(BYTE_ORDER_MARK).lstrip()

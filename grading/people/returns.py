@@ -22,17 +22,23 @@ UNDECIDED = ("active", "reserved", "screenedout")
 
 def import_statuses(study: Study, file: File) -> str:
     """Exclude the workers whom the list calls returned, rejected or timed out. Say what has happened."""
-    given = _read(file)
-    workers = [
-        each for each in study.participants.exclude(worker_id="") if each.worker_id.casefold() in given
-    ]
+    given, spellings = _read(file)
+    everyone = list(study.participants.exclude(worker_id="").order_by("id"))
+    workers = [each for each in everyone if each.worker_id.casefold() in given]
     if not workers:
         raise InputError(
             f"{file.name}: none of its workers took part in {study.name}. Is it another study's list?"
         )
     changed, unknown = Counter[str](), 0
     for worker in workers:
-        if (status := _verdict(given[worker.worker_id.casefold()])) is None:
+        key = worker.worker_id.casefold()
+        status = _verdict(given[key])
+        worker.listed_id, worker.listed_status = (
+            spellings[key],
+            worker.listed_status if status is None else status,
+        )
+        worker.save(update_fields=["listed_id", "listed_status"])
+        if status is None:
             unknown += 1
             continue
         # A rejection can be overturned. A list never undoes what the researcher did by hand.
@@ -45,16 +51,22 @@ def import_statuses(study: Study, file: File) -> str:
             worker.save(update_fields=["platform_status"])
             changed[status] += 1
     unclear = f" Left as they were, because their status is empty or unknown: {unknown}." if unknown else ""
-    return _outcome(changed, len(workers)) + unclear
+    unlisted = ", ".join(each.worker_id for each in everyone if not each.listed_id)
+    lacking = (
+        f" The list lacks these workers, so the bonus list leaves them out: {unlisted}." if unlisted else ""
+    )
+    return _outcome(changed, len(workers)) + unclear + lacking
 
 
-def _read(file: File) -> dict[str, set[str]]:
-    """The statuses of each worker's submissions."""
+def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
+    """Give the statuses of each worker's submissions, and their id as the platform spells it."""
     given: dict[str, set[str]] = {}
+    spellings = {}
     for record in read_table(file, [WORKER_COLUMNS, STATUS_COLUMNS]):
-        statuses = given.setdefault(record.text(*WORKER_COLUMNS).casefold(), set())
-        statuses.add(plain_name(record.text(*STATUS_COLUMNS)))
-    return given
+        worker_id = record.text(*WORKER_COLUMNS)
+        spellings[worker_id.casefold()] = worker_id
+        given.setdefault(worker_id.casefold(), set()).add(plain_name(record.text(*STATUS_COLUMNS)))
+    return given, spellings
 
 
 def _verdict(statuses: set[str]) -> str | None:

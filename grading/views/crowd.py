@@ -12,10 +12,11 @@ from grading.forms.uploads import on_disk
 from grading.people import returns
 from grading.people.activity import amounts_of
 from grading.people.crowd import roles_of_workers
-from grading.people.payment import bonus_list, pay_of, payment_sheet, status_of
+from grading.people.payment import bonus_list, bonuses_of, codes_of, pay_of, payment_sheet
 from grading.views.access import get_designed_study, get_study
 from grading.views.sharing import share_command
 from grading.work import reservations
+from grading.work.codes import early_code
 from ordering.addresses import public_url
 from ordering.corpus import InputError
 from ordering.forms.stale import sole_editor
@@ -39,6 +40,7 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
             "link": link,
             "share_command": share_command(request, link),
             "needed": needed,
+            "early_code": early_code(study),
             "lacks_annotators": workload.annotators and not roles["annotates"],
         }
     return render(request, "participants/crowd.html", context)
@@ -51,13 +53,15 @@ def pay(request: HttpRequest, study_id: int) -> HttpResponse:
         if form.is_valid() and form.store():
             messages.success(request, "The rate is saved.")
             return redirect("pay", study.id)
-    rows = [(row, status_of(row.participant), pay_of(study, row)) for row in amounts_of(study)]
+    everyone, codes = amounts_of(study), codes_of(study)
+    rows = [(row, codes[row.participant.id], pay_of(study, row)) for row in everyone]
     context = {
         "study": study,
         "form": form,
         "list_form": StatusListForm(),
         "page": page_of(request, rows),
         "total": sum(owed or 0 for *_, owed in rows),
+        "warnings": bonuses_of(study, everyone).warnings,
         "has_workers": any(row.participant.worker_id for row, *_ in rows),
     }
     return render(request, "participants/payment.html", context)

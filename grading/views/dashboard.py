@@ -27,7 +27,7 @@ def dashboard(request: HttpRequest, study_id: int) -> HttpResponse:
         reverse=True,
     )
     page = page_of(request, progress.ranks(study), SHOWN)
-    places = progress.StudyProgress(study, counted.values())
+    places = progress.StudyProgress(study, counted)
     context |= {
         "progress": places.of(study.blocks.all()),
         "left_out": 0 if study.imported or study.state == StudyState.OPENING else left_out(study),

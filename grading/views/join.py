@@ -36,16 +36,17 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = JoinForm(given)
     worker_id = form.cleaned_data["worker_id"] if form.is_valid() else ""
     ticket = request.COOKIES.get(TICKET_COOKIE) or new_token()
-    personal_token = token_hash(f"{ticket} {worker_id}")
-    if worker_id and (known := study.participants.filter(worker_id=worker_id).first()):
-        return _to_work(known, personal_token)
+    if worker_id and (known := crowd.find_worker(study, worker_id)):
+        return _to_work(known, ticket)
     if study.state != StudyState.OPEN or not study.crowd_open:
-        return notice(request, study, "join_not_open", status=403)
+        # Someone who is waiting for a place goes on waiting through a pause.
+        waits = request.method == "POST" and study.state in (StudyState.PAUSED, StudyState.OPENING)
+        return notice(request, study, "join_not_open", status=403, worker_id=worker_id, retry=waits)
     if request.method != "POST" or not worker_id:
         page = render(request, "crowd/join.html", {"wording": wording_of(study), "worker_id": worker_id})
         return with_secret(page, TICKET_COOKIE, ticket, path=request.path)
     try:
-        return _to_work(crowd.join(study, worker_id, personal_token), personal_token)
+        return _to_work(crowd.join(study, worker_id, _token(ticket, worker_id)), ticket)
     except Study.DoesNotExist:  # It was deleted just now.
         return notice(request, None, "no_access", status=404)
     except crowd.CrowdFullError as full:
@@ -53,5 +54,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return notice(request, study, phrase, status=403, worker_id=worker_id, retry=full.may_change)
 
 
-def _to_work(worker: Participant, token: str) -> HttpResponse:
+def _token(ticket: str, worker_id: str) -> str:
+    return token_hash(f"{ticket} {worker_id}")
+
+
+def _to_work(worker: Participant, ticket: str) -> HttpResponse:
+    token = _token(ticket, worker.worker_id)
     return admit(worker, token) if worker.token_hash == token_hash(token) else redirect("work", worker.key)

@@ -137,7 +137,7 @@ def delete(request: HttpRequest, study_id: int) -> HttpResponse:
 def _update_work(request: HttpRequest, study: Study, then: str, state: str = "") -> HttpResponse:
     try:
         if state:
-            studies.ask_for_state(study, state)
+            studies.ask_for_state(study, state, request.POST.get("seen", ""))
         if study.state == StudyState.OPENING or (not state and study.state != StudyState.DRAFT):
             if study.summaries.count() + study.sets.count() > BUILT_AT_ONCE:
                 return redirect("job", studies.start_updating(study, result_url=then).id)

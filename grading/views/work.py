@@ -28,6 +28,7 @@ ACTIONS = {
     "consent": "consent",
     "here": "here",
     "replies": "replies",
+    "leave": "leave",
     "withdraw": "withdraw",
 }
 NO_ACCESS = "This link does not open any work."
@@ -126,6 +127,11 @@ def here(request: HttpRequest, participant: Participant) -> Json:
 
 
 @action
+def leave(request: HttpRequest, participant: Participant) -> Json:
+    return protocol.leave(participant)
+
+
+@action
 def withdraw(request: HttpRequest, participant: Participant) -> Json:
     removal.withdraw(participant)
     return protocol.next_state(participant)
@@ -142,7 +148,8 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
             return _refused(request, key, "This answer is for a task that is not yours.", gone=True)
         participant = task.assignment.participant
         if participant.study.state == StudyState.CLOSED or participant.withdrawn:
-            return _refusal("This study takes no more answers.", 409, state=protocol.next_state(participant))
+            state = protocol.next_state(participant, brings_answer=not submission.skipped)
+            return _refusal("This study takes no more answers.", 409, state=state)
         receipt = answers.submit(task, submission)
     except InputError as error:
         return _refused(request, key, str(error))

@@ -1,5 +1,6 @@
 """Choosing what a participant does next."""
 
+import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from django.db.models import QuerySet
 
 from grading.kinds.base import Text
 from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Task
-from grading.work import places
+from grading.work import places, shares
 from grading.work.prepared import as_rows, insert, prepared
 from grading.work.screens import make_tasks
 
@@ -27,6 +28,8 @@ class Past(NamedTuple):
     block_id: int
     set_id: int
     kind: str
+    rank: int
+    weight: float
 
 
 class Free(NamedTuple):
@@ -34,26 +37,32 @@ class Free(NamedTuple):
     block_id: int
     set_id: int
     kind: str
+    late: bool
 
 
 @dataclass
 class Work:
     """`current` is None when there is nothing to do. `tasks` and `texts` are given only if just made."""
 
+    participant: Participant
     history: list[Past]
     total: int | None
     current: Past | None
+    # Something is reserved for them, or free for them to take.
+    has_more: bool = False
     tasks: list[Task] = field(default_factory=list)
     texts: dict[int, Text] = field(default_factory=dict)
 
     @property
     def done(self) -> int:
-        return sum(past.state == AssignmentState.DONE for past in self.history)
+        begun = [past for past in self.history if past.state in (AssignmentState.DONE, *IN_HAND)]
+        in_hand = [past for past in begun if past.state in IN_HAND]
+        return _steps(self.participant, begun) - _steps(self.participant, in_hand)
 
     @property
     def finished(self) -> int:
         """As `done`, and with the assignment that lacks only its repair."""
-        return sum(past.finished_by is not None for past in self.history)
+        return _steps(self.participant, [past for past in self.history if past.finished_by is not None])
 
     @property
     def earlier(self) -> Past | None:
@@ -69,6 +78,16 @@ class PlaceGoneError(Exception):
 def current_work(participant: Participant) -> Work:
     """The participant's open assignment, if they have one. Writes nothing."""
     return _survey(participant)[0]
+
+
+def work_in_sight(participant: Participant) -> Work:
+    """Look for work as `next_work` would, without taking any."""
+    work = current_work(participant)
+    if not work.current and not work.has_more:
+        places.reclaim_abandoned(participant.study)
+        work = current_work(participant)
+        work.has_more = work.has_more or bool(_left_with_a_place(participant, work.history))
+    return work
 
 
 def next_work(participant: Participant) -> Work:
@@ -89,9 +108,9 @@ def next_work(participant: Participant) -> Work:
 
 def _hand_out(participant: Participant) -> Work:
     work, free = _survey(participant)
-    if participant.excluded:
-        return Work(work.history, work.done, None)
-    if work.current or participant.meets_quota(work.done):
+    if not places.may_hold(participant):
+        return Work(participant, work.history, work.done, None)
+    if work.current:
         return work
     if _take_up_again(participant, work.history):
         return _survey(participant)[0]
@@ -103,8 +122,15 @@ def _hand_out(participant: Participant) -> Work:
         chosen = _choose(participant, work.history, free)
         if not places.take(chosen.block_id):
             raise PlaceGoneError
-        [row] = insert([Assignment(participant=participant, block_id=chosen.block_id, expires=deadline)])
-        work.current = Past(row.id, row.state, None, chosen.block_id, chosen.set_id, chosen.kind)
+        row = Assignment(participant=participant, block_id=chosen.block_id, expires=deadline)
+        if chosen.late and participant.worker_id:
+            row.weight = shares.late_weights(participant.study, Block.objects.filter(id=row.block_id))[
+                row.block_id
+            ]
+        insert([row])
+        work.current = Past(
+            row.id, row.state, None, chosen.block_id, chosen.set_id, chosen.kind, chosen.rank, row.weight
+        )
     else:
         return work
     done = [
@@ -119,20 +145,47 @@ def _hand_out(participant: Participant) -> Work:
 
 def _survey(participant: Participant) -> tuple[Work, list[Free]]:
     history = _assignments_of(participant.id)
-    quota = participant.quota
-    had = sum(past.state in (AssignmentState.DONE, *IN_HAND) for past in history)
-    free = [] if quota and had >= quota else _free_blocks(participant, history)
-    in_sight = had + _takeable(participant, free) if len(free) < LOOKAHEAD else None
-    total = min((bound for bound in (in_sight, quota) if bound is not None), default=None)
-    return Work(history, total and max(total, had), _first(history, AssignmentState.OPEN)), free
+    had = [past for past in history if past.state in (AssignmentState.DONE, *IN_HAND)]
+    steps, used = _steps(participant, had), _quota_used(participant, had)
+    total: int | None = steps
+    if participant.meets_quota(used):
+        free = [] if participant.worker_id else _late_blocks(participant, had)
+    else:
+        free = _free_blocks(participant, history)
+        in_sight = _takeable(participant, free, had) if len(free) < LOOKAHEAD else None
+        allowed = participant.quota and math.ceil(participant.quota - used)
+        total = min((steps + more for more in (in_sight, allowed) if more is not None), default=None)
+    has_more = bool(free or _first(history, AssignmentState.RESERVED))
+    return Work(participant, history, total, _first(history, AssignmentState.OPEN), has_more), free
+
+
+def _steps(participant: Participant, history: list[Past]) -> int:
+    """Count as the page does: a worker's share by its blocks, and anyone else's work by its summaries."""
+    return len(history) if participant.worker_id else len({past.rank for past in history})
+
+
+def _quota_used(participant: Participant, history: list[Past]) -> float:
+    return sum(past.weight for past in history) if participant.worker_id else _steps(participant, history)
+
+
+def _late_blocks(participant: Participant, had: list[Past]) -> list[Free]:
+    """Give the blocks that late systems added to their own summaries, which use no more of a quota."""
+    study = participant.study
+    ranks = {past.rank for past in had if past.kind == study.task}
+    blocks = places.FREE_BLOCKS.filter(study=study, kind=study.task, rank__in=ranks)
+    blocks = blocks.exclude(assignments__participant=participant).order_by("rank", "id")
+    return list(as_rows(blocks, Free, block_id="id", set_id="document_set"))
 
 
 def _first(history: list[Past], state: AssignmentState) -> Past | None:
     return next((past for past in history if past.state == state), None)
 
 
-def _takeable(participant: Participant, free: list[Free]) -> int:
-    """How many of these one person could do, who has only one role in each set."""
+def _takeable(participant: Participant, free: list[Free], had: list[Past]) -> int:
+    """Count the further steps that one person could take, who has only one role in each set."""
+    if not participant.worker_id:
+        begun = {past.rank for past in had}
+        free = list({(block.rank, block.kind): block for block in free if block.rank not in begun}.values())
     if len(participant.roles) == 1:
         return len(free)
     counts = Counter((block.set_id, block.kind) for block in free)
@@ -140,10 +193,20 @@ def _takeable(participant: Participant, free: list[Free]) -> int:
     return sum(most_in_set.values())
 
 
-def _take_up_again(participant: Participant, history: list[Past]) -> bool:
+def _left_with_a_place(participant: Participant, history: list[Past]) -> list[Assignment]:
+    """Give what they abandoned and could take up again, within their quota."""
     ids = [past.id for past in history if past.state == AssignmentState.ABANDONED]
-    with_a_place = Assignment.objects.filter(id__in=ids, block__places_left__gt=0) if ids else []
-    for assignment in with_a_place:
+    done = [past for past in history if past.state == AssignmentState.DONE]
+    if not ids or (participant.worker_id and participant.meets_quota(_quota_used(participant, done))):
+        return []
+    left = Assignment.objects.filter(id__in=ids, block__places_left__gt=0)
+    if participant.meets_quota(_quota_used(participant, done)):
+        left = left.filter(block__rank__in={past.rank for past in done})
+    return list(left)
+
+
+def _take_up_again(participant: Participant, history: list[Past]) -> bool:
+    for assignment in _left_with_a_place(participant, history):
         places.settle(assignment, participant)
         if assignment.state == AssignmentState.ABANDONED:
             raise PlaceGoneError
@@ -162,7 +225,9 @@ def _give_a_share(participant: Participant) -> None:
     if participant.first_rank is None and participant.roles:
         peers = study.participants.filter(annotates=participant.annotates, judges=participant.judges)
         ranks = (
-            study.blocks.filter(kind__in=participant.roles).order_by("rank").values_list("rank", flat=True)
+            study.blocks.filter(kind__in=participant.roles, late=False)
+            .order_by("rank")
+            .values_list("rank", flat=True)
         )
         start = peers.exclude(first_rank=None).count() * (study.quota or 0)
         participant.first_rank = ranks[start % blocks] if (blocks := ranks.count()) else 0
@@ -205,7 +270,7 @@ def _choose(participant: Participant, history: list[Past], free: list[Free]) -> 
 @prepared
 def _assignments_of(participant_id: int) -> QuerySet[Assignment, Past]:
     rows = Assignment.objects.filter(participant=participant_id).order_by("id")
-    return as_rows(rows, Past, set_id="block__document_set", kind="block__kind")
+    return as_rows(rows, Past, set_id="block__document_set", kind="block__kind", rank="block__rank")
 
 
 @prepared

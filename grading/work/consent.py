@@ -22,6 +22,10 @@ def is_missing(participant: Participant) -> bool:
     return bool(text_of(study)) and (participant.declined or participant.agreed_to != version_of(study))
 
 
+def is_refused(participant: Participant) -> bool:
+    return participant.declined and is_missing(participant)
+
+
 def as_json(participant: Participant) -> dict[str, Any] | None:
     study = participant.study
     if not text_of(study):

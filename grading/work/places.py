@@ -16,6 +16,7 @@ from django.utils import timezone
 from grading.design import counting
 from grading.kinds import KINDS, ORDER
 from grading.models import IN_HAND, Answer, Assignment, AssignmentState, Block, Participant, Study, Task
+from grading.work import stay
 from grading.work.prepared import as_rows, execute, prepared, update
 
 FREE_BLOCKS = Block.objects.filter(places_left__gt=0)
@@ -45,9 +46,19 @@ class Overdue(NamedTuple):
     study_id: int
 
 
+class Standing(NamedTuple):
+    excluded: bool
+    stage: str
+    reason: str
+
+
 def lock(participant: Participant) -> None:
-    """Hold the participant until this transaction ends, and bring `excluded` up to date."""
-    [participant.excluded] = _locked_exclusion(participant.id)
+    """Hold the participant until this transaction ends, and bring their standing up to date."""
+    [(participant.excluded, participant.stage, participant.reason)] = _locked_standing(participant.id)
+
+
+def may_hold(participant: Participant) -> bool:
+    return not participant.excluded and not stay.is_over(participant.stage)
 
 
 def deadline(study: Study) -> dt.datetime:
@@ -90,7 +101,7 @@ def _after_a_lapse(assignment: Assignment, participant: Participant, *, is_finis
     """Work that is taken up again is in hand once more, if its place is still free."""
     if is_finished:
         return AssignmentState.DONE
-    can_go_on = not participant.excluded and take(assignment.block_id)
+    can_go_on = may_hold(participant) and take(assignment.block_id)
     return AssignmentState.OPEN if can_go_on else AssignmentState.ABANDONED
 
 
@@ -145,9 +156,8 @@ def unanswered(assignment_id: int) -> QuerySet[Task, int]:
 
 
 @prepared
-def _locked_exclusion(participant_id: int) -> QuerySet[Participant, bool]:
-    participants = Participant.objects.select_for_update(no_key=True)
-    return participants.filter(id=participant_id).values_list("excluded", flat=True)
+def _locked_standing(participant_id: int) -> QuerySet[Participant, Standing]:
+    return as_rows(Participant.objects.select_for_update(no_key=True).filter(id=participant_id), Standing)
 
 
 @prepared

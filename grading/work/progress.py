@@ -3,14 +3,14 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from grading.design.counting import Counted, count
 from grading.kinds import ORDER
-from grading.models import Answer, Block, Study
+from grading.models import Answer, Block, Credit, Study
 from grading.terms import Status
 
 PACE_WINDOW = dt.timedelta(hours=1)
@@ -23,6 +23,12 @@ class Tally:
     wanted: int = 0
     done: int = 0
     open: int = 0
+    # Texts that all their judges skipped, in blocks whose places are filled.
+    unjudged: int = 0
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done == self.wanted and not self.unjudged
 
 
 @dataclass
@@ -32,31 +38,63 @@ class Progress:
 
 
 class StudyProgress:
-    def __init__(self, study: Study, counted: Iterable[Counted] | None = None) -> None:
+    def __init__(self, study: Study, counted: dict[int, Counted] | None = None) -> None:
         self.study = study
         self.by_block: defaultdict[int, Tally] = defaultdict(Tally)
-        for row in count(study).values() if counted is None else counted:
+        counted = count(study) if counted is None else counted
+        for row in counted.values():
             self.by_block[row.block_id].done += row.status == Status.COUNTED
             self.by_block[row.block_id].open += row.holds_place and row.status == Status.UNFINISHED
+        for block_id, item_ids in _unjudged(study, counted).items():
+            self.by_block[block_id].unjudged = len(item_ids)
 
     def of(self, blocks: QuerySet[Block]) -> Progress:
-        return self._sum(blocks.values_list("id", "kind"))
+        return self._sum(blocks.values_list("id", "kind", "rank"))
 
     def by_summary(self, ranks: list[int]) -> list[tuple[Block, Progress]]:
         """A summary's blocks share a rank. The first of them stands for it."""
         groups: dict[int, list[Block]] = {rank: [] for rank in ranks}
         for block in self.study.blocks.filter(rank__in=ranks).select_related("document_set"):
             groups[block.rank].append(block)
-        return [(blocks[0], self._sum((one.id, one.kind) for one in blocks)) for blocks in groups.values()]
+        return [
+            (blocks[0], self._sum((one.id, one.kind, one.rank) for one in blocks))
+            for blocks in groups.values()
+        ]
 
-    def _sum(self, blocks: Iterable[tuple[int, str]]) -> Progress:
+    def _sum(self, blocks: Iterable[tuple[int, str, int]]) -> Progress:
+        """A summary counts once, and is only as far on as the least advanced of its blocks."""
+        summaries: defaultdict[tuple[str, int], list[Tally]] = defaultdict(list)
+        for block_id, kind, rank in blocks:
+            summaries[kind, rank].append(replace(self.by_block[block_id], wanted=self.study.cap(kind)))
         progress = Progress(Tally(), Tally())
-        for block_id, kind in blocks:
-            total, own = progress.order if kind == ORDER else progress.judging, self.by_block[block_id]
-            total.wanted += self.study.cap(kind)
-            total.done += own.done
-            total.open += min(own.open, self.study.cap(kind) - own.done)
+        for (kind, _), own in summaries.items():
+            total = progress.order if kind == ORDER else progress.judging
+            wanted = max(each.wanted for each in own)
+            lacking = max(each.wanted - each.done for each in own)
+            total.wanted += wanted
+            total.done += wanted - lacking
+            total.open += min(max(each.open for each in own), lacking)
+            total.unjudged += sum(each.unjudged for each in own if each.done == each.wanted)
         return progress
+
+
+def _unjudged(study: Study, counted: dict[int, Counted]) -> dict[int, set[int]]:
+    """Give, by block, the texts under test that counted judges skipped and none of them answered."""
+    answers = Answer.objects.of_study(study).filter(task__kind=study.task, task__repeat=False)
+    with_skips = answers.filter(skipped=True).values("task__assignment__block")
+    rows = answers.filter(task__assignment__block__in=with_skips).current()
+    screens: dict[bool, set[tuple[int, int, str]]] = {True: set(), False: set()}
+    for key, skipped, item_id, compared, question in rows.values_list(
+        "task__assignment", "skipped", "task__item", "task__compared", "task__question"
+    ):
+        if key in counted and counted[key].status == Status.COUNTED:
+            screens[skipped] |= {(counted[key].block_id, item, question) for item in compared or [item_id]}
+    credits = Credit.objects.filter(item__block__in=with_skips)
+    under_test = set(credits.values_list("item", flat=True)) if screens[True] else set()
+    unjudged = defaultdict(set)
+    for block_id, item_id, _ in screens[True] - screens[False]:
+        unjudged[block_id] |= {item_id} & under_test
+    return unjudged
 
 
 def study_progress(study: Study) -> Progress:

@@ -8,12 +8,13 @@ from grading.design.questionnaire import questions_in
 from grading.design.wording import direction_of, judges_order, wording_of
 from grading.kinds import KINDS
 from grading.kinds.base import Json, Text
-from grading.models import Answer, AssignmentState, Code, Participant, Study, StudyState, Task
-from grading.work import consent, endings
+from grading.models import Answer, AssignmentState, Participant, Study, Task
+from grading.work import codes, consent, moves, stay
 from grading.work.answers import as_sent
-from grading.work.assignments import Past, Work, current_work, next_work
+from grading.work.assignments import Past, Work, current_work, next_work, work_in_sight
 from grading.work.screens import texts_of
 from grading.work.sources import sources_of_tasks
+from grading.work.stay import Event, Stage
 
 
 def page_settings(participant: Participant) -> Json:
@@ -44,18 +45,25 @@ def state(status: str, *, done: int = 0, total: int | None = None, **parts: Any)
 
 def current_state(participant: Participant) -> Json | None:
     """The state without handing out work, or None if the page must ask for some."""
-    work = current_work(participant)
-    status = _reason_to_rest(participant)
-    if not status and (participant.excluded or not work.current):
-        return None
-    return _with_earlier(participant, work, _state(participant, work, status))
+    event, work = _look(participant)
+    return event and _with_earlier(participant, work, _state(participant, work, event))
 
 
-def next_state(participant: Participant, *, with_earlier: bool = False) -> Json:
-    status = _reason_to_rest(participant)
-    work = current_work(participant) if status else next_work(participant)
-    told = _state(participant, work, status or ("" if work.current else "finished"))
+def next_state(participant: Participant, *, with_earlier: bool = False, brings_answer: bool = False) -> Json:
+    if moves.obstacle(participant) or consent.is_missing(participant):
+        event, work = _look(participant)
+    else:
+        work = next_work(participant)
+        event = Event.WORK_FOUND if work.current else moves.obstacle(participant)
+    told = _state(participant, work, event or moves.why_no_work(participant, work), brings_answer)
     return _with_earlier(participant, work, told) if with_earlier else told
+
+
+def leave(participant: Participant) -> Json:
+    """End the stay of a worker who will not wait for a pause to end. It may have ended meanwhile."""
+    if participant.worker_id and moves.obstacle(participant) in (Event.PAUSED, None):
+        moves.move(participant, Event.LEFT, current_work(participant))
+    return next_state(participant, with_earlier=True)
 
 
 def progress(participant: Participant) -> Json:
@@ -81,45 +89,61 @@ def _version_of_questions(study: Study) -> int:
     return zlib.crc32(repr(study.questions).encode())
 
 
-def _reason_to_rest(participant: Participant) -> str:
-    """The status of someone who is to be given no work now."""
-    if participant.withdrawn:
-        return "withdrawn"
-    if participant.earned == Code.COMPLETION:
-        return "finished"
-    if participant.study.state == StudyState.CLOSED:
-        return "closed"
-    if participant.earned:
-        return "finished"
-    if participant.study.state != StudyState.OPEN:
-        return "paused"
+def _look(participant: Participant) -> tuple[Event | None, Work]:
+    """Find what has happened, or None if work can be handed out. Nobody is asked to consent to no work."""
+    if obstacle := moves.obstacle(participant):
+        return obstacle, current_work(participant)
+    work = work_in_sight(participant)
+    if not work.current and not work.has_more:
+        return moves.why_no_work(participant, work), work
     if consent.is_missing(participant):
-        return "declined" if participant.declined else "consent"
-    return ""
+        return Event.CONSENT_DUE, work
+    return Event.WORK_FOUND if work.current else None, work
 
 
-def _state(participant: Participant, work: Work, status: str) -> Json:
-    lost_place = work.earlier is not None and work.earlier.state == AssignmentState.ABANDONED
-    notice = "place_gone" if lost_place else None
-    if not status:
+def _state(participant: Participant, work: Work, event: Event, brings_answer: bool = False) -> Json:
+    """Move the participant, and tell their page what has been stored."""
+    moves.move(participant, event, work, brings_answer=brings_answer)
+    status = stay.MOVES[Event(participant.reason)].status
+    if status == "work":
         assert work.current
+        lost_place = work.earlier is not None and work.earlier.state == AssignmentState.ABANDONED
+        notice = "place_gone" if lost_place else None
         tasks = _screens(participant, work.current, work.tasks, work.texts)
         asked = _version_of_questions(participant.study)
-        return state("work", done=work.done, total=work.total, tasks=tasks, notice=notice, asked=asked)
+        return state(status, done=work.done, total=work.total, tasks=tasks, notice=notice, asked=asked)
     if status == "consent":
         return state(status, done=work.done, total=work.total, consent=consent.as_json(participant))
-    ending = endings.ending_for(participant, status, work.finished)
-    return state(
-        ending.status,
-        done=work.finished,
-        total=work.finished if ending.status == "finished" else work.total,
-        completion=ending.completion,
-        notice=(notice or ending.notice) if ending.status == "finished" else None,
-    )
+    total = work.finished if status == "finished" else work.total
+    return state(status, done=work.finished, total=total, **_last_page(participant))
+
+
+def _last_page(participant: Participant) -> Json:
+    stage, move = stay.STAGES[Stage(participant.stage)], stay.MOVES[Event(participant.reason)]
+    is_worker, has_answered = bool(participant.worker_id), moves.has_answered(participant)
+    is_empty = move.status == "finished" and not has_answered
+    phrases = [
+        move.notice,
+        not is_empty and move.status,
+        move.status == "declined" and has_answered and "declined_answers",
+        participant.stage == Stage.DECLINED and "declined_for_now",
+        is_worker and stage.returns and "please_return",
+        stage.code == stay.Code.EARLY and "early_code",
+    ]
+    may_leave = is_worker and participant.stage == Stage.WAITING
+    return {
+        "heading": "no_work_heading" if is_empty else f"{move.status}_heading",
+        "phrases": [phrase for phrase in phrases if phrase],
+        # It also stands under a draft that can still be submitted.
+        "notice": move.notice if participant.reason == Event.SHARE_GONE else None,
+        "completion": codes.as_json(participant) if stage.code else None,
+        "isOver": bool(stage.ending),
+        "leave": may_leave and ("leave_with_code" if has_answered else "leave_without_code"),
+    }
 
 
 def _with_earlier(participant: Participant, work: Work, told: Json) -> Json:
-    can_revise = work.earlier is not None and told["status"] in ("work", "finished")
+    can_revise = told["status"] in ("work", "finished") and participant.stage != Stage.RETURNING
     return told | {
         "earlier": _screens(participant, work.earlier, [], {}) if work.earlier and can_revise else []
     }

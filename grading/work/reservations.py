@@ -2,16 +2,17 @@
 
 import datetime as dt
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from grading.design import counting
 from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Study
-from grading.work import places
+from grading.work import places, shares, stay
 
 # A worker's page gives a sign of life every half minute, for as long as they may be reading it.
 QUIET_AFTER = dt.timedelta(minutes=2)
+PAID_ENDINGS = (stay.Stage.SENT_AWAY, stay.Stage.COMPLETED)
 
 
 def at_work(study: Study) -> QuerySet[Participant]:
@@ -22,7 +23,7 @@ def at_work(study: Study) -> QuerySet[Participant]:
 
 def admitted(study: Study) -> QuerySet[Participant]:
     """The workers who count towards the study's limit: those at work, and those who left with a code."""
-    left = Q(excluded=False) & ~Q(earned="")
+    left = Q(excluded=False, stage__in=PAID_ENDINGS)
     return study.participants.filter(left | Q(id__in=at_work(study).values("id")))
 
 
@@ -51,7 +52,9 @@ def reserve(worker: Participant) -> None:
     """
     study = worker.study
     gone = (
-        study.participants.exclude(worker_id="").filter(earned="").exclude(id__in=at_work(study).values("id"))
+        study.participants.exclude(worker_id="")
+        .exclude(stage__in=PAID_ENDINGS)
+        .exclude(id__in=at_work(study).values("id"))
     )
     sound = Assignment.objects.filter(
         Q(state__in=IN_HAND) | Q(finished_by__isnull=False),
@@ -67,12 +70,27 @@ def reserve(worker: Participant) -> None:
         for block_id, set_id, kind in sorted(candidates, key=lambda row: holders[row[0]] - study.cap(row[2]))
         if role_in_set.setdefault(set_id, kind) == kind
     )
-    chosen = list(islice(allowed, study.quota or 1))
-    worker.hired_for = len(chosen) if study.quota else None
+    chosen = _fill(study.quota or 1, allowed, shares.late_weights(study, blocks))
+    worker.hired_for = sum(chosen.values()) if study.quota else None
     worker.save(update_fields=["hired_for"])
     counting.lock_blocks(study, chosen)
     state, expires = AssignmentState.RESERVED, places.deadline(study)
     Assignment.objects.bulk_create(
-        Assignment(participant=worker, block_id=block_id, state=state, expires=expires) for block_id in chosen
+        Assignment(participant=worker, block_id=block_id, state=state, expires=expires, weight=weight)
+        for block_id, weight in chosen.items()
     )
     counting.recount(study, chosen)
+
+
+def _fill(quota: int, block_ids: Iterable[int], weights: dict[int, float]) -> dict[int, float]:
+    """Take in turn each block that brings the share's weight nearer to the quota."""
+    chosen: dict[int, float] = {}
+    room = float(quota)
+    for block_id in block_ids:
+        weight = weights.get(block_id, 1)
+        if not chosen or weight / 2 < room:
+            chosen[block_id] = weight
+            room -= weight
+        if room <= 0:
+            break
+    return chosen

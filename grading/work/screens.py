@@ -8,13 +8,11 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 
+from grading.design.extras import REPEAT_AFTER
 from grading.kinds import KINDS, ORDER, REPAIR
 from grading.kinds.base import Screen, Sitting, Text
 from grading.models import Assignment, Credit, Item, Participant, Study, Task
 from grading.work.prepared import as_rows, prepared
-
-# A judge who has graded this many blocks meets, in the next, an item from their first, second or third.
-REPEAT_AFTER = (2, 4, 6)
 
 
 class ItemInBlock(NamedTuple):

@@ -16,7 +16,8 @@ from grading.kinds import JUDGING_KINDS
 from grading.management.lookup import find_study
 from grading.models import Participant, Study, StudyState
 from grading.people import changes, participants, returns
-from grading.people.payment import bonus_list, payment_sheet
+from grading.people.activity import amounts_of
+from grading.people.payment import bonus_list, bonuses_of, payment_sheet
 from grading.questions.ready import QUESTIONS, READY_SETS, YUE
 from grading.work.progress import study_progress
 from ordering.addresses import public_url
@@ -93,7 +94,8 @@ class Command(DatabaseCommand):
         self.stderr.write(
             f"A draft of {work.summaries:,} summaries: {work.references:,} references and "
             f"{counted(work.judgements, study.judging.screen_noun)}. "
-            f"Open it with: seriatim study open {study.id}",
+            + f"About {work.checks:,} more are hidden repeats or control pairs. " * bool(work.checks)
+            + f"Open it with: seriatim study open {study.id}",
             style_func=str,
         )
         self.stdout.write(str(study.id))
@@ -101,6 +103,8 @@ class Command(DatabaseCommand):
     def manage(self, study: Study, action: str, options: dict[str, Any]) -> None:
         if action == "participants":
             self.print_sheet([bonus_list(study)] if options["bonuses"] else payment_sheet(study))
+            for warning in bonuses_of(study, amounts_of(study)).warnings if options["bonuses"] else ():
+                self.stderr.write(warning, style_func=str)
             return
         _check_designed(study)
         if action == "invite":
@@ -124,6 +128,10 @@ class Command(DatabaseCommand):
             f"{study.name} is {study.state}. References: {order.done:,} of {order.wanted:,}. "
             f"Summaries judged, once for each judge: {judging.done:,} of {judging.wanted:,}."
         )
+        if judging.unjudged:
+            self.stdout.write(
+                f"Skipped by all their judges, and so not judged: {counted(judging.unjudged, 'text')}."
+            )
         if study.state != StudyState.DRAFT and (missing := left_out(study)):
             self.stdout.write(
                 f"Its systems have since made {counted(missing, 'ordering')} that it lacks. "

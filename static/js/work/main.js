@@ -2,7 +2,7 @@
 // answer travels; only the end of an assignment waits for the server.
 
 import { draftOf, keepDraftsOf, keepNoticeWording, keepRefused, store } from "./drafts.js";
-import { Stopped, deliver, enqueue, giveSignsOfLife, hasUnsent, post } from "./outbox.js";
+import { Stopped, decide, deliver, enqueue, giveSignsOfLife, hasUnsent, post } from "./outbox.js";
 import {
   announce,
   ask,
@@ -59,7 +59,7 @@ async function adopt(fresh) {
   await loadKinds(reachable().map(({ kind }) => kind));
   const [refused] = keepDraftsOf(reachable());
   // A visit resumes its draft, even if that assignment has gone to someone else: late answers are kept.
-  const resumed = isArriving && !state.completion ? reachable().find(draftOf) : null;
+  const resumed = isArriving && !state.isOver ? reachable().find(draftOf) : null;
   const task = refused ?? resumed ?? firstUnanswered() ?? current[0];
   if (!task) return showEnd();
   if (state.notice) notify("message", state.notice);
@@ -147,27 +147,23 @@ function onStopped(error) {
 }
 
 function showEnd() {
-  const { status, notice, completion } = state;
+  const { status, completion, isOver, heading = `${status}_heading`, phrases = [status] } = state;
   const end = clone("end");
   const offer = (id, isOffered, onclick) => Object.assign(find(id, end), { hidden: !isOffered, onclick });
   if (status === "withdrawn") store.names("").forEach(store.remove);
   end.dataset.status = status;
-  find("h2", end).textContent = say(`${status}_heading`);
-  const leavesUnpaid = page.isWorker && !completion && ["declined", "withdrawn"].includes(status);
-  find("p", end).textContent = [notice, status, leavesUnpaid && "please_return"]
-    .filter(Boolean)
-    .map((phrase) => say(phrase))
-    .join(" ");
+  find("h2", end).textContent = say(heading);
+  find("p", end).textContent = phrases.map((phrase) => say(phrase)).join(" ");
   find(".undelivered", end).hidden = !hasUnsent();
   find(".completion", end).hidden = !completion?.code;
   find(".completion strong", end).textContent = completion?.code;
   Object.assign(find("a", end), completion?.url ? { href: completion.url } : { hidden: true });
   offer("#back", status === "finished" && earlier.length, () => showTask(last(earlier)));
-  // A worker who leaves with a code is given no more work.
-  const mayGetMore = status === "paused" || (["finished", "closed"].includes(status) && !completion);
+  const mayGetMore = !isOver && ["paused", "finished", "closed"].includes(status);
   offer("#again", !isPreview && mayGetMore, () => location.reload());
   offer("#retry", status === "trouble", () => location.reload());
-  offer("#reconsider", status === "declined", begin);
+  offer("#reconsider", status === "declined" && !isOver, begin);
+  offer("#leave", state.leave, leave);
   offer(
     ".participation",
     page.started && ["finished", "paused", "closed", "declined"].includes(status),
@@ -187,7 +183,11 @@ async function showParticipation() {
   if (!(await isConfirmed("withdraw", "withdraw_question"))) return;
   freeze();
   if (isPreview) adopt({ status: "withdrawn" });
-  else post(page.urls.withdraw, {}).then(adopt).catch(onStopped);
+  else decide("withdraw").then(adopt).catch(onStopped);
+}
+
+async function leave() {
+  if (await isConfirmed("leave", state.leave)) refresh(() => deliver(onReply).then(() => decide("leave")));
 }
 
 async function begin() {
@@ -198,6 +198,13 @@ async function begin() {
 async function start() {
   trackHeight(find("footer"), "--footer", document.documentElement);
   keepNoticeWording();
+  const decision = store.get("decision");
+  if (decision) {
+    show(clone("waiting"), say("title"));
+    const reply = await decide(decision.action, decision.body);
+    state = reply.status ? reply : reply.state;
+    if ("consent" in reply) page.consent = reply.consent;
+  }
   if (page.isWorker && !isPreview) giveSignsOfLife();
   await loadKinds(ownKinds);
   fillInInstructions();

@@ -3,7 +3,21 @@
 const RETRY_MS = 20_000;
 
 const retry = document.getElementById("retry");
-if (retry) setTimeout(() => retry.submit(), RETRY_MS);
+let timer;
+
+/** A form that is sent to a server that is down leaves the browser's error page, which never tries again. */
+async function askAgain(event) {
+  event?.preventDefault();
+  clearTimeout(timer);
+  timer = setTimeout(askAgain, RETRY_MS);
+  const reply = await fetch(location.href, { credentials: "omit" }).catch(() => null);
+  if (reply && reply.status < 500 && reply.status !== 429) retry.submit();
+}
+
+if (retry) {
+  retry.onsubmit = askAgain;
+  timer = setTimeout(askAgain, RETRY_MS);
+}
 
 const message = document.querySelector("[data-phrase]");
 const wording = message && JSON.parse(localStorage.getItem("seriatim-wording"));

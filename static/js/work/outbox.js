@@ -86,6 +86,14 @@ export function giveSignsOfLife() {
   sign();
 }
 
+/** Sends a refusal, a withdrawal or a leaving. It is kept until the server has it, so that a reload sends it again. */
+export async function decide(action, body = {}) {
+  store.set("decision", { action, body });
+  const reply = await post(page.urls[action], body);
+  store.remove("decision");
+  return reply;
+}
+
 export const hasUnsent = () => store.names("unsent:").length > 0;
 
 /** Each submission is an entry of its own: one that was stored, but not acknowledged, must go again unchanged. */

@@ -1,7 +1,7 @@
 // All that comes before the work: instructions, consent, questionnaire and practice.
 
 import { store } from "./drafts.js";
-import { post } from "./outbox.js";
+import { decide, post } from "./outbox.js";
 import {
   clone,
   element,
@@ -81,9 +81,9 @@ async function sendConsent(agree) {
     consent: { ...page.consent, agreed: agree && Date.now() },
     state: !agree && { status: "declined" },
   };
-  const { consent, state } = isPreview
-    ? previewed
-    : await post(page.urls.consent, { version: page.consent.version, agree });
+  const body = { version: page.consent.version, agree };
+  const send = () => (agree ? post(page.urls.consent, body) : decide("consent", body));
+  const { consent, state } = isPreview ? previewed : await send();
   page.consent = consent;
   const ending = agree ? null : state;
   notify("message", !ending && needsConsent() && "consent_changed");

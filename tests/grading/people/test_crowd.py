@@ -11,6 +11,7 @@ from grading.models import Participant
 from grading.people import crowd, participants, removal
 from grading.people.activity import activity_of
 from grading.work import protocol
+from grading.work.codes import early_code
 from grading.work.progress import study_progress
 from grading.work.simulation import simulate
 from tests.factories import make_study, make_summary, make_system
@@ -159,7 +160,7 @@ def test_a_newcomer_takes_over_from_a_quiet_worker_and_not_from_one_who_is_readi
     simulate(newcomer := crowd.join(study, "newcomer"))
     assert (state_of(newcomer)["progress"]["done"], join("another").status_code) == (2, 403)
     assert reading.assignments.filter(state="reserved").count() == 2
-    assert state_of(gone)["completion"]["code"] == "C0DE"
+    assert state_of(gone)["completion"]["code"] == early_code(study) != "C0DE"
 
 
 @pytest.mark.parametrize("reason", ["closed", "excluded", "withdrawn", "place gone"])
@@ -182,11 +183,11 @@ def test_a_worker_who_is_sent_away_early_gets_that_code_on_every_visit(collectio
     assert state_of(worker)["completion"] == early
 
 
-def test_a_pause_shows_a_code_and_lets_the_worker_go_on_afterwards(collection):
+def test_a_pause_shows_no_code_and_lets_the_worker_go_on_afterwards(collection):
     study = crowded(collection)
     worker = crowd.join(study, "w1")
     studies.change_state(study, "paused")
-    assert state_of(worker)["completion"]["code"] == "C0DE"
+    assert state_of(worker)["completion"] is None
     let_time_pass()
     studies.open_study(study)
     assert state_of(worker)["status"] == "work"

@@ -4,7 +4,7 @@ import pytest
 
 from grading.design import rules, studies
 from grading.people import crowd, returns
-from grading.people.payment import status_of
+from grading.people.activity import Activity
 from grading.work import consent, reservations
 from grading.work.simulation import simulate
 from ordering.formats.inputs.files import File
@@ -59,9 +59,9 @@ def test_a_refusal_lapses_with_the_consent_text(collection):
     study = crowded(collection, wording={"consent": "May we?"})
     worker = crowd.join(study, "w1")
     consent.record(worker, consent.version_of(study), agrees=False)
-    assert status_of(worker) == "did not consent"
+    assert Activity(worker).status == "did not consent"
     worker.study = rules.save(study, {"wording": {}})
-    assert status_of(worker) == ""
+    assert Activity(worker).status == ""
 
 
 def test_the_code_is_the_one_in_the_return_address(collection, owner_client):
@@ -82,7 +82,7 @@ def test_the_code_is_the_one_in_the_return_address(collection, owner_client):
 
 def test_the_early_code_goes_whole_into_the_return_address(collection):
     study = crowded(collection, no_work_code="NO WORK&", return_url="https://example.org/?cc=C0DE&id=C0DE5")
-    worker = crowd.join(study, "w1")
+    simulate(worker := crowd.join(study, "w1"), assignments=1)
     studies.change_state(study, "closed")
     assert state_of(worker)["completion"]["url"] == "https://example.org/?cc=NO+WORK%26&id=C0DE5"
 

@@ -1,0 +1,28 @@
+"""The screens that only test the judges: hidden repeats and control pairs. They are paid like any other."""
+
+from grading.design.plans import Plan
+from grading.kinds.base import Sitting, Text
+from grading.models import Study
+
+# A judge who has graded this many blocks meets, in the next, an item from their first, second or third.
+REPEAT_AFTER = (2, 4, 6)
+
+
+def hidden_repeats(study: Study, places: int, judges: int) -> int:
+    """Count the repeats that so many judges meet, if they share the places evenly."""
+    if not (judges and study.controls and study.judging.judges_alone):
+        return 0
+    return sum(min(judges, max(0, places - judges * after)) for after in REPEAT_AFTER)
+
+
+def control_screens(study: Study, plan: Plan, rank: int) -> int:
+    """Count the screens that a block has beyond its usual ones, so that its controls meet."""
+    if not plan.items:
+        return 0
+    texts = [
+        Text(number, item.sentences, item.order, item.random_control, item.human_control, bool(item.makers))
+        for number, item in enumerate(plan.items, 1)
+    ]
+    keys = [question["key"] for question in study.questions]
+    screens = study.judging.screens(Sitting(keys, texts, rank, seat=0, seed=(study.seed,)))
+    return len(screens) - study.judging.screen_count(len(texts), len(keys))
