@@ -1,7 +1,7 @@
 """Whatever people do, the dashboard, report, export and payment sheet agree with a slow, plain model."""
 
 import csv
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 import pytest
@@ -70,10 +70,14 @@ class Engine(RuleBasedStateMachine):
         for row in participant.assignments.exclude(id__in=self.turns):
             assert self.study.state == "open"
             assert taken[row.block_id] < self.study.cap(row.block.kind)
-            own = [task.id for task in row.tasks.all() if task.kind != "repair" and not task.repeat]
-            self.turns[row.id] = Turn(
-                participant.pseudonym, row.block_id, row.block.kind, row.block.rank, own
-            )
+            self.note(participant, row)
+
+    def note(self, participant, row):
+        own = [task.id for task in row.tasks.all() if task.kind != "repair" and not task.repeat]
+        self.turns[row.id] = Turn(participant.pseudonym, row.block_id, row.block.kind, row.block.rank, own)
+
+    def stored_assignments(self):
+        return Assignment.objects.all()
 
     def holders(self):
         return [self.turns[key] for key in self.finishing_order if self.turns[key].who not in self.excluded]
@@ -167,11 +171,17 @@ class Engine(RuleBasedStateMachine):
     def everything_agrees(self):
         counted = self.counted()
         assert_rules_hold(self.study)
-        assert set(Assignment.objects.values_list("id", flat=True)) == set(self.turns)
+        assert set(self.stored_assignments().values_list("id", flat=True)) == set(self.turns)
 
         progress = study_progress(self.study)
         references = sum(turn.kind == "order" for turn in counted)
-        assert (progress.order.done, progress.judging.done) == (references, len(counted) - references)
+        judged, by_summary = Counter(turn.block for turn in counted), defaultdict(list)
+        for block in self.study.blocks.filter(kind=self.study.task):
+            by_summary[block.rank].append(judged[block.id])
+        assert (progress.order.done, progress.judging.done) == (
+            references,
+            sum(map(min, by_summary.values())),
+        )
 
         answered = Counter(turn.who for turn in counted for task in turn.own if not turn.skipped[task])
         rows = exported(self.study, "answers")
