@@ -20,7 +20,7 @@ def store_codes(apps: Any, editor: Any) -> None:
         if study.completion_code:
             in_address = f"(?<==){re.escape(quote_plus(study.completion_code))}(?![^&#])"
             url = re.sub(in_address, quote_plus(text), url)
-        reason = "finished" if is_complete else ""
+        reason = "finished" if is_complete else "unrecorded"
         rows("IssuedCode").create(participant_id=worker.id, text=text, url=url, reason=reason, created=None)
         rows("Participant").filter(id=worker.id).update(stage=STAGES[worker.stage], reason=reason)
 

@@ -153,7 +153,7 @@ def _survey(participant: Participant) -> tuple[Work, list[Free]]:
     else:
         free = _free_blocks(participant, history)
         in_sight = _takeable(participant, free, had) if len(free) < LOOKAHEAD else None
-        allowed = participant.quota and math.ceil(participant.quota - used)
+        allowed = math.ceil(participant.quota - used) if participant.quota else None
         total = min((steps + more for more in (in_sight, allowed) if more is not None), default=None)
     has_more = bool(free or _first(history, AssignmentState.RESERVED))
     return Work(participant, history, total, _first(history, AssignmentState.OPEN), has_more), free

@@ -91,7 +91,7 @@ def _unjudged(study: Study, counted: dict[int, Counted]) -> dict[int, set[int]]:
             screens[skipped] |= {(counted[key].block_id, item, question) for item in compared or [item_id]}
     credits = Credit.objects.filter(item__block__in=with_skips)
     under_test = set(credits.values_list("item", flat=True)) if screens[True] else set()
-    unjudged = defaultdict(set)
+    unjudged: dict[int, set[int]] = defaultdict(set)
     for block_id, item_id, _ in screens[True] - screens[False]:
         unjudged[block_id] |= {item_id} & under_test
     return unjudged

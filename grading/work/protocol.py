@@ -46,7 +46,7 @@ def state(status: str, *, done: int = 0, total: int | None = None, **parts: Any)
 def current_state(participant: Participant) -> Json | None:
     """The state without handing out work, or None if the page must ask for some."""
     event, work = _look(participant)
-    return event and _with_earlier(participant, work, _state(participant, work, event))
+    return _with_earlier(participant, work, _state(participant, work, event)) if event else None
 
 
 def next_state(participant: Participant, *, with_earlier: bool = False, brings_answer: bool = False) -> Json:
@@ -114,7 +114,7 @@ def _state(participant: Participant, work: Work, event: Event, brings_answer: bo
         return state(status, done=work.done, total=work.total, tasks=tasks, notice=notice, asked=asked)
     if status == "consent":
         return state(status, done=work.done, total=work.total, consent=consent.as_json(participant))
-    total = work.finished if status == "finished" else work.total
+    total = work.finished if status == "finished" or stay.is_over(participant.stage) else work.total
     return state(status, done=work.finished, total=total, **_last_page(participant))
 
 
@@ -128,7 +128,7 @@ def _last_page(participant: Participant) -> Json:
         move.status == "declined" and has_answered and "declined_answers",
         participant.stage == Stage.DECLINED and "declined_for_now",
         is_worker and stage.returns and "please_return",
-        stage.code == stay.Code.EARLY and "early_code",
+        stage.code == stay.Code.EARLY and has_answered and "early_code",
     ]
     may_leave = is_worker and participant.stage == Stage.WAITING
     return {

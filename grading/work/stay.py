@@ -20,8 +20,9 @@ class Stage(StrEnum):
 
 
 class Event(StrEnum):
-    # The stay began, or it ended under a version that kept no reason.
     NONE = ""
+    # The stay ended under a version that kept no reason.
+    UNRECORDED = "unrecorded"
     CONSENT_DUE = "consent_due"
     WORK_FOUND = "work_found"
     PAUSED = "paused"
@@ -88,7 +89,8 @@ STAGES = {
 _GOES_ON = (ACTIVE, ACTIVE, ACTIVE, ACTIVE)
 _STOPS = (WAITING, RETURNING, SENT_AWAY, COMPLETED)
 MOVES = {
-    Event.NONE: Move("finished", "", None, _STOPS),
+    Event.NONE: Move("", "", None, _GOES_ON),
+    Event.UNRECORDED: Move("finished", "", None, _STOPS),
     Event.CONSENT_DUE: Move("consent", "", None, _GOES_ON),
     Event.WORK_FOUND: Move("work", "", None, _GOES_ON),
     Event.PAUSED: Move("paused", "met a pause", None, (WAITING, WAITING, WAITING, COMPLETED)),
