@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 from fusion_site.accounts import throttle
 from grading.design import studies
 from grading.design.wording import DEFAULTS
-from grading.models import StudyState
+from grading.models import SourceCopy, StudyState
 from grading.people import participants
 from grading.work import protocol
-from ordering.models import Document
 from tests.browser.actions import KINDS, answer_anyhow, check, submit, task_key, task_kind
 from tests.browser.scenes import join, make_crowd_study, make_open_study
 from tests.factories import make_participant, question
@@ -65,7 +64,7 @@ def test_the_work(live_server, collection, page, task):
     questionnaire = [{"prompt": "⟦Age?⟧", "options": ["⟦Young⟧"]}]
     design = {"task": task, "asked": QUESTIONS, "repairs": True, "questionnaire": questionnaire}
     study = make_open_study(collection, TEXTS, wording=WORDING, judges_see_sources=True, **design)
-    Document.objects.update(title="")
+    SourceCopy.objects.update(title="")
     participant = make_participant(study, judges=True, annotates=task == "grade")
     page.goto(live_server.url + participants.link(participant.token))
     press(page, "start_practice", "consent_decline", "consent_reconsider")

@@ -20,7 +20,7 @@ RULES = [
     (EVERYONE, "sign_in health"),
     # These hold a secret, which is what lets a visitor in.
     (EVERYONE, "enter join invitation sign_in_once reset_password"),
-    (THAT_PARTICIPANT, "work next_work answer source consent replies here withdraw"),
+    (THAT_PARTICIPANT, "work next_work answer source consent replies here leave withdraw"),
     (RESEARCHERS, "collections account sign_out"),
     (ADMINISTRATORS, "researchers make_reset_link"),
     (MEMBERS, "members remove_member withdraw_invitation"),
