@@ -265,7 +265,7 @@ MESSAGES = {
     "finished_heading": "That is everything. Thank you.",
     "finished": "All your answers are saved.",
     "no_work_heading": "There is no work for you",
-    "completion_code": "Your code",
+    "completion_code": "Your completion code",
     "return_link": "Return to the study platform",
     "paused_heading": "The study is paused",
     "paused": "Your answers so far are saved. Please come back later with the same link.",
