@@ -28,7 +28,7 @@ from ordering.models import (
     SystemText,
 )
 
-MOST_PER_SUMMARY = 100
+MOST_PLACES = 100
 KIND_LENGTH = 20
 LONGEST_IDLE_MINUTES = 60 * 24 * 30
 
@@ -70,10 +70,9 @@ class Study(Imported):
     task = models.CharField(max_length=KIND_LENGTH, choices=judging_titles, default=USUAL_JUDGING.name)
     # In the row, because every answer is checked against them. `asked` reads them.
     questions = models.JSONField(default=default_questions, blank=True)
-    annotators_per_summary = models.PositiveSmallIntegerField(
-        default=2, validators=between(0, MOST_PER_SUMMARY)
-    )
-    judges_per_summary = models.PositiveSmallIntegerField(default=3, validators=between(0, MOST_PER_SUMMARY))
+    annotators_per_summary = models.PositiveSmallIntegerField(default=2, validators=between(0, MOST_PLACES))
+    judges_per_summary = models.PositiveSmallIntegerField(default=3, validators=between(0, MOST_PLACES))
+    overlap = models.FloatField(default=1)  # The share of summaries that get them all. The rest get one.
     quota = models.PositiveIntegerField(null=True, blank=True, validators=between(1, 10**6))
     idle_minutes = models.PositiveIntegerField(default=60, validators=between(1, LONGEST_IDLE_MINUTES))
     show_sources = models.BooleanField(default=True)
@@ -122,8 +121,8 @@ class Study(Imported):
     def lease(self) -> dt.timedelta:
         return dt.timedelta(minutes=self.idle_minutes)
 
-    def cap(self, kind: str) -> int:
-        return self.annotators_per_summary if kind == ORDER else self.judges_per_summary
+    def cap(self, kind: str, *, one_judge: bool = False) -> int:
+        return self.annotators_per_summary if kind == ORDER else 1 if one_judge else self.judges_per_summary
 
     def shows_sources(self, kind: str) -> bool:
         return self.show_sources if kind == ORDER else self.judges_see_sources
@@ -255,6 +254,7 @@ class Block(models.Model):
     rank = models.PositiveIntegerField()
     # Made for systems that joined after the summary's first block had been handed out.
     late = models.BooleanField(default=False)
+    one_judge = models.BooleanField(default=False)
     # Only stops too many people from starting. `grading.design.counting` derives it, and says what counts.
     places_left = models.PositiveIntegerField()
     # The length of its shortest text, by which a rushed answer is known.

@@ -1,10 +1,12 @@
 """Turning a study's plans into blocks of work."""
 
+import random
 from collections import defaultdict
 
 from django.db.models import Max
 
 from grading.design.items import PlannedItem, identity, word_count
+from grading.design.overlap import drawn_for_panel, panel_count
 from grading.design.plans import Plan, Planner, Subject
 from grading.design.source_copies import fix_sources
 from grading.kinds import ORDER
@@ -76,6 +78,20 @@ class _Batch:
             self.items[self._key(self.plans[Subject.of(item.block)], item)].append(item)
             if item.order:
                 self.readings[Subject.of(item.block)] = dict(zip(item.order, item.sentences, strict=True))
+        self.with_one_judge = self._with_one_judge()
+
+    def _with_one_judge(self) -> set[Subject]:
+        """Choose the summaries that get one judge. One that has been given a block keeps what it got."""
+        study = self.study
+        if study.overlap == 1:
+            return set()
+        judged = {subject: block for (subject, kind), block in self.latest_blocks.items() if kind != ORDER}
+        new = [subject for subject, plan in self.plans.items() if plan.items and subject not in judged]
+        earlier = study.blocks.filter(kind=study.task, late=False)
+        before = earlier.count()
+        wanted = panel_count(before + len(new), study.overlap) - earlier.filter(one_judge=False).count()
+        with_panel = drawn_for_panel(new, wanted, random.Random(f"{study.seed} panel {before}"))
+        return {subject for subject, block in judged.items() if block.one_judge} | (set(new) - with_panel)
 
     def store(self) -> None:
         for plan in self.plans.values():
@@ -114,6 +130,7 @@ class _Batch:
         if plan.subject not in self.ranks:
             self.ranks[plan.subject] = self.next_rank
             self.next_rank += 1
+        one_judge = kind != ORDER and plan.subject in self.with_one_judge
         block = Block(
             study=self.study,
             document_set_id=plan.subject.set_id,
@@ -122,7 +139,8 @@ class _Batch:
             kind=kind,
             rank=self.ranks[plan.subject],
             late=(plan.subject, kind) in self.latest_blocks,
-            places_left=self.study.cap(kind),
+            one_judge=one_judge,
+            places_left=self.study.cap(kind, one_judge=one_judge),
             words=min(word_count(item.sentences) for item in items),
         )
         self.new_blocks.append(block)

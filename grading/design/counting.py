@@ -43,6 +43,7 @@ def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict
         "id",
         "block",
         "block__kind",
+        "block__one_judge",
         "participant",
         "state",
         "finished_by",
@@ -52,7 +53,9 @@ def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict
     )
     filled: Counter[int] = Counter()
     counted = {}
-    for assignment_id, block_id, kind, participant_id, state, finished_by, excluded, withdrawn, who in rows:
+    for row in rows:
+        assignment_id, block_id, kind, one_judge, participant_id = row[:5]
+        state, finished_by, excluded, withdrawn, who = row[5:]
         if withdrawn:
             status = Status.WITHDRAWN
         elif finished_by is None:
@@ -63,7 +66,7 @@ def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict
             status = Status.MODEL
         else:
             filled[block_id] += 1
-            fits = study.imported or filled[block_id] <= study.cap(kind)
+            fits = study.imported or filled[block_id] <= study.cap(kind, one_judge=one_judge)
             status = Status.COUNTED if fits else Status.SURPLUS
         holds_place = not excluded and (finished_by is not None or state in IN_HAND)
         counted[assignment_id] = Counted(block_id, kind, participant_id, status, holds_place)
@@ -88,7 +91,8 @@ def recount(study: Study, block_ids: Iterable[int]) -> None:
     held = Counter(row.block_id for row in counted.values() if row.holds_place)
     changed: dict[int, list[int]] = {}
     for block in blocks:
-        if (left := max(0, study.cap(block.kind) - held[block.id])) != block.places_left:
+        cap = study.cap(block.kind, one_judge=block.one_judge)
+        if (left := max(0, cap - held[block.id])) != block.places_left:
             changed.setdefault(left, []).append(block.id)
     for left, ids in changed.items():
         Block.objects.filter(id__in=ids).update(places_left=left)

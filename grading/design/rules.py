@@ -9,6 +9,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
 from grading.design import counting, studies, study_file
+from grading.design.overlap import LEAST_OVERLAP
 from grading.kinds import JUDGING_KINDS, JudgingKind
 from grading.models import Assignment, Edition, Study, StudyState
 from grading.questions import Question
@@ -27,7 +28,7 @@ TAKEN_KEYS = frozenset(
 )
 CAPS = ("annotators_per_summary", "judges_per_summary")
 # Changing these halfway would make two studies of one.
-FIXED_ONCE_OPEN = ("seed", "task", "show_sources", "judges_see_sources", "repairs", "controls")
+FIXED_ONCE_OPEN = ("seed", "task", "overlap", "show_sources", "judges_see_sources", "repairs", "controls")
 
 Problem = tuple[str, str]  # a field, and what is wrong with it
 
@@ -82,6 +83,8 @@ def _check(study: Study, before: Study, system_ids: set[int] | None) -> None:
         problems += [("questions", message) for message in question_problems(study.asked, study.judging)]
     if not study.annotators_per_summary and not study.judges_per_summary:
         problems.append((NON_FIELD_ERRORS, "A study needs annotators, judges, or both."))
+    if not LEAST_OVERLAP <= study.overlap <= 1:
+        problems.append(("overlap", f"Give a share from {LEAST_OVERLAP} to 1, such as 0.2 for a fifth."))
     if before.state != StudyState.DRAFT:
         problems += _growth_problems(study, before, system_ids)
     if problems:

@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StrictBool,
+    StrictFloat,
     StrictInt,
     ValidationError,
     create_model,
@@ -38,6 +39,7 @@ FIELDS = {
     **{
         name: name
         for name in (
+            "overlap",
             "quota",
             "idle_minutes",
             "show_sources",
@@ -81,6 +83,7 @@ class StudyFile(Table):
     task: Literal[*JUDGING_KINDS] | None = None  # type: ignore[valid-type]
     annotators: StrictInt | None = None
     judges: StrictInt | None = None
+    overlap: StrictFloat | None = None
     quota: StrictInt | None = None
     idle_minutes: StrictInt | None = None
     show_sources: StrictBool | None = None
@@ -141,6 +144,7 @@ def settings_of(study: Study) -> dict[str, Any]:
     return _given(
         {
             **plain,
+            "overlap": study.overlap if study.overlap < 1 else None,
             "systems": list(study.systems.order_by("id").values_list("name", flat=True)),
             "question": [question.declaration() for question in study.asked],
             "questionnaire": study.questionnaire,

@@ -9,6 +9,7 @@ from django.db.models import Count
 
 from grading.design import extras
 from grading.design.items import word_count
+from grading.design.overlap import Layout
 from grading.design.plans import Plan, Planner, Subject
 from grading.kinds import ORDER
 from grading.kinds.base import StudySize
@@ -36,6 +37,9 @@ class Workload:
     # Hidden repeats and control pairs, which come on top of `judgements`.
     checks: int
     hours: float
+    # The hours that one judge takes over one block.
+    hours_per_place: float
+    layout: Layout
     annotators: int
     judges: int
     # The difference between two systems, in words. None if the study is too small for a verdict.
@@ -59,22 +63,24 @@ def workload_of(study: Study) -> Workload:
             )
             if is_idle and plan.subject.set_id in sets_with_texts:
                 continue
-            totals.update(_work_on(plan, built.get(plan.subject), study, systems))
+            totals.update(work_on(plan, built.get(plan.subject), study, systems))
             totals["control screens"] += extras.control_screens(study, plan, ranks[plan.subject])
     scale = len(subjects) / len(sample) if sample else 0
     total = Counter({name: round(count * scale) for name, count in totals.items()})
     sets = len({subject.set_id for subject in subjects})
+    layout = Layout.of(total["blocks"], study.judges_per_summary, study.overlap)
+    each = layout.places / max(total["blocks"], 1)
     # A late block uses none of a personal link's quota, and its weight of a worker's.
     late = math.ceil(total["judged"] * (total["screens"] / (total["first screens"] or 1) - 1))
-    judges = _people(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.quota)
-    checks = total["control screens"] * study.judges_per_summary
-    checks += extras.hidden_repeats(study, total["blocks"] * study.judges_per_summary, judges)
-    total["words read"] += checks * total["words judged"] // (total["screens"] or 1)
+    shared = Layout.of(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.overlap)
+    judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)
+    checks = round(total["control screens"] * each) + extras.hidden_repeats(study, layout.places, judges)
+    words_checked = checks * total["words shown"] / (total["screens"] or 1)
     judged = total["judged"]
     size = StudySize(
         min(sets, judged),
         max(1, judged / max(sets, 1)),
-        study.judges_per_summary,
+        layout.effective_judges,
         systems,
         judges,
         study.crowd_open,
@@ -85,10 +91,12 @@ def workload_of(study: Study) -> Workload:
         systems=systems,
         incomplete_summaries=total["incomplete"],
         references=total["orderable"] * study.annotators_per_summary,
-        judgements=total["screens"] * study.judges_per_summary,
-        repairs=total["repairs"] * study.judges_per_summary,
+        judgements=round(total["screens"] * each),
+        repairs=round(total["repairs"] * each),
         checks=checks,
-        hours=total["words read"] / READING_WORDS_PER_MINUTE / 60,
+        hours=hours_for(total["words ordered"] + total["words judged"] * each + words_checked),
+        hours_per_place=hours_for(total["words judged"] / max(total["blocks"], 1)),
+        layout=layout,
         annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
         detectable=study.judging.detectable(study.asked[0], size, round(total["items"] / total["blocks"]))
@@ -107,15 +115,15 @@ def _built_blocks(study: Study, sample: list[Subject]) -> dict[Subject, list[int
     return sizes
 
 
-def _work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) -> dict[str, int]:
+def work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) -> dict[str, int]:
     judging, questions = study.judging, len(study.questions)
     sizes = built or [len(plan.items)] * bool(plan.items)
     repairs = study.has_repairs and any(item.order and item.makers for item in plan.items)
-    words = word_count(plan.as_read) * study.cap(ORDER) * READINGS_TO_ORDER
+    words = 0
     if plan.items:
         readings = sum(judging.readings(size, questions) for size in sizes) + repairs * READINGS_TO_REPAIR
         mean_length = sum(word_count(item.sentences) for item in plan.items) / len(plan.items)
-        words += round(study.judges_per_summary * readings * mean_length)
+        words = round(readings * mean_length)
     return {
         "usable": bool(plan.stored or plan.items),
         "orderable": bool(plan.stored),
@@ -124,12 +132,28 @@ def _work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) ->
         "items": sum(sizes),
         "screens": sum(judging.screen_count(size, questions) for size in sizes),
         "first screens": sum(judging.screen_count(size, questions) for size in sizes[:1]),
-        "words judged": sum(word_count(item.sentences) for item in plan.items),
+        "words shown": sum(word_count(item.sentences) for item in plan.items),
         "repairs": repairs,
         "incomplete": bool(plan.stored or plan.items)
         and len({system for item in plan.items for system in item.makers}) < systems,
-        "words read": words,
+        "words ordered": word_count(plan.as_read) * study.cap(ORDER) * READINGS_TO_ORDER,
+        "words judged": words,
     }
+
+
+def hours_for(words: float) -> float:
+    return words / READING_WORDS_PER_MINUTE / 60
+
+
+def judges_needed(layout: Layout, quota: int | None, *, by_crowd: bool) -> int:
+    """Count the judges who fill every place. Crowd workers do their whole quota, and others an equal part."""
+    if not layout.alone:
+        return _people(layout.with_panel, layout.panel, quota)
+    return (
+        max(layout.panel, math.ceil(layout.places / quota))
+        if by_crowd and quota
+        else layout.share(quota).judges
+    )
 
 
 def _people(blocks: int, per_block: int, quota: int | None) -> int:

@@ -62,6 +62,12 @@ class DesignForm(SettingsForm):
         help_text="Each can add one more text that a judge reads for every summary.",
     )
 
+    overlap = forms.FloatField(
+        required=False,
+        label="Share of the summaries that get all the judges",
+        help_text="Such as 0.2. The rest get one judge, so the same work covers more of them. Empty for all.",
+    )
+
     field_order = ["name", "summary_count", "systems"]
     usual = ("name", "summary_count", "systems", "annotators_per_summary", "judges_per_summary")
 
@@ -72,6 +78,7 @@ class DesignForm(SettingsForm):
             "annotators_per_summary",
             "judges_per_summary",
             "task",
+            "overlap",
             "quota",
             "idle_minutes",
             "show_sources",
@@ -107,9 +114,13 @@ class DesignForm(SettingsForm):
         if not field.queryset:
             field.help_text = "There are none yet. Run a method, or import orderings or texts, under Systems."
         self.fields["task"].required = False
+        self.initial["overlap"] = instance.overlap if instance.overlap < 1 else None
         for name in rules.FIXED_ONCE_OPEN if instance.state != StudyState.DRAFT else ():
             if name in self.fields:
                 self.fields[name].disabled = True
+
+    def clean_overlap(self) -> float:
+        return 1 if (share := self.cleaned_data["overlap"]) is None else float(share)
 
     def clean_task(self) -> str:
         return str(self.cleaned_data["task"] or self.initial["task"])

@@ -13,6 +13,7 @@ from ordering.corpus import InputError
 
 if TYPE_CHECKING:
     from grading.measures.measure import Measure
+    from grading.stats.power import Deviations
 
 Json = dict[str, Any]
 
@@ -62,10 +63,11 @@ class StudySize:
 
     sets: int
     summaries_per_set: float
-    judges_per_summary: int
+    judges_per_summary: float
     systems: int
     judges: int
     sampled: bool
+    deviations: "Deviations | None" = None
 
 
 class Export(NamedTuple):

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from django.db.models import QuerySet
 
 from grading.kinds.base import Text
 from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Task
-from grading.work import places, shares
+from grading.work import mixing, places, shares
 from grading.work.prepared import as_rows, insert, prepared
 from grading.work.screens import make_tasks
 
@@ -30,6 +31,7 @@ class Past(NamedTuple):
     kind: str
     rank: int
     weight: float
+    one_judge: bool
 
 
 class Free(NamedTuple):
@@ -38,6 +40,7 @@ class Free(NamedTuple):
     set_id: int
     kind: str
     late: bool
+    one_judge: bool
 
 
 @dataclass
@@ -124,13 +127,11 @@ def _hand_out(participant: Participant) -> Work:
             raise PlaceGoneError
         row = Assignment(participant=participant, block_id=chosen.block_id, expires=deadline)
         if chosen.late and participant.worker_id:
-            row.weight = shares.late_weights(participant.study, Block.objects.filter(id=row.block_id))[
-                row.block_id
-            ]
+            weights = shares.late_weights(participant.study, Block.objects.filter(id=row.block_id))
+            row.weight = weights[row.block_id]
         insert([row])
-        work.current = Past(
-            row.id, row.state, None, chosen.block_id, chosen.set_id, chosen.kind, chosen.rank, row.weight
-        )
+        block = (chosen.block_id, chosen.set_id, chosen.kind, chosen.rank)
+        work.current = Past(row.id, row.state, None, *block, row.weight, chosen.one_judge)
     else:
         return work
     done = [
@@ -231,6 +232,8 @@ def _give_a_share(participant: Participant) -> None:
         )
         start = peers.exclude(first_rank=None).count() * (study.quota or 0)
         participant.first_rank = ranks[start % blocks] if (blocks := ranks.count()) else 0
+        if not participant.annotates and (share := mixing.share_in(study)):
+            participant.first_rank = mixing.ring_start(study, share, peers.exclude(first_rank=None).count())
         participant.save(update_fields=["first_rank"])
 
 
@@ -242,17 +245,28 @@ def _free_blocks(
     free: list[Free] = []
     for kind in participant.roles:
         has_other_role = any(past.kind != kind for past in history)
-        for is_wrapped in (False, True) if start else (False,):
-            free += _first_free(
+        limits = mixing.limits_of(participant) if kind == participant.study.task else {}
+        found: dict[bool | None, list[Free]] = {one_judge: [] for one_judge in limits or [None]}
+        for one_judge, is_wrapped in product(found, (False, True) if start else (False,)):
+            found[one_judge] += _first_free(
                 participant.study_id,
                 participant.id,
                 start,
                 kind=kind,
+                one_judge=one_judge,
                 is_wrapped=is_wrapped,
                 has_other_role=has_other_role,
                 unseen_sets_only=unseen_sets_only,
                 most=LOOKAHEAD,
             )
+        held = (
+            past for past in history if past.kind == kind and past.state in (AssignmentState.DONE, *IN_HAND)
+        )
+        free += (
+            mixing.in_turns(found, Counter(past.one_judge for past in held), limits)
+            if limits
+            else found[None]
+        )
     return sorted(free, key=lambda block: (block.rank < start, block)) if len(participant.roles) > 1 else free
 
 
@@ -270,7 +284,8 @@ def _choose(participant: Participant, history: list[Past], free: list[Free]) -> 
 @prepared
 def _assignments_of(participant_id: int) -> QuerySet[Assignment, Past]:
     rows = Assignment.objects.filter(participant=participant_id).order_by("id")
-    return as_rows(rows, Past, set_id="block__document_set", kind="block__kind", rank="block__rank")
+    of_block = {name: f"block__{name}" for name in ("kind", "rank", "one_judge")}
+    return as_rows(rows, Past, set_id="block__document_set", **of_block)
 
 
 @prepared
@@ -280,6 +295,7 @@ def _first_free(
     start: int,
     *,
     kind: str,
+    one_judge: bool | None,
     is_wrapped: bool,
     has_other_role: bool,
     unseen_sets_only: bool,
@@ -287,6 +303,7 @@ def _first_free(
 ) -> QuerySet[Block, Free]:
     own = Assignment.objects.filter(participant=participant_id)
     blocks = places.FREE_BLOCKS.filter(study=study_id, kind=kind)
+    blocks = blocks if one_judge is None else blocks.filter(one_judge=one_judge)
     blocks = blocks.filter(rank__lt=start) if is_wrapped else blocks.filter(rank__gte=start)
     if unseen_sets_only:
         blocks = blocks.exclude(document_set__in=own.values("block__document_set"))

@@ -49,7 +49,7 @@ class StudyProgress:
             self.by_block[block_id].unjudged = len(item_ids)
 
     def of(self, blocks: QuerySet[Block]) -> Progress:
-        return self._sum(blocks.values_list("id", "kind", "rank"))
+        return self._sum(blocks.values_list("id", "kind", "rank", "one_judge"))
 
     def by_summary(self, ranks: list[int]) -> list[tuple[Block, Progress]]:
         """A summary's blocks share a rank. The first of them stands for it."""
@@ -57,15 +57,16 @@ class StudyProgress:
         for block in self.study.blocks.filter(rank__in=ranks).select_related("document_set"):
             groups[block.rank].append(block)
         return [
-            (blocks[0], self._sum((one.id, one.kind, one.rank) for one in blocks))
+            (blocks[0], self._sum((one.id, one.kind, one.rank, one.one_judge) for one in blocks))
             for blocks in groups.values()
         ]
 
-    def _sum(self, blocks: Iterable[tuple[int, str, int]]) -> Progress:
+    def _sum(self, blocks: Iterable[tuple[int, str, int, bool]]) -> Progress:
         """A summary counts once, and is only as far on as the least advanced of its blocks."""
         summaries: defaultdict[tuple[str, int], list[Tally]] = defaultdict(list)
-        for block_id, kind, rank in blocks:
-            summaries[kind, rank].append(replace(self.by_block[block_id], wanted=self.study.cap(kind)))
+        for block_id, kind, rank, one_judge in blocks:
+            cap = self.study.cap(kind, one_judge=one_judge)
+            summaries[kind, rank].append(replace(self.by_block[block_id], wanted=cap))
         progress = Progress(Tally(), Tally())
         for (kind, _), own in summaries.items():
             total = progress.order if kind == ORDER else progress.judging

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from grading.design import counting
 from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Study
-from grading.work import places, shares, stay
+from grading.work import mixing, places, shares, stay
 
 # A worker's page gives a sign of life every half minute, for as long as they may be reading it.
 QUIET_AFTER = dt.timedelta(minutes=2)
@@ -63,14 +63,15 @@ def reserve(worker: Participant) -> None:
     )
     holders = Counter(sound.exclude(participant__in=gone).values_list("block", flat=True))
     blocks = study.blocks.filter(kind__in=worker.roles).order_by("-places_left", "rank")
-    candidates = blocks.values_list("id", "document_set", "kind")
+    candidates = blocks.values_list("id", "document_set", "kind", "one_judge")
+    emptiest = sorted(candidates, key=lambda row: holders[row[0]] - study.cap(row[2], one_judge=row[3]))
     role_in_set: dict[int, str] = {}
-    allowed = (
-        block_id
-        for block_id, set_id, kind in sorted(candidates, key=lambda row: holders[row[0]] - study.cap(row[2]))
-        if role_in_set.setdefault(set_id, kind) == kind
+    allowed = [
+        block_id for block_id, set_id, kind, _ in emptiest if role_in_set.setdefault(set_id, kind) == kind
+    ]
+    chosen = _fill(
+        study.quota or 1, mixing.mixed_for_worker(study, allowed), shares.late_weights(study, blocks)
     )
-    chosen = _fill(study.quota or 1, allowed, shares.late_weights(study, blocks))
     worker.hired_for = sum(chosen.values()) if study.quota else None
     worker.save(update_fields=["hired_for"])
     counting.lock_blocks(study, chosen)

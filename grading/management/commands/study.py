@@ -180,6 +180,12 @@ def _add_design_arguments(parser: ArgumentParser) -> None:
     ):
         default = getattr(defaults, study_file.FIELDS[name]) or "no limit"
         parser.add_argument(_flag(name), type=int, metavar="N", help=f"{meaning} (default: {default})")
+    parser.add_argument(
+        "--overlap",
+        type=float,
+        metavar="SHARE",
+        help="the share of the summaries that get all those judges; the rest get one (default: 1)",
+    )
     asking = parser.add_mutually_exclusive_group()
     asking.add_argument("--questions", choices=READY_SETS, help="a ready set (default: yue)")
     asking.add_argument("--ask", action="append", choices=["q2", "q3"], help="a further question")

@@ -47,7 +47,7 @@ def assert_rules_hold(study):
     counted = count(study).values()
     held = Counter(row.block_id for row in counted if row.holds_place)
     for block in study.blocks.all():
-        assert block.places_left == max(0, study.cap(block.kind) - held[block.id])
+        assert block.places_left == max(0, study.cap(block.kind, one_judge=block.one_judge) - held[block.id])
     references = {
         key for status, key in answers_with_status(study, ["reference"]) if key and status == "counted"
     }
