@@ -66,6 +66,8 @@ class Summary:
     references: list[Reference] = field(default_factory=list)
     orders: dict[int, Order | None] = field(default_factory=dict)
     has_sources: bool = False
+    # The design gave it one judge, and not the full panel.
+    one_judge: bool = False
 
     @property
     def stored(self) -> Order:

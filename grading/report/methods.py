@@ -10,6 +10,7 @@ from grading.measures.data import Person, StudyData, Summary
 from grading.measures.measure import Measure
 from grading.questions.ready import OVERALL_GRADE
 from grading.report.coefficients import alpha_name
+from grading.report.overlap import agreement_basis, design_sentence, has_partial_agreement
 from grading.report.ranking import Ranking
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import late_systems
@@ -184,6 +185,7 @@ def _judging(analysis: Analysis) -> list[str]:
         )
     if not data.design:
         return sentences
+    sentences.append(design_sentence(primary))
     if any(uses_yues_scale(each) for each in analysis.measures):
         sentences.append(
             "The four levels have the names of Yue et al. (2017), but the definitions that judges read are "
@@ -216,8 +218,13 @@ def agreement_sentence(analysis: Analysis) -> str:
     if analysis.alpha.value is None:
         return ""
     interval = ", with the interval from a jackknife over document sets" * (analysis.alpha.low is not None)
+    basis = (
+        agreement_basis(analysis.primary)
+        if has_partial_agreement(analysis.primary)
+        else "the items under test"
+    )
     return (
-        f"Agreement on {analysis.primary.question.label} over the items under test, by Krippendorff's "
+        f"Agreement on {analysis.primary.question.label} over {basis}, by Krippendorff's "
         f"{alpha_name(analysis.primary)}, was {with_interval(analysis.alpha)}{interval}."
     )
 

@@ -120,14 +120,15 @@ class Roster:
 
     def _add_items(self, study: Study, found: dict[int, Found]) -> None:
         blocks, keys = {}, summary_keys(study)
-        for block_id, set_id, summary_id, set_key, is_late in (
+        for block_id, set_id, summary_id, set_key, is_late, one_judge in (
             study.blocks.exclude(kind=ORDER)
             .filter(id__lte=max(keys, default=0))
             .order_by("id")
-            .values_list("id", "document_set", "summary", "document_set__key", "late")
+            .values_list("id", "document_set", "summary", "document_set__key", "late", "one_judge")
         ):
             if (set_id, keys[block_id]) not in self.summary_places:
                 self._add_summary(set_id, set_key, keys[block_id])
+            self.summaries[self.summary_places[set_id, keys[block_id]]].one_judge = one_judge
             # Those who compare texts always have the rivals beside a late one.
             is_apart = is_late and study.judging.judges_alone
             blocks[block_id] = self.summary_places[set_id, keys[block_id]], summary_id, is_apart

@@ -8,6 +8,7 @@ import numpy as np
 from grading.measures.measure import Measure
 from grading.report.coefficients import alpha_name, alpha_of
 from grading.report.methods import Analysis, comparison_sentences, controls_used, preparation, reached
+from grading.report.overlap import agreement_basis, design_sentence, has_partial_agreement
 from grading.report.sections.verdict import smallest_detectable
 from grading.terms import Status
 from ordering.output.markdown import escaped
@@ -92,9 +93,10 @@ def _evaluators(analysis: Analysis) -> Entries:
         if given
     ]
     payment = design.facts.get("payment", "") if design else ""
+    number = f"{counted(len(analysis.judges), 'judge')} whose answers count." * data.names_judges
     route = "" if not design else "Through a crowd link." if data.sampled else "By personal links."
     return {
-        "3.2.1 Number": f"{counted(len(analysis.judges), 'judge')} whose answers count." * data.names_judges,
+        "3.2.1 Number": f"{number} {design_sentence(analysis.primary)}".strip(),
         "3.2.2 Kind (expert, paid, known to the authors)": payment and f"Payment: {payment}. {TO_FILL}",
         "3.2.3 Recruitment": route,
         "3.2.4 Training and practice": " ".join(
@@ -132,6 +134,8 @@ def _criterion(analysis: Analysis, measure: Measure) -> Entries:
     values = f"{', '.join(scale.categories.values())} ({ends})." if scale.is_worded else f"{ends}."
     tests = " ".join(comparison_sentences(analysis))
     none = "Not applicable."
+    alpha = with_interval(alpha_of(measure))
+    basis = f", over {agreement_basis(measure)}" if has_partial_agreement(measure) else ""
     return {
         "4.1.1 Type of quality": "",
         "4.1.2 Aspect of the output": "",
@@ -153,7 +157,7 @@ def _criterion(analysis: Analysis, measure: Measure) -> Entries:
         "4.3.10 Effect size and significance": tests
         if measure is analysis.primary
         else tests and "As for the primary question, but exploratory.",
-        "4.3.11 Agreement": f"Krippendorff's {alpha_name(measure)}: {with_interval(alpha_of(measure))}.",
+        "4.3.11 Agreement": f"Krippendorff's {alpha_name(measure)}: {alpha}{basis}.",
     }
 
 

@@ -8,6 +8,7 @@ from grading.kinds import KINDS
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.report.coefficients import alpha_name, alpha_of
+from grading.report.overlap import design_sentence
 from grading.report.ranking import Ranking, measures_of, rank_systems
 from grading.report.scoring import Standard, standards
 from grading.report.sections.comparisons import comparisons_table
@@ -80,10 +81,14 @@ def _judging_notes(measure: Measure) -> list[str]:
         return []
     sizes = np.bincount(measure.marks.items, minlength=len(data.items))[data.under_test]
     wanted = data.design.judges_per_summary if data.design else sizes.max()
-    if (short := int((sizes < wanted).sum())) and measure.marks_each_text:
-        note = (
-            f"Of {counted(len(sizes), text)} under test, {short:,} had fewer than {counted(wanted, 'judge')}."
-        )
+    is_alone = np.array([summary.one_judge for summary in data.summaries])[
+        data.item_summaries[data.under_test]
+    ]
+    if by_design := design_sentence(measure):
+        notes.append(by_design)
+    if (short := int((sizes < np.where(is_alone, 1, wanted)).sum())) and measure.marks_each_text:
+        fewer = "fewer judges than that" if by_design else f"fewer than {counted(wanted, 'judge')}"
+        note = f"Of {counted(len(sizes), text)} under test, {short:,} had {fewer}."
         if lone := int((sizes == 1).sum()):
             note += f" Those with one ({lone:,}) count in the means, but cannot show agreement."
         if unjudged := int((sizes == 0).sum()):

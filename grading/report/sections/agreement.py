@@ -16,6 +16,7 @@ from grading.report.coefficients import (
     alpha_of,
     headline_alpha,
 )
+from grading.report.overlap import agreement_basis, has_partial_agreement, is_mostly_alone
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
 from grading.stats.correlation import midranks_within
@@ -62,6 +63,8 @@ def _finding(measure: Measure, found: Coefficients) -> Finding:
     figures = f"Krippendorff's {alpha_name(measure)} is {with_interval(alpha)}"
     if raw is not None:
         figures += f", and two judges {measure.words.agree} {printed(raw, 'share')} of the time"
+    if is_mostly_alone(measure):
+        figures += f". That rests on {agreement_basis(measure)}"
     if alpha.value >= RELIABLE:
         claim, advice = (
             "The judges agree well.",
@@ -124,7 +127,9 @@ def _headline(measures: list[Measure], found: Found) -> Table:
         + ", as is Gwet's AC2 (quadratic weights)" * has_ac2
         + f". Raw agreement is how often two judges {words.agree}" * has_raw
         + f". They cover the {unit}s under test with two judges or more. Intervals (95%) are by set, for "
-        "these judges." + " Controls are easy to agree on, so α with them stands apart." * has_controls,
+        "these judges."
+        + " AC2 takes its level of chance from all answers." * (has_ac2 and has_partial_agreement(primary))
+        + " Controls are easy to agree on, so α with them stands apart." * has_controls,
         [
             Column("question", "Question", "text"),
             *coefficients,

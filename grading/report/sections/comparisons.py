@@ -3,6 +3,7 @@
 import numpy as np
 
 from grading.measures.measure import Measure
+from grading.report.overlap import heavy_judge_warnings
 from grading.report.ranking import Pair, Ranking, rank_systems
 from grading.report.sections.verdict import never_met, seems_to_differ, these_judges, why_apart
 from grading.stats.comparisons import Panel
@@ -96,7 +97,7 @@ def fairness_warnings(measure: Measure, ranking: Ranking) -> list[str]:
             "the two were mostly judged by different people. A difference there may be one between lenient "
             "and strict judges: go by the p for other judges."
         )
-    return warnings
+    return warnings + (heavy_judge_warnings(measure) if ranking.tested else [])
 
 
 def late_systems(measure: Measure) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from grading.measures.answers import others_means
 from grading.measures.measure import Measure
 from grading.report import charts
+from grading.report.overlap import has_partial_agreement, is_mostly_alone
 from grading.report.rivals import Rival, item_means, notes_on_unasked, rivals_on, scored_rival
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import SYSTEM
@@ -18,6 +19,7 @@ from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
 
+UNLIKE = "The person's figure is from the texts with two judges or more alone, so it is not like for like."
 ONE_PERSON = "One person, against the others"
 
 
@@ -35,7 +37,7 @@ def tracking_section(measures: list[Measure], standards: list[Standard]) -> Sect
     rivals = rivals_on(primary, is_primary=True)
     person = _one_person(primary) if rivals or standards else []
     if found := _tracked(primary, rivals):
-        section.findings = _finding(found, person)
+        section.findings = _finding(found, person, is_unlike=is_mostly_alone(primary))
         section.tables.append(_table(primary, "automatic", "models and metrics", found, person, rivals))
     section.tables += [_other_questions(measures[1:]), _own_means(primary, rivals)]
     for standard in standards:
@@ -102,7 +104,7 @@ def _one_person(measure: Measure) -> list[Tracking]:
     return [Tracking(ONE_PERSON, by_text, len(np.unique(marks.items)), by_system, len(np.unique(systems)))]
 
 
-def _finding(rivals: list[Tracking], person: list[Tracking]) -> list[Finding]:
+def _finding(rivals: list[Tracking], person: list[Tracking], *, is_unlike: bool) -> list[Finding]:
     defined = [row for row in rivals if row.by_text.value is not None]
     if not defined:
         return []
@@ -115,7 +117,7 @@ def _finding(rivals: list[Tracking], person: list[Tracking]) -> list[Finding]:
     detail += "".join(
         f" For one person against the others it is {with_interval(row.by_text)}." for row in person
     )
-    return [Finding(claim, detail)]
+    return [Finding(claim, detail + f" {UNLIKE}" * (is_unlike and bool(person)))]
 
 
 def _table(
@@ -129,7 +131,9 @@ def _table(
     )
     if lower:
         explanation += f" Lower is better for {listed(lower, most=len(lower))}."
-    if person:
+    if person and has_partial_agreement(measure):
+        explanation += f" {UNLIKE}"
+    elif person:
         explanation += " A person is set against one judge fewer, which makes that row a little low."
     cells: list[list[Cell]] = [[*row] for row in (*rows, *person)]
     return Table(f"tracking_{key}", f"How well {what} track the people", explanation, _columns(text), cells)
