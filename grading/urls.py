@@ -22,6 +22,7 @@ urlpatterns = [
     path("studies/<int:study_id>/", view("dashboard.dashboard"), name="study"),
     path("studies/<int:study_id>/comments/", view("dashboard.comments"), name="study_comments"),
     path("studies/<int:study_id>/design/", view("studies.design"), name="study_design"),
+    path("studies/<int:study_id>/design/adopt/", view("budget.adopt"), name="adopt_design"),
     path("studies/<int:study_id>/study.toml", view("studies.download"), name="study_file"),
     path("studies/<int:study_id>/questions/", view("questions.questions"), name="study_questions"),
     path(

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from grading.design.items import ItemPlanner, PlannedItem
 from grading.models import Block, Credit, Study
 from ordering.jobs.batches import in_batches
-from ordering.models import Ordering, Summary, SystemText
+from ordering.models import DocumentSet, Ordering, Summary, SystemText
 from ordering.store.reading import sentences_as_read
 from ordering.store.references import references_of
 
@@ -54,13 +54,17 @@ def spread_over_sets(subjects: Iterable[Subject], seed: int, taken: Iterable[Sub
 
 
 class Planner:
-    def __init__(self, study: Study) -> None:
+    def __init__(
+        self, study: Study, choice: tuple[QuerySet[Summary], QuerySet[DocumentSet]] | None = None
+    ) -> None:
+        """Plan the study's own summaries and sets, or else those of `choice`."""
         self.study = study
+        self.summaries, self.sets = choice or (study.summaries.all(), study.sets.all())
         systems = study.systems.order_by("id") if study.judges_per_summary else study.systems.none()
         self.system_ids = list(systems.values_list("id", flat=True))
         self.random_system_id = systems.filter(method="ro").values_list("id", flat=True).first()
         # A fused summary is the natural company for systems' own texts, so those come before references.
-        chosen = study.summaries.order_by("reference", "id").values_list("document_set", "key", "id")
+        chosen = self.summaries.order_by("reference", "id").values_list("document_set", "key", "id")
         summaries = {(set_id, key): Subject(set_id, summary_id) for set_id, key, summary_id in chosen}
         self.text_ids = self._own_texts(summaries)
         self.subjects = spread_over_sets({*summaries.values(), *self.text_ids}, study.seed)
@@ -94,10 +98,10 @@ class Planner:
         )
         for set_id, key, summary_id in judged.distinct():
             hosts[set_id, key] = Subject(set_id, summary_id, "" if summary_id else key)
-        in_chosen_sets = Q(document_set__in=study.sets.all())
+        in_chosen_sets = Q(document_set__in=self.sets)
         named = Summary.objects.filter(document_set=OuterRef("document_set"), key=OuterRef("summary_key"))
         texts = SystemText.objects.filter(
-            Q(document_set__in=study.summaries.values("document_set")) | in_chosen_sets,
+            Q(document_set__in=self.summaries.values("document_set")) | in_chosen_sets,
             system__in=self.system_ids,
         ).annotate(may_stand_alone=in_chosen_sets | ~Exists(named))
         found = defaultdict(list)

@@ -8,6 +8,7 @@ import numpy as np
 from grading.measures.answers import Choices, Ratings
 from grading.measures.measure import Measure, Units
 from grading.questions import Levels
+from grading.stats.components import Margins
 from grading.stats.contrasts import Contrast, Scores, contrast
 from grading.stats.strengths import Duels, groups_in, strengths
 from ordering.intervals import Estimate
@@ -64,14 +65,17 @@ class ComparingMeasure(Measure):
             for key, rows in zip(found.tolist(), np.split(order, starts[1:]), strict=False)
         }
 
-    def contrast(self, first: int, second: int) -> Contrast | None:
-        """Only from the screens that showed both."""
-        if (rows := self._by_pair.get((min(first, second), max(first, second)))) is None:
-            return None
+    def margins(self, first: int, second: int) -> Margins:
+        """Give the margins of the screens that showed both systems."""
+        rows = self._by_pair.get((min(first, second), max(first, second)), np.zeros(0, np.intp))
         duels, margins = self.duels
         values = np.where(duels.firsts[rows] == first, margins[rows], -margins[rows])
-        scores = self.scores_from(duels.summaries[rows], duels.judges[rows], values)
-        return contrast(scores, None, self.data.summary_sets, COIN_VARIANCE)
+        return Margins(duels.summaries[rows], duels.judges[rows], values)
+
+    def contrast(self, first: int, second: int) -> Contrast | None:
+        if not len((margins := self.margins(first, second)).values):
+            return None
+        return contrast(self.scores_from(*margins), None, self.data.summary_sets, COIN_VARIANCE)
 
     def tested(self, choices: Choices) -> Choices:
         return choices.where(self.data.under_test[choices.firsts] & self.data.under_test[choices.seconds])

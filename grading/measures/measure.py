@@ -12,6 +12,7 @@ from grading.measures.data import StudyData
 from grading.questions import Question, Scale
 from grading.questions.base import Measurement
 from grading.stats.comparisons import Panel, mean_estimate
+from grading.stats.components import Margins
 from grading.stats.contrasts import Contrast, Scores, contrast
 from grading.terms import Judgement
 from ordering.intervals import Estimate
@@ -119,6 +120,13 @@ class Measure(ABC):
     @abstractmethod
     def controls(self) -> dict[str, Scores]:
         """The marks of each kind of control that has any, by its name."""
+
+    def margins(self, first: int, second: int) -> Margins:
+        """Give one system's mark less another's, wherever one judge marked both on a summary."""
+        sides, width = (self.scores(first), self.scores(second)), len(self.data.people)
+        keys = [side.summaries * width + side.judges for side in sides]
+        both, mine, theirs = np.intersect1d(keys[0], keys[1], return_indices=True)
+        return Margins(both // width, both % width, sides[0].values[mine] - sides[1].values[theirs])
 
     def shown_difference(self, difference: Estimate) -> Estimate:
         """Give the difference between two systems as `difference_column` shows it."""

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from grading.design import studies, study_file
 from grading.design.workload import workload_of
+from grading.forms.budget import BudgetForm
 from grading.forms.studies import DesignForm, NewStudyForm
 from grading.models import Answer, Study, StudyState
 from grading.people.removal import delete_study
@@ -58,7 +59,12 @@ def design(request: HttpRequest, study_id: int) -> HttpResponse:
         )
         messages.success(request, "The design is saved." + REFITTED * is_refitted)
         return _update_work(request, saved, reverse("study_design", args=[study.id]))
-    return render(request, "studies/design.html", {"study": study, "form": form, **plan_of(study)})
+    context = {"study": study, "form": form, **plan_of(study)}
+    if study.state == StudyState.DRAFT and study.judges_per_summary:
+        asked = request.GET if "amount" in request.GET else None
+        context["budget"] = BudgetForm(asked, study, request.user.pk or 0, context["workload"].judges)
+        context["budget"].is_valid()
+    return render(request, "studies/design.html", context)
 
 
 def plan_of(study: Study) -> dict[str, Any]:

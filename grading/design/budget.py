@@ -1,0 +1,209 @@
+"""The design that detects the smallest difference between two systems within a budget."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.db import transaction
+
+from grading.design import rules, studies
+from grading.design.overlap import LEAST_OVERLAP, Layout
+from grading.design.plans import Planner, Subject, spread_over_sets
+from grading.design.workload import hours_for, judges_needed, work_on
+from grading.kinds.base import StudySize
+from grading.models import Study, StudyState
+from ordering.corpus import InputError
+from ordering.significance import FEWEST_SETS
+
+if TYPE_CHECKING:
+    from grading.stats.power import Deviations
+
+# Precision alone would give every summary one judge, and leave agreement unknown.
+FEWEST_WITH_PANEL = 10
+LEAST_SHARE_WITH_PANEL = 0.1
+LARGEST_PANEL = 10
+# No more sizes than this are tried, however large the collection.
+MOST_SIZES = 200
+
+
+class Budget(NamedTuple):
+    """What can be spent, in hours or else in judges' screens, and how many judges can be found."""
+
+    amount: float
+    in_hours: bool
+    judges: int
+
+
+class Experience(NamedTuple):
+    """What an earlier study measured. `pace` is its judges' time over the guess from their reading."""
+
+    deviations: "Deviations | None" = None
+    pace: float | None = None
+
+
+class Sample(NamedTuple):
+    """The first `length` of the collection's choices, with the work that they give one judge each."""
+
+    length: int
+    sets: int
+    work: Counter[str]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    subjects: list[Subject]
+    layout: Layout
+    overlap: float
+    quota: int | None
+    size: StudySize
+    judgements: int
+    hours: float
+    detectable: str | None
+    # The same for the draft's full panel on every summary, within the same budget.
+    detectable_with_full_panel: str | None
+
+    @property
+    def summaries(self) -> int:
+        return self.layout.with_panel + self.layout.alone
+
+    @property
+    def outline(self) -> str:
+        """A line that changes whenever the proposal does."""
+        return repr((self.summaries, self.layout.panel, self.overlap, self.quota))
+
+
+class _Option(NamedTuple):
+    sample: Sample
+    layout: Layout
+    overlap: float
+    quota: int | None
+    size: StudySize
+
+
+def propose(study: Study, budget: Budget, experience: Experience) -> Proposal:
+    """Find the best design. Raise `InputError` where none would get a verdict."""
+    search = _Search(study, budget, experience)
+    options = [
+        each for panel in range(2, min(budget.judges, LARGEST_PANEL) + 1) for each in search.options(panel)
+    ]
+    if not (best := min(options, key=_detectable, default=None)):
+        raise InputError(
+            f"This budget is too small for a verdict, which takes {FEWEST_SETS} sets with two judges each."
+        )
+    usual = min(max(study.judges_per_summary, 2), budget.judges)
+    plain = min((each for each in options if each.layout[1:] == (0, usual)), key=_detectable, default=None)
+    return Proposal(
+        subjects=search.choices[: best.sample.length],
+        layout=best.layout,
+        overlap=best.overlap,
+        quota=best.quota,
+        size=best.size,
+        judgements=round(search.cost(best.sample, best.layout.places, in_hours=False)),
+        hours=search.cost(best.sample, best.layout.places, in_hours=True),
+        detectable=_in_words(study, best),
+        detectable_with_full_panel=_in_words(study, plain) if plain and plain != best else None,
+    )
+
+
+@transaction.atomic
+def adopt(study: Study, proposal: Proposal) -> None:
+    """Give a draft the proposal's summaries, judges, overlap and quota."""
+    if study.locked().state != StudyState.DRAFT:
+        raise InputError("The study has opened, so it can no longer be planned anew.")
+    changes = {
+        "judges_per_summary": proposal.layout.panel,
+        "overlap": proposal.overlap,
+        "quota": proposal.quota,
+    }
+    rules.save(study, changes)
+    study.summaries.clear()
+    study.sets.clear()
+    studies.choose(study, proposal.subjects)
+
+
+class _Search:
+    def __init__(self, study: Study, budget: Budget, experience: Experience) -> None:
+        self.study, self.budget, self.experience = study, budget, experience
+        collection = study.collection
+        sets = studies.sets_of_texts(collection) | collection.sets.filter(id__in=study.sets.all())
+        self.planner = Planner(study, (collection.summaries, sets))
+        self.systems = len(self.planner.system_ids)
+        if self.systems < 2:
+            raise InputError("There is no difference to detect until the study has judges and two systems.")
+        self.choices: list[Subject] = []
+        samples = list(self._samples())
+        if not samples:
+            raise InputError("The chosen systems have made nothing that could be judged.")
+        # The last one may be over the budget, so the sizes just below it matter most.
+        sparse = samples[:: math.ceil(len(samples) / MOST_SIZES)]
+        self.samples = {each.length: each for each in (*sparse, *samples[-2:])}.values()
+
+    def cost(self, sample: Sample, places: int, *, in_hours: bool) -> float:
+        work, each = sample.work, places / sample.work["blocks"]
+        if not in_hours:
+            return work["screens"] * each
+        return hours_for(work["words ordered"] + work["words judged"] * each * (self.experience.pace or 1))
+
+    def options(self, panel: int) -> Iterator[_Option]:
+        """For each size of sample, give the panel as many summaries as the budget allows."""
+        from grading.stats.comparisons import Panel
+
+        budget, sampled = self.budget, self.study.crowd_open
+        for sample in self.samples:
+            blocks = sample.work["blocks"]
+            fixed, once = (self.cost(sample, places, in_hours=budget.in_hours) for places in (0, blocks))
+            places = math.floor(round((budget.amount - fixed) / (once - fixed) * blocks, 6))
+            overlap = min((places - blocks) // (panel - 1) * 100 // blocks / 100, 1)
+            layout = Layout.of(blocks, panel, max(overlap, LEAST_OVERLAP))
+            enough = overlap >= LEAST_SHARE_WITH_PANEL and layout.with_panel >= min(FEWEST_WITH_PANEL, blocks)
+            if not enough or sample.sets < FEWEST_SETS:
+                continue
+            share = layout.shared_by(budget.judges)
+            quota = share.with_panel + share.alone if budget.judges > panel else None
+            judges = judges_needed(layout, quota, by_crowd=sampled)
+            # Fewer judges would seem to detect more only because their verdict claims less.
+            if Panel.of(judges, sampled=sampled) == Panel.of(budget.judges, sampled=sampled):
+                size = StudySize(
+                    sample.sets,
+                    blocks / sample.sets,
+                    layout.effective_judges,
+                    self.systems,
+                    judges,
+                    sampled,
+                    self.experience.deviations,
+                )
+                yield _Option(sample, layout, overlap, quota, size)
+
+    def _samples(self) -> Iterator[Sample]:
+        """Take the draft's own summaries and then the collection's others, until the budget is spent."""
+        groups: dict[Subject, list[Subject]] = {}
+        for subject in self.planner.subjects:
+            groups.setdefault(subject._replace(group=""), []).append(subject)
+        chosen, seed = studies.chosen_for(self.study) & groups.keys(), self.study.seed
+        in_turn = [*spread_over_sets(chosen, seed), *spread_over_sets(groups.keys() - chosen, seed, chosen)]
+        batches = self.planner.plans([subject for choice in in_turn for subject in groups[choice]])
+        plans = (plan for batch in batches for plan in batch)
+        work, sets = Counter[str](), set()
+        for choice in in_turn:
+            if own := [plan for plan in (next(plans) for _ in groups[choice]) if plan.items]:
+                for plan in own:
+                    work.update(work_on(plan, None, self.study, self.systems))
+                self.choices.append(choice)
+                sets.add(choice.set_id)
+                yield (sample := Sample(len(self.choices), len(sets), work.copy()))
+                if self.cost(sample, work["blocks"], in_hours=self.budget.in_hours) > self.budget.amount:
+                    return
+
+
+def _detectable(option: _Option) -> float:
+    """Give the figure for grades. Those for ranks and pairs come from the same variance."""
+    from grading.stats.power import detectable_difference
+
+    return detectable_difference(**vars(option.size)) or math.inf
+
+
+def _in_words(study: Study, option: _Option) -> str | None:
+    work = option.sample.work
+    return study.judging.detectable(study.asked[0], option.size, round(work["items"] / work["blocks"]))

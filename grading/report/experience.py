@@ -1,0 +1,62 @@
+"""What an earlier study measured, for planning the next one."""
+
+from itertools import combinations
+
+from django.db.models import Count, Sum
+
+from grading.design.budget import Experience
+from grading.design.counting import count
+from grading.design.workload import workload_of
+from grading.models import Answer, Study
+from grading.report.load.study import study_data
+from grading.report.ranking import measures_of
+from grading.stats.components import deviations_of
+from grading.stats.power import ASSUMED_SPAN, Deviations
+from grading.terms import ParticipantKind, Status
+
+MS_PER_HOUR = 3_600_000
+FEWEST_TIMED = 5
+
+
+def experience_of(earlier: Study, draft: Study) -> tuple[Experience, list[str]]:
+    """Measure an earlier study of the same task, and say in sentences what could be taken from it."""
+    deviations, on_variances = _deviations(earlier, draft)
+    pace, on_times = _pace(earlier)
+    return Experience(deviations, pace), [on_variances, on_times]
+
+
+def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
+    """Use the question that is named like the draft's first, or else the earlier study's own first."""
+    data, label = study_data(earlier), draft.asked[0].label.casefold()
+    measure = max(measures_of(data), key=lambda each: each.question.label.casefold() == label)
+    pairs = (measure.margins(*pair) for pair in combinations(range(len(data.systems)), 2))
+    if not data.names_judges or not (found := deviations_of(pairs, data.summary_sets)):
+        return None, (
+            f"The variances are guesses: {earlier.name} would need six sets in which two named judges "
+            "compared the same systems."
+        )
+    sentence = f"The variances are those of “{measure.question.label}” in {earlier.name}"
+    if any(data.people[judge].simulated for judge in measure.judges):
+        sentence += ", where a program made up some of the answers"
+    return Deviations(*(each * ASSUMED_SPAN / measure.span for each in found)), f"{sentence}."
+
+
+def _pace(earlier: Study) -> tuple[float | None, str]:
+    """Set the time that people took over the blocks that count against the guess for such blocks."""
+    counted = count(earlier)
+    answers = Answer.objects.of_study(earlier).filter(
+        task__assignment__block__kind=earlier.task, task__assignment__participant__kind=ParticipantKind.PERSON
+    )
+    rows = answers.values_list("task__assignment").annotate(Sum("ms"), Count("ms"), Count("id"))
+    times = [
+        ms
+        for key, ms, timed, given in rows
+        if ms and timed == given and key in counted and counted[key].status == Status.COUNTED
+    ]
+    if earlier.imported or len(times) < FEWEST_TIMED or not (guess := workload_of(earlier).hours_per_place):
+        return None, f"The times are guesses: {earlier.name} has too few that were measured on people."
+    hours = sum(times) / len(times) / MS_PER_HOUR
+    return hours / guess, (
+        f"Its judges took {hours * 60:.1f} minutes a summary, which is {hours / guess:.2f} times the usual "
+        "guess. The hours here allow for that, and those under “The work” do not."
+    )
