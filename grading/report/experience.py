@@ -16,13 +16,14 @@ from grading.terms import ParticipantKind, Status
 
 MS_PER_HOUR = 3_600_000
 FEWEST_TIMED = 5
+ONLY_HERE = "The figures under “The work” still rest on guesses, so they will differ from these."
 
 
 def experience_of(earlier: Study, draft: Study) -> tuple[Experience, list[str]]:
     """Measure an earlier study of the same task, and say in sentences what could be taken from it."""
     deviations, on_variances = _deviations(earlier, draft)
     pace, on_times = _pace(earlier)
-    return Experience(deviations, pace), [on_variances, on_times]
+    return Experience(deviations, pace), [on_variances, on_times] + [ONLY_HERE] * bool(deviations or pace)
 
 
 def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
@@ -57,6 +58,6 @@ def _pace(earlier: Study) -> tuple[float | None, str]:
         return None, f"The times are guesses: {earlier.name} has too few that were measured on people."
     hours = sum(times) / len(times) / MS_PER_HOUR
     return hours / guess, (
-        f"Its judges took {hours * 60:.1f} minutes a summary, which is {hours / guess:.2f} times the usual "
-        "guess. The hours here allow for that, and those under “The work” do not."
+        f"Judges in {earlier.name} took {hours * 60:.1f} minutes a summary, which is {hours / guess:.1f} "
+        "times the usual guess for such texts."
     )

@@ -89,9 +89,13 @@ class World:
 
     @classmethod
     def drawn(cls, seed):
-        """Takes the questions in turn, so that a few seeds put every one of them first."""
+        """Takes the questions in turn, so that a few seeds put every one of them first.
+
+        In every third world, most sets get one judge.
+        """
         pool = [asked for of_a_type in QUESTIONS.values() for asked in of_a_type]
-        return cls(seed, tuple(pool[(seed + step) % len(pool)] for step in (0, 3, 5)))
+        questions = tuple(pool[(seed + step) % len(pool)] for step in (0, 3, 5))
+        return cls(seed, questions, settings={"overlap": 0.4} if seed % 3 == 1 else {})
 
     def renamed(self):
         chance = random.Random(self.seed)

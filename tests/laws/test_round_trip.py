@@ -10,7 +10,9 @@ from django.core.management import CommandError
 from grading.models import Study
 from tests.laws.generated import ANSWERS, World, numbers_in
 
-CASES = [("grade", seed) for seed in range(8)] + [(task, 1) for task in ANSWERS if task != "grade"]
+CASES = [("grade", seed) for seed in range(8)] + [
+    (task, seed) for task in ANSWERS if task != "grade" for seed in (1, 5)
+]
 TABLES = ["means", "comparisons", "other_comparisons", "agreement", "repeats", "distribution", "controls"]
 
 
