@@ -17,6 +17,11 @@ class PayUnit(models.TextChoices):
     ITEM = "item", "Item answered"
 
 
+class Entry(models.TextChoices):
+    PASSED = "passed"
+    FAILED = "failed"
+
+
 class AssignmentState(models.TextChoices):
     # Kept for a crowd worker, and not yet shown. It has no tasks.
     RESERVED = "reserved"

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from grading.choices import IN_HAND as IN_HAND
 from grading.choices import AssignmentState as AssignmentState
+from grading.choices import Entry
 from grading.choices import PayUnit as PayUnit
 from grading.choices import StudyState as StudyState
 from grading.kinds import JUDGING_KINDS, ORDER, USUAL_JUDGING, JudgingKind
@@ -80,6 +81,9 @@ class Study(Imported):
     repairs = models.BooleanField(default=True)
     practice = models.BooleanField(default=True)
     controls = models.BooleanField(default=True)
+    # Texts with known answers, as `grading.design.checks` has them.
+    checks = models.JSONField(default=list, blank=True)
+    pass_mark = models.FloatField(default=0.8, validators=[MinValueValidator(0.01), MaxValueValidator(1)])
     # Pseudonyms are never used twice, even after a participant is erased.
     pseudonyms_issued = models.PositiveIntegerField(default=0)
     # Only what the researcher reworded; `grading.design.wording` has the rest.
@@ -165,6 +169,8 @@ class Participant(models.Model):
     # Their answers to the questionnaire, by prompt.
     background = models.JSONField(default=dict)
     practised = models.BooleanField(default=False)
+    # Blank until they have answered the study's practice checks and its entry test.
+    entry = models.CharField(max_length=10, choices=Entry, blank=True)
     # When they went past the consent text and the practice round.
     started = models.DateTimeField(null=True)
     # Under a quota: the rank of the block at which their share of the work begins.
@@ -390,3 +396,27 @@ class Answer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "revision"], name="one_answer_per_revision")]
+
+
+class CheckAnswer(models.Model):
+    """One of the study's checks as a judge was given it, with their latest answer if there is one yet."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="check_answers", db_index=False)
+    # Its place in the study's `checks`, which no longer change.
+    number = models.PositiveSmallIntegerField()
+    key = models.CharField(max_length=24)
+    # A hidden check stands before the task at this position.
+    assignment = models.ForeignKey(Assignment, models.SET_NULL, null=True, related_name="+")
+    position = models.PositiveSmallIntegerField(default=0)
+    revisions = models.PositiveIntegerField(default=0)
+    values = models.JSONField(default=dict)
+    # Null until it is answered, and for a skip.
+    passed = models.BooleanField(null=True)
+    skipped = models.BooleanField(default=False)
+    flagged = models.BooleanField(default=False)
+    comment = models.TextField(blank=True)
+    ms = models.PositiveBigIntegerField(default=0)
+    answered = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["participant", "number"], name="one_answer_per_check")]

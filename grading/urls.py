@@ -12,6 +12,7 @@ urlpatterns = [
     path("work/<slug:key>/next/", view("work.next_work"), name="next_work"),
     path("work/<slug:key>/answer/", view("work.answer"), name="answer"),
     path("work/<slug:key>/consent/", view("work.give_consent"), name="consent"),
+    path("work/<slug:key>/check/", view("work.answer_check"), name="answer_check"),
     path("work/<slug:key>/replies/", view("work.give_replies"), name="replies"),
     path("work/<slug:key>/here/", view("work.here"), name="here"),
     path("work/<slug:key>/leave/", view("work.leave"), name="leave"),
@@ -25,6 +26,7 @@ urlpatterns = [
     path("studies/<int:study_id>/design/adopt/", view("budget.adopt"), name="adopt_design"),
     path("studies/<int:study_id>/study.toml", view("studies.download"), name="study_file"),
     path("studies/<int:study_id>/questions/", view("questions.questions"), name="study_questions"),
+    path("studies/<int:study_id>/checks/", view("questions.checks"), name="study_checks"),
     path(
         "studies/<int:study_id>/questionnaire/", view("questions.questionnaire"), name="study_questionnaire"
     ),

@@ -1,5 +1,8 @@
-"""The screens that only test the judges: hidden repeats and control pairs. They are paid like any other."""
+"""The screens that only test the judges: repeats, control pairs and checks. They are paid like any other."""
 
+import math
+
+from grading.design.checks import Use, spacing
 from grading.design.plans import Plan
 from grading.kinds.base import Sitting, Text
 from grading.models import Study
@@ -13,6 +16,15 @@ def hidden_repeats(study: Study, places: int, judges: int) -> int:
     if not (judges and study.controls and study.judging.judges_alone):
         return 0
     return sum(min(judges, max(0, places - judges * after)) for after in REPEAT_AFTER)
+
+
+def known_answers(study: Study, places: int, judges: int) -> int:
+    """Count the study's own checks that so many judges meet, if they all pass and share the places evenly."""
+    if not judges:
+        return 0
+    hidden = sum(check["use"] == Use.HIDDEN for check in study.checks)
+    met = hidden and min(hidden, math.ceil(places / judges / spacing(hidden, study.quota)))
+    return judges * (len(study.checks) - hidden + met)
 
 
 def control_screens(study: Study, plan: Plan, rank: int) -> int:

@@ -9,9 +9,10 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
 from grading.design import counting, studies, study_file
+from grading.design.checks import check_problems, checks_in
 from grading.design.overlap import LEAST_OVERLAP
 from grading.kinds import JUDGING_KINDS, JudgingKind
-from grading.models import Assignment, Edition, Study, StudyState
+from grading.models import Assignment, CheckAnswer, Edition, Study, StudyState
 from grading.questions import Question
 from grading.questions.base import LONGEST_PHRASE
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
@@ -67,8 +68,11 @@ def check_name(collection: Collection, name: str) -> None:
 
 
 def has_fixed_questions(study: Study) -> bool:
-    """A slip in a question can be mended until the first judge has been given work."""
-    return bool(study.id) and Assignment.objects.filter(block__study=study, block__kind=study.task).exists()
+    """A slip in a question can be mended until a judge has been given work or has answered a check."""
+    return bool(study.id) and (
+        Assignment.objects.filter(block__study=study, block__kind=study.task).exists()
+        or CheckAnswer.objects.filter(participant__study=study).exists()
+    )
 
 
 def _check(study: Study, before: Study, system_ids: set[int] | None) -> None:
@@ -81,6 +85,10 @@ def _check(study: Study, before: Study, system_ids: set[int] | None) -> None:
     problems: list[Problem] = []
     if not kept >= {"questions", "task"}:
         problems += [("questions", message) for message in question_problems(study.asked, study.judging)]
+    if not problems and not kept >= {"questions", "task", "checks"}:
+        advice = " Change or remove that check first." * ("checks" in kept)
+        found = check_problems(checks_in(study.checks), study.asked, study.judging)
+        problems += [("checks", message + advice) for message in found]
     if not study.annotators_per_summary and not study.judges_per_summary:
         problems.append((NON_FIELD_ERRORS, "A study needs annotators, judges, or both."))
     if not LEAST_OVERLAP <= study.overlap <= 1:
@@ -103,6 +111,8 @@ def _growth_problems(study: Study, before: Study, system_ids: set[int] | None) -
             yield field, "Once a study has opened, this can only be raised."
     if study.questions != before.questions and has_fixed_questions(before):
         yield "questions", "Judges have begun, so the questions stay as they are."
+    if (study.checks, study.pass_mark) != (before.checks, before.pass_mark) and has_fixed_questions(before):
+        yield "checks", "Judges have begun, so the checks and their pass mark stay as they are."
     if system_ids is not None:
         chosen = set(before.systems.values_list("id", flat=True))
         if chosen - system_ids:

@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from grading.design import studies
+from grading.design.checks import Check, Use
 from grading.design.plans import Subject
 from grading.design.wording import DEFAULTS
 from grading.kinds import JUDGING_KINDS, USUAL_JUDGING
@@ -48,6 +49,7 @@ FIELDS = {
             "controls",
             "practice",
             "seed",
+            "pass_mark",
         )
     },
 }
@@ -79,6 +81,19 @@ class QuestionnaireLine(Table):
     options: Annotated[list[Annotated[Phrase, AfterValidator(on_one_line)]], Field(max_length=50)] = []
 
 
+class CheckTable(Table):
+    use: Use
+    text: str
+    worse: str = ""
+    source: str = ""
+    expect: dict[str, str | list[str]] = {}
+    why: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        expect = {key: each if isinstance(each, list) else [each] for key, each in self.expect.items()}
+        return Check(**self.model_dump() | {"use": self.use.value, "expect": expect}).as_json()
+
+
 class StudyFile(Table):
     task: Literal[*JUDGING_KINDS] | None = None  # type: ignore[valid-type]
     annotators: StrictInt | None = None
@@ -92,11 +107,13 @@ class StudyFile(Table):
     controls: StrictBool | None = None
     practice: StrictBool | None = None
     seed: StrictInt | None = None
+    pass_mark: float | None = None
     systems: list[str] | None = None
     # How many to draw, or each as "set/summary".
     summaries: Annotated[StrictInt, Field(ge=0)] | list[str] | None = None
     question: list[QuestionTable] = []  # type: ignore[valid-type]
     questionnaire: Annotated[list[QuestionnaireLine], Field(max_length=MOST_QUESTIONNAIRE_LINES)] = []
+    check: list[CheckTable] = []
     wording: dict[str, str] = {}
 
     def changes(self, task: str | None = None) -> dict[str, Any]:
@@ -108,6 +125,7 @@ class StudyFile(Table):
             questions = [*map(JUDGING_KINDS[task].fitted, questions)]
         if questions:
             changes["questions"] = [question.as_json() for question in questions]
+        changes["checks"] = [table.as_json() for table in self.check]
         return changes | {"questionnaire": given["questionnaire"], "wording": self.wording}
 
 
@@ -130,7 +148,11 @@ def _first_problem(error: ValidationError) -> str:
     where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"][:3])
     if problem["type"] != "extra_forbidden":
         return f"{where}: {problem['msg']}."
-    tables: dict[Any, type[Table]] = {"question": QuestionTable, "questionnaire": QuestionnaireLine}
+    tables: dict[Any, type[Table]] = {
+        "question": QuestionTable,
+        "questionnaire": QuestionnaireLine,
+        "check": CheckTable,
+    }
     known = ", ".join(tables.get(problem["loc"][0], StudyFile).model_fields)
     advice = (
         " A study's own settings go above the first [[question]]." if problem["loc"][-1] in FIELDS else ""
@@ -148,6 +170,8 @@ def settings_of(study: Study) -> dict[str, Any]:
             "systems": list(study.systems.order_by("id").values_list("name", flat=True)),
             "question": [question.declaration() for question in study.asked],
             "questionnaire": study.questionnaire,
+            "check": study.checks,
+            "pass_mark": study.pass_mark if study.checks else None,
             "wording": study.wording,
         }
     )

@@ -36,6 +36,8 @@ class Workload:
     repairs: int
     # Hidden repeats and control pairs, which come on top of `judgements`.
     checks: int
+    # So do the answers to the study's own texts with known answers.
+    known_answers: int
     hours: float
     # The hours that one judge takes over one block.
     hours_per_place: float
@@ -75,7 +77,8 @@ def workload_of(study: Study) -> Workload:
     shared = Layout.of(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.overlap)
     judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)
     checks = round(total["control screens"] * each) + extras.hidden_repeats(study, layout.places, judges)
-    words_checked = checks * total["words shown"] / (total["screens"] or 1)
+    known_answers = extras.known_answers(study, layout.places, judges)
+    words_checked = (checks + known_answers) * total["words shown"] / (total["screens"] or 1)
     judged = total["judged"]
     size = StudySize(
         min(sets, judged),
@@ -94,6 +97,7 @@ def workload_of(study: Study) -> Workload:
         judgements=round(total["screens"] * each),
         repairs=round(total["repairs"] * each),
         checks=checks,
+        known_answers=known_answers,
         hours=hours_for(total["words ordered"] + total["words judged"] * each + words_checked),
         hours_per_place=hours_for(total["words judged"] / max(total["blocks"], 1)),
         layout=layout,

@@ -154,6 +154,8 @@ class JudgingKind(TaskKind):
     usual_questions: tuple[Question, ...] = (COMPARISON,)
     # Whether each text is judged alone, on its questions' own scales. It can then be repeated or repaired.
     judges_alone = False
+    # Whether a screen can be sent just as it was first shown.
+    starts_answered = False
 
     @abstractmethod
     def measure_class(self) -> "type[Measure]":
@@ -214,6 +216,10 @@ class JudgingKind(TaskKind):
 
     def is_worded_as_usual(self, primary: Question) -> bool:
         return primary.prompt == self.usual_questions[0].prompt
+
+    def chance_if_untouched(self, value: Any) -> float | None:
+        """If this is the answer that a screen starts with, give the chance of its being right by luck."""
+        return None
 
     def in_log(self, value: Any, item_ids: Sequence[int]) -> Any:
         """Give a value as the raw table of all answers has it."""

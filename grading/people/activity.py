@@ -9,7 +9,7 @@ from django.db.models import Count, Max, Q, Sum
 
 from grading.bulk import uncollected
 from grading.design.counting import Counted, count
-from grading.models import Answer, AnswerQuerySet, Assignment, Participant, Study
+from grading.models import Answer, AnswerQuerySet, Assignment, CheckAnswer, Participant, Study
 from grading.people.conduct import WHO, conduct_in
 from grading.people.flags import flags_of
 from grading.terms import Status
@@ -68,6 +68,8 @@ def amounts_of(study: Study, counted: dict[int, Counted] | None = None) -> list[
     known = defaultdict(lambda: Activity(Participant()), everyone)
     _add_summaries(study, count(study) if counted is None else counted, known)
     _add_totals(Answer.objects.of_study(study), known)
+    if study.checks:
+        _add_checks(study, known)
     return list(everyone.values())
 
 
@@ -108,6 +110,20 @@ def _add_totals(answers: AnswerQuerySet, everyone: dict[int, Activity]) -> None:
     ):
         activity = everyone[participant_id]
         activity.items, activity.ms, activity.last_answer = items, ms, last
+
+
+def _add_checks(study: Study, everyone: dict[int, Activity]) -> None:
+    """Texts with known answers are work too, and are paid like any other."""
+    answered = CheckAnswer.objects.filter(participant__study=study).exclude(answered=None)
+    for participant_id, items, skips, ms, last in answered.values_list("participant").annotate(
+        items=Count("passed"),
+        skips=Count("id", filter=Q(skipped=True)),
+        total_ms=Sum("ms"),
+        last=Max("answered"),
+    ):
+        activity = everyone[participant_id]
+        activity.items, activity.skips = activity.items + items, activity.skips + skips
+        activity.ms, activity.last_answer = activity.ms + ms, max(last, activity.last_answer or last)
 
 
 def _agreement(answers: AnswerQuerySet, counted: dict[int, Counted]) -> dict[int, list[float]]:

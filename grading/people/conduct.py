@@ -1,6 +1,7 @@
 """Reading from a study's answers what the flags go by."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -8,8 +9,9 @@ from functools import cache
 from django.db.models import Count, F, Q, TextField
 from django.db.models.functions import Cast
 
+from grading.design.checks import Use, meets_pass_mark
 from grading.kinds import REPAIR
-from grading.models import AnswerQuerySet, Item, Study
+from grading.models import AnswerQuerySet, CheckAnswer, Item, Study
 from grading.people.flags import FASTEST_MS_PER_WORD, Conduct
 from grading.terms import ParticipantKind
 
@@ -33,7 +35,37 @@ def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
         conduct[participant_id].varies = keys
     for (participant_id, _), gaps in control_gaps(study, answers).items():
         conduct[participant_id].control_gaps.append(gaps)
+    for participant_id in hidden_check_failers(study):
+        conduct[participant_id].fails_hidden_checks = True
+    if study.judging.starts_answered and not study.imported:
+        for participant_id, chance in _chances_of_unmoved(study, answers).items():
+            conduct[participant_id].chance_of_unmoved = chance
     return conduct
+
+
+def hidden_check_failers(study: Study) -> list[int]:
+    hidden = [number for number, check in enumerate(study.checks) if check["use"] == Use.HIDDEN]
+    marked = CheckAnswer.objects.filter(
+        participant__study=study, participant__withdrawn=None, number__in=hidden, passed__isnull=False
+    )
+    scores = marked.values_list("participant").annotate(
+        marked=Count("id"), right=Count("id", filter=Q(passed=True))
+    )
+    return [who for who, answered, right in scores if not meets_pass_mark(right, answered, study.pass_mark)]
+
+
+def _chances_of_unmoved(study: Study, answers: AnswerQuerySet) -> dict[int, float]:
+    """A judge's screens for one block show the same texts, so only one of them counts towards the chance."""
+    chances: dict[int, dict[int, float]] = defaultdict(dict)
+    have_moved = set()
+    judged = answers.filter(task__kind=study.task, skipped=False).current()
+    for participant_id, assignment_id, values in judged.values_list(WHO, "task__assignment", "values"):
+        for chance in map(study.judging.chance_if_untouched, values.values()):
+            if chance is None:
+                have_moved.add(participant_id)
+            else:
+                chances[participant_id][assignment_id] = chance
+    return {who: math.prod(own.values()) for who, own in chances.items() if who not in have_moved}
 
 
 def _varied_questions(judgements: AnswerQuerySet) -> dict[int, dict[str, bool]]:

@@ -21,10 +21,14 @@ FEWEST_TIMED_ANSWERS = 5
 # 1,200 words a minute: several times skimming speed, which allows for rereading the same sentences.
 FASTEST_MS_PER_WORD = 50
 FEWEST_UNIFORM_ANSWERS = 12
+# How unlikely it must be that every screen happened to be right as it was first shown.
+RAREST_CHANCE = 0.001
 
 CONTROLS = "Cannot tell the controls apart"
 RUSHES = "Rushes"
 UNIFORM = "One answer throughout"
+FAILS_CHECKS = "Fails the hidden checks"
+UNMOVED = "Never moves a text"
 
 
 @dataclass
@@ -36,6 +40,9 @@ class Conduct:
     varies: dict[str, bool] = field(default_factory=dict)
     # For each block with both controls, by question: how far they put the human one above the random one.
     control_gaps: list[dict[str, float]] = field(default_factory=list)
+    fails_hidden_checks: bool = False
+    # If they left every screen as it was first shown, the chance that a careful judge would have done so.
+    chance_of_unmoved: float = 1
 
     def gaps_on(self, keys: Collection[str]) -> list[float]:
         """Give the mean gap on these questions, for each block that has one."""
@@ -96,6 +103,8 @@ def flags_of(everyone: Mapping[int, Conduct]) -> dict[int, list[str]]:
             RUSHES: conduct.timed_answers >= FEWEST_TIMED_ANSWERS
             and conduct.rushed_answers > conduct.timed_answers / 2,
             UNIFORM: _is_uniform(conduct, telling or varying),
+            FAILS_CHECKS: conduct.fails_hidden_checks,
+            UNMOVED: conduct.chance_of_unmoved < RAREST_CHANCE,
         }
         flags[participant_id] = [flag for flag, is_raised in signs.items() if is_raised]
     return flags

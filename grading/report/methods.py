@@ -256,7 +256,7 @@ def comparison_sentences(analysis: Analysis) -> list[str]:
 
 def _set_aside(analysis: Analysis) -> list[str]:
     data = analysis.data
-    sentences = [data.left_out]
+    sentences = [data.left_out, *(data.design.checks if data.design else ())]
     if models := [
         person.name for person in data.people if person.kind == ParticipantKind.MODEL and not person.excluded
     ]:

@@ -15,7 +15,7 @@ from grading.kinds import KINDS, ORDER, REPAIR
 from grading.kinds.base import Sitting, Text
 from grading.models import Participant, Study, Task
 from grading.views.access import get_designed_study
-from grading.work import protocol, sources
+from grading.work import checks, protocol, sources
 from grading.work.prepared import as_rows
 from grading.work.screens import question_keys
 from ordering.models import EARLIEST_FIRST, Document
@@ -78,6 +78,8 @@ def _page(request: HttpRequest, visitor: Participant, plan: Plan, items: list[Pl
     articles = list(as_rows(_sources(study, set_id), sources.Article)) if study.shows_sources(kind) else []
     listed = sources.sources_json(articles, reverse("preview_source", args=[study.id, set_id, 0]))
     tasks = [protocol.task_json(study, Task.showing(screen), texts, listed) for screen in screens]
+    if kind != ORDER:
+        tasks = [*checks.previewed(visitor), *tasks]
     page = {
         **protocol.page_settings(visitor),
         "roles": [kind],

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from grading.design import rules
 from grading.design.wording import judges_order
+from grading.forms.checks import ChecksForm
 from grading.forms.questions import (
     QuestionnaireForm,
     QuestionsFormSet,
@@ -63,6 +64,17 @@ def questionnaire(request: HttpRequest, study_id: int) -> HttpResponse:
     return _page(request, study, questionnaire=form)
 
 
+@require_POST
+def checks(request: HttpRequest, study_id: int) -> HttpResponse:
+    with sole_editor(request):
+        study = get_designed_study(request, study_id)
+        form = ChecksForm(request.POST, study)
+        if form.is_valid() and attempt(form, lambda: rules.save(study, form.cleaned_data)):
+            messages.success(request, "The checks are saved.")
+            return redirect("study_questions", study.id)
+    return _page(request, study, checks=form)
+
+
 def _changes(study: Study, asked: list[Question]) -> dict[str, Any]:
     """Questions that cannot be answered without the articles bring them along, when first chosen."""
     changes: dict[str, Any] = {"questions": [question.as_json() for question in asked]}
@@ -81,5 +93,6 @@ def _page(request: HttpRequest, study: Study, **shown: Any) -> HttpResponse:
         "guard": QuestionsGuard(None, study.questions),
         "formset": showing(study.asked),
         "questionnaire": QuestionnaireForm(None, study.questionnaire),
+        "checks": ChecksForm(None, study),
     }
     return render(request, "studies/questions.html", context | shown)

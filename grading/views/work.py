@@ -14,17 +14,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, StrictBool, ValidationError
 
+from grading.choices import Entry
 from grading.kinds.base import Json
 from grading.models import Participant, Study, StudyState, Task
 from grading.people import crowd, removal
 from grading.people.tokens import token_hash
 from grading.views.links import admit, find_participant, notice, presented_hash, refuses_once_deleted
-from grading.work import answers, consent, protocol, replies, sources
+from grading.work import answers, checks, consent, protocol, replies, sources
 from ordering.corpus import InputError
 
 ACTIONS = {
     "next": "next_work",
     "answer": "answer",
+    "check": "answer_check",
     "consent": "consent",
     "here": "here",
     "replies": "replies",
@@ -61,6 +63,8 @@ def action(view: Callable[[HttpRequest, Participant], Json]) -> Callable[[HttpRe
             return JsonResponse(view(request, participant))
         except ValidationError:
             return _refusal("This request cannot be read.", 400)
+        except InputError as error:
+            return _refusal(str(error), 400)
 
     return respond
 
@@ -121,6 +125,18 @@ def give_replies(request: HttpRequest, participant: Participant) -> Json:
 
 
 @action
+def answer_check(request: HttpRequest, participant: Participant) -> Json:
+    """An answer that is not taken needs no refusal, since the page next asks what is due."""
+    is_over = participant.withdrawn or participant.study.state == StudyState.CLOSED
+    if is_over or consent.is_missing(participant):
+        return {"feedback": None}
+    feedback = checks.answer_due(participant, answers.read_submission(request.body))
+    if participant.entry == Entry.FAILED:  # Their places go back now, even if their page never asks again.
+        protocol.current_state(participant)
+    return {"feedback": feedback}
+
+
+@action
 def here(request: HttpRequest, participant: Participant) -> Json:
     crowd.note_sign_of_life(participant)
     return {}
@@ -144,12 +160,14 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
     try:
         submission = answers.read_submission(request.body)
         task = _own_task(request, key, submission.task) or _restored_task(request, key, submission.task)
-        if task is None:
+        participant = task.assignment.participant if task else find_participant(request, key)
+        if participant is None or not (task or checks.is_hidden(participant, submission.task)):
             return _refused(request, key, "This answer is for a task that is not yours.", gone=True)
-        participant = task.assignment.participant
         if participant.study.state == StudyState.CLOSED or participant.withdrawn:
             state = protocol.next_state(participant, brings_answer=not submission.skipped)
             return _refusal("This study takes no more answers.", 409, state=state)
+        if task is None:
+            return JsonResponse(checks.answer_hidden(participant, submission))
         receipt = answers.submit(task, submission)
     except InputError as error:
         return _refused(request, key, str(error))
@@ -174,6 +192,8 @@ def source(request: HttpRequest, key: str, task_key: str, number: int) -> JsonRe
     participant = find_participant(request, key)
     if participant is None:
         return _refusal(NO_ACCESS, 403)
+    if text := checks.source_of(participant, task_key):
+        return JsonResponse({"text": text})
     task = get_object_or_404(Task, key=task_key, assignment__participant=participant)
     if not participant.study.shows_sources(task.kind):
         raise Http404

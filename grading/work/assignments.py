@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from grading.kinds.base import Text
 from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Task
-from grading.work import mixing, places, shares
+from grading.work import checks, mixing, places, shares
 from grading.work.prepared import as_rows, insert, prepared
 from grading.work.screens import make_tasks
 
@@ -141,6 +141,7 @@ def _hand_out(participant: Participant) -> Work:
     ]
     tasks, work.texts = make_tasks(work.current.id, participant, work.current.block_id, done)
     work.tasks = insert(tasks)
+    checks.hide_in(work.current.id, participant, work.tasks, len(done))
     return work
 
 

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from grading.choices import Entry
 from grading.models import Answer, AssignmentState, Participant, StudyState
 from grading.work import codes, consent, places, stay
 from grading.work.assignments import Work
@@ -15,6 +16,8 @@ def obstacle(participant: Participant) -> Event | None:
         return Event.WITHDREW
     if stay.is_over(participant.stage):
         return Event(participant.reason)
+    if participant.entry == Entry.FAILED:
+        return Event.FAILED_TEST
     if state == StudyState.CLOSED:
         return Event.CLOSED
     if consent.is_refused(participant):
@@ -60,7 +63,10 @@ def move(participant: Participant, event: Event, work: Work, *, brings_answer: b
 
 def has_answered(participant: Participant) -> bool:
     answers = Answer.objects.filter(task__assignment__participant=participant, skipped=False)
-    return answers.current().exists()
+    has_checks = bool(participant.study.checks)
+    return answers.current().exists() or (
+        has_checks and participant.check_answers.exclude(passed=None).exists()
+    )
 
 
 def _following(participant: Participant, event: Event, effort: Effort) -> tuple[Stage, Event]:

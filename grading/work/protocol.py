@@ -9,7 +9,7 @@ from grading.design.wording import direction_of, judges_order, wording_of
 from grading.kinds import KINDS
 from grading.kinds.base import Json, Text
 from grading.models import Answer, AssignmentState, Participant, Study, Task
-from grading.work import codes, consent, moves, stay
+from grading.work import checks, codes, consent, moves, stay
 from grading.work.answers import as_sent
 from grading.work.assignments import Past, Work, current_work, next_work, work_in_sight
 from grading.work.screens import texts_of
@@ -50,7 +50,7 @@ def current_state(participant: Participant) -> Json | None:
 
 
 def next_state(participant: Participant, *, with_earlier: bool = False, brings_answer: bool = False) -> Json:
-    if moves.obstacle(participant) or consent.is_missing(participant):
+    if moves.obstacle(participant) or consent.is_missing(participant) or checks.are_due(participant):
         event, work = _look(participant)
     else:
         work = next_work(participant)
@@ -98,6 +98,8 @@ def _look(participant: Participant) -> tuple[Event | None, Work]:
         return moves.why_no_work(participant, work), work
     if consent.is_missing(participant):
         return Event.CONSENT_DUE, work
+    if checks.are_due(participant):
+        return Event.CHECK_DUE, work
     return Event.WORK_FOUND if work.current else None, work
 
 
@@ -112,6 +114,11 @@ def _state(participant: Participant, work: Work, event: Event, brings_answer: bo
         tasks = _screens(participant, work.current, work.tasks, work.texts)
         asked = _version_of_questions(participant.study)
         return state(status, done=work.done, total=work.total, tasks=tasks, notice=notice, asked=asked)
+    if status == "check":
+        asked = _version_of_questions(participant.study)
+        return state(
+            status, done=work.done, total=work.total, check=checks.next_due(participant), asked=asked
+        )
     if status == "consent":
         return state(status, done=work.done, total=work.total, consent=consent.as_json(participant))
     total = work.finished if status == "finished" or stay.is_over(participant.stage) else work.total
@@ -158,7 +165,8 @@ def _screens(participant: Participant, past: Past, tasks: list[Task], texts: dic
         answers = {row.task_id: row for row in Answer.objects.filter(task__in=tasks).order_by("revision")}
 
     sources = sources_of_tasks(participant, past.kind, past.set_id, tasks)
-    return [
+    told = [
         task_json(participant.study, task, texts, sources.get(task.key, []), answers.get(task.id))
         for task in tasks
     ]
+    return checks.with_hidden(participant, past.id, told)

@@ -24,6 +24,8 @@ class Event(StrEnum):
     # The stay ended under a version that kept no reason.
     UNRECORDED = "unrecorded"
     CONSENT_DUE = "consent_due"
+    CHECK_DUE = "check_due"
+    FAILED_TEST = "failed_test"
     WORK_FOUND = "work_found"
     PAUSED = "paused"
     REFUSED = "refused"
@@ -92,6 +94,10 @@ MOVES = {
     Event.NONE: Move("", "", None, _GOES_ON),
     Event.UNRECORDED: Move("finished", "", None, _STOPS),
     Event.CONSENT_DUE: Move("consent", "", None, _GOES_ON),
+    Event.CHECK_DUE: Move("check", "", None, _GOES_ON),
+    Event.FAILED_TEST: Move(
+        "finished", "failed the entry test", "failed_test", (WAITING, SENT_AWAY, SENT_AWAY, SENT_AWAY)
+    ),
     Event.WORK_FOUND: Move("work", "", None, _GOES_ON),
     Event.PAUSED: Move("paused", "met a pause", None, (WAITING, WAITING, WAITING, COMPLETED)),
     Event.REFUSED: Move("declined", "refused consent", None, (DECLINED, DECLINED, SENT_AWAY, COMPLETED)),

@@ -20,7 +20,7 @@ RULES = [
     (EVERYONE, "sign_in health"),
     # These hold a secret, which is what lets a visitor in.
     (EVERYONE, "enter join invitation sign_in_once reset_password"),
-    (THAT_PARTICIPANT, "work next_work answer source consent replies here leave withdraw"),
+    (THAT_PARTICIPANT, "work next_work answer answer_check source consent replies here leave withdraw"),
     (RESEARCHERS, "collections account sign_out"),
     (ADMINISTRATORS, "researchers make_reset_link"),
     (MEMBERS, "members remove_member withdraw_invitation"),
@@ -37,7 +37,7 @@ RULES = [
         "studies new_study study study_comments study_design study_summaries study_state study_wording",
     ),
     (MEMBERS, "delete_study preview_order preview_grade preview_source crowd payment"),
-    (MEMBERS, "study_file study_questions study_questionnaire pay bonuses import_statuses"),
+    (MEMBERS, "study_file study_questions study_checks study_questionnaire pay bonuses import_statuses"),
     (MEMBERS, "participants participant change_participant erase_participant"),
     (MEMBERS, "report report_file report_raw report_identities report_item"),
 ]

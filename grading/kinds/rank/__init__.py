@@ -3,6 +3,7 @@
 A value lists the place of each text on the screen, with 1 for the best. Ranks from elsewhere may tie.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -38,6 +39,7 @@ class Rank(JudgingKind):
     title = "Rank all the texts of a summary"
     lead = "rank the texts once for each of these, best first"
     in_tables = "ranks"
+    starts_answered = True
     export = Export(
         "ranks",
         "The ranks that the report uses, a row for each judge and system. 1 is best.",
@@ -74,6 +76,9 @@ class Rank(JudgingKind):
 
     def in_words(self, value: Any, question: Question, place: int) -> str:
         return f"Place {value[place]:g} of {len(value)}"
+
+    def chance_if_untouched(self, value: Any) -> float | None:
+        return 1 / math.factorial(len(value)) if list(value) == sorted(value) else None
 
     def in_log(self, value: Any, item_ids: Sequence[int]) -> Any:
         return [item_ids[text] for text in _best_first(value)]

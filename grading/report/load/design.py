@@ -11,6 +11,7 @@ from grading.design.wording import judges_order, wording_of
 from grading.kinds import ORDER, REPAIR
 from grading.measures.data import Design
 from grading.models import Answer, Consent, Item, PayUnit, Study
+from grading.report.load.checks import account_of_checks
 
 
 def design_of(study: Study) -> Design | None:
@@ -25,6 +26,7 @@ def design_of(study: Study) -> Design | None:
         wording=_versions({**_consents(study), **{key: [each[key] for each in shown] for key in shown[0]}}),
         reworded=any(each != shown[0] for each in shown),
         days_placed=_has_placed_days(study),
+        checks=account_of_checks(study),
         facts=_facts(study),
     )
 

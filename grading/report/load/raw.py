@@ -9,6 +9,7 @@ from grading.design.questionnaire import private_replies
 from grading.kinds import KINDS
 from grading.models import Study
 from grading.questions import Question, Scale
+from grading.report.load.checks import check_records
 from grading.report.load.exports import CROWD, PRIMARY, SCALE, SCREEN
 from grading.report.load.records import Record, Records
 from grading.report.load.rows import imported_pseudonyms
@@ -55,6 +56,10 @@ MEANINGS = {
     "levels": "Its levels, as they were shown.",
     "values": "The number that stands for each level in the other tables.",
     "about_order": "Whether it was declared to reword or translate the usual question on order.",
+    "check": "The check's place in the study file, from 1.",
+    "use": "practice, entry or hidden.",
+    "passed": "Whether the answer was right. It is empty for a skip.",
+    "given": "The answer, by question. For a comparison, it goes by the sides as they were shown.",
     "metric": "The name of a metric, or of a model whose answers were imported on their own.",
     "question": "The question that a model answered. It is empty for a metric.",
     "value": "The score, or the model's answer.",
@@ -124,6 +129,11 @@ COMMON_TABLES = {
         "set summary system metric question better value",
         Records.scores,
     ),
+    "checks": RawTable(
+        "The answers to texts with known answers, which no result uses.",
+        "participant check use passed given skipped flagged comment ms",
+        lambda source: check_records(source.study),
+    ),
     "consents": RawTable(
         "Who agreed to which consent text, and when.", "participant agreed time consent", Records.consents
     ),
@@ -134,7 +144,8 @@ def raw_tables(study: Study) -> dict[str, RawTable]:
     export = study.judging.export
     own = RawTable(export.description, f"{export.columns} {CROWD} {PRIMARY} scales", Records.judgements)
     tables = {"answers": COMMON_TABLES["answers"], export.name: own} | COMMON_TABLES
-    return {name: table for name, table in tables.items() if name != "repairs" or study.judging.judges_alone}
+    applies = {"repairs": study.judging.judges_alone, "checks": bool(study.checks)}
+    return {name: table for name, table in tables.items() if applies.get(name, True)}
 
 
 @uncollected()

@@ -14,6 +14,7 @@ from grading.design.record import settings_in_force
 from grading.kinds import ORDER, REPAIR
 from grading.measures.data import Reference, Repair, StudyData
 from grading.models import Answer, Consent, Credit, Item, Study, StudyState
+from grading.report.load.checks import answered_checks
 from grading.report.load.design import design_of, is_sampled
 from grading.report.load.rows import Roster, orderings_of
 from grading.report.load.scores import scorers_of, scores_of
@@ -44,6 +45,7 @@ def fingerprint(study: Study) -> str:
         sorted((key, row.status.value) for key, row in count(study).items()),
         Answer.objects.of_study(study).aggregate(**extent),
         Consent.objects.filter(participant__study=study).aggregate(**extent),
+        answered_checks(study).aggregate(Sum("revisions")),
         Credit.objects.filter(item__block__study=study).aggregate(**extent),
         Item.objects.filter(block__study=study, human_control=True).count(),
         orderings_of(study).aggregate(**extent),

@@ -110,6 +110,7 @@ def _evaluators(analysis: Analysis) -> Entries:
 def _design(analysis: Analysis) -> Entries:
     data, here = analysis.data, bool(analysis.data.design)
     checks = [f"Mixed in: {listed(used)}."] if (used := controls_used(analysis.primary)) else []
+    checks += data.design.checks if data.design else []
     if excluded := sum(person.excluded for person in data.people):
         answers = sum(count for (_, status), count in data.tally.items() if status == Status.EXCLUDED)
         checks.append(f"Excluded: {counted(excluded, 'participant')}, with {counted(answers, 'answer')}.")

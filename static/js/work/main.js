@@ -51,6 +51,10 @@ async function adopt(fresh) {
     page.consent = state.consent;
     return void begin();
   }
+  if (state.status === "check") {
+    const { takeCheck } = await import("./checks.js");
+    return void takeCheck(state.check).then(() => refresh(), onStopped);
+  }
   if (!["work", "finished"].includes(state.status)) return showEnd();
   const isArriving = !reachable().length;
   const isOver = (tasks) => tasks.length > 0 && tasks[0].key !== state.tasks[0]?.key;
@@ -118,7 +122,7 @@ async function fetchState() {
   if (reply?.next && !isOutOfStep) return reply.next;
   isOutOfStep = false;
   const fresh = await (isPreview ? previewed() : post(page.urls.next, page.started ? {} : firstRequest()));
-  page.started ||= ["work", "finished"].includes(fresh.status);
+  page.started ||= ["work", "check", "finished"].includes(fresh.status);
   return fresh;
 }
 
@@ -209,7 +213,7 @@ async function start() {
   await loadKinds(ownKinds);
   fillInInstructions();
   find("#help").onclick = async () => (await ask(find("#instructions"))) && showParticipation();
-  const isDueToWork = !state || ["work", "consent"].includes(state.status);
+  const isDueToWork = !state || ["work", "check", "consent"].includes(state.status);
   if (isDueToWork && !page.started) begin();
   else refresh(state && !hasUnsent() ? () => state : fetchState);
 }

@@ -112,7 +112,7 @@ async function sendReplies() {
   if (stored) store.set("background", {});
 }
 
-function showFeedback(root, { agrees, verdict, solution = [], explanation }) {
+export function showFeedback(root, { agrees, verdict, solution = [], explanation }) {
   const feedback = element(
     `div.notice.feedback${agrees ? ".success" : ""}`,
     { tabindex: -1 },

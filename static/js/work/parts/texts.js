@@ -19,7 +19,7 @@ export const practiceText = (name) =>
     .split("\n")
     .filter((line) => line.trim());
 
-function sourceArticle({ title, date, url }, index) {
+function sourceArticle({ title, date, url, ...given }, index) {
   const text = element("div.article");
   const name = element("bdi", title || say("untitled_source", { number: index + 1 }));
   const source = element(
@@ -33,7 +33,7 @@ function sourceArticle({ title, date, url }, index) {
     if (!source.open || isLoaded) return;
     text.textContent = say("loading");
     try {
-      const article = await (await fetch(url)).json();
+      const article = url ? await (await fetch(url)).json() : given;
       text.replaceChildren(...asParagraphs([article.text.trim()]));
       Object.assign(text, languageOf({}));
       isLoaded = true;

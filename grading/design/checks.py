@@ -1,0 +1,129 @@
+"""Texts with known answers, which a researcher brings to train, admit and watch judges."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from grading.kinds import JudgingKind
+from grading.questions import Question, Scale
+from grading.questions.base import number_in
+
+MOST_CHECKS = 30
+LONGEST_TEXT = 20_000
+# Without a quota to spread them over, a hidden check comes in every second block.
+USUAL_SPACING = 2
+
+
+class Use(StrEnum):
+    PRACTICE = "practice"
+    ENTRY = "entry"
+    HIDDEN = "hidden"
+
+
+@dataclass(frozen=True)
+class Check:
+    """A text to be graded has its right answers in `expect`. One to be compared must beat `worse`."""
+
+    use: str
+    text: str = ""
+    worse: str = ""
+    source: str = ""
+    # By question key: values, or their labels. Any answer from the least to the greatest of them is right.
+    expect: Mapping[str, Sequence[float | str]] = field(default_factory=dict)
+    why: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        expect = {key: list(map(_plain, answers)) for key, answers in self.expect.items()}
+        return {name: value for name, value in (asdict(self) | {"expect": expect}).items() if value}
+
+    @property
+    def texts(self) -> list[str]:
+        """Its texts, the better one first."""
+        return [self.text, self.worse] if self.worse else [self.text]
+
+    def right_answers(self, questions: Sequence[Question]) -> dict[Scale, tuple[float, float]]:
+        """Give the least and the greatest right answer to each question that has any."""
+        listed = {
+            question: [value for each in self.expect[question.key] for value in _values_of(each, question)]
+            for question in questions
+            if question.key in self.expect and isinstance(question, Scale)
+        }
+        return {question: (min(values), max(values)) for question, values in listed.items()}
+
+    def is_passed(
+        self,
+        values: Mapping[str, Any],
+        shown: Sequence[int],
+        questions: Sequence[Question],
+        kind: JudgingKind,
+    ) -> bool:
+        """`shown` has the places in `texts` of those on the screen, to be compared on the first question."""
+        if kind.judges_alone:
+            right = self.right_answers(questions).items()
+            return all(least <= values[question.key] <= most for question, (least, most) in right)
+        merits = dict(zip(shown, kind.merits(values[questions[0].key], questions[0]), strict=True))
+        return merits[0] > merits[1]
+
+
+def checks_in(stored: Sequence[Mapping[str, Any]]) -> list[Check]:
+    return [Check(**each) for each in stored]
+
+
+def meets_pass_mark(right: int, answered: int, mark: float) -> bool:
+    """Shares are compared as whole percentages, so that two of three meets a mark of 0.67."""
+    return not answered or round(100 * right / answered) >= round(100 * mark)
+
+
+def spacing(hidden: int, quota: int | None) -> int:
+    """Count a judge's blocks from one hidden check to the next."""
+    return max(1, quota // hidden) if quota else USUAL_SPACING
+
+
+def _plain(answer: float | str) -> float | str:
+    return answer if (number := number_in(str(answer))) is None else number
+
+
+def _values_of(answer: float | str, question: Scale) -> list[float]:
+    """Find the value that a label or a number stands for, if the question has such an answer."""
+    text = str(answer).strip().casefold()
+    if named := [value for value, name in question.categories.items() if name.casefold() == text]:
+        return named[:1]
+    number = number_in(text)
+    return [number] if number is not None and question.has(number) else []
+
+
+def check_problems(
+    checks: Sequence[Check], questions: Sequence[Question], kind: JudgingKind
+) -> Iterator[str]:
+    if len(checks) > MOST_CHECKS:
+        yield f"A study can have {MOST_CHECKS} checks at most."
+    for number, check in enumerate(checks, 1):
+        if problem := _text_problem(check) or _answer_problem(check, questions, kind):
+            yield f"Check {number}: {problem}"
+
+
+def _text_problem(check: Check) -> str:
+    if not check.text.strip():
+        return "it needs a text."
+    if any(len(text) > LONGEST_TEXT or "\0" in text for text in (*check.texts, check.source, check.why)):
+        return f"each of its parts must be plain text of at most {LONGEST_TEXT:,} characters."
+    return ""
+
+
+def _answer_problem(check: Check, questions: Sequence[Question], kind: JudgingKind) -> str:
+    if not kind.judges_alone:
+        is_a_pair = check.worse.strip() not in ("", check.text.strip()) and not check.expect
+        return (
+            "" if is_a_pair else "judges compare texts here, so it needs a worse text, and no right answers."
+        )
+    if check.worse or not check.expect:
+        return "judges grade one text at a time here, so it needs right answers, and no worse text."
+    by_key = {question.key: question for question in questions}
+    for key, answers in check.expect.items():
+        if not isinstance(question := by_key.get(key), Scale):
+            return f"no question has the key “{key}”. There are: {', '.join(by_key)}."
+        if not answers or not all(_values_of(answer, question) for answer in answers):
+            offered = ", ".join(question.categories.values()) or question.outline
+            return f"its right answers to “{question.label}” must be among: {offered}."
+    return ""
