@@ -1,0 +1,41 @@
+"""The rows of studies. Migrations name the functions that are listed here."""
+
+from grading.choices import IN_HAND, AssignmentState, PayUnit, StudyState
+from grading.models.people import Consent, IssuedCode, Participant, opaque_key
+from grading.models.studies import Edition, Study, default_questions, judging_titles, random_seed
+from grading.models.work import (
+    Answer,
+    AnswerQuerySet,
+    Assignment,
+    Block,
+    CheckAnswer,
+    Credit,
+    Item,
+    SourceCopy,
+    Task,
+)
+
+__all__ = [
+    "IN_HAND",
+    "Answer",
+    "AnswerQuerySet",
+    "Assignment",
+    "AssignmentState",
+    "Block",
+    "CheckAnswer",
+    "Consent",
+    "Credit",
+    "Edition",
+    "IssuedCode",
+    "Item",
+    "Participant",
+    "PayUnit",
+    "SourceCopy",
+    "Study",
+    "StudyState",
+    "Task",
+    "default_questions",
+    "judging_titles",
+    "opaque_key",
+    "random_seed",
+]
