@@ -75,9 +75,9 @@ def meets_pass_mark(right: int, answered: int, mark: float) -> bool:
     return not answered or round(100 * right / answered) >= round(100 * mark)
 
 
-def spacing(hidden: int, quota: int | None) -> int:
+def spacing(hidden: int, quota: float | None) -> int:
     """Count a judge's blocks from one hidden check to the next."""
-    return max(1, quota // hidden) if quota else USUAL_SPACING
+    return max(1, int(quota / hidden)) if quota else USUAL_SPACING
 
 
 def _plain(answer: float | str) -> float | str:

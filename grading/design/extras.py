@@ -22,7 +22,7 @@ def known_answers(study: Study, places: int, judges: int) -> int:
     """Count the study's own checks that so many judges meet, if they all pass and share the places evenly."""
     if not judges:
         return 0
-    hidden = sum(check["use"] == Use.HIDDEN for check in study.checks)
+    hidden = sum(1 for check in study.checks if check["use"] == Use.HIDDEN)
     met = hidden and min(hidden, math.ceil(places / judges / spacing(hidden, study.quota)))
     return judges * (len(study.checks) - hidden + met)
 
