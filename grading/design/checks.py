@@ -103,6 +103,19 @@ def check_problems(
             yield f"Check {number}: {problem}"
 
 
+def moved_answers(
+    checks: Sequence[Check], before: Sequence[Question], after: Sequence[Question]
+) -> Iterator[str]:
+    """A right answer that was given as a number must not pass to another level when the levels move."""
+    for number, check in enumerate(checks, 1):
+        now = {scale.key: (scale, ends) for scale, ends in check.right_answers(after).items()}
+        for old, old_ends in check.right_answers(before).items():
+            scale, ends = now[old.key]
+            meant = {*map(old.in_words, old_ends)}
+            if meant <= {*scale.categories.values()} and meant != {*map(scale.in_words, ends)}:
+                yield f"Check {number}: other levels of “{scale.label}” would become its right answer."
+
+
 def _text_problem(check: Check) -> str:
     if not check.text.strip():
         return "it needs a text."

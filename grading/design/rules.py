@@ -9,7 +9,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 
 from grading.design import counting, studies, study_file
-from grading.design.checks import check_problems, checks_in
+from grading.design.checks import check_problems, checks_in, moved_answers
 from grading.design.overlap import LEAST_OVERLAP
 from grading.kinds import JUDGING_KINDS, JudgingKind
 from grading.models import Assignment, CheckAnswer, Edition, Study, StudyState
@@ -87,7 +87,10 @@ def _check(study: Study, before: Study, system_ids: set[int] | None) -> None:
         problems += [("questions", message) for message in question_problems(study.asked, study.judging)]
     if not problems and not kept >= {"questions", "task", "checks"}:
         advice = " Change or remove that check first." * ("checks" in kept)
-        found = check_problems(checks_in(study.checks), study.asked, study.judging)
+        checks = checks_in(study.checks)
+        found = list(check_problems(checks, study.asked, study.judging))
+        if not found and "checks" in kept:
+            found = list(moved_answers(checks, before.asked, study.asked))
         problems += [("checks", message + advice) for message in found]
     if not study.annotators_per_summary and not study.judges_per_summary:
         problems.append((NON_FIELD_ERRORS, "A study needs annotators, judges, or both."))

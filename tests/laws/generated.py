@@ -106,6 +106,12 @@ class World:
     def mirrored(self):
         return replace(self, questions=tuple(asked.mirrored() for asked in self.questions))
 
+    def checks(self, task):
+        """Two worlds in three hide a text with a known answer in the work."""
+        expect = {"expect": {self.keys[0]: [self.questions[0].values[0]]}}
+        right = expect if task == "grade" else {"worse": "Ends it then."}
+        return [{"use": "hidden", "text": "It ends.", **right}] if self.seed % 3 < 2 else []
+
     def text(self, set_number, system):
         """In every third set, the last two systems write the same text."""
         system = min(system, SYSTEMS - 2) if set_number % 3 == 0 else system
@@ -231,7 +237,7 @@ class Desk:
             for key, asked in zip(world.keys, world.questions, strict=True)
         ]
         settings = {"task": task, "annotators": 0, "judges": JUDGES, "seed": world.seed, **world.settings}
-        path.write_text(tomli_w.dumps(settings | {"question": questions}))
+        path.write_text(tomli_w.dumps(settings | {"question": questions, "check": world.checks(task)}))
         study = Study.objects.get(id=self.run("study", "create", collection, "Study", "--from", path))
         self.run("study", "open", study.id)
         for judge in range(JUDGES):

@@ -178,7 +178,7 @@ def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, 
     repeats = len({row.row for showing, row in texts.answers.items() if showing.repeat})
     used = f"{counted(len(texts.used), 'row')} used" + f" ({repeats:,} only as repeats)" * bool(repeats)
     sentences = [
-        f"{table.name} was read as {kind.in_tables}: {sets}, {counted(systems, 'system')} and {who}, with "
+        f"The table was read as {kind.in_tables}: {sets}, {counted(systems, 'system')} and {who}, with "
         f"{used} and {left_out}."
     ]
     if table.sides:

@@ -80,7 +80,7 @@ def preview_rows(
             preview.fields = list(map(asdict, met.values()))
         sets = dict.fromkeys(row.set for row in rows)
         preview.counts = [
-            ("Rows", len(rows)),
+            ("Scores" if part.job.kind == "import_scores" else "Texts", len(rows)),
             ("Sets", len(sets)),
             ("Systems", len({row.system for row in rows})),
         ]

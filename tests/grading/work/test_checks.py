@@ -11,9 +11,9 @@ from grading.design.workload import workload_of
 from grading.models import Assignment, CheckAnswer, Participant
 from grading.people import flags, removal
 from grading.people.activity import activity_of
-from grading.questions.ready import COMPARISON
+from grading.questions.ready import COMPARISON, GRADE_LEVELS
 from grading.work.progress import study_progress
-from tests.factories import make_participant, make_study
+from tests.factories import make_participant, make_study, question
 from tests.grading.people.test_crowd import join
 from tests.grading.report.reading import report_of
 from tests.grading.work.acting import assert_rules_hold, exported
@@ -23,6 +23,7 @@ from tests.pages import forms_in
 GOOD = {"text": "It rose. It fell.", "expect": {"grade": [3, "Perfect"]}}
 BAD = {"text": "Fell it. Rose it.", "expect": {"grade": [1]}}
 PRACTICE = {"use": "practice", **BAD, "why": "It is garbled.", "source": "The river rose."}
+REVERSED = question("grade", "Grade", "How good?", GRADE_LEVELS[::-1], better="lower")
 DESIGN = {"annotators_per_summary": 0, "judges_per_summary": 1, "repairs": False, "controls": False}
 
 
@@ -162,6 +163,7 @@ def test_where_texts_are_compared_the_better_must_win_on_either_side(collection,
         ({"checks": [{"use": "entry", "text": "A.", "expect": {"flow": [1]}}]}, "no question has the key"),
         ({"checks": [{"use": "entry", "text": "A.", "expect": {"grade": [7]}}]}, "must be among"),
         ({"checks": [{"use": "entry", "text": "A."}]}, "needs right answers"),
+        ({"questions": [REVERSED.as_json()]}, "other levels of “Grade” would become its right answer"),
         ({"task": "pair"}, "Change or remove that check first"),
     ],
 )
