@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import transaction
 
-from grading.design import rules, studies
+from grading.design import extras, rules, studies
 from grading.design.overlap import LEAST_OVERLAP, Layout
 from grading.design.plans import Planner, Subject, spread_over_sets
 from grading.design.workload import hours_for, judges_needed, work_on
@@ -126,7 +126,7 @@ def adopt(study: Study, proposal: Proposal) -> None:
 class _Search:
     def __init__(self, study: Study, budget: Budget, experience: Experience) -> None:
         self.study, self.budget, self.experience = study, budget, experience
-        collection = study.collection
+        collection, self.words_in_checks = study.collection, extras.words_in_checks(study)
         sets = studies.sets_of_texts(collection) | collection.sets.filter(id__in=study.sets.all())
         self.planner = Planner(study, (collection.summaries, sets))
         self.systems = len(self.planner.system_ids)
@@ -144,7 +144,8 @@ class _Search:
         work, each = sample.work, places / sample.work["blocks"]
         if not in_hours:
             return work["screens"] * each
-        return hours_for(work["words ordered"] + work["words judged"] * each * (self.experience.pace or 1))
+        judged = work["words judged"] * each + self.words_in_checks * self.budget.judges
+        return hours_for(work["words ordered"] + judged * (self.experience.pace or 1))
 
     def options(self, panel: int) -> Iterator[_Option]:
         """For each size of sample, give the panel as many summaries as the budget allows."""

@@ -13,6 +13,7 @@ MOST_CHECKS = 30
 LONGEST_TEXT = 20_000
 # Without a quota to spread them over, a hidden check comes in every second block.
 USUAL_SPACING = 2
+SPAN_ADVICE = "A span is written “1 to 2” on the page, and [1, 2] in a study file."
 
 
 class Use(StrEnum):
@@ -138,5 +139,5 @@ def _answer_problem(check: Check, questions: Sequence[Question], kind: JudgingKi
             return f"no question has the key “{key}”. There are: {', '.join(by_key)}."
         if not answers or not all(_values_of(answer, question) for answer in answers):
             offered = ", ".join(question.categories.values()) or question.outline
-            return f"its right answers to “{question.label}” must be among: {offered}."
+            return f"its right answers to “{question.label}” must be among: {offered}. {SPAN_ADVICE}"
     return ""

@@ -3,6 +3,7 @@
 import math
 
 from grading.design.checks import Use, spacing
+from grading.design.items import word_count
 from grading.design.plans import Plan
 from grading.kinds.base import Sitting, Text
 from grading.models import Study
@@ -25,6 +26,12 @@ def known_answers(study: Study, places: int, judges: int) -> int:
     hidden = sum(1 for check in study.checks if check["use"] == Use.HIDDEN)
     met = hidden and min(hidden, math.ceil(places / judges / spacing(hidden, study.quota)))
     return judges * (len(study.checks) - hidden + met)
+
+
+def words_in_checks(study: Study) -> int:
+    """Count the words that a judge reads who meets all of the study's own checks."""
+    parts = ("text", "worse", "source")
+    return word_count([check.get(part, "") for check in study.checks for part in parts])
 
 
 def control_screens(study: Study, plan: Plan, rank: int) -> int:

@@ -132,6 +132,7 @@ PRACTICE = {
     "check_answers": "{question}: {least} to {most}",
     "check_better": "{text} is better.",
     "failed_test": "You did not pass the test, so there is no work for you in this study.",
+    "example_progress": "Example {number} of {total}",
     "entry_progress": "Test {number} of {total}",
     "entry_notice": "This is a short test, and each answer is final. You get the work only if you pass it.",
     "practice_continue": "Continue",

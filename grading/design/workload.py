@@ -78,7 +78,8 @@ def workload_of(study: Study) -> Workload:
     judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)
     checks = round(total["control screens"] * each) + extras.hidden_repeats(study, layout.places, judges)
     known_answers = extras.known_answers(study, layout.places, judges)
-    words_checked = (checks + known_answers) * total["words shown"] / (total["screens"] or 1)
+    words_checked = checks * total["words shown"] / (total["screens"] or 1)
+    words_checked += known_answers * extras.words_in_checks(study) / (len(study.checks) or 1)
     judged = total["judged"]
     size = StudySize(
         min(sets, judged),

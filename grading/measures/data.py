@@ -110,6 +110,7 @@ class Design:
     reworded: bool = False
     # Some sentences were shown with a date after a word such as “Monday”.
     days_placed: bool = False
+    has_checks: bool = False
     # Sentences on the texts with known answers, and on how people did on them.
     checks: list[str] = field(default_factory=list)
     # Whatever else the record has for the datasheet, by name: language, payment, seed and so on.

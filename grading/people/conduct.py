@@ -44,9 +44,10 @@ def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
 
 
 def hidden_check_failers(study: Study) -> list[int]:
+    """A skip is no right answer, or whoever spots the checks could pass them by."""
     hidden = [number for number, check in enumerate(study.checks) if check["use"] == Use.HIDDEN]
     marked = CheckAnswer.objects.filter(
-        participant__study=study, participant__withdrawn=None, number__in=hidden, passed__isnull=False
+        participant__study=study, participant__withdrawn=None, number__in=hidden, answered__isnull=False
     )
     scores = marked.values_list("participant").annotate(
         marked=Count("id"), right=Count("id", filter=Q(passed=True))

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from grading.design.checks import Check, checks_in
 from grading.design.counting import count
 from grading.kinds import JUDGING_KINDS
-from grading.models import Answer, Assignment, Credit, Item, Participant, Study
+from grading.models import Answer, Assignment, CheckAnswer, Credit, Item, Participant, Study
 from grading.people.flags import FASTEST_MS_PER_WORD
+from grading.work.checks import better_side
 
 
 @dataclass
@@ -66,3 +68,25 @@ def assignment_rows(participant: Participant, assignments: Iterable[Assignment])
         for key, each in listed.items()
         if key in counted
     ]
+
+
+@dataclass
+class CheckRow:
+    answer: CheckAnswer
+    check: Check
+    # For each of the study's questions. Where texts were compared, it speaks of the better one.
+    values: list[str]
+
+
+def check_rows(participant: Participant) -> list[CheckRow]:
+    study, checks = participant.study, checks_in(participant.study.checks)
+    answers = [] if participant.withdrawn else participant.check_answers.exclude(answered=None)
+    rows = []
+    for answer in sorted(answers, key=lambda each: each.number):
+        place = better_side(participant, answer.number)
+        values = [
+            study.judging.in_words(answer.values[each.key], each, place) if each.key in answer.values else ""
+            for each in study.asked
+        ]
+        rows.append(CheckRow(answer, checks[answer.number], values))
+    return rows

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from grading.design.workload import workload_of
 from grading.forms.people import CrowdForm, PayForm, StatusListForm
 from grading.forms.uploads import on_disk
+from grading.models import Participant
 from grading.people import returns
 from grading.people.activity import amounts_of
 from grading.people.crowd import roles_of_workers
@@ -40,6 +41,7 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
             "link": link,
             "share_command": share_command(request, link),
             "needed": needed,
+            "lacking": reservations.workers_lacking(study, Participant(study=study, **roles).roles),
             "early_code": early_code(study),
             "lacks_annotators": workload.annotators and not roles["annotates"],
         }

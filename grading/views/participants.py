@@ -14,7 +14,7 @@ from grading.forms.people import InviteForm
 from grading.models import Participant, Study
 from grading.people import changes, participants
 from grading.people.activity import activity_of
-from grading.people.evidence import assignment_rows
+from grading.people.evidence import assignment_rows, check_rows
 from grading.views.access import get_participant, get_study
 from grading.views.sharing import share_command
 from ordering.addresses import public_url
@@ -52,6 +52,7 @@ def detail(request: HttpRequest, participant_id: int) -> HttpResponse:
         "activity": [row for row in activity_of(participant.study) if row.participant == participant],
         "page": page,
         "rows": assignment_rows(participant, page),
+        "checks": check_rows(participant),
         "consents": participant.consents.order_by("-id"),
     }
     return render(request, "participants/detail.html", context)

@@ -151,6 +151,11 @@ def as_task(participant: Participant, row: CheckAnswer) -> Json:
     }
 
 
+def better_side(participant: Participant, number: int) -> int:
+    """Give the place of a check's better text on this judge's screen."""
+    return list(_screen(participant, number).compared or [0]).index(0)
+
+
 def _opening(study: Study) -> list[int]:
     return numbers_of(study, Use.PRACTICE, Use.ENTRY)
 
@@ -183,5 +188,5 @@ def _feedback(participant: Participant, row: CheckAnswer) -> Json:
         {"question": question.label, "least": question.in_words(least), "most": question.in_words(most)}
         for question, (least, most) in check.right_answers(study.asked).items()
     ]
-    better = list(_screen(participant, row.number).compared or [0]).index(0)
+    better = better_side(participant, row.number)
     return {"agrees": row.passed, "right": right, "better": better, "why": check.why}

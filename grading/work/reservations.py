@@ -1,11 +1,13 @@
 """A crowd worker's whole quota, kept for them from the moment that they are let in."""
 
 import datetime as dt
+import math
 from collections import Counter
 from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from grading.choices import Entry
 from grading.design import counting
 from grading.models import IN_HAND, Assignment, AssignmentState, Block, Participant, Study
 from grading.work import mixing, places, shares, stay
@@ -22,9 +24,15 @@ def at_work(study: Study) -> QuerySet[Participant]:
 
 
 def admitted(study: Study) -> QuerySet[Participant]:
-    """The workers who count towards the study's limit: those at work, and those who left with a code."""
-    left = Q(excluded=False, stage__in=PAID_ENDINGS)
+    """The workers who count towards the study's limit: those at work, and those who left it with a code."""
+    left = Q(excluded=False, stage__in=PAID_ENDINGS) & ~Q(entry=Entry.FAILED)
     return study.participants.filter(left | Q(id__in=at_work(study).values("id")))
+
+
+def workers_lacking(study: Study, kinds: list[str]) -> int:
+    """Count the fewest further workers who could fill the places that nobody holds."""
+    free = list(places.FREE_BLOCKS.filter(study=study, kind__in=kinds).values_list("places_left", flat=True))
+    return max([math.ceil(sum(free) / study.quota) if study.quota else 0, *free])
 
 
 def room(study: Study, kinds: list[str]) -> float:

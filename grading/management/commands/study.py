@@ -95,6 +95,7 @@ class Command(DatabaseCommand):
             f"A draft of {work.summaries:,} summaries: {work.references:,} references and "
             f"{counted(work.judgements, study.judging.screen_noun)}. "
             + f"About {work.checks:,} more are hidden repeats or control pairs. " * bool(work.checks)
+            + f"About {work.known_answers:,} more are checks. " * bool(work.known_answers)
             + f"Open it with: seriatim study open {study.id}",
             style_func=str,
         )

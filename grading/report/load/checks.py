@@ -25,7 +25,7 @@ def account_of_checks(study: Study) -> list[str]:
     if not study.checks:
         return []
     sizes, mark = Counter(check["use"] for check in study.checks), f"{study.pass_mark:.0%}"
-    rows = list(answered_checks(study).filter(skipped=False).values_list("number", "participant"))
+    rows = list(answered_checks(study).values_list("number", "participant"))
     met = {use: [who for number, who in rows if study.checks[number]["use"] == use] for use in Use}
     sentences = []
     if who := {*met[Use.PRACTICE]}:
@@ -46,7 +46,7 @@ def account_of_checks(study: Study) -> list[str]:
         failers = study.participants.filter(id__in=hidden_check_failers(study))
         excluded = f", of whom we excluded {failers.filter(excluded=True).count() or 'none'}" * bool(failers)
         sentences.append(
-            "Items with known answers were hidden in the work, and answered "
+            "Items with known answers were hidden in the work, and met "
             f"{counted(len(met[Use.HIDDEN]), 'time')} by {counted(len(who), 'judge')}; "
             f"{len(failers) or 'none'} got under {mark} of them right{excluded}."
         )

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Min
 
+from grading.design.checks import checks_in
 from grading.design.record import settings_in_force
 from grading.design.study_file import dump
 from grading.design.wording import judges_order, wording_of
@@ -26,6 +27,7 @@ def design_of(study: Study) -> Design | None:
         wording=_versions({**_consents(study), **{key: [each[key] for each in shown] for key in shown[0]}}),
         reworded=any(each != shown[0] for each in shown),
         days_placed=_has_placed_days(study),
+        has_checks=bool(study.checks),
         checks=account_of_checks(study),
         facts=_facts(study),
     )
@@ -57,7 +59,11 @@ def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
         keys += ["practice_order_text", "practice_order_explanation"]
     if practised.filter(judges=True).exists():
         keys += study.judging.practice_phrases(suggests_answers=judges_order(study))
-    return {key.replace("_", " ").capitalize(): wording[key] for key in keys}
+    checks = {
+        f"Check {number} ({check.use})": "\n\n".join(filter(None, [*check.texts, check.source, check.why]))
+        for number, check in enumerate(checks_in(study.checks), 1)
+    }
+    return {key.replace("_", " ").capitalize(): wording[key] for key in keys} | checks
 
 
 def _consents(study: Study) -> dict[str, list[str]]:

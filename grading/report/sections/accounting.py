@@ -142,9 +142,7 @@ def _tally(data: StudyData) -> Table:
     return Table(
         "answer_counts",
         "Answers by status",
-        "Every stored answer is in one of these rows. Practice answers are never stored."
-        if data.design
-        else "Every answer that was read is in one of these rows.",
+        _scope_of_counts(data),
         [
             Column("status", "Status", "text"),
             *(Column(noun, noun.title(), "count", in_print=kind in used) for kind, noun in nouns.items()),
@@ -206,3 +204,11 @@ def _both_ways(without: dict[str, Estimate], everyone: dict[str, Estimate]) -> T
         ],
         rows,
     )
+
+
+def _scope_of_counts(data: StudyData) -> str:
+    if not data.design:
+        return "Every answer that was read is in one of these rows."
+    if data.design.has_checks:
+        return "Every stored answer is in one of these rows, except those to texts with known answers."
+    return "Every stored answer is in one of these rows. Practice answers are never stored."

@@ -19,7 +19,7 @@ function explained({ agrees, right, better, why }) {
 
 /** Resolves once the answer is stored and any feedback has been read. */
 export function takeCheck({ use, number, total, task }) {
-  showProgress(say(`${use}_progress`, { number, total }), number - 1, total);
+  showProgress(say(use === "entry" ? "entry_progress" : "example_progress", { number, total }), number - 1, total);
   notify("message", use === "entry" && "entry_notice");
   return new Promise((resolve, reject) => {
     async function send(answer, ms) {

@@ -12,6 +12,7 @@ from grading.models import Assignment, CheckAnswer, Participant
 from grading.people import flags, removal
 from grading.people.activity import activity_of
 from grading.questions.ready import COMPARISON, GRADE_LEVELS
+from grading.work import reservations
 from grading.work.progress import study_progress
 from tests.factories import make_participant, make_study, question
 from tests.grading.people.test_crowd import join
@@ -92,6 +93,7 @@ def test_a_worker_who_fails_takes_no_place_gets_a_code_and_is_counted(collection
     answer_check(visitor, 4)
 
     assert study.blocks.get().places_left == 1
+    assert (reservations.admitted(study).count(), reservations.workers_lacking(study, [study.task])) == (0, 1)
     assert_rules_hold(study)
     assert due(visitor)["completion"]["code"] == "SORRY"
     [row] = activity_of(study)
@@ -118,9 +120,28 @@ def test_hidden_checks_look_like_work_raise_a_flag_and_change_no_figure(collecti
     assert sorted(row["passed"] for row in exported(study, "checks")) == [False, True]
     assert study_progress(study).judging.is_complete
     with_checks = report_of(study)
-    assert "answered 2 times by 1 judge; 1 got under 80% of them right" in with_checks["methods"]
+    assert "met 2 times by 1 judge; 1 got under 80% of them right" in with_checks["methods"]
     CheckAnswer.objects.all().delete()
     assert report_of(study)["tables"] == with_checks["tables"]
+
+
+def test_a_skipped_hidden_check_is_not_passed_and_shows_on_the_judges_page(collection, owner_client):
+    study = make_study(collection, checks=[{"use": "hidden", **BAD}], **DESIGN)
+    visitor = Visitor(judge := make_participant(study))
+    [task] = [each for each in visitor.tasks() if each["sentences"] == [BAD["text"]]]
+    visitor.grade(task, skipped=True, comment="No.")
+    assert flags.FAILS_CHECKS in activity_of(study)[0].flags
+    page = owner_client.get(reverse("participant", args=[judge.id])).text
+    assert BAD["text"] in page
+    assert ">Skipped<" in page
+
+
+def test_the_draft_times_checks_by_their_own_length(collection):
+    study = make_study(collection, opened=False, **DESIGN)
+    long_check = {"use": "entry", **BAD, "text": "Word " * 3000}
+    assert workload_of(rules.save(study, {"checks": [long_check]})).hours == pytest.approx(
+        workload_of(study).hours + 0.25
+    )
 
 
 def test_a_hidden_check_can_be_revised_and_goes_with_a_withdrawal(collection):
