@@ -1,6 +1,7 @@
 """The design that detects the smallest difference between two systems within a budget."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -144,7 +145,11 @@ class _Search:
         work, each = sample.work, places / sample.work["blocks"]
         if not in_hours:
             return work["screens"] * each
-        judged = work["words judged"] * each + self.words_in_checks * self.budget.judges
+        judges = self.budget.judges
+        # Every judge is taken to meet all the hidden repeats that there can be.
+        screens = work["control screens"] * each + extras.hidden_repeats(self.study, sys.maxsize, judges)
+        judged = work["words judged"] * each + self.words_in_checks * judges
+        judged += screens * work["words shown"] / work["screens"]
         return hours_for(work["words ordered"] + judged * (self.experience.pace or 1))
 
     def options(self, panel: int) -> Iterator[_Option]:
@@ -191,6 +196,7 @@ class _Search:
             if own := [plan for plan in (next(plans) for _ in groups[choice]) if plan.items]:
                 for plan in own:
                     work.update(work_on(plan, None, self.study, self.systems))
+                    work["control screens"] += extras.control_screens(self.study, plan, len(self.choices))
                 self.choices.append(choice)
                 sets.add(choice.set_id)
                 yield (sample := Sample(len(self.choices), len(sets), work.copy()))

@@ -44,7 +44,10 @@ def test_one_worker_fails_the_test_and_another_gets_the_place(live_server, colle
         assert task_kind(page) == "finished"
         codes[name] = page.locator(".completion strong").text_content()
 
-    sheet = {row["worker_id"]: row for row in csv.DictReader("".join(payment_sheet(study)).splitlines())}
+    sheet = {
+        row["worker_id"]: row
+        for row in csv.DictReader("".join(payment_sheet(study)).removeprefix("\ufeff").splitlines())
+    }
     assert (
         codes == {"failer": "EARLY", "passer": "D0NE"} == {name: row["code"] for name, row in sheet.items()}
     )

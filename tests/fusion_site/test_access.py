@@ -31,13 +31,17 @@ RULES = [
     (MEMBERS, "document_new document_edit document_delete"),
     (MEMBERS, "run fuse fused train activity job job_status job_cancel job_again"),
     (MEMBERS, "fused_texts summary_text"),
+    (MEMBERS, "adopt_design"),
     (MEMBERS, "systems download_orderings system system_orderings system_weights system_fill system_delete"),
     (
         MEMBERS,
         "studies new_study study study_comments study_design study_summaries study_state study_wording",
     ),
     (MEMBERS, "delete_study preview_order preview_grade preview_source crowd payment"),
-    (MEMBERS, "study_file study_questions study_checks study_questionnaire pay bonuses import_statuses"),
+    (
+        MEMBERS,
+        "study_file study_questions study_checks study_questionnaire pay bonuses import_statuses",
+    ),
     (MEMBERS, "participants participant change_participant erase_participant"),
     (MEMBERS, "report report_file report_raw report_identities report_item"),
 ]

@@ -11,6 +11,7 @@ OWN_COLUMNS = (
     {"set", "summary", "system", "metric", "question", "value"},
     {"key", "label", "prompt", "levels"},
     {"participant", "agreed", "time", "consent"},
+    {"participant", "check", "use", "passed"},
 )
 
 

@@ -1,7 +1,5 @@
 """Every page of a study opens, whatever the study is made of and whatever has become of its people."""
 
-import math
-
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
@@ -11,6 +9,7 @@ from grading.models import Item, Study
 from grading.people import crowd, participants, removal
 from grading.people.activity import activity_of
 from grading.report.load.raw import raw_tables
+from grading.work import reservations
 from grading.work.progress import study_progress
 from grading.work.simulation import simulate
 from ordering.models import DocumentSet
@@ -39,7 +38,9 @@ def test_with_own_texts_a_late_system_a_crowd_and_people_who_left(collection, ow
     removal.withdraw(people[1])
     participants.set_excluded(people[2], True)
     wanted = study_progress(study).judging.wanted
-    for number in range(math.ceil(wanted / 3)):
+    for number in range(wanted):
+        if not reservations.workers_lacking(study, [task]):
+            break
         simulate(crowd.join(study, f"w{number}"))
     assert_rules_hold(study)
     assert study_progress(study).judging.done == wanted
