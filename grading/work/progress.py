@@ -28,7 +28,7 @@ class Tally:
 
     @property
     def is_complete(self) -> bool:
-        return self.done == self.wanted and not self.unjudged
+        return self.done == self.wanted
 
 
 @dataclass
@@ -71,11 +71,13 @@ class StudyProgress:
         for (kind, _), own in summaries.items():
             total = progress.order if kind == ORDER else progress.judging
             wanted = max(each.wanted for each in own)
-            lacking = max(each.wanted - each.done for each in own)
+            unjudged = sum(each.unjudged for each in own if each.done == each.wanted)
+            # A text that everyone skipped leaves its summary one judge short.
+            lacking = max(bool(unjudged), *(each.wanted - each.done for each in own))
             total.wanted += wanted
             total.done += wanted - lacking
             total.open += min(max(each.open for each in own), lacking)
-            total.unjudged += sum(each.unjudged for each in own if each.done == each.wanted)
+            total.unjudged += unjudged
         return progress
 
 

@@ -79,6 +79,7 @@ def test_a_text_that_all_its_judges_skipped_keeps_a_study_from_being_complete(co
         answer(task, skipped=task.position == 0, comment="Garbled")
     page = owner_client.get(f"/studies/{study.id}/").text
     assert ("1 text not judged" in page, "All the work is done" in page) == (True, False)
+    assert study_progress(study).judging.done < study_progress(study).judging.wanted
     simulate(make_participant(study := rules.save(study, {"judges_per_summary": 2})))
     assert "All the work is done" in owner_client.get(f"/studies/{study.id}/").text
 
