@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from grading.models import Study
 from tests.factories import make_study
 
 
@@ -43,7 +44,7 @@ def test_the_questions_and_the_questionnaire_are_saved_in_either_order(page, stu
     for name in ("questions", "questionnaire")[::step]:
         press(page, f"Save {name}")
         expect(page.locator(".notice.success")).to_contain_text(f"The {name} ")
-    saved = study.locked()
+    saved = Study.objects.get()
     assert (saved.asked[0].label, saved.questionnaire[0]["prompt"], page.asked) == ("Flow", "Age?", [])
 
 
@@ -56,7 +57,7 @@ def test_a_refused_save_outlasts_the_other_form(page, study):
     expect(page.get_by_text("The questionnaire is saved.")).to_be_visible()
     press(page, "Save questions")
     expect(page.get_by_text("The questions are saved.")).to_be_visible()
-    assert (study.locked().asked[0].levels[0], page.asked) == ("Perfect", [])
+    assert (Study.objects.get().asked[0].levels[0], page.asked) == ("Perfect", [])
 
 
 def test_both_forms_stay_when_the_server_does_not_answer(page, study):
@@ -77,7 +78,7 @@ def test_any_other_way_out_of_an_edited_form_asks_first(page, study, collection)
         page.get_by_role("link", name="Dashboard").click(no_wait_after=True)
     press(page, "Save the wording")
     expect(page.get_by_text("The wording is saved.")).to_be_visible()
-    assert (study.locked().wording, page.asked) == ({"title": "Mine"}, ["confirm", "beforeunload"])
+    assert (Study.objects.get().wording, page.asked) == ({"title": "Mine"}, ["confirm", "beforeunload"])
 
 
 def test_untouched_forms_are_left_without_a_question(page, study, collection):
