@@ -78,7 +78,10 @@ def test_any_other_way_out_of_an_edited_form_asks_first(page, study, collection)
         page.get_by_role("link", name="Dashboard").click(no_wait_after=True)
     press(page, "Save the wording")
     expect(page.get_by_text("The wording is saved.")).to_be_visible()
-    assert (Study.objects.get().wording, page.asked) == ({"title": "Mine"}, ["confirm", "beforeunload"])
+    assert (Study.objects.get(id=study.id).wording, page.asked) == (
+        {"title": "Mine"},
+        ["confirm", "beforeunload"],
+    )
 
 
 def test_untouched_forms_are_left_without_a_question(page, study, collection):
