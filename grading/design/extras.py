@@ -3,9 +3,9 @@
 import math
 
 from grading.design.checks import Use, spacing
-from grading.design.items import word_count
+from grading.design.items import as_texts, word_count
 from grading.design.plans import Plan
-from grading.kinds.base import Sitting, Text
+from grading.kinds.base import Sitting
 from grading.models import Study
 
 # A judge who has graded this many blocks meets, in the next, an item from their first, second or third.
@@ -38,10 +38,7 @@ def control_screens(study: Study, plan: Plan, rank: int) -> int:
     """Count the screens that a block has beyond its usual ones, so that its controls meet."""
     if not plan.items:
         return 0
-    texts = [
-        Text(number, item.sentences, item.order, item.random_control, item.human_control, bool(item.makers))
-        for number, item in enumerate(plan.items, 1)
-    ]
+    texts = as_texts(plan.items)
     keys = [question["key"] for question in study.questions]
     screens = study.judging.screens(Sitting(keys, texts, rank, seat=0, seed=(study.seed,)))
     return len(screens) - study.judging.screen_count(len(texts), len(keys))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from grading.kinds.base import Text
 from grading.kinds.sequences import in_order, shuffled
 from ordering.models import Ordering, Source, SystemText
 from ordering.text.sentences import split_sentences
@@ -93,3 +94,11 @@ def with_paragraphs(text: str, language: str) -> list[str]:
             sentences[-1] = sentences[-1].rstrip() + PARAGRAPH_END
         sentences += split_sentences(paragraph, language)
     return sentences
+
+
+def as_texts(items: list[PlannedItem]) -> list[Text]:
+    """Give planned items as a kind of task takes them, numbered from 1 for want of ids."""
+    return [
+        Text(number, item.sentences, item.order, item.random_control, item.human_control, bool(item.makers))
+        for number, item in enumerate(items, 1)
+    ]

@@ -9,10 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from grading.design.items import PlannedItem
+from grading.design.items import PlannedItem, as_texts
 from grading.design.plans import Plan, Planner
 from grading.kinds import KINDS, ORDER, REPAIR
-from grading.kinds.base import Sitting, Text
+from grading.kinds.base import Sitting
 from grading.models import Participant, Study, Task
 from grading.views.access import get_designed_study
 from grading.work import checks, protocol, sources
@@ -64,12 +64,7 @@ def _plans(study: Study) -> Iterator[Plan]:
 
 def _page(request: HttpRequest, visitor: Participant, plan: Plan, items: list[PlannedItem]) -> HttpResponse:
     study, [kind] = visitor.study, visitor.roles
-    texts = {
-        number: Text(
-            number, item.sentences, item.order, item.random_control, item.human_control, bool(item.makers)
-        )
-        for number, item in enumerate(items, 1)
-    }
+    texts = {text.id: text for text in as_texts(items)}
     sitting = Sitting(question_keys(study), list(texts.values()), rank=0, seat=study.seed, seed=(study.seed,))
     screens = KINDS[kind].screens(sitting)
     if kind != ORDER and study.has_repairs:

@@ -1,10 +1,8 @@
 """Showing a study's checks, and marking the answers. These are stored apart, so no result can use them."""
 
-import hashlib
 import random
 from collections.abc import Sequence
 
-from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -16,6 +14,7 @@ from grading.models import CheckAnswer, Participant, Study, Task
 from grading.terms import ParticipantKind
 from grading.work import places
 from grading.work.answers import LONGEST_MS, Submission
+from grading.work.screens import key_for
 from ordering.corpus import InputError
 
 
@@ -129,7 +128,7 @@ def key_of(participant: Participant, number: int) -> str:
     """The key changes with the check and the questions, so that no answer to an earlier wording is marked."""
     study = participant.study
     shown = (participant.key, number, sorted(study.checks[number].items()), study.questions)
-    return hashlib.blake2b(repr((settings.SECRET_KEY, shown)).encode(), digest_size=12).hexdigest()
+    return key_for(shown)
 
 
 def as_task(participant: Participant, row: CheckAnswer) -> Json:

@@ -72,7 +72,12 @@ def texts_of(tasks: Iterable[Task]) -> dict[int, Text]:
 def _key(participant: Participant, block_id: int, task: Task) -> str:
     """A screen always gets the same key, so that a browser's answers still fit after a restore."""
     screen = (participant.key, block_id, task.kind, task.item_ids, task.question, task.shown)
-    return hashlib.blake2b(repr((settings.SECRET_KEY, screen)).encode(), digest_size=12).hexdigest()
+    return key_for(screen)
+
+
+def key_for(shown: tuple[object, ...]) -> str:
+    """Make a key that tells a participant nothing of what it stands for."""
+    return hashlib.blake2b(repr((settings.SECRET_KEY, shown)).encode(), digest_size=12).hexdigest()
 
 
 def _hide_repeat(screens: list[Screen], earlier_assignment_id: int, chance: random.Random) -> dict[int, Text]:
