@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
+from hypothesis.internal.conjecture import providers
 
 from ordering.jobs import queue
 from ordering.models import Collection
@@ -9,6 +12,22 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=30, database=None
 )
 hypothesis_settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever modules are loaded, so a test's examples would depend on
+# the tests that ran before it. It has no setting for this.
+providers._get_local_constants = providers.Constants
+
+
+def pytest_collection_modifyitems(config, items):
+    """A run on another database leaves out the tests that never touch it."""
+    if os.environ.get("TEST_DATABASE_URL"):
+        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
+        items[:] = filter(uses_database, items)
+
+
+def uses_database(item):
+    return bool(
+        item.get_closest_marker("django_db") or {"django_db_setup", "live_server"} & {*item.fixturenames}
+    )
 
 
 @pytest.fixture(autouse=True)

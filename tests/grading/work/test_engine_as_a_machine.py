@@ -39,7 +39,8 @@ class Turn:
     block: int
     kind: str
     summary: int
-    own: list[int]
+    # What each of the person's own tasks asks: pairs of a text and a question.
+    own: dict[int, set[tuple[int, str]]]
     skipped: dict[int, bool] = field(default_factory=dict)
 
     def is_finished(self):
@@ -73,7 +74,11 @@ class Engine(RuleBasedStateMachine):
             self.note(participant, row)
 
     def note(self, participant, row):
-        own = [task.id for task in row.tasks.all() if task.kind != "repair" and not task.repeat]
+        own = {
+            task.id: {(item, task.question) for item in task.compared or [task.item_id]}
+            for task in row.tasks.all()
+            if task.kind != "repair" and not task.repeat
+        }
         self.turns[row.id] = Turn(participant.pseudonym, row.block_id, row.block.kind, row.block.rank, own)
 
     def stored_assignments(self):
@@ -88,6 +93,17 @@ class Engine(RuleBasedStateMachine):
             filled[turn.block] += 1
             counted += [turn] * (filled[turn.block] <= self.study.cap(turn.kind))
         return counted
+
+    def judges_done(self, block):
+        """A full block is one judge short while all its judges skipped a text that is under test."""
+        turns = [turn for turn in self.counted() if turn.block == block.id]
+        asked = {True: set(), False: set()}
+        for turn in turns:
+            for task, texts in turn.own.items():
+                asked[turn.skipped[task]] |= texts
+        unjudged = block.items.filter(id__in=[item for item, _ in asked[True] - asked[False]])
+        is_full = len(turns) == self.study.cap(block.kind)
+        return len(turns) - (is_full and unjudged.exclude(credits=None).exists())
 
     def send(self, task, *, skipped):
         answer(task, skipped=skipped, comment="Why" * skipped)
@@ -175,9 +191,9 @@ class Engine(RuleBasedStateMachine):
 
         progress = study_progress(self.study)
         references = sum(turn.kind == "order" for turn in counted)
-        judged, by_summary = Counter(turn.block for turn in counted), defaultdict(list)
+        by_summary = defaultdict(list)
         for block in self.study.blocks.filter(kind=self.study.task):
-            by_summary[block.rank].append(judged[block.id])
+            by_summary[block.rank].append(self.judges_done(block))
         assert (progress.order.done, progress.judging.done) == (
             references,
             sum(map(min, by_summary.values())),
