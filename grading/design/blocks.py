@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from dataclasses import replace
 
 from django.db.models import Max
 
@@ -69,7 +70,11 @@ class _Batch:
         self.latest_blocks = {(Subject.of(block), block.kind): block for block in blocks}
         self.ranks = {Subject.of(block): block.rank for block in blocks}
         self.begun = set(Assignment.objects.filter(block__in=blocks).values_list("block", flat=True))
-        self.credited = set(Credit.objects.filter(item__block__in=blocks).values_list("item", "system"))
+        credits = list(
+            Credit.objects.filter(item__block__in=blocks).values_list("item", "system", "own_text")
+        )
+        self.credited = {credit[:2] for credit in credits}
+        self.credited_texts = {text_id for *_, text_id in credits} - {None}
         self.items: defaultdict[tuple[Subject, str], list[Item]] = defaultdict(list)
         judged = Item.objects.filter(block__in=blocks, block__kind=study.task, retracted=False)
         # How each summary's sentences read in its items so far, by index.
@@ -112,11 +117,13 @@ class _Batch:
             if known := self.items.get(self._key(plan, planned)):
                 for item in known:
                     self._credit(item, planned)
+            elif planned.makers and self.credited_texts.issuperset(planned.makers.values()):
+                pass  # An earlier release laid it out otherwise, and it stays as its judges saw it.
             elif block is None:
                 fresh.append(planned)
             elif planned.makers:
                 # The controls were settled with the first block.
-                fresh.append(PlannedItem(planned.sentences, planned.order, planned.makers))
+                fresh.append(replace(planned, random_control=False, human_control=False))
         if fresh and (block is None or block.id in self.begun):
             if block and not self.study.judging.judges_alone:
                 # A comparison needs the rivals, so they are judged again.
@@ -154,6 +161,7 @@ class _Batch:
         item = Item(
             block=block,
             sentences=sentences,
+            formatted=planned.formatted,
             order=planned.order,
             random_control=planned.random_control,
             human_control=planned.human_control,
@@ -170,4 +178,4 @@ class _Batch:
 
     @staticmethod
     def _key(plan: Plan, item: Item | PlannedItem) -> tuple[Subject, str]:
-        return plan.subject, identity(plan.stored, item.order, item.sentences)
+        return plan.subject, identity(plan.stored, item.order, item.sentences, item.formatted)

@@ -85,6 +85,8 @@ class _Option(NamedTuple):
 
 def propose(study: Study, budget: Budget, experience: Experience) -> Proposal:
     """Find the best design. Raise `InputError` where none would get a verdict."""
+    if not study.primary.has_number:
+        raise InputError("There is no difference to detect until some question's answers are numbers.")
     search = _Search(study, budget, experience)
     options = [
         each for panel in range(2, min(budget.judges, LARGEST_PANEL) + 1) for each in search.options(panel)
@@ -213,4 +215,4 @@ def _detectable(option: _Option) -> float:
 
 def _in_words(study: Study, option: _Option) -> str | None:
     work = option.sample.work
-    return study.judging.detectable(study.asked[0], option.size, round(work["items"] / work["blocks"]))
+    return study.judging.detectable(study.primary, option.size, round(work["items"] / work["blocks"]))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from grading.kinds import JudgingKind
-from grading.questions import Question, Scale
+from grading.questions import Graded, Question, Scale
 from grading.questions.base import number_in
 
 MOST_CHECKS = 30
@@ -46,9 +46,9 @@ class Check:
     def right_answers(self, questions: Sequence[Question]) -> dict[Scale, tuple[float, float]]:
         """Give the least and the greatest right answer to each question that has any."""
         listed = {
-            question: [value for each in self.expect[question.key] for value in _values_of(each, question)]
-            for question in questions
-            if question.key in self.expect and isinstance(question, Scale)
+            scale: [value for each in self.expect[scale.key] for value in _values_of(each, scale)]
+            for scale in scales_of(questions)
+            if scale.key in self.expect
         }
         return {question: (min(values), max(values)) for question, values in listed.items()}
 
@@ -61,10 +61,18 @@ class Check:
     ) -> bool:
         """`shown` has the places in `texts` of those on the screen, to be compared on the first question."""
         if kind.judges_alone:
-            right = self.right_answers(questions).items()
-            return all(least <= values[question.key] <= most for question, (least, most) in right)
+            right = {scale.key: ends for scale, ends in self.right_answers(questions).items()}
+            asked = (each for each in questions if isinstance(each, Graded) and each.key in right)
+            return all(
+                right[each.key][0] <= each.number(values[each.key]) <= right[each.key][1] for each in asked
+            )
         merits = dict(zip(shown, kind.merits(values[questions[0].key], questions[0]), strict=True))
         return merits[0] > merits[1]
+
+
+def scales_of(questions: Sequence[Question]) -> list[Scale]:
+    """Give the scales of the questions that can have right answers, which are those with a number."""
+    return [each.scale_for() for each in questions if isinstance(each, Graded) and each.has_number]
 
 
 def checks_in(stored: Sequence[Mapping[str, Any]]) -> list[Check]:
@@ -133,9 +141,11 @@ def _answer_problem(check: Check, questions: Sequence[Question], kind: JudgingKi
         )
     if check.worse or not check.expect:
         return "judges grade one text at a time here, so it needs right answers, and no worse text."
-    by_key = {question.key: question for question in questions}
+    by_key = {scale.key: scale for scale in scales_of(questions)}
     for key, answers in check.expect.items():
-        if not isinstance(question := by_key.get(key), Scale):
+        if key not in by_key and any(each.key == key for each in questions):
+            return f"“{key}” has no number, so it cannot have a right answer."
+        if not (question := by_key.get(key)):
             return f"no question has the key “{key}”. There are: {', '.join(by_key)}."
         if not answers or not all(_values_of(answer, question) for answer in answers):
             offered = ", ".join(question.categories.values()) or question.outline

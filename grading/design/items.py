@@ -1,20 +1,17 @@
 """Which texts are judged together."""
 
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from grading.design.formatting import laid_out, with_paragraphs, words_of
+from grading.formatted import Formatted
 from grading.kinds.base import Text
 from grading.kinds.sequences import in_order, shuffled
 from ordering.models import Ordering, Source, SystemText
-from ordering.text.sentences import split_sentences
 
 MOST_SHUFFLES = 100
-PARAGRAPH_END = "\n\n"
-# An empty line, or the start of a point in a list.
-PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•]|\d{1,2}[.)])\s)")
 
 
 @dataclass
@@ -26,29 +23,38 @@ class PlannedItem:
     makers: dict[int, int | None] = field(default_factory=dict)
     random_control: bool = False
     human_control: bool = False
+    formatted: Formatted | None = None
 
 
 def word_count(texts: Sequence[str]) -> int:
     return sum(len(text.split()) for text in texts)
 
 
-def identity(summary: Sequence[str], order: list[int] | None, sentences: Sequence[str]) -> str:
+def identity(
+    summary: Sequence[str],
+    order: list[int] | None,
+    sentences: Sequence[str],
+    formatted: Formatted | None = None,
+) -> str:
     """Equal for texts that read alike. An ordering goes by its stored sentences, which never change."""
+    if formatted and formatted["looks_different"]:
+        return formatted["text"]
     return " ".join(in_order(summary, order) if order else sentences)
 
 
 class ItemPlanner:
     """Gathers one item for each distinct text among systems' orderings, their own texts and the controls."""
 
-    def __init__(self, stored: Sequence[str], as_read: Sequence[str], seed: str) -> None:
-        self.stored, self.as_read, self.seed = stored, as_read, seed
+    def __init__(self, stored: Sequence[str], as_read: Sequence[str], seed: str, language: str) -> None:
+        self.stored, self.as_read, self.seed, self.language = stored, as_read, seed, language
         self.items: dict[str, PlannedItem] = {}
 
     def add_ordering(self, system_id: int, order: list[int]) -> None:
         self._ordered(order).makers[system_id] = None
 
-    def add_text(self, text: SystemText, language: str) -> None:
-        self._item(with_paragraphs(text.text, language)).makers[text.system_id] = text.id
+    def add_text(self, text: SystemText, *, markdown: bool) -> None:
+        sentences, formatted = laid_out(text.text, self.language, markdown=markdown)
+        self._item(sentences, formatted=formatted).makers[text.system_id] = text.id
 
     def add_controls(self, references: Sequence[Ordering], random_order: list[int] | None) -> None:
         """`random_order` is the random system's, where that is itself under test."""
@@ -70,7 +76,9 @@ class ItemPlanner:
         return next((order for order in orders if identity(self.stored, order, ()) not in good), [])
 
     def _a_text_shuffled(self) -> list[str]:
-        texts = [[sentence.strip() for sentence in item.sentences] for item in self.items.values()]
+        texts = [
+            [sentence.strip() for sentence in self._without_markup(item)] for item in self.items.values()
+        ]
         if not (usable := [text for text in texts if len(set(text)) > 1]):
             return []
         chance = random.Random(self.seed)
@@ -80,25 +88,32 @@ class ItemPlanner:
             pass
         return sentences
 
+    def _without_markup(self, item: PlannedItem) -> list[str]:
+        if item.formatted and item.formatted["looks_different"]:
+            return with_paragraphs(words_of(item.formatted["blocks"]), self.language)
+        return item.sentences
+
     def _ordered(self, order: list[int]) -> PlannedItem:
         return self._item(in_order(self.as_read, order), order)
 
-    def _item(self, sentences: list[str], order: list[int] | None = None) -> PlannedItem:
-        return self.items.setdefault(identity(self.stored, order, sentences), PlannedItem(sentences, order))
-
-
-def with_paragraphs(text: str, language: str) -> list[str]:
-    sentences: list[str] = []
-    for paragraph in PARAGRAPH_BREAK.split(text.strip()):
-        if sentences:
-            sentences[-1] = sentences[-1].rstrip() + PARAGRAPH_END
-        sentences += split_sentences(paragraph, language)
-    return sentences
+    def _item(
+        self, sentences: list[str], order: list[int] | None = None, formatted: Formatted | None = None
+    ) -> PlannedItem:
+        item = PlannedItem(sentences, order, formatted=formatted)
+        return self.items.setdefault(identity(self.stored, order, sentences, formatted), item)
 
 
 def as_texts(items: list[PlannedItem]) -> list[Text]:
     """Give planned items as a kind of task takes them, numbered from 1 for want of ids."""
     return [
-        Text(number, item.sentences, item.order, item.random_control, item.human_control, bool(item.makers))
+        Text(
+            number,
+            item.sentences,
+            item.order,
+            item.random_control,
+            item.human_control,
+            bool(item.makers),
+            item.formatted,
+        )
         for number, item in enumerate(items, 1)
     ]

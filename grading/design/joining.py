@@ -1,13 +1,15 @@
 """Finding what an imported study's answers are about, among whatever its collection has now."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
-from grading.design.items import with_paragraphs
+from grading.design.formatting import laid_out
+from grading.formatted import Formatted, written
 from grading.kinds.sequences import in_order
-from grading.models import Block, Credit, Study
+from grading.models import Block, Credit, Item, Study
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import Ordering, Summary, SystemText
 from ordering.naming import TextName, same_texts
@@ -19,6 +21,11 @@ class Found(NamedTuple):
     summary_id: int | None = None
     order: list[int] | None = None
     text_id: int | None = None
+
+
+class Shown(NamedTuple):
+    sentences: list[str]
+    formatted: Formatted | None
 
 
 def summaries_of(study: Study) -> QuerySet[Summary]:
@@ -77,18 +84,30 @@ def found_texts(study: Study, block: Block | None = None) -> dict[int, Found]:
     }
 
 
-def sentences_of(study: Study, found: dict[int, Found]) -> dict[int, list[str]]:
-    """Give the sentences of the items whose texts were found, by the item's id."""
-    sentences = {}
-    for batch in in_batches(found.items(), ROWS_PER_WRITE):
-        texts = SystemText.objects.in_bulk([each.text_id for _, each in batch])
-        summaries = Summary.objects.in_bulk([each.summary_id for _, each in batch])
-        for item_id, each in batch:
+def shown_texts(study: Study, items: QuerySet[Item], found: dict[int, Found]) -> Iterator[tuple[int, Shown]]:
+    """Give each item's id and text. An imported item that came with no text has the one that was `found`."""
+    rows = items.order_by("id").values_list("id", "sentences", "formatted").iterator()
+    for batch in in_batches(rows, ROWS_PER_WRITE):
+        lacking = {key: found[key] for key, sentences, _ in batch if not sentences and key in found}
+        texts = SystemText.objects.in_bulk([each.text_id for each in lacking.values()])
+        summaries = Summary.objects.in_bulk([each.summary_id for each in lacking.values()])
+        for item_id, sentences, formatted in batch:
+            each = lacking.get(item_id, Found())
             if each.text_id in texts:
-                sentences[item_id] = with_paragraphs(texts[each.text_id].text, study.collection.language)
+                yield (
+                    item_id,
+                    Shown(*laid_out(texts[each.text_id].text, study.collection.language, markdown=False)),
+                )
             elif each.summary_id in summaries:
-                sentences[item_id] = in_order(summaries[each.summary_id].texts, each.order or ())
-    return sentences
+                yield item_id, Shown(in_order(summaries[each.summary_id].texts, each.order or ()), None)
+            else:
+                yield item_id, Shown(sentences, formatted)
+
+
+def written_texts(study: Study) -> dict[int, str]:
+    """Give the string in which marks count their offsets, for each item that still stands."""
+    items = Item.objects.filter(block__study=study, retracted=False)
+    return {item_id: written(*shown) for item_id, shown in shown_texts(study, items, found_texts(study))}
 
 
 def _alone_in_their_sets(summaries: QuerySet[Summary]) -> QuerySet[Summary, object]:

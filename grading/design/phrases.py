@@ -226,6 +226,37 @@ COMPARING = {
     "pair_neither": "Neither",
 }
 
+MARKING = {
+    "marks_instructions": (
+        "To mark an error, drag over its words, or tap its first word and then its last. The sign before a "
+        "sentence selects all of it. Then say what kind of error it is. Marks may overlap, and you "
+        "can change or remove them. If you find nothing wrong, choose “No errors”."
+    ),
+    "marks_hint": "Select words with the mouse or the arrow keys, then type the numbers.",
+    "marks_touch_hint": "Tap the first and the last word of an error, or the sign before a sentence.",
+    "marks_advice": "Mark an error, or choose “No errors”.",
+    "marks_unfinished": "Please finish this mark, or cancel it.",
+    "marks_full": "A text can have {most} marks at most.",
+    "marks_none": "No errors",
+    "marks_missing": "Something is missing",
+    "marks_category": "Category",
+    "marks_severity": "Severity",
+    "marks_change": "Change mark {number}",
+    "marks_remove": "Remove mark {number}",
+    "marks_sentence": "Select this sentence",
+    "marks_made": "Mark {number}: {kind}.",
+    "marks_removed": "The mark is removed.",
+    "marks_key_word": "Select a word; with Shift, more words",
+    "marks_key_sentence": "Select a sentence; with Shift, more sentences",
+    "marks_key_choose": "Choose its category, and then its severity",
+    "marks_key_escape": "Esc",
+}
+
+CHOOSING = {"options_several": "Choose all that apply."}
+WRITING = {"text_hint": "Type a number for each question, and Enter after a reply in words."}
+# A page gets these only if its study asks a question of that type.
+BY_TYPE = {"marks": MARKING, "options": CHOOSING, "text": WRITING}
+
 KEYS = {
     "keys_heading": "Keyboard",
     "order_hint": "Drag a sentence, or type its letter and then its new position.",
@@ -326,6 +357,7 @@ SECTIONS = {
     "Practice round": PRACTICE,
     "Headings and buttons": CONTROLS,
     "Ranking and pairs": COMPARING,
+    "Marks, options and written replies": MARKING | CHOOSING | WRITING,
     "Keyboard and screen readers": KEYS,
     "Messages and last pages": MESSAGES,
     "Crowd link": CROWD,

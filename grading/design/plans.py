@@ -125,14 +125,16 @@ class Planner:
     ) -> Plan:
         stored = summary.texts if summary else []
         as_read = sentences_as_read(summary) if summary else []
-        planner = ItemPlanner(stored, as_read, f"{self.study.seed} {stored or subject.set_id}")
+        planner = ItemPlanner(
+            stored, as_read, f"{self.study.seed} {stored or subject.set_id}", self.study.collection.language
+        )
         if len(set(stored)) < 2:
             stored, as_read, orderings = [], [], []
         orders = {row.system_id: row.order for row in orderings if row.system_id and row.order}
         for system_id, order in orders.items():
             planner.add_ordering(system_id, order)
         for text in texts:
-            planner.add_text(text, self.study.collection.language)
+            planner.add_text(text, markdown=self.study.markdown)
         if planner.items and self.study.controls:
             references = [ordering for ordering in orderings if not ordering.system_id]
             planner.add_controls(references, orders.get(self.random_system_id or 0))

@@ -6,6 +6,7 @@ from typing import Any
 
 from grading.models import Participant, Study
 from grading.questions import FreeText, Options, Question
+from grading.questions.base import LONGEST_PHRASE
 
 
 def questions_in(lines: Iterable[Mapping[str, Any]]) -> list[Question]:
@@ -25,7 +26,10 @@ def ever_asked(study: Study) -> list[Question]:
 
 
 def checked_replies(study: Study, sent: Mapping[str, str]) -> dict[str, str]:
-    replies = ((question.key, question.read(sent.get(question.key))) for question in ever_asked(study))
+    replies = (
+        (question.key, question.read(sent.get(question.key, "")[:LONGEST_PHRASE]))
+        for question in ever_asked(study)
+    )
     return {prompt: reply for prompt, reply in replies if reply}
 
 

@@ -15,6 +15,7 @@ from grading.kinds import JUDGING_KINDS, JudgingKind
 from grading.models import Assignment, CheckAnswer, Edition, Study, StudyState
 from grading.questions import Question
 from grading.questions.base import LONGEST_PHRASE
+from grading.questions.graded import pointing
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import Collection, System
 
@@ -29,7 +30,16 @@ TAKEN_KEYS = frozenset(
 )
 CAPS = ("annotators_per_summary", "judges_per_summary")
 # Changing these halfway would make two studies of one.
-FIXED_ONCE_OPEN = ("seed", "task", "overlap", "show_sources", "judges_see_sources", "repairs", "controls")
+FIXED_ONCE_OPEN = (
+    "seed",
+    "task",
+    "overlap",
+    "show_sources",
+    "judges_see_sources",
+    "markdown",
+    "repairs",
+    "controls",
+)
 
 Problem = tuple[str, str]  # a field, and what is wrong with it
 
@@ -130,6 +140,8 @@ def question_problems(questions: Sequence[Question], judging: JudgingKind) -> It
     for key, uses in Counter(question.key.casefold() for question in questions).items():
         if uses > 1:
             yield f"Two questions have the key “{key}”."
+    if pointing(questions)[1:]:
+        yield "Only one question can be answered by marking the text. Give it all the categories."
     for question in questions:
         if problem := _wording_problem(question) or question.problem() or judging.problem_with(question):
             yield f"Question “{question.key or question.label}”: {problem}"

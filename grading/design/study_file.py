@@ -45,6 +45,7 @@ FIELDS = {
             "idle_minutes",
             "show_sources",
             "judges_see_sources",
+            "markdown",
             "repairs",
             "controls",
             "practice",
@@ -68,7 +69,7 @@ class AnyQuestion(Table):
 
 # Every other setting is optional, and is a field of some type of question.
 QUESTION_SETTINGS: dict[str, Any] = {
-    setting.name: (setting.type, None)
+    setting.name: (setting.metadata.get("declared_as", setting.type), None)
     for question_type in GRADED_TYPES
     for setting in fields(question_type)
     if setting.name not in AnyQuestion.model_fields
@@ -103,6 +104,7 @@ class StudyFile(Table):
     idle_minutes: StrictInt | None = None
     show_sources: StrictBool | None = None
     judges_see_sources: StrictBool | None = None
+    markdown: StrictBool | None = None
     repairs: StrictBool | None = None
     controls: StrictBool | None = None
     practice: StrictBool | None = None
@@ -167,6 +169,7 @@ def settings_of(study: Study) -> dict[str, Any]:
         {
             **plain,
             "overlap": study.overlap if study.overlap < 1 else None,
+            "markdown": None if study.markdown else False,
             "systems": list(study.systems.order_by("id").values_list("name", flat=True)),
             "question": [question.declaration() for question in study.asked],
             "questionnaire": study.questionnaire,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from grading.design.phrases import ANY_TEXTS, SECTIONS
+from grading.design.phrases import ANY_TEXTS, BY_TYPE, SECTIONS
 from grading.models import Study
 from grading.questions.ready import GRADE_LEVELS
 
@@ -38,6 +38,13 @@ def wording_of(study: Study) -> dict[str, str]:
             key: text if SETTING.fullmatch(key) else _isolated(text) for key, text in defaults.items()
         }
     return {**defaults, **study.wording, "direction": direction}
+
+
+def wording_for_page(study: Study) -> dict[str, str]:
+    """Give the study's phrases without those of the types of question that it does not ask."""
+    asked = {question["type"] for question in study.questions}
+    idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
+    return {key: text for key, text in wording_of(study).items() if key not in idle}
 
 
 def _isolated(english: str) -> str:

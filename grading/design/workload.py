@@ -104,7 +104,7 @@ def workload_of(study: Study) -> Workload:
         layout=layout,
         annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
-        detectable=study.judging.detectable(study.asked[0], size, round(total["items"] / total["blocks"]))
+        detectable=study.judging.detectable(study.primary, size, round(total["items"] / total["blocks"]))
         if judged
         else None,
         estimated=len(sample) < len(subjects),

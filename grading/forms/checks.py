@@ -5,10 +5,9 @@ from typing import Any
 
 from django import forms
 
-from grading.design.checks import LONGEST_TEXT, MOST_CHECKS, Check, Use, checks_in
+from grading.design.checks import LONGEST_TEXT, MOST_CHECKS, Check, Use, checks_in, scales_of
 from grading.forms.questions import LinesField
 from grading.models import Study
-from grading.questions import Scale
 from ordering.forms.stale import EditForm
 
 USES = {
@@ -28,7 +27,7 @@ class ChecksForm(EditForm, forms.Form):
         stored = repr((study.pass_mark, [sorted(each.items()) for each in study.checks]))
         super().__init__(data, stored={"The checks": stored}, prefix="check")
         self.study, checks = study, checks_in(study.checks)
-        self.scales = [each for each in study.asked if isinstance(each, Scale) and study.judging.judges_alone]
+        self.scales = scales_of(study.asked) if study.judging.judges_alone else []
         sent = sum(self.add_prefix(f"{number}-text") in (data or {}) for number in range(MOST_CHECKS))
         self.size = min(max(len(checks) + 1, sent), MOST_CHECKS)
         for number in range(self.size):

@@ -52,7 +52,9 @@ class MeaningForm(MappingForm):
     def __init__(self, data: QueryDict | None, preview: GradesPreview, args: Mapping[str, Any]) -> None:
         super().__init__(data, preview.met, preview.mapping, ROLES, GRADE_SETTINGS)
         self.questions = preview.questions[:MOST_QUESTIONS_OFFERED]
-        self.scaled = [] if preview.compares else self.questions
+        self.scaled = [
+            each for each in self.questions if not preview.compares and each["key"] not in preview.unscaled
+        ]
         scale, better = args.get("scale", {}), args.get("better", {})
         for question in self.scaled:
             key = question["key"]

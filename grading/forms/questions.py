@@ -1,7 +1,7 @@
 """The page on which a researcher writes the judges' questions, and the questionnaire."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.signing import BadSignature, Signer
@@ -11,13 +11,13 @@ from pydantic import ValidationError
 from grading.design import rules
 from grading.design.study_file import MOST_QUESTIONNAIRE_LINES, QuestionnaireLine
 from grading.kinds import JudgingKind
-from grading.questions import GRADED_TYPES, Question, declared_question, stored_question
+from grading.questions import GRADED_TYPES, Question, Scale, declared_question, stored_question
 from grading.questions.base import LONGEST_PHRASE, Box
 from grading.questions.editing import Edit, edited
 from ordering.corpus import InputError
 from ordering.forms.stale import EditForm, Guard
 
-BOXES = [box for question_type in GRADED_TYPES for box in question_type.boxes]
+BOXES = {box.name: box for question_type in GRADED_TYPES for box in question_type.boxes}
 EMPTY_QUESTIONNAIRE_LINES = 2
 SALT = "grading.forms.questions"
 
@@ -47,6 +47,15 @@ class MemoField(forms.Field):
             return None
 
 
+class TypeChoice(NamedTuple):
+    name: str
+    title: str
+    has_direction: bool
+    boxes: list[forms.BoundField]
+    further_boxes: list[forms.BoundField]
+    shows_further: bool
+
+
 class QuestionForm(forms.Form):
     """Each part of a declaration has a box of its own, so that no sign in one can be taken for another."""
 
@@ -54,6 +63,7 @@ class QuestionForm(forms.Form):
         label="Short name", required=False, max_length=LONGEST_PHRASE, widget=forms.TextInput({"dir": "auto"})
     )
     prompt = LinesField(label="Question", rows=2, max_length=LONGEST_PHRASE)
+    type = forms.CharField(required=False)
     better = forms.ChoiceField(
         label="Better is",
         required=False,
@@ -71,19 +81,21 @@ class QuestionForm(forms.Form):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields |= {box.name: _field_for(box) for box in BOXES}
+        self.fields |= {name: _field_for(box) for name, box in BOXES.items()}
 
-    def wide_boxes(self) -> list[forms.BoundField]:
-        return [self[box.name] for box in BOXES if not box.is_further and box.holds != "number"]
-
-    def number_boxes(self) -> list[forms.BoundField]:
-        return [self[box.name] for box in BOXES if not box.is_further and box.holds == "number"]
-
-    def further_boxes(self) -> list[forms.BoundField]:
-        return [self[box.name] for box in BOXES if box.is_further]
-
-    def has_further_values(self) -> bool:
-        return any(field.value() for field in (*self.further_boxes(), self["about_order"]))
+    def types(self) -> list[TypeChoice]:
+        """List the ways to answer, each with its own boxes. Only those of the chosen one are read."""
+        return [
+            TypeChoice(
+                each.type,
+                each.title,
+                issubclass(each, Scale),
+                [self[box.name] for box in each.boxes if not box.is_further],
+                further := [self[box.name] for box in each.boxes if box.is_further],
+                any(field.value() or field.errors for field in further),
+            )
+            for each in GRADED_TYPES
+        ]
 
     def clean(self) -> None:
         if self.errors:
@@ -100,7 +112,7 @@ class QuestionForm(forms.Form):
 
     def _warn_once(self, edit: Edit) -> None:
         """Refuse a doubtful edit, unless it comes back with the levels that it was refused for."""
-        levels, warned = edit.settings["levels"], self.cleaned_data["warned"] or {}
+        levels, warned = edit.settings.get("levels"), self.cleaned_data["warned"] or {}
         for box, doubt in edit.doubts.items():
             if warned.get(box) != levels:
                 self.add_error(box, doubt)
@@ -112,10 +124,11 @@ class QuestionForm(forms.Form):
         key = data["key"] or slugify(data["label"]).replace("-", "_")[:40]
         if not data["key"] and (not rules.KEY.fullmatch(key) or key in rules.TAKEN_KEYS):
             key = f"question_{number}"
-        settings = data | {"key": key, "better": data["better"] or "higher"}
+        settings = {name: value for name, value in data.items() if name not in BOXES}
+        settings |= {"key": key, "better": data["better"] or "higher"}
         settings["about_order"] = data["about_order"] or None
         for question_type in GRADED_TYPES:
-            settings |= question_type.settings_in(data)
+            settings |= question_type.settings_in(data) if question_type.type == data["type"] else {}
         return edited(stored_question(data["shown"]), settings) if data["shown"] else Edit(settings, {})
 
 
@@ -123,6 +136,8 @@ def _field_for(box: Box) -> forms.Field:
     named: dict[str, Any] = {"label": box.label, "help_text": box.help}
     if box.holds == "lines":
         return LinesField(rows=5, strip=False, **named)
+    if box.holds == "tick":
+        return forms.BooleanField(required=False, **named)
     return (forms.FloatField if box.holds == "number" else forms.CharField)(required=False, **named)
 
 
@@ -141,7 +156,9 @@ class QuestionsGuard(Guard):
 def showing(questions: Iterable[Question]) -> Any:
     return QuestionsFormSet(
         initial=[
-            question.as_json() | question.typed() | {"shown": MemoField.written(question.as_json())}
+            {name: value for name, value in question.as_json().items() if name not in BOXES}
+            | question.typed()
+            | {"shown": MemoField.written(question.as_json())}
             for question in questions
         ]
     )

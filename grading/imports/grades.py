@@ -10,7 +10,7 @@ from grading.design.rules import TAKEN_KEYS
 from grading.imports.model_grades import store_models_answers
 from grading.imports.reading import preview_part, read_data
 from grading.kinds import JUDGING_KINDS
-from grading.measures.data import StudyData
+from grading.measures.data import TABLE_FACTS, StudyData
 from grading.models import (
     Answer,
     Assignment,
@@ -47,7 +47,7 @@ def import_part(part: JobPart) -> None:
         items = _create_items(writer, table, _create_blocks(writer, study, table), systems)
         _create_answers(writer, _create_judges(writer, study, table), table, items)
         # The study's report needs these too.
-        facts = {name: getattr(table, name) for name in ("reading", "left_out", "sampled", "names_judges")}
+        facts = {name: getattr(table, name) for name in TABLE_FACTS}
         Job.objects.filter(id=part.job_id).update(args=part.job.args | facts)
         writer.finish(_outcome(table, study), reverse("study", args=[study.id]))
 
@@ -93,7 +93,12 @@ def _create_blocks(writer: Writer, study: Study, table: StudyData) -> list[Block
 
 def _create_items(writer: Writer, table: StudyData, blocks: list[Block], systems: list[System]) -> list[Item]:
     items = [
-        Item(block=blocks[each.summary], random_control=each.random_control, human_control=each.human_control)
+        Item(
+            block=blocks[each.summary],
+            sentences=[each.text] * bool(each.text),
+            random_control=each.random_control,
+            human_control=each.human_control,
+        )
         for each in table.items
     ]
     writer.create(items)
@@ -161,7 +166,8 @@ def _outcome(table: StudyData, study: Study) -> str:
         f"Imported {counted(len(table.judgements), study.judging.answer_noun)} of "
         f"{counted(len(table.items), 'text')} by {who}."
     )
-    if lacking := int(table.under_test.sum()) - len(found_texts(study)):
+    came_with_text = sum(item.under_test and bool(item.text) for item in table.items)
+    if lacking := int(table.under_test.sum()) - (came_with_text or len(found_texts(study))):
         message += (
             f" The collection lacks {lacking:,} of these texts. Their answers count all the same, and are "
             "joined to the texts or orderings if you import them."

@@ -18,6 +18,8 @@ def store_models_answers(writer: Writer, table: StudyData, directed: Collection[
     """
     measure_class, scores = JUDGING_KINDS[table.task].measure_class(), []
     for key, question in table.questions.items():
+        if not question.has_number:
+            continue
         measure = measure_class(table, question)
         better = measure.scale.better if key in directed or not measure.is_absolute else ""
         marks = measure.marks_by(~table.excluded)

@@ -1,5 +1,6 @@
 """Reading an upload of grades, for its import and for its preview."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -10,7 +11,7 @@ from grading.questions import Scale
 from grading.questions.ready import COMPARISON, QUESTIONS
 from grading.report.load.exports import JudgedTable
 from grading.report.load.scales import ALL
-from grading.report.load.table import Meaning, read_into, table_data
+from grading.report.load.table import Meaning, has_no_scale, read_into, table_data
 from grading.terms import Status
 from ordering.corpus import InputError
 from ordering.formats.judgments.names import GRADE
@@ -33,6 +34,8 @@ class GradesPreview(MappedPreview):
     judges: list[str] = field(default_factory=list)
     # The table itself says that it holds ranks or choices.
     compares: bool = False
+    # The keys of the questions that are answered by marks or options.
+    unscaled: list[str] = field(default_factory=list)
 
     @property
     def can_be_imported(self) -> bool:
@@ -45,6 +48,7 @@ class GradesPreview(MappedPreview):
     def add_table(self, table: JudgedTable) -> None:
         self.notes = table.notes
         self.questions = [{"key": key, "label": key, "scale": ""} for key in table.questions]
+        self.unscaled = [key for key in table.questions if has_no_scale(table, key)]
         self.compares = not table.kind.judges_alone
         # A model usually grades everything, so the busiest judges are the ones to offer.
         self.judges = sorted(
@@ -57,7 +61,11 @@ class GradesPreview(MappedPreview):
             ("Sets", len({row.set or row.item for row in table.rows})),
         ]
         for row in table.rows[:ROWS_SHOWN]:
-            grades = (row.grades.get(key, "") for key in table.questions)
+            worded = {
+                key: table.kind.in_words(json.loads(str(row.grades[key])), table.declared[key], 0)
+                for key in row.grades.keys() & self.unscaled
+            }
+            grades = (worded.get(key, row.grades.get(key, "")) for key in table.questions)
             if table.holds == "choices":
                 is_first = row.system == next(each for each in table.rows if each.screen == row.screen).system
                 grades = (
@@ -67,7 +75,7 @@ class GradesPreview(MappedPreview):
             self.rows.append([row.set or row.item, row.system, row.judge, *map(_as_text, grades)])
 
     def add_meaning(self, data: StudyData) -> None:
-        self.notes = list(filter(None, [data.reading, data.left_out, *self.notes]))
+        self.notes = list(filter(None, [data.reading, data.left_out, *data.warnings, *self.notes]))
         for shown, question in zip(self.questions, data.questions.values(), strict=True):
             shown["label"] = question.label
             if isinstance(question, Scale):

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grading.questions import Question
+from grading.formatted import Formatted, written
+from grading.questions import Graded, Question, Scale
 from grading.questions.ready import COMPARISON
 from grading.terms import Judgement
 from ordering.corpus import InputError
@@ -27,6 +28,11 @@ class Text(NamedTuple):
     random_control: bool
     human_control: bool
     under_test: bool
+    formatted: Formatted | None = None
+
+    @property
+    def written(self) -> str:
+        return written(self.sentences, self.formatted)
 
 
 class Screen(NamedTuple):
@@ -86,7 +92,7 @@ class TableCell(NamedTuple):
     judge: int
     item: int
     screen: tuple[object, ...]
-    values: Mapping[str, float]
+    values: Mapping[str, Any]
     repeat: bool
     comment: str
     where: str
@@ -208,6 +214,11 @@ class JudgingKind(TaskKind):
 
     def problem_with(self, question: Question) -> str:
         """Say why this kind cannot ask the question, or nothing if it can."""
+        if isinstance(question, Graded) and not isinstance(question, Scale):
+            return (
+                f"it is answered by {question.title.lower()}, which needs judges who grade one text at "
+                "a time."
+            )
         return ""
 
     def is_about_order(self, primary: Question) -> bool:

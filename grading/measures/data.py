@@ -15,6 +15,8 @@ from ordering.metrics import Floats, Ints
 
 # Always in the form of `metrics.canonical`, so that identical sentences are interchangeable.
 Order = list[int]
+# An import keeps these fields of `StudyData`, which only its table could tell.
+TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "part_noun")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +93,8 @@ class Item:
     own_text: bool = False
     # It joined after the summary's other items had been handed out, and was judged without them.
     late: bool = False
+    # It is loaded only where some answers point into it.
+    text: str = ""
 
     @property
     def under_test(self) -> bool:
@@ -158,11 +162,14 @@ class StudyData:
     built_in: dict[str, BuiltIn] = field(default_factory=dict)
     design: Design | None = None
     interim: bool = False
+    # What one of a set's several groups of texts is called.
+    part_noun: str = "summary"
     # How a table was read, in a line.
     reading: str = ""
     # The rows that the reader of a table left out, and what else there is to say about the data.
     left_out: str = ""
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @cached_property
     def summary_sets(self) -> Ints:
@@ -225,7 +232,7 @@ class StudyData:
     def summary_noun(self) -> str:
         """What the texts that are judged together are called."""
         if any(summary.key or summary.size for summary in self.summaries):
-            return "summary"
+            return self.part_noun
         return "set"
 
     def title_of(self, system: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from grading.measures.answers import Mask, Ratings
 from grading.measures.data import StudyData
 from grading.questions import Question, Scale
-from grading.questions.base import Measurement
+from grading.questions.graded import Measurement
 from grading.stats.comparisons import Panel, mean_estimate
 from grading.stats.components import Margins
 from grading.stats.contrasts import Contrast, Scores, contrast
@@ -76,7 +76,7 @@ class Repeats(NamedTuple):
 class Measure(ABC):
     """A mark is a number that a judge gives a text: its grade, its rank, or its share of wins."""
 
-    words: ClassVar[Words]
+    words: Words
     style: ClassVar[Style] = "number"
     difference_column: ClassVar[Column] = Column("difference", "Difference", "signed")
     # Whether a mark means the same whatever else was on its screen.

@@ -12,6 +12,7 @@ from django.db import models
 from grading.choices import PayUnit, StudyState
 from grading.kinds import JUDGING_KINDS, ORDER, USUAL_JUDGING, JudgingKind
 from grading.questions import Question, stored_question
+from grading.questions.base import primary_of
 from ordering.models import (
     KEY_LENGTH,
     Collection,
@@ -65,6 +66,7 @@ class Study(Imported):
     idle_minutes = models.PositiveIntegerField(default=60, validators=between(1, LONGEST_IDLE_MINUTES))
     show_sources = models.BooleanField(default=True)
     judges_see_sources = models.BooleanField(default=False)
+    markdown = models.BooleanField(default=True)
     repairs = models.BooleanField(default=True)
     practice = models.BooleanField(default=True)
     controls = models.BooleanField(default=True)
@@ -94,8 +96,13 @@ class Study(Imported):
 
     @property
     def asked(self) -> list[Question]:
-        """The judges' questions, the primary one first."""
+        """The judges' questions."""
         return [stored_question(stored) for stored in self.questions]
+
+    @property
+    def primary(self) -> Question:
+        """The question that the verdict rests on."""
+        return primary_of(self.asked)
 
     @property
     def judging(self) -> JudgingKind:

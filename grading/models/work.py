@@ -72,8 +72,10 @@ class Item(models.Model):
     """
 
     block = models.ForeignKey(Block, models.CASCADE, related_name="items")
-    # One that ends a paragraph ends in an empty line. An imported item has none: see `design.joining`.
+    # One that ends a paragraph ends in an empty line. For an imported item's, see `design.joining`.
     sentences = models.JSONField(default=list, encoder=SearchableJSON)
+    # A system's text as it was written and laid out, where its sentences do not give that.
+    formatted = models.JSONField(null=True)
     # Indices into the block's summary, if the text is an ordering of it.
     order = models.JSONField(null=True)
     random_control = models.BooleanField(default=False)

@@ -97,7 +97,8 @@ def control_gaps(study: Study, answers: AnswerQuerySet) -> dict[tuple[int, int],
     # Most answers repeat another's JSON, and parsing each would take most of the time.
     @cache
     def merits_in(values: str) -> dict[str, Iterable[float]]:
-        return {key: kind.merits(value, questions[key]) for key, value in json.loads(values).items()}
+        given = json.loads(values).items()
+        return {key: kind.merits(value, questions[key]) for key, value in given if questions[key].has_number}
 
     as_text = (Cast(name, TextField()) for name in ("task__compared", "values"))
     merits: dict[tuple[int, int], dict[str, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))

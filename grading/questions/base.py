@@ -1,14 +1,12 @@
 """What every type of question must be able to do."""
 
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 Better = Literal["higher", "lower"]
-Measurement = Literal["ordinal", "interval"]
 
 LONGEST_PHRASE = 500
 FARTHEST_VALUE = 10**6
@@ -20,7 +18,7 @@ class Box(NamedTuple):
 
     name: str
     label: str
-    holds: Literal["lines", "line", "number"]
+    holds: Literal["lines", "line", "number", "tick"]
     help: str = ""
     # Few questions need it, so it stays out of sight until it is asked for.
     is_further: bool = False
@@ -34,8 +32,10 @@ class Question:
     # The setting of a study file that gives a question this type.
     declared_by: ClassVar[str] = ""
     boxes: ClassVar[tuple[Box, ...]] = ()
-    # Replies may name someone, so they are kept with the identities.
+    # Its answers may name someone, so no report or table of results has them.
     is_private: ClassVar[bool] = False
+    # Whether its answers count as numbers, on which systems can be compared.
+    has_number: ClassVar[bool] = True
 
     key: str
     label: str
@@ -47,12 +47,9 @@ class Question:
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:
         """Make the question from those of the settings that this type has."""
-        own: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, list) else value
-            for name, value in settings.items()
-            if name in cls._field_names()
-        }
-        return cls(**own)
+        return cls(
+            **{name: _as(tuple, each) for name, each in settings.items() if name in cls._field_names()}
+        )
 
     @classmethod
     @cache
@@ -76,7 +73,7 @@ class Question:
 
     def as_json(self) -> dict[str, Any]:
         own = {each.name: getattr(self, each.name) for each in fields(self)} | {"type": self.type}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in own.items()}
+        return {name: _as(list, value) for name, value in own.items()}
 
     def declaration(self) -> dict[str, Any]:
         """Give the settings from which `declared` makes this question again."""
@@ -110,78 +107,23 @@ class Question:
         return value
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scale(Question, ABC):
-    """A question whose answer is a number."""
+def primary_of(questions: Iterable[Question]) -> Question:
+    """Give the question that a verdict rests on, which is the first whose answers are numbers."""
+    return min(questions, key=lambda each: (not each.has_number, each.is_private))
 
-    # Whether only the order of its values means something to Krippendorff's α, or their distances too.
-    measurement: ClassVar[Measurement]
-    # What a difference of 1 is called after its size, and what the datasheet calls the control.
-    unit: ClassVar[str]
-    control: ClassVar[str]
 
-    @property
-    @abstractmethod
-    def lowest(self) -> float: ...
+def _as(sequence: Callable[[Iterable[Any]], Any], value: Any) -> Any:
+    """Turn every list or tuple within a value into this kind of sequence."""
+    return sequence(_as(sequence, each) for each in value) if isinstance(value, list | tuple) else value
 
-    @property
-    @abstractmethod
-    def highest(self) -> float: ...
 
-    @property
-    @abstractmethod
-    def step(self) -> float:
-        """The least by which two answers usually differ."""
+def lines_in(typed: str) -> list[str]:
+    return [line.strip() for line in typed.splitlines() if line.strip()]
 
-    @property
-    @abstractmethod
-    def bands(self) -> dict[float, str]:
-        """The groups in which answers are counted, lowest first: the least value of each, and its name."""
 
-    @property
-    @abstractmethod
-    def outline(self) -> str:
-        """Its values in brief, as exports carry them."""
-
-    @classmethod
-    @abstractmethod
-    def settings_outlined(cls, outline: str) -> dict[str, Any] | None:
-        """Give the settings of the scale that has this `outline`, or None if it is of another type."""
-
-    @abstractmethod
-    def has(self, value: float) -> bool:
-        """Tell whether this is one of its values."""
-
-    @abstractmethod
-    def at(self, share: float) -> float:
-        """Give the answer that lies this far from the lowest, at 0, to the highest, at 1."""
-
-    @property
-    def categories(self) -> dict[float, str]:
-        """Each value with its name, lowest first. It is empty where the values are too many to list."""
-        return {}
-
-    @property
-    def explanations(self) -> dict[float, str]:
-        """What participants are told that each value means."""
-        return {}
-
-    @property
-    def span(self) -> float:
-        return self.highest - self.lowest
-
-    @property
-    def is_even(self) -> bool:
-        """Whether its ends say which values it has: all numbers between them, or all whole steps."""
-        return not self.categories or (self.step == 1 and len(self.categories) == self.span + 1)
-
-    @property
-    def is_worded(self) -> bool:
-        """Whether its values have names, and not only numbers."""
-        return any(number_in(name) != value for value, name in self.categories.items())
-
-    def in_words(self, value: float) -> str:
-        return self.categories.get(value) or numeral(value)
+def are_distinct(names: Sequence[str]) -> bool:
+    """Tell whether each name is there, and differs from the rest by more than its case."""
+    return len({name.strip().casefold() for name in names} - {""}) == len(names)
 
 
 def on_one_line(phrase: str) -> str:

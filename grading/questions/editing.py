@@ -21,7 +21,7 @@ class Edit(NamedTuple):
 def edited(before: Question, typed: Mapping[str, Any]) -> Edit:
     """Make the values and meanings that were left alone follow their levels, or say why they cannot."""
     settings, doubts = dict(typed), {}
-    levels = settings["levels"]
+    levels = settings.get("levels")
     if not isinstance(before, Levels) or not levels or _folded(levels) == _folded(before.levels):
         return Edit(settings, {})
     shown, places = Levels.settings_in(before.typed()), _former_places(before.levels, levels)

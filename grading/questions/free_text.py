@@ -1,14 +1,52 @@
 """A question that is answered in the participant's own words."""
 
+import random
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from grading.questions.base import LONGEST_PHRASE, Question
+from grading.questions.base import Box
+from grading.questions.graded import Graded
+
+LONGEST_REPLY = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
-class FreeText(Question):
+class FreeText(Graded):
     type = "text"
+    declared_by = "text"
+    title = "Writing a reply"
+    control = "A box for text."
+    elicitation = "Qualitative feedback."
     is_private = True
+    has_number = False
+    boxes = (Box("optional", "It may be left empty", "tick"),)
+
+    text: bool = True
+    optional: bool = False
+
+    @classmethod
+    def settings_in(cls, typed: Mapping[str, Any]) -> dict[str, Any]:
+        return {"text": True, "optional": typed["optional"]}
+
+    def typed(self) -> dict[str, Any]:
+        return {"optional": self.optional}
+
+    def for_page(self) -> dict[str, Any]:
+        return super().for_page() | {"optional": self.optional, "longest": LONGEST_REPLY}
 
     def read(self, sent: object) -> str | None:
-        return sent.replace("\0", "").strip()[:LONGEST_PHRASE] or None if isinstance(sent, str) else None
+        reply = "" if sent is None else sent
+        if not isinstance(reply, str) or len(reply) > LONGEST_REPLY:
+            return None
+        return reply.replace("\0", "").strip() or ("" if self.optional else None)
+
+    @property
+    def in_brief(self) -> str:
+        return "in their own words" + ", optional" * self.optional
+
+    def in_words(self, value: str) -> str:
+        return value
+
+    def simulated(self, merit: float, text: str, chance: random.Random) -> str:
+        return "A program wrote this reply."

@@ -10,12 +10,14 @@ from typing import Any, Self
 from grading.questions.base import (
     FARTHEST_VALUE,
     Box,
-    Scale,
+    are_distinct,
+    lines_in,
     number_in,
     numeral,
     on_one_line,
     plain_number,
 )
+from grading.questions.graded import Scale
 from ordering.corpus import InputError
 
 FEWEST_LEVELS, MOST_LEVELS = 2, 11
@@ -32,13 +34,12 @@ class Levels(Scale):
 
     type = "levels"
     declared_by = "levels"
+    title = "Choosing a level"
     measurement = "ordinal"
     unit = "of a grade"
     control = "Multiple-choice options."
     boxes = (
-        Box(
-            "levels", "Levels", "lines", f"One a line, {FEWEST_LEVELS} to {MOST_LEVELS}. Empty for a slider."
-        ),
+        Box("levels", "Levels", "lines", f"One a line, {FEWEST_LEVELS} to {MOST_LEVELS}."),
         Box("meanings", "What each level means", "lines", "A line for each level.", is_further=True),
         Box(
             "values",
@@ -62,7 +63,7 @@ class Levels(Scale):
 
     @classmethod
     def settings_in(cls, typed: Mapping[str, Any]) -> dict[str, Any]:
-        levels = [line.strip() for line in typed["levels"].splitlines() if line.strip()]
+        levels = lines_in(typed["levels"])
         # An empty line is a level with no meaning, unless it only follows the last.
         meanings = [line.strip() for line in typed["meanings"].replace("\r", "").split("\n")]
         while len(meanings) > len(levels) and not meanings[-1]:
@@ -96,7 +97,7 @@ class Levels(Scale):
         count = len(self.levels)
         if not FEWEST_LEVELS <= count <= MOST_LEVELS:
             return f"it needs {FEWEST_LEVELS} to {MOST_LEVELS} levels, and has {count}."
-        if len({level.strip().casefold() for level in self.levels} - {""}) < count:
+        if not are_distinct(self.levels):
             return "each level needs a name of its own."
         if self.meanings and len(self.meanings) != count:
             return "give a meaning for each level, or for none."

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from grading.questions.base import Question, Scale
+from grading.questions.base import Question
+from grading.questions.graded import Scale
 from grading.questions.levels import Levels
+from grading.questions.marks.ready import ESA, FAITHFULNESS, MQM, ORDER_FAULTS
 
 GRADE_LEVELS = ("Unacceptable", "Poor", "Acceptable", "Perfect")
 DUC_LEVELS = ("Very Poor", "Poor", "Barely Acceptable", "Good", "Very Good")
@@ -64,6 +66,12 @@ READY_SETS = {
     "summeval": ReadySet(
         "SummEval: coherence, consistency, fluency, relevance", SUMMEVAL, needs_sources=True
     ),
+    "esa": ReadySet("ESA: marked errors, and a score from 0 to 100", ESA, needs_sources=True),
+    "mqm": ReadySet("MQM: marked errors in a translation, by category", (MQM,), needs_sources=True),
+    "faithfulness": ReadySet(
+        "Faithfulness: marked claims that the sources do not bear out", (FAITHFULNESS,), needs_sources=True
+    ),
+    "order-faults": ReadySet("Faults of order: marked sentences and references", (ORDER_FAULTS,)),
 }
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from grading.questions.base import FARTHEST_VALUE, Box, Scale, number_in, numeral, plain_number
+from grading.questions.base import FARTHEST_VALUE, Box, number_in, numeral, plain_number
+from grading.questions.graded import Scale
 from ordering.corpus import InputError
 
 # Where answers must be counted, the range is cut into this many equal bands.
@@ -17,6 +18,7 @@ STEPS = 100
 class Slider(Scale):
     type = "slider"
     declared_by = "range"
+    title = "Moving a slider"
     measurement = "interval"
     unit = "points"
     control = "A slider."

@@ -5,10 +5,11 @@ from dataclasses import replace
 from grading.bulk import uncollected
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
-from grading.report.coefficients import coefficients_of, headline_alpha
+from grading.report.coefficients import alpha_of, coefficients_of, headline_alpha
 from grading.report.methods import Analysis, methods_paragraph
+from grading.report.own_figures import own_figures
 from grading.report.protocol import protocol_files
-from grading.report.ranking import measures_of, rank_systems
+from grading.report.ranking import measure_of, measures_of, rank_systems
 from grading.report.scoring import SEED, standards
 from grading.report.sections import agreement, judges
 from grading.report.sections.accounting import accounting_section
@@ -24,6 +25,10 @@ from ordering.output.tables import Table
 
 INTERIM = "This report is interim: the study has not closed. Stopping when results look good biases them."
 SIMULATED = "Some answers are simulated. A program made them, and they say nothing about the systems."
+NO_NUMBERS = Finding(
+    "The systems are not ranked, because no question's answers are numbers.",
+    "A verdict needs a question with levels, a slider or marks. Replies in words are with the comments.",
+)
 SIZES = ("sets", "summaries", "grades")
 MOST_COLUMNS = 7
 
@@ -32,10 +37,17 @@ MOST_COLUMNS = 7
 def assemble_report(data: StudyData) -> Report:
     measures = measures_of(data)
     primary, found = measures[0], standards(data)
-    coefficients = {measure.question.key: coefficients_of(measure) for measure in measures}
-    alpha = coefficients[primary.question.key][headline_alpha(primary)]
-    analysis = Analysis(measures, rank_systems(primary), found, alpha)
+    ranking, scored = rank_systems(primary), {each.question.key: each for each in measures}
+    asked = [scored.get(key) or measure_of(data, question) for key, question in data.questions.items()]
+    own = {each.question.key: own_figures(each, ranking) for each in asked}
+    coefficients = {key: coefficients_of(each) for key, each in scored.items() if each.question.has_number}
+    alpha = coefficients[primary.question.key][headline_alpha(primary)] if coefficients else alpha_of(primary)
+    analysis = Analysis(measures, asked, own, ranking, found, alpha)
     sections = _sections(analysis, coefficients)
+    for key, figures in own.items():
+        coefficients |= (
+            {key: coefficients.get(key, {}) | figures.coefficients} if figures.coefficients else {}
+        )
     simulated, counts = any(person.simulated for person in data.people), _counts(analysis)
     warnings = [warning for section in sections for warning in section.warnings]
     return Report(
@@ -45,7 +57,7 @@ def assemble_report(data: StudyData) -> Report:
         simulated=simulated,
         seed=SEED,
         counts=counts,
-        warnings=[SIMULATED] * simulated + [INTERIM] * data.interim + warnings,
+        warnings=[SIMULATED] * simulated + [INTERIM] * data.interim + data.warnings + warnings,
         findings=_nothing_yet(primary, counts) + [each for section in sections for each in section.findings],
         sections=[section for section in sections if section.tables or section.notes],
         methods=methods_paragraph(analysis),
@@ -59,20 +71,28 @@ def assemble_report(data: StudyData) -> Report:
 
 def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section]:
     measures, primary, data = analysis.measures, analysis.primary, analysis.data
-    between_judges = agreement.agreement_section(measures, coefficients)
-    between_judges.tables.append(judges.repeats_table(measures))
-    appendix = [agreement.further_coefficients(measures, coefficients), other_comparisons(measures)]
-    if data.names_judges:
+    by_system = Section("grades", "Systems compared", [NO_NUMBERS] * bool(len(primary.judges)))
+    between_judges, tracking, appendix = Section("agreement", "Agreement between judges"), [], []
+    if primary.question.has_number:
+        by_system = systems_section(measures, analysis.ranking)
+        between_judges = agreement.agreement_section(measures, coefficients)
+        between_judges.tables.append(judges.repeats_table(measures))
+        tracking = [tracking_section(measures, analysis.standards)]
+        appendix = [agreement.further_coefficients(measures, coefficients), other_comparisons(measures)]
+    if data.names_judges and primary.question.has_number:
         pairs = judges.judge_pairs(measures)
         between_judges.figures += judges.map_figures(pairs)
         appendix[1:1] = [judges.judges_table(primary), judges.pairs_table(measures, pairs)]
+    for figures in analysis.own_figures.values():
+        by_system.tables += figures.by_system
+        between_judges.tables += figures.on_agreement
     sections = [
-        systems_section(measures, analysis.ranking),
+        by_system,
         between_judges,
         orderings_section(data, analysis.standards),
         annotators_section(data),
         repairs_section(data),
-        tracking_section(measures, analysis.standards),
+        *tracking,
         accounting_section(measures, analysis.ranking, analysis.standards),
         Section("appendix", "Appendix", tables=appendix),
     ]

@@ -26,6 +26,8 @@ def alpha_name(measure: Measure) -> str:
 
 
 def alpha_of(measure: Measure, *, controls: bool = False) -> Estimate:
+    if not measure.question.has_number:
+        return Estimate(undefined="its answers have no order")
     return _beyond_chance(measure.units(controls=controls))[headline_alpha(measure)]
 
 

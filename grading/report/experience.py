@@ -8,6 +8,7 @@ from grading.design.budget import Experience
 from grading.design.counting import count
 from grading.design.workload import workload_of
 from grading.models import Answer, Study
+from grading.questions import Graded
 from grading.report.load.study import study_data
 from grading.report.ranking import measures_of
 from grading.stats.components import deviations_of
@@ -28,10 +29,11 @@ def experience_of(earlier: Study, draft: Study) -> tuple[Experience, list[str]]:
 
 def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
     """Use the question that is named like the draft's first, or else the earlier study's own first."""
-    data, label = study_data(earlier), draft.asked[0].label.casefold()
+    data, label = study_data(earlier), draft.primary.label.casefold()
     measure = max(measures_of(data), key=lambda each: each.question.label.casefold() == label)
     pairs = (measure.margins(*pair) for pair in combinations(range(len(data.systems)), 2))
-    if not data.names_judges or not (found := deviations_of(pairs, data.summary_sets)):
+    is_measured = data.names_judges and measure.question.has_number
+    if not is_measured or not (found := deviations_of(pairs, data.summary_sets)):
         return None, (
             f"The variances are guesses: {earlier.name} would need six sets in which two named judges "
             "compared the same systems."
@@ -39,7 +41,13 @@ def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
     sentence = f"The variances are those of “{measure.question.label}” in {earlier.name}"
     if any(data.people[judge].simulated for judge in measure.judges):
         sentence += ", where a program made up some of the answers"
-    return Deviations(*(each * ASSUMED_SPAN / measure.span for each in found)), f"{sentence}."
+    # A plan cannot know how far an open scale will reach, so it goes by the question alone.
+    span = (
+        measure.question.scale_for().span
+        if isinstance(measure.question, Graded) and measure.is_absolute
+        else measure.span
+    )
+    return Deviations(*(each * ASSUMED_SPAN / span for each in found)), f"{sentence}."
 
 
 def _pace(earlier: Study) -> tuple[float | None, str]:

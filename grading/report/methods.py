@@ -8,6 +8,8 @@ import numpy as np
 
 from grading.measures.data import Person, StudyData, Summary
 from grading.measures.measure import Measure
+from grading.questions import Graded
+from grading.questions.answered import OwnFigures
 from grading.questions.ready import OVERALL_GRADE
 from grading.report.coefficients import alpha_name
 from grading.report.overlap import agreement_basis, design_sentence, has_partial_agreement
@@ -28,7 +30,10 @@ from ordering.output.phrases import counted, listed, one_line, plural
 class Analysis:
     """What was worked out, as far as Methods and the protocol speak of it."""
 
+    # The first has the questions with a number, the primary one first, and the second has them all.
     measures: list[Measure]
+    asked: list[Measure]
+    own_figures: dict[str, OwnFigures]
     ranking: Ranking
     standards: list[Standard]
     alpha: Estimate
@@ -54,8 +59,12 @@ class Analysis:
     @property
     def systems(self) -> list[str]:
         """Those of which the report has a result."""
-        scored, names = self.scored, self.data.systems
-        return [name for system, name in enumerate(names) if name in self.ranking.means or system in scored]
+        known = self.scored | set(self.data.credited(np.unique(self.primary.marks.items))[1].tolist())
+        return [
+            name
+            for place, name in enumerate(self.data.systems)
+            if name in self.ranking.means or place in known
+        ]
 
 
 def methods_paragraph(analysis: Analysis) -> str:
@@ -68,7 +77,12 @@ def methods_paragraph(analysis: Analysis) -> str:
             f"Spearman's ρ and average continuity ({CONTINUITY_SETTINGS}), averaged over references."
         )
     if analysis.judges:
-        sentences += [*_judging(analysis), agreement_sentence(analysis), *comparison_sentences(analysis)]
+        sentences += [
+            *_judging(analysis),
+            agreement_sentence(analysis),
+            *_own_agreement(analysis),
+            *comparison_sentences(analysis),
+        ]
     return " ".join(filter(None, [*sentences, *_set_aside(analysis)]))
 
 
@@ -84,8 +98,8 @@ def _material(analysis: Analysis) -> str:
     if not used:
         return "No answer from a person counts yet."
     material = counted(len({summary.set for summary in used}), "document set")
-    if data.summary_noun == "summary":
-        material = f"{counted(len(used), 'summary')} from {material}"
+    if data.summary_noun != "set":
+        material = f"{counted(len(used), data.summary_noun)} from {material}"
     if names := [_titled(data, name) for name in analysis.systems]:
         return f"On {material}, we evaluated {counted(len(names), 'system')}: {listed(names, most=30)}."
     return f"The material was {material}."
@@ -155,19 +169,16 @@ def preparation(people: list[Person], role: str, summaries: Iterable[Summary]) -
 
 def described(measure: Measure) -> str:
     """Name a question, with its prompt and any scale that it was answered on."""
-    question, scale = measure.question, measure.scale
+    question = measure.question
     parts = [f"“{one_line(question.prompt)}”"] if question.prompt else []
-    if measure.is_absolute:
-        named = f", {scale.in_words(scale.lowest)} to {scale.in_words(scale.highest)}" * scale.is_worded
-        span = f"{scale.lowest:g}{' to ' if scale.lowest < 0 else '–'}{scale.highest:g}"
-        span = span if scale.is_even else f"values {scale.outline}"
-        parts.append(f"{span}{named}{', lower is better' * (scale.better == 'lower')}")
+    if measure.is_absolute and isinstance(question, Graded):
+        parts.append(question.in_brief)
     return f"{question.label} ({'; '.join(parts)})" if parts else question.label
 
 
 def _judging(analysis: Analysis) -> list[str]:
     data, primary, text = analysis.data, analysis.primary, analysis.data.text_noun
-    asked = [described(each) for each in analysis.measures if len(each.judges)]
+    asked = [described(each) for each in analysis.asked if len(each.judges)]
     sizes = np.bincount(primary.marks.items)
     how = f" {primary.words.shown}, blind to the system," if data.design else ""
     answers = counted(len(primary.answerers), primary.words.answer)
@@ -229,6 +240,11 @@ def agreement_sentence(analysis: Analysis) -> str:
     )
 
 
+def _own_agreement(analysis: Analysis) -> list[str]:
+    questions, own = analysis.data.questions, analysis.own_figures.items()
+    return [f"On {questions[key].label}, {each.agreement}." for key, each in own if each.agreement]
+
+
 def comparison_sentences(analysis: Analysis) -> list[str]:
     primary, tested, sentences = analysis.primary, analysis.ranking.tested, []
     if any(each.value is not None for each in primary.strengths):
@@ -256,7 +272,7 @@ def comparison_sentences(analysis: Analysis) -> list[str]:
 
 def _set_aside(analysis: Analysis) -> list[str]:
     data = analysis.data
-    sentences = [data.left_out, *(data.design.checks if data.design else ())]
+    sentences = [data.left_out, *data.warnings, *(data.design.checks if data.design else ())]
     if models := [
         person.name for person in data.people if person.kind == ParticipantKind.MODEL and not person.excluded
     ]:

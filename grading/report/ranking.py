@@ -6,6 +6,7 @@ from itertools import combinations
 from grading.kinds import JUDGING_KINDS
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
+from grading.questions.base import Question, primary_of
 from grading.stats.comparisons import Difference, Panel, compare
 from grading.stats.contrasts import Contrast
 from ordering.intervals import Estimate
@@ -64,13 +65,24 @@ class Ranking:
         return Ranking({name: self.means[name] for name in group}, pairs, self.by_strength, [])
 
 
+def measure_of(data: StudyData, question: Question) -> Measure:
+    return JUDGING_KINDS[data.task].measure_class()(data, question)
+
+
 def measures_of(data: StudyData) -> list[Measure]:
-    """Make a measure for each question, the primary one first."""
-    measure_class = JUDGING_KINDS[data.task].measure_class()
-    return [measure_class(data, question) for question in data.questions.values()]
+    """Make a measure for each question that has a number, the primary one first.
+
+    Where none has, the one measure says only who answered about what.
+    """
+    asked = data.questions.values()
+    return [
+        measure_of(data, each) for each in [each for each in asked if each.has_number] or [primary_of(asked)]
+    ]
 
 
 def rank_systems(measure: Measure) -> Ranking:
+    if not measure.question.has_number:
+        return Ranking({}, [], by_strength=False, groups=[])
     names = measure.data.systems
     means = {system: measure.mean(measure.scores(system)) for system in range(len(names))}
     merits = {

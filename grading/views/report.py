@@ -13,9 +13,11 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
 
-from grading.design.joining import found_texts, sentences_of
+from grading.design.joining import found_texts, shown_texts
+from grading.formatted import written
 from grading.models import Answer, Item, Study
 from grading.people.evidence import in_words
+from grading.questions.graded import passages_in
 from grading.report import builds
 from grading.report.builds import Scope
 from grading.report.files import RAW_FORMATS
@@ -24,6 +26,7 @@ from grading.report.load.records import Records
 from grading.report.load.statuses import answers_with_status
 from grading.terms import Status
 from grading.views.access import get_study
+from grading.views.marked_text import marked_html
 from ordering.forms.row_ids import is_row_id
 from ordering.jobs import queue
 from ordering.models import Job, JobState
@@ -85,8 +88,12 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     study = get_study(request, study_id)
     items = Item.objects.select_related("block__document_set")
     judged = get_object_or_404(items, id=item_id, block__study=study)
-    if found := found_texts(study, judged.block).get(item_id):
-        judged.order, judged.sentences = found.order, sentences_of(study, {item_id: found})[item_id]
+    found = found_texts(study, judged.block)
+    [(_, shown)] = shown_texts(study, Item.objects.filter(id=item_id), found)
+    judged.order, judged.sentences = (
+        found[item_id].order if item_id in found else judged.order,
+        shown.sentences,
+    )
     on_its_screens = Q(task__item=judged) | Q(task__item=None, task__assignment__block=judged.block)
     statuses = {
         answer_id: status
@@ -97,9 +104,16 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     }
     answers = Answer.objects.filter(id__in=statuses).select_related("task__assignment__participant")
     page = page_of(request, answers.order_by("id"))
+    marks = [(answer, each) for answer in page for each in passages_in(answer.values, study.asked)]
+    text = "" if judged.retracted else written(*shown)
     context = {
         "study": study,
         "item": judged,
+        "drawn": (marks or shown.formatted) and marked_html(*shown, [passage for _, passage in marks]),
+        "marks": [
+            (answer, statuses[answer.id], each, text[each.start or 0 : each.end or 0])
+            for answer, each in marks
+        ],
         "systems": sorted(judged.credits.values_list("system__name", flat=True)),
         "page": page,
         "answers": [

@@ -12,8 +12,10 @@ from grading.kinds import KINDS, ORDER
 from grading.kinds.base import Json
 from grading.models import Answer, AssignmentState, Block, Task
 from grading.questions import Question
+from grading.questions.graded import passages_in
 from grading.work import places
 from grading.work.prepared import insert, prepared
+from grading.work.screens import texts_of
 from ordering.corpus import InputError
 from ordering.models import Ordering, Source
 
@@ -100,7 +102,15 @@ def _checked(task: Task, submission: Submission, questions: Sequence[Question]) 
     if submission.revision and not task.answers.filter(revision=submission.revision - 1).exists():
         # The page knows of more revisions than we do, as after a restore. Its answer is the newest there is.
         submission.revision = task.answers.count()
-    sent = submission.model_extra or {}
+    fields = (
+        {}
+        if submission.skipped
+        else KINDS[task.kind].read(task.screen, submission.model_extra or {}, questions)
+    )
+    if farthest := _farthest_offset(fields.get("values", {}), questions):
+        [text] = texts_of([task]).values()
+        if farthest > len(text.written):
+            raise InputError("A mark lies beyond the end of its text.")
     return Answer(
         task=task,
         revision=submission.revision,
@@ -108,8 +118,12 @@ def _checked(task: Task, submission: Submission, questions: Sequence[Question]) 
         flagged=submission.flagged,
         skipped=submission.skipped,
         ms=None if submission.ms is None else round(min(submission.ms, LONGEST_MS)),
-        **({} if submission.skipped else KINDS[task.kind].read(task.screen, sent, questions)),
+        **fields,
     )
+
+
+def _farthest_offset(values: Json, questions: Sequence[Question]) -> int:
+    return max((each.end or 0 for each in passages_in(values, questions)), default=0)
 
 
 def _store(task: Task, answer: Answer) -> bool:

@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from grading.choices import Entry
 from grading.design.checks import Check, Use, meets_pass_mark, spacing
+from grading.design.formatting import laid_out
 from grading.kinds.base import Json, Screen, Text
 from grading.models import CheckAnswer, Participant, Study, Task
 from grading.terms import ParticipantKind
 from grading.work import places
 from grading.work.answers import LONGEST_MS, Submission
-from grading.work.screens import key_for
+from grading.work.screens import key_for, shown_on
 from ordering.corpus import InputError
 
 
@@ -135,13 +136,17 @@ def as_task(participant: Participant, row: CheckAnswer) -> Json:
     """Put a check in the terms of an ordinary task, which say nothing of its right answer."""
     study, check = participant.study, Check(**participant.study.checks[row.number])
     screen, kind = _screen(participant, row.number), study.judging
-    texts = [Text(at, [check.texts[at]], None, False, False, False) for at in screen.compared or [0]]
+    texts = []
+    for place in screen.compared or [0]:
+        sentences, formatted = laid_out(
+            check.texts[place], study.collection.language, markdown=study.markdown
+        )
+        texts.append(Text(place, sentences, None, False, False, False, formatted))
     source = {"title": "", "date": None, "url": reverse("source", args=[participant.key, row.key, 0])}
     notes = {"comment": row.comment, "flagged": row.flagged, "skipped": row.skipped}
     return {
         "key": row.key,
-        "kind": kind.name,
-        **kind.payload(screen, texts),
+        **shown_on(screen, texts),
         "sources": [source] * bool(check.source),
         "revision": row.revisions,
         "answer": notes | kind.as_sent(screen, {"values": row.values}, study.asked)

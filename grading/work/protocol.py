@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from grading.design.questionnaire import questions_in
-from grading.design.wording import direction_of, judges_order, wording_of
-from grading.kinds import KINDS
+from grading.design.wording import direction_of, judges_order, wording_for_page
 from grading.kinds.base import Json, Text
 from grading.models import Answer, AssignmentState, Participant, Study, Task
 from grading.work import checks, codes, consent, moves, stay
 from grading.work.answers import as_sent
 from grading.work.assignments import Past, Work, current_work, next_work, work_in_sight
-from grading.work.screens import texts_of
+from grading.work.screens import shown_on, texts_of
 from grading.work.sources import sources_of_tasks
 from grading.work.stay import Event, Stage
 
@@ -20,7 +19,7 @@ from grading.work.stay import Event, Stage
 def page_settings(participant: Participant) -> Json:
     study = participant.study
     return {
-        "wording": wording_of(study),
+        "wording": wording_for_page(study),
         "language": study.collection.language,
         "direction": direction_of(study.collection.language),
         "roles": [role for role in participant.roles if study.cap(role)],
@@ -76,8 +75,7 @@ def task_json(
 ) -> Json:
     return {
         "key": task.key,
-        "kind": task.kind,
-        **KINDS[task.kind].payload(task.screen, [texts[item_id] for item_id in task.item_ids]),
+        **shown_on(task.screen, [texts[item_id] for item_id in task.item_ids]),
         "sources": sources,
         "revision": answer.revision + 1 if answer else 0,
         "answer": as_sent(task, answer, study.asked) if answer else None,

@@ -2,15 +2,16 @@
 
 import hashlib
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 
 from grading.design.extras import REPEAT_AFTER
+from grading.formatted import Formatted
 from grading.kinds import KINDS, ORDER, REPAIR
-from grading.kinds.base import Screen, Sitting, Text
+from grading.kinds.base import Json, Screen, Sitting, Text
 from grading.models import Assignment, Credit, Item, Participant, Study, Task
 from grading.work.prepared import as_rows, prepared
 
@@ -22,6 +23,7 @@ class ItemInBlock(NamedTuple):
     random_control: bool
     human_control: bool
     under_test: bool
+    formatted: Formatted | None
     retracted: bool
     block_kind: str
     block_rank: int
@@ -29,9 +31,7 @@ class ItemInBlock(NamedTuple):
 
     @property
     def text(self) -> Text:
-        return Text(
-            self.id, self.sentences, self.order, self.random_control, self.human_control, self.under_test
-        )
+        return Text._make(self[: len(Text._fields)])
 
 
 def make_tasks(
@@ -62,6 +62,16 @@ def make_tasks(
 
 def question_keys(study: Study) -> list[str]:
     return [question["key"] for question in study.questions]
+
+
+def shown_on(screen: Screen, texts: Sequence[Text]) -> Json:
+    """Give what a page is sent of a screen's texts. Where one has a layout, the page draws that."""
+    layouts = [
+        each.formatted and {"blocks": each.formatted["blocks"], "starts": each.formatted["starts"]}
+        for each in texts
+    ]
+    payload = {"kind": screen.kind, **KINDS[screen.kind].payload(screen, texts)}
+    return payload | {"layouts": layouts} if any(layouts) else payload
 
 
 def texts_of(tasks: Iterable[Task]) -> dict[int, Text]:

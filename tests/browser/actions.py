@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-ROWS = ".sorter li"
+ROWS = ".sorter > li"
 KINDS = ("order", "repair", "grade", "rank", "pair")
 
 

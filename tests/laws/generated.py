@@ -75,6 +75,35 @@ QUESTIONS = {
 }
 
 
+def marked(names, text, merit):
+    """The worse the text, the more of its words are marked. A poor one also lacks something."""
+    words = [*re.finditer(r"\w+", text)][: max(0, round(4 * (1 - merit)))]
+    places = [{"start": word.start(), "end": word.end()} for word in words] + [{}] * (merit < 0.4)
+    return [place | {"category": names[n % 3], "severity": names[n % 2]} for n, place in enumerate(places)]
+
+
+# The types with no scale, each with its settings and its answer, given three names, a text and its merit.
+UNSCALED = {
+    "marks": (
+        lambda names: {
+            "marks": names,
+            "severities": {names[0]: 0.5, names[1]: 3},
+            "weights": {names[2]: {names[0]: 7}},
+        },
+        marked,
+    ),
+    "one": (
+        lambda names: {"options": names},
+        lambda names, text, merit: names[(merit > 0.4) + (merit > 0.7)],
+    ),
+    "several": (
+        lambda names: {"options": names, "several": True},
+        lambda names, text, merit: names[merit > 0.7 : 2 + (merit > 0.4)],
+    ),
+    "why": (lambda names: {"text": True}, lambda names, text, merit: f"A private reply: {merit}"),
+}
+
+
 @dataclass(frozen=True)
 class World:
     """Texts, questions and judges' opinions of them. Opinions go by places, so they survive renaming."""
@@ -86,6 +115,8 @@ class World:
     systems: tuple = tuple(f"system{number}" for number in range(SYSTEMS))
     judges: tuple = tuple(f"judge{number}" for number in range(JUDGES))
     settings: dict = field(default_factory=dict)
+    # What categories, severities and options are called.
+    names: tuple = ("Fact", "Form", "Flow")
 
     @classmethod
     def drawn(cls, seed):
@@ -101,10 +132,20 @@ class World:
         chance = random.Random(self.seed)
         names = {name: tuple(chance.sample(AWKWARD_NAMES, len(getattr(self, name)))) for name in NAMED}
         keys = chance.sample(AWKWARD_KEYS, 3) if self.seed % 2 else ("word_order", "Q1_1", "Q11")
+        names["names"] = tuple(chance.sample(AWKWARD_NAMES, 3))
         return replace(self, keys=tuple(keys), **names, questions=tuple(map(relabelled, self.questions)))
 
     def mirrored(self):
         return replace(self, questions=tuple(asked.mirrored() for asked in self.questions))
+
+    def asked(self, task):
+        """Graders also answer each type that has no scale. In every fourth world, those come first."""
+        scaled = [
+            {"key": key, **asked.settings} for key, asked in zip(self.keys, self.questions, strict=True)
+        ]
+        others = [{"key": key, **of(self.names)} for key, (of, _) in UNSCALED.items() if task == "grade"]
+        questions = [*others[::-1], *scaled] if self.seed % 4 == 2 else [*scaled, *others]
+        return [each | {"prompt": f"How is it, on {each['key']}?"} for each in questions]
 
     def checks(self, task):
         """Two worlds in three hide a text with a known answer in the work."""
@@ -172,6 +213,9 @@ def graded(world, task, judge):
     for place, (key, asked) in enumerate(zip(world.keys, world.questions, strict=True)):
         answer = asked.answer_at(world.merit(" ".join(task["sentences"]), judge, place))
         answers[key] = asked.settings["levels"].index(answer) + 1 if "levels" in asked.settings else answer
+    text = " ".join(task["sentences"])
+    for key, (_, answer) in UNSCALED.items():
+        answers[key] = answer(world.names, text, world.merit(text, judge, 0))
     return {"grades": answers}
 
 
@@ -232,12 +276,10 @@ class Desk:
         """Runs a whole study of the world's texts, in a new collection, and closes it."""
         collection, path = f"collection{next(NUMBERS)}", self.path(".toml")
         self.bring(collection, "texts", self.lines(world.texts()))
-        questions = [
-            {"key": key, "prompt": f"How is it, on {key}?", **asked.settings}
-            for key, asked in zip(world.keys, world.questions, strict=True)
-        ]
         settings = {"task": task, "annotators": 0, "judges": JUDGES, "seed": world.seed, **world.settings}
-        path.write_text(tomli_w.dumps(settings | {"question": questions, "check": world.checks(task)}))
+        path.write_text(
+            tomli_w.dumps(settings | {"question": world.asked(task), "check": world.checks(task)})
+        )
         study = Study.objects.get(id=self.run("study", "create", collection, "Study", "--from", path))
         self.run("study", "open", study.id)
         for judge in range(JUDGES):

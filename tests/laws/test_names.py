@@ -7,6 +7,7 @@ import pytest
 from tests.laws.generated import ANSWERS, World, numbers_in
 
 TABLES = ["means", "comparisons", "other_comparisons", "agreement", "distribution", "tracking_automatic"]
+TABLES += ["error_categories", "error_counts", "agreement_on_words", "shares_of_one", "agreement_on_several"]
 
 
 def figures(report, world):
@@ -16,7 +17,9 @@ def figures(report, world):
     return numbers_in([report["counts"], report["agreement"], tables, sorted(means.items())])
 
 
-@pytest.mark.parametrize(("task", "seed"), [("grade", 4), ("grade", 5), *((task, 3) for task in ANSWERS)])
+@pytest.mark.parametrize(
+    ("task", "seed"), [("grade", 4), ("grade", 5), ("grade", 6), *((task, 3) for task in ANSWERS)]
+)
 def test_in_a_study(desk, task, seed):
     world = replace(World.drawn(seed), settings={"controls": False})
     plain, renamed = (figures(desk.report(desk.study(each, task)), each) for each in (world, world.renamed()))

@@ -14,6 +14,7 @@ CASES = [("grade", seed) for seed in range(8)] + [
     (task, seed) for task in ANSWERS if task != "grade" for seed in (1, 5)
 ]
 TABLES = ["means", "comparisons", "other_comparisons", "agreement", "repeats", "distribution", "controls"]
+TABLES += ["error_categories", "error_counts", "shares_of_one", "shares_of_several", "agreement_on_several"]
 
 
 def assert_same(ours, theirs, tables=TABLES):
@@ -34,9 +35,17 @@ def test_a_studys_zip_and_its_table_give_its_report(desk, task, seed):
     original = desk.report(study)
     desk.run("report", study.id, "--output", path := desk.path(".zip"))
 
-    assert_same(desk.agreement(path), original, [*TABLES, "tracking_automatic", "automatic_means"])
+    assert_same(
+        desk.agreement(path),
+        original,
+        [*TABLES, "agreement_on_words", "tracking_automatic", "automatic_means"],
+    )
 
     alone = desk.agreement(zipfile.ZipFile(path).extract(f"raw/{task}s.csv", desk.folder))
+    for name in ("words_alpha_nominal", "words_marked_by_both") if task == "grade" else ():
+        # The table alone has no texts, and so no words.
+        assert "not on record" in alone["agreement"]["marks"][name]["undefined"]
+        alone["agreement"]["marks"][name] = original["agreement"]["marks"][name]
     assert (alone["ranking"], alone["agreement"]) == (original["ranking"], original["agreement"])
     for table in TABLES:
         assert numbers_in(alone["tables"].get(table)) == numbers_in(original["tables"].get(table)), table

@@ -1,5 +1,6 @@
 """Grading one text at a time. A value is one of its question's own."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from grading.kinds.base import (
     sent_by_key,
 )
 from grading.kinds.sequences import balanced_sequence
-from grading.questions import GRADED_TYPES, Levels, Question, Scale
+from grading.questions import GRADED_TYPES, Graded, Levels, Question, Scale
 from grading.questions.ready import (
     GRADE_LEVELS,
     GRAMMAR,
@@ -71,10 +72,10 @@ class Grade(JudgingKind):
         self, screen: Screen, texts: Sequence[Text], questions: Sequence[Question], who: Simulator
     ) -> Json:
         quality, grades = who.feels(texts[0]), {}
-        for question in map(_scale, questions):
+        for question in map(_graded, questions):
             # Order hardly touches grammar.
             felt = who.chance.gauss(0.9 if question.prompt == GRAMMAR.prompt else quality, who.noise / 2)
-            grades[question.key] = question.as_sent(question.at(felt if question.direction > 0 else 1 - felt))
+            grades[question.key] = question.simulated(felt, texts[0].written, who.chance)
         return {"grades": grades}
 
     def measure_class(self) -> "type[Measure]":
@@ -83,10 +84,10 @@ class Grade(JudgingKind):
         return GradeMeasure
 
     def merits(self, value: Any, question: Question) -> Sequence[float]:
-        return [question.direction * value / _scale(question).span]
+        return [question.direction * _graded(question).number(value) / _graded(question).scale_for().span]
 
     def in_words(self, value: Any, question: Question, place: int) -> str:
-        return _scale(question).in_words(value)
+        return _graded(question).in_words(value)
 
     def screen_count(self, items: int, questions: int) -> int:
         return items
@@ -97,8 +98,11 @@ class Grade(JudgingKind):
     def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
         from grading.stats.power import detectable_difference
 
-        difference = detectable_difference(**vars(size), span=_scale(primary).span)
-        return f"{difference:.2f} {_scale(primary).unit}" if difference else None
+        if not primary.has_number:
+            return None
+        scale = _graded(primary).scale_for()
+        difference = detectable_difference(**vars(size), span=scale.span)
+        return f"{difference:.2f} {scale.unit}" if difference else None
 
     def practice_phrases(self, *, suggests_answers: bool) -> list[str]:
         if not suggests_answers:
@@ -112,24 +116,28 @@ class Grade(JudgingKind):
         return [Judgement(cell.judge, (cell.item,), cell.values, cell.repeat, cell.comment) for cell in cells]
 
     def outline(self, question: Question) -> str:
-        return f"{_scale(question).outline}; {question.better} is better"
+        return _graded(question).outline + f"; {question.better} is better" * isinstance(question, Scale)
 
     def outlined(self, key: str, outline: str) -> Question | None:
-        values, _, better = outline.removesuffix(" is better").partition("; ")
-        for question_type in GRADED_TYPES if better in ("higher", "lower") else ():
-            if settings := question_type.settings_outlined(values):
+        values, better = outline, "higher"
+        if directed := re.fullmatch("(.*); (higher|lower) is better", outline):
+            values, better = directed.groups()
+        for question_type in GRADED_TYPES:
+            if issubclass(question_type, Scale) == bool(directed) and (
+                settings := question_type.settings_outlined(values)
+            ):
                 return question_type.declared({**settings, "key": key, "label": key, "better": better})
         return None
 
     def fitted(self, question: Question) -> Question:
-        if isinstance(question, Scale):
+        if isinstance(question, Graded):
             return question
         settings = {"levels": PLAIN_LEVELS, "better": "higher", "about_order": None}
         return Levels.declared(question.as_json() | settings)
 
     def problem_with(self, question: Question) -> str:
-        if not isinstance(question, Scale):
-            return "to be graded, it needs either levels or a range."
+        if not isinstance(question, Graded):
+            return "to be graded, it needs either levels or a range, or else marks, options or text."
         if question.about_order and not is_shaped_as_overall_grade(question):
             return (
                 f"to stand for the usual question on order, it needs {len(GRADE_LEVELS)} levels, worst first."
@@ -143,6 +151,6 @@ class Grade(JudgingKind):
         return super().is_worded_as_usual(primary) and has_yues_levels(primary)
 
 
-def _scale(question: Question) -> Scale:
-    assert isinstance(question, Scale), "`problem_with` lets no other question be graded."
+def _graded(question: Question) -> Graded:
+    assert isinstance(question, Graded), "`problem_with` lets no other question be graded."
     return question

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from grading.measures.answers import Mask, Ratings
+from grading.measures.data import StudyData
 from grading.measures.measure import Measure, Repeats, Units, Words
-from grading.questions import Scale
-from grading.questions.base import Measurement
+from grading.questions import Graded, Question, Scale, Slider
+from grading.questions.graded import Measurement
 from grading.stats.contrasts import Contrast, Scores, contrast
 from ordering.metrics import Ints
 
@@ -26,10 +27,27 @@ class GradeMeasure(Measure):
     )
     is_absolute = True
 
-    @property
+    def __init__(self, data: StudyData, question: Question) -> None:
+        assert isinstance(question, Graded)
+        super().__init__(data, question)
+        self.graded = question
+        if not isinstance(question, Scale):
+            self.words = self.words._replace(
+                answer="judgement",
+                mark="score",
+                mean="mean score",
+                did="assessed",
+                beats="scored better than",
+                agree="give the very same score",
+                elicitation=question.elicitation,
+            )
+
+    @cached_property
     def scale(self) -> Scale:
-        assert isinstance(self.question, Scale)
-        return self.question
+        """The scale of the numbers. An open one has room for those that count, and depends on no others."""
+        if not self.question.has_number:
+            return Slider(key=self.question.key, label=self.question.label, range=(0, 1))
+        return self.graded.scale_for(map(float, self.counted.values))
 
     @property
     def measurement(self) -> Measurement:
@@ -37,10 +55,12 @@ class GradeMeasure(Measure):
 
     def _ratings(self, *, repeats: bool = False) -> Ratings:
         given, key = self.given(repeats=repeats), self.question.key
+        # Without a number, the ratings still say who answered about what.
+        number = self.graded.number if self.question.has_number else lambda _: 0
         return Ratings(
             np.array([each.items[0] for each in given], np.intp),
             np.array([each.judge for each in given], np.intp),
-            np.array([each.values[key] for each in given], np.float64),
+            np.array([number(each.values[key]) for each in given], np.float64),
         )
 
     @cached_property

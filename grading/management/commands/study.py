@@ -38,7 +38,7 @@ ON_A_PARTICIPANT = {
     "revoke": "Stop a participant's link",
     "erase": "Remove a participant and all their answers, for good",
 }
-SWITCHES = ("show_sources", "judges_see_sources", "repairs", "controls", "practice")
+SWITCHES = ("show_sources", "judges_see_sources", "markdown", "repairs", "controls", "practice")
 
 
 class Command(DatabaseCommand):

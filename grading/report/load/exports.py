@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grading.kinds import JUDGING_KINDS, USUAL_JUDGING, JudgingKind
-from grading.questions import Levels, Question, Scale, declared_question
+from grading.questions import Graded, Levels, Question, Scale, declared_question
 from grading.questions.base import number_in
+from grading.questions.graded import pointing
 from grading.stats.comparisons import Panel
 from grading.terms import ParticipantKind, Status
 from ordering.corpus import InputError, QuestionError
@@ -22,6 +23,7 @@ from ordering.formats.systems.system_scores import Score, read_scores
 from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import Field, MappingError, Roles, matching
 from ordering.formats.tabular.records import YES, checked_id, is_missing
+from ordering.output.phrases import listed
 
 # No question's key has a dot, so these can stand beside any.
 SCALE, PRIMARY, CROWD, SCREEN = ".scale", "question.primary", "judge.crowd", "screen.id"
@@ -47,6 +49,13 @@ class JudgedTable(GradeTable):
     scores: list[Score] = field(default_factory=list)
     sampled: bool = False
     interim: bool = False
+    # The texts that came with the answers, by their set, their summary, and their item or else their system.
+    texts: dict[tuple[str, str, str], str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    # Where an answer takes several rows, these say what they were read as, and count all but the first.
+    read_as: str = ""
+    continued: int = 0
+    part_noun: str = "summary"
 
     @property
     def kind(self) -> JudgingKind:
@@ -85,6 +94,9 @@ class Bundle:
         """Add the questions' wording, the scores and the study's state to what its table of answers gave."""
         try:
             self._add_questions(table, json.loads(self.files["questions.json"].text()))
+            if pointing(table.declared.values()) and (items := self.files.get("items.json")):
+                for each in json.loads(items.text()):
+                    table.texts[each["set"], each["summary"], str(each["item"])] = str(each["written"])
             if report := self.files.get("../report.json"):
                 facts = json.loads(report.text())
                 table.name, table.interim = str(facts["title"]), bool(facts["interim"])
@@ -103,6 +115,8 @@ class Bundle:
             settings = {name: value for name, value in record.items() if value}
             if not table.kind.judges_alone:
                 question = Question.of(settings)
+            elif "settings" in record:
+                question = declared_question(json.loads(record["settings"]))
             elif "values" in record or not settings.get("levels"):
                 question = declared_question(settings)
             else:
@@ -185,7 +199,10 @@ def _declare(table: JudgedTable, grid: Grid, keys: list[str]) -> None:
             if number:
                 raise InputError(f"{where}: {quoted(key)} is on another scale here than in other rows.")
             found = ((kind, kind.outlined(key, outline)) for kind in JUDGING_KINDS.values())
-            kind, question = next((each for each in found if each[1]), (USUAL_JUDGING, None))
+            try:
+                kind, question = next((each for each in found if each[1]), (USUAL_JUDGING, None))
+            except (ValueError, TypeError, AttributeError, RecursionError):
+                question = None
             if question is None or (isinstance(question, Scale) and not question.span > 0):
                 raise InputError(f"{where}: {quoted(outline)} is not a scale as a study exports it.")
             table.holds, table.declared[key] = kind.in_tables, question
@@ -227,7 +244,8 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
         table.left_out[status] += 1
         return
     table.sampled |= row.get(CROWD, "").casefold() in YES
-    grades = {key: _number(where, key, row[key]) for key in keys if not is_missing(row[key])}
+    given = ((key, _answer(where, table.declared.get(key), key, row)) for key in keys)
+    grades = {key: answer for key, answer in given if answer is not None}
     sides = table.kind.export.sides
     for side in sides if grades else ():
         for system in _systems(where, row.get(f"{side}systems", "")) or [row.get("system", "")]:
@@ -253,9 +271,21 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
             )
 
 
-def _number(where: str, key: str, cell: str) -> float:
-    if (number := number_in(cell)) is None:
-        raise InputError(f"{where}: {quoted(key)} must be a number, not {quoted(cell)}.")
+def _answer(where: str, question: Question | None, key: str, row: Mapping[str, str]) -> float | str | None:
+    """Give a row's answer to one question: a number, or else its stored value as JSON."""
+    if isinstance(question, Graded) and not isinstance(question, Scale):
+        try:
+            value = question.from_cells(row)
+        except (ValueError, RecursionError) as error:
+            columns = listed([*map(quoted, [key, *question.further_columns])])
+            raise InputError(
+                f"{where}: what stands in {columns} is no answer as a study exports it."
+            ) from error
+        return None if value is None else json.dumps(value)
+    if is_missing(row[key]):
+        return None
+    if (number := number_in(row[key])) is None:
+        raise InputError(f"{where}: {quoted(key)} must be a number, not {quoted(row[key])}.")
     return number
 
 

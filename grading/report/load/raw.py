@@ -1,14 +1,15 @@
 """A study's raw tables, and what their columns mean."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from grading.bulk import uncollected
 from grading.design.questionnaire import private_replies
 from grading.kinds import KINDS
 from grading.models import Study
-from grading.questions import Question, Scale
+from grading.questions import Graded, Question, Scale
 from grading.report.load.checks import check_records
 from grading.report.load.exports import CROWD, PRIMARY, SCALE, SCREEN
 from grading.report.load.records import Record, Records
@@ -38,6 +39,8 @@ MEANINGS = {
     "shown": "The sentences as first shown: the annotator's recorded shuffle, or the item's order.",
     "order": "Indices into the summary's sentences, from 0, first sentence first.",
     "text": "The item as judges read it, a sentence on each line.",
+    "written": "The item as one string. A system's own text stands here exactly as it was imported.",
+    "settings": "The whole question as a study file declares it, in JSON.",
     "skipped": "Whether the participant skipped the task. The comment gives the reason.",
     "flagged": "Whether the participant reported a problem.",
     "comment": "The participant's own words.",
@@ -76,17 +79,28 @@ MEANINGS = {
 
 @dataclass(frozen=True, slots=True)
 class RawTable:
-    """`columns` names them, with `questions` standing for those that the study asks, and `scales` for what
-    their values mean.
+    """`columns` names them. Three words there stand for several.
+
+    They are `questions` for the answers that may be published, `scales` for what their values mean, and
+    `replies` for the answers that are as private as comments.
     """
 
     description: str
     columns: str
     records: Callable[[Records], Iterable[Record]]
+    own_meanings: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def has_answers(self) -> bool:
+        return not {"questions", "replies"}.isdisjoint(self.columns.split())
 
     def header(self, study: Study) -> list[str]:
-        keys = [question.key for question in study.asked]
-        several = {"questions": keys, "scales": [key + SCALE for key in keys]}
+        public = [question for question in study.asked if not question.is_private]
+        several = {
+            "questions": [name for question in public for name in _meanings_of(question, study)],
+            "scales": [question.key + SCALE for question in public],
+            "replies": [question.key for question in study.asked if question.is_private],
+        }
         return [column for name in self.columns.split() for column in several.get(name, [name])]
 
     def rows(self, source: Records) -> Iterator[tuple[Any, ...]]:
@@ -98,7 +112,8 @@ COMMON_TABLES = {
     "answers": RawTable(
         "Every answer and revision, with its status, shuffle, timing and comment.",
         "participant simulated kind status set summary item systems control repeat position revision shown "
-        f"order questions skipped flagged comment ms time compared judge_kind {CROWD} {PRIMARY} scales",
+        f"order questions replies skipped flagged comment ms time compared judge_kind {CROWD} "
+        f"{PRIMARY} scales",
         Records.answers,
     ),
     "references": RawTable(
@@ -112,16 +127,17 @@ COMMON_TABLES = {
         Records.repairs,
     ),
     "comments": RawTable(
-        "Comments, and the reasons for skips and flags. People may have named themselves in them.",
-        "participant simulated kind status set summary item systems skipped flagged comment time",
+        "Comments, replies in words, and the reasons for skips and flags. People may have named "
+        "themselves in them.",
+        "participant simulated kind status set summary item systems skipped flagged comment replies time",
         Records.comments,
     ),
     "items": RawTable(
-        "The texts that were judged.", "set summary item systems control order text", Records.items
+        "The texts that were judged.", "set summary item systems control order text written", Records.items
     ),
     "questions": RawTable(
         "What judges were asked.",
-        "key label prompt levels meanings range better values about_order",
+        "key label prompt levels meanings range better values about_order settings",
         Records.questions,
     ),
     "scores": RawTable(
@@ -143,7 +159,13 @@ COMMON_TABLES = {
 def raw_tables(study: Study) -> dict[str, RawTable]:
     export = study.judging.export
     own = RawTable(export.description, f"{export.columns} {CROWD} {PRIMARY} scales", Records.judgements)
-    tables = {"answers": COMMON_TABLES["answers"], export.name: own} | COMMON_TABLES
+    tables = {"answers": COMMON_TABLES["answers"], export.name: own}
+    for question in study.asked:
+        if isinstance(question, Graded) and (parts := question.parts_table):
+            columns = f"set summary system item judge status control simulated {' '.join(parts.columns)}"
+            records = partial(Records.parts, question=question)
+            tables[parts.name] = RawTable(parts.description, columns, records, parts.columns)
+    tables |= COMMON_TABLES
     applies = {"repairs": study.judging.judges_alone, "checks": bool(study.checks)}
     return {name: table for name, table in tables.items() if applies.get(name, True)}
 
@@ -152,16 +174,20 @@ def raw_tables(study: Study) -> dict[str, RawTable]:
 def raw_sheets(study: Study) -> list[Sheet]:
     """Every raw table, read once, so that all the formats made from it agree."""
     source = Records(study, keep=True)
-    meanings = {question.key: _meaning(question, study) for question in study.asked}
-    meanings |= {
-        key + SCALE: f"What the values of {key} are, so that the table reads back." for key in meanings
-    }
+    meanings: dict[str, str] = {}
+    for question in study.asked:
+        meanings |= _meanings_of(question, study)
+        meanings[question.key + SCALE] = (
+            f"What the values of {question.key} are, so that the table reads back."
+        )
     return [
         Sheet(
             name,
             table.description,
             {
-                key: meanings[key] if key in meanings and "questions" in table.columns else MEANINGS[key]
+                key: meanings[key]
+                if key in meanings and table.has_answers
+                else (MEANINGS | table.own_meanings)[key]
                 for key in table.header(study)
             },
             list(table.rows(source)),
@@ -170,15 +196,21 @@ def raw_sheets(study: Study) -> list[Sheet]:
     ]
 
 
-def _meaning(question: Question, study: Study) -> str:
-    scale = ""
+def _meanings_of(question: Question, study: Study) -> dict[str, str]:
+    """Say what each of a question's columns holds."""
+    scale, further = "", {}
     if isinstance(question, Scale) and study.judging.judges_alone:
         low, high = (
             f"{end:g}" + f" ({question.in_words(end)})" * question.is_worded
             for end in (question.lowest, question.highest)
         )
         scale = f"{low} to {high}; {question.better} is better."
-    return one_line(" ".join(filter(None, (f"{question.label}:", question.prompt, scale))))
+    elif isinstance(question, Graded) and study.judging.judges_alone:
+        scale, further = f"The answer: {question.in_brief}.", question.further_columns
+    return {
+        question.key: one_line(" ".join(filter(None, (f"{question.label}:", question.prompt, scale)))),
+        **further,
+    }
 
 
 def identities(study: Study) -> tuple[list[str], list[tuple[str, ...]]]:

@@ -1,5 +1,6 @@
 """A study's answers and texts as records, under pseudonyms. Nothing leaves here of someone who withdrew."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -7,9 +8,12 @@ from typing import Any
 
 from django.db.models import Q
 
-from grading.design.joining import Found, found_texts, sentences_of, summary_keys
+from grading.design.joining import Found, found_texts, shown_texts, summary_keys, written_texts
+from grading.formatted import written
 from grading.kinds import JUDGING_KINDS, KINDS, ORDER, REPAIR
+from grading.kinds.base import for_each_system
 from grading.models import Assignment, Consent, Credit, Item, Study
+from grading.questions import Graded
 from grading.report.load.design import is_sampled
 from grading.report.load.exports import CROWD, PRIMARY, SCALE
 from grading.report.load.rows import imported_pseudonyms, imported_references
@@ -36,13 +40,15 @@ class Records:
 
     def __init__(self, study: Study, *, keep: bool = False) -> None:
         self.study = study
+        graded = [each for each in study.asked if isinstance(each, Graded) and study.judging.judges_alone]
+        self._with_cells = [each for each in graded if each.further_columns]
         self._kept = list(self._read(Q())) if keep else None
 
     @cached_property
     def _meaning(self) -> Record:
         """What the values mean. Each row says it, so that it holds wherever the row is copied to."""
         scales = {each.key + SCALE: self.study.judging.outline(each) for each in self.study.asked}
-        return {**scales, PRIMARY: self.study.asked[0].key, CROWD: is_sampled(self.study)}
+        return {**scales, PRIMARY: self.study.primary.key, CROWD: is_sampled(self.study)}
 
     @cached_property
     def _summary_keys(self) -> defaultdict[int, str]:
@@ -107,22 +113,35 @@ class Records:
                 record["status"], record["time"] = str(row[0]), record["time"].isoformat(timespec="seconds")
                 record |= self._assignments[record["assignment"]]
                 record |= self._items.get(record["item"], NO_ITEM)
-                yield record | record["values"] | self._meaning
+                record |= (values := record["values"]) | self._meaning
+                for question in self._with_cells if values else ():
+                    record |= question.cells(values[question.key]) if question.key in values else {}
+                yield record
 
     def _of_kind(self, *kinds: str) -> Iterable[Record]:
         if self._kept is None:
             return self._read(Q(task__kind__in=kinds))
         return (record for record in self._kept if record["kind"] in kinds)
 
-    def judgements(self) -> Iterator[Record]:
-        """Give the rows of the kind's own table."""
-        kind = self.study.judging
+    def _usable(self) -> Iterator[Record]:
         # Only its status can mark a repeat here, so those of the excluded and of models stay out.
-        usable = (
+        return (
             record
-            for record in self._of_kind(kind.name)
+            for record in self._of_kind(self.study.task)
             if record["status"] in USABLE and record["repeat"] == (record["status"] == Status.REPEAT)
         )
+
+    def parts(self, question: Graded) -> Iterator[Record]:
+        """Give the rows of the table that a question has for the parts of its answers."""
+        texts = written_texts(self.study)
+        for record in for_each_system(self._usable()):
+            if question.key in record["values"]:
+                parts = question.parts(record["values"][question.key], texts.get(record["item"], ""))
+                yield from (record | part for part in parts)
+
+    def judgements(self) -> Iterator[Record]:
+        """Give the rows of the kind's own table."""
+        kind, usable = self.study.judging, self._usable()
         retracted = Item.objects.filter(block__study=self.study, retracted=True).values_list("id", flat=True)
         return kind.exported(
             usable, {item: self._items[item] for item in self._items.keys() - set(retracted)}
@@ -142,11 +161,10 @@ class Records:
                 yield record
 
     def comments(self) -> Iterable[Record]:
-        return (
-            self._read(~Q(comment=""))
-            if self._kept is None
-            else (each for each in self._kept if each["comment"])
-        )
+        """Give the answers that have a comment, or a reply to a question that is as private."""
+        private = [each.key for each in self.study.asked if each.is_private]
+        records = self._read(Q() if private else ~Q(comment="")) if self._kept is None else self._kept
+        return (each for each in records if each["comment"] or any(map(each["values"].get, private)))
 
     def references(self) -> Iterator[Record]:
         yield from self._counted(ORDER)
@@ -162,14 +180,17 @@ class Records:
 
     def items(self) -> Iterator[Record]:
         items = Item.objects.filter(block__study=self.study, retracted=False).exclude(block__kind=ORDER)
-        found = sentences_of(self.study, self._found)
-        for item, sentences in items.order_by("id").values_list("id", "sentences").iterator():
+        for item, shown in shown_texts(self.study, items, self._found):
             if facts := self._items.get(item):
-                text = "\n".join(sentence.removesuffix("\n") for sentence in found.get(item, sentences))
-                yield facts | {"order": facts["shown"], "text": text}
+                text = "\n".join(sentence.removesuffix("\n") for sentence in shown.sentences)
+                yield facts | {"order": facts["shown"], "text": text, "written": written(*shown)}
 
     def questions(self) -> Iterable[Record]:
-        return [{"levels": [], "meanings": [], "values": []} | each for each in self.study.questions]
+        empty: Record = {"levels": [], "meanings": [], "values": []}
+        return [
+            empty | each.as_json() | {"settings": json.dumps(each.declaration(), ensure_ascii=False)}
+            for each in self.study.asked
+        ]
 
     def scores(self) -> Iterator[Record]:
         set_keys = dict(self.study.blocks.values_list("document_set", "document_set__key"))

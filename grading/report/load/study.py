@@ -9,11 +9,12 @@ from django.db.models import Count, Max, Q, Sum
 from grading.bulk import uncollected
 from grading.design import questionnaire
 from grading.design.counting import count
-from grading.design.joining import summaries_of
+from grading.design.joining import summaries_of, written_texts
 from grading.design.record import settings_in_force
 from grading.kinds import ORDER, REPAIR
-from grading.measures.data import Reference, Repair, StudyData
+from grading.measures.data import TABLE_FACTS, Reference, Repair, StudyData
 from grading.models import Answer, Consent, Credit, Item, Study, StudyState
+from grading.questions.graded import pointing
 from grading.report.load.checks import answered_checks
 from grading.report.load.design import design_of, is_sampled
 from grading.report.load.rows import Roster, orderings_of
@@ -64,6 +65,9 @@ def study_data(study: Study) -> StudyData:
     sorted_fields = ["task__kind", PARTICIPANT, "task__assignment__block__summary", "task__item", "order"]
     ordered = list(answers_with_status(study, sorted_fields, is_sorting))
     roster = Roster(study)
+    for item_id, text in written_texts(study).items() if pointing(study.asked) else ():
+        if item_id in roster.item_places:
+            roster.items[roster.item_places[item_id]].text = text
     repairs = []
     for status, kind, participant, summary, item, order in ordered:
         if status in USABLE and kind == ORDER:
@@ -95,7 +99,7 @@ def study_data(study: Study) -> StudyData:
         name=study.name,
         task=study.task,
         questions={question.key: question for question in study.asked},
-        **{name: as_read[name] for name in ("reading", "left_out", "names_judges") if name in as_read},
+        **{name: as_read[name] for name in TABLE_FACTS if name in as_read and name != "sampled"},
         summaries=roster.summaries,
         systems=roster.systems,
         items=roster.items,

@@ -1,5 +1,6 @@
 """A table of judgements, collected anywhere, as the data of a report."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,11 +11,11 @@ import numpy as np
 from grading.kinds import JudgingKind
 from grading.kinds.base import TableCell
 from grading.measures.data import Person, Scorer, StudyData, Summary
-from grading.questions import Question, Scale
+from grading.questions import Graded, Question, Scale
 from grading.questions.base import plain_number
 from grading.questions.levels import implied_values
 from grading.report.assemble import assemble_report
-from grading.report.load import scales
+from grading.report.load import mqm, scales
 from grading.report.load.exports import KINDS_IN_TABLES, Bundle, JudgedTable, read_export
 from grading.report.load.scales import ALL, LABELS, Ends
 from grading.report.load.texts import REPEATED, Texts
@@ -70,8 +71,13 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
     with sources.opened(source, language) as files:
         bundle = Bundle.among(files) if isinstance(files, list) else None
         wanted = [*LABELS, *(name for names in mapping.values() for name in names)]
-        grids = sources.grids_of([bundle.answers] if bundle else files, wanted, table.unread)
-        if not read_export(table, grids, mapping):
+        errors = mqm.unquoted_grid(files[0]) if isinstance(files, list) and len(files) == 1 else None
+        grids = (
+            [errors]
+            if errors
+            else sources.grids_of([bundle.answers] if bundle else files, wanted, table.unread)
+        )
+        if not read_export(table, grids, mapping) and not mqm.read_mqm(table, grids, mapping):
             fill_table(table, grids, mapping, LABELS, has_scale=bool(meaning.scale or meaning.ranks))
         if bundle:
             bundle.complete(table)
@@ -88,9 +94,11 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
     systems = sorted({row.system for row in table.rows} - {""})
     kind = KINDS_IN_TABLES["ranks"] if meaning.ranks and table.kind.judges_alone else table.kind
     texts = Texts(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
+    for showing, row in texts.answers.items() if table.texts else ():
+        texts.items[showing.item].text = table.texts.get((row.set, row.summary, row.item or row.system), "")
     people = _people(table, texts, meaning.model_judges)
     questions = _questions(table, meaning, kind, texts)
-    readers = {key: _number_reader(table, meaning, kind, each) for key, each in questions.items()}
+    readers = {key: _value_reader(table, meaning, kind, each) for key, each in questions.items()}
     judges = {person.name: place for place, person in enumerate(people)}
     judgements = kind.judgements(
         TableCell(
@@ -128,7 +136,14 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         reading=_reading(table, kind, texts, len(systems), len(people)),
         left_out=f"Left out of every figure: {listed(left_out)}." if left_out else "",
         notes=table.notes,
+        warnings=table.warnings,
+        part_noun=table.part_noun,
     )
+
+
+def has_no_scale(table: JudgedTable, key: str) -> bool:
+    """Tell whether the table itself declares that a question's answers are marks or options."""
+    return isinstance(question := table.declared.get(key), Graded) and not isinstance(question, Scale)
 
 
 def _check(table: JudgedTable, meaning: Meaning) -> None:
@@ -136,6 +151,12 @@ def _check(table: JudgedTable, meaning: Meaning) -> None:
         raise InputError(
             f"{table.name} has no question {quoted(unknown[0])}. It has {listed(table.questions)}."
         )
+    for key in table.questions:
+        is_told = {key, key if table.questions[1:] else ALL} & {*meaning.scale, *meaning.better}
+        if has_no_scale(table, key) and (meaning.ranks or is_told):
+            raise InputError(
+                f"{table.name}: {quoted(key)} is on no scale, so it takes no scale, direction or ranks."
+            )
     if table.holds == "choices" and "lower" in meaning.better.values():
         raise QuestionError(
             f"{table.name} holds choices, which have no lower end.",
@@ -167,19 +188,20 @@ def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, 
     who = counted(judges, "judge") if table.names_judges else "no named judges"
     reasons = Counter({f"marked as {status}": count for status, count in table.left_out.items()})
     reasons["repeating another"] = len(texts.repeating - texts.used)
-    reasons["with no answer"] = table.size - len(texts.used) - reasons.total()
+    rows_used = len(texts.used) + table.continued
+    reasons["with no answer"] = table.size - rows_used - reasons.total()
     why = listed([f"{count:,} {reason}" for reason, count in reasons.items() if count > 0])
-    left_out = f"{table.size - len(texts.used):,} left out ({why})" if why else "none left out"
+    left_out = f"{table.size - rows_used:,} left out ({why})" if why else "none left out"
     unused = [
         quoted(each.name)
         for each in table.fields
         if each.role in ("", IGNORE) and each.name not in ADDED_COLUMNS
     ]
     repeats = len({row.row for showing, row in texts.answers.items() if showing.repeat})
-    used = f"{counted(len(texts.used), 'row')} used" + f" ({repeats:,} only as repeats)" * bool(repeats)
+    used = f"{counted(rows_used, 'row')} used" + f" ({repeats:,} only as repeats)" * bool(repeats)
     sentences = [
-        f"The table was read as {kind.in_tables}: {sets}, {counted(systems, 'system')} and {who}, with "
-        f"{used} and {left_out}."
+        f"The table was read as {table.read_as or kind.in_tables}: {sets}, "
+        f"{counted(systems, 'system')} and {who}, with {used} and {left_out}."
     ]
     if table.sides:
         sentences.append(
@@ -197,13 +219,20 @@ def _questions(table: JudgedTable, meaning: Meaning, kind: JudgingKind, texts: T
         columns = [each.name for each in table.fields if each.role == key]
         if not table.is_export and not {key, ALL} & {*meaning.better} and texts.look_like_ranks(key, columns):
             raise _may_be_ranks(table.name, key, meaning.better)
-    return {key: scales.graded_question(table, key, meaning.scale, meaning.better) for key in table.questions}
+    return {
+        key: table.declared[key]
+        if has_no_scale(table, key)
+        else scales.graded_question(table, key, meaning.scale, meaning.better)
+        for key in table.questions
+    }
 
 
-def _number_reader(
+def _value_reader(
     table: JudgedTable, meaning: Meaning, kind: JudgingKind, question: Question
-) -> Callable[[Any], float]:
+) -> Callable[[Any], Any]:
     """Make the function that turns a cell, which may be a level's label, into the value that is stored."""
+    if has_no_scale(table, question.key):
+        return json.loads
     if kind.judges_alone and isinstance(question, Scale):
         numbers = scales.numbers_for(question)
         return lambda grade: plain_number(numbers.get(grade, grade))

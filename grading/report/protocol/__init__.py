@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from grading.measures.data import Design
+from grading.questions import Graded
 from grading.report.methods import Analysis, described
 from grading.report.protocol.bibliography import bibliography
 from grading.report.protocol.datasheet import datasheet
@@ -38,7 +39,7 @@ def _protocol(analysis: Analysis) -> str:
     if any(person.simulated for person in data.people):
         blocks.append("Some participants were simulated by a program.")
     blocks.append("## Questions")
-    for measure in analysis.measures:
+    for measure in analysis.asked:
         blocks.append(f"### {escaped(described(measure))}")
         if (scale := measure.scale).is_worded or scale.explanations:
             lines = (
@@ -46,6 +47,8 @@ def _protocol(analysis: Analysis) -> str:
                 for value, name in scale.categories.items()
             )
             blocks.append("\n".join(f"- {escaped(line)}" for line in lines))
+        elif isinstance(question := measure.question, Graded) and (defined := question.definitions.items()):
+            blocks.append("\n".join(f"- {escaped(f'{name}: {meaning}')}" for name, meaning in defined))
     for heading, text in design.wording.items():
         if text:
             blocks += [

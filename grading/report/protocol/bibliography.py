@@ -3,6 +3,7 @@
 import re
 from importlib.resources import files
 
+from grading.questions import Graded
 from grading.questions.ready import has_yues_levels
 from grading.report.methods import Analysis
 from grading.stats.comparisons import Panel
@@ -23,7 +24,7 @@ def bibliography(analysis: Analysis) -> str:
     annotated = any(len(data.references_of(summary)) > 1 for summary in data.summaries)
     used = {
         "shimorina2022": bool(analysis.judges),
-        "krippendorff2004": has_alpha,
+        "krippendorff2004": has_alpha or any(each.agreement for each in analysis.own_figures.values()),
         "gwet2008": has_alpha and has_levels,
         "holm1979": len(tested) > 1,
         "cameron2011": bool(tested) and len(analysis.judges) > 1,
@@ -36,5 +37,6 @@ def bibliography(analysis: Analysis) -> str:
     }
     keys = {key for key, is_used in used.items() if is_used}
     keys |= {METHOD_SOURCES.get(system.method, "") for system in data.built_in.values()}
+    keys |= {each.citation for each in data.questions.values() if isinstance(each, Graded)}
     entries = (files(__package__) / "references.bib").read_text(encoding="utf-8").strip().split("\n\n")
     return "".join(f"{entry}\n\n" for entry in entries if re.split("[{,]", entry)[1] in keys)

@@ -6,6 +6,7 @@ The numbers are those of its questions. The headings are short names for them, n
 import numpy as np
 
 from grading.measures.measure import Measure
+from grading.questions import Graded, Question, Scale
 from grading.report.coefficients import alpha_name, alpha_of
 from grading.report.methods import Analysis, comparison_sentences, controls_used, preparation, reached
 from grading.report.overlap import agreement_basis, design_sentence, has_partial_agreement
@@ -16,6 +17,7 @@ from ordering.output.numbers import with_interval
 from ordering.output.phrases import counted, listed, plural
 
 TO_FILL = "*For the authors to fill in.*"
+NONE = "Not applicable."
 
 Entries = dict[str, str]
 
@@ -30,7 +32,7 @@ def datasheet(analysis: Analysis) -> str:
         "3.3 Design": _design(analysis),
         **{
             f"4 Quality criterion: {each.question.label}": _criterion(analysis, each)
-            for each in analysis.measures
+            for each in analysis.asked
             if len(each.judges)
         },
         "5 Ethics": _ethics(analysis),
@@ -134,10 +136,13 @@ def _criterion(analysis: Analysis, measure: Measure) -> Entries:
     ends += f"; {scale.better} is better"
     values = f"{', '.join(scale.categories.values())} ({ends})." if scale.is_worded else f"{ends}."
     tests = " ".join(comparison_sentences(analysis))
-    none = "Not applicable."
     alpha = with_interval(alpha_of(measure))
     basis = f", over {agreement_basis(measure)}" if has_partial_agreement(measure) else ""
-    return {
+    own = analysis.own_figures[question.key].agreement
+    agreement = [f"Krippendorff's {alpha_name(measure)}: {alpha}{basis}."] * question.has_number + [
+        f"{own}."
+    ] * bool(own)
+    entries = {
         "4.1.1 Type of quality": "",
         "4.1.2 Aspect of the output": "",
         "4.1.3 Frame of reference": "",
@@ -148,18 +153,37 @@ def _criterion(analysis: Analysis, measure: Measure) -> Entries:
         "4.3.2 Definition": " ".join(
             f"{scale.in_words(value)}: {meaning}" for value, meaning in scale.explanations.items()
         ),
-        "4.3.3 Size of the scale": f"{len(scale.categories) or 'Continuous'}." if is_graded else none,
-        "4.3.4 Values": values if is_graded else none,
-        "4.3.5 Presentation of the scale": scale.control * bool(data.design) if is_graded else none,
-        "4.3.6 Task without a scale": none if is_graded else measure.words.elicitation,
+        "4.3.3 Size of the scale": f"{len(scale.categories) or 'Continuous'}." if is_graded else NONE,
+        "4.3.4 Values": values if is_graded else NONE,
+        "4.3.5 Presentation of the scale": scale.control * bool(data.design) if is_graded else NONE,
+        "4.3.6 Task without a scale": NONE if is_graded else measure.words.elicitation,
         "4.3.7 Verbatim question": question.prompt,
         "4.3.8 Form of elicitation": measure.words.elicitation,
         "4.3.9 Aggregation": f"The {measure.words.mean} for each {data.summary_noun}, and the mean of those.",
         "4.3.10 Effect size and significance": tests
         if measure is analysis.primary
         else tests and "As for the primary question, but exploratory.",
-        "4.3.11 Agreement": f"Krippendorff's {alpha_name(measure)}: {alpha}{basis}.",
+        "4.3.11 Agreement": " ".join(agreement),
     }
+    return entries | (_without_a_scale(question, data.design is not None) if is_graded else {})
+
+
+def _without_a_scale(question: Question, is_from_here: bool) -> Entries:
+    """Give the entries that differ where judges did something other than place a text on a scale."""
+    if not isinstance(question, Graded) or isinstance(question, Scale):
+        return {}
+    entries = {
+        "4.3.2 Definition": " ".join(f"{name}: {meaning}" for name, meaning in question.definitions.items()),
+        **dict.fromkeys(("4.3.3 Size of the scale", "4.3.4 Values", "4.3.5 Presentation of the scale"), NONE),
+        "4.3.6 Task without a scale": f"The answer: {question.in_brief}."
+        + f" {question.control}" * is_from_here,
+    }
+    if question.has_number:
+        return entries
+    aggregation = (
+        NONE if question.is_private else "Each answer's share of a text's judges, and the mean of those."
+    )
+    return entries | {"4.3.9 Aggregation": aggregation, "4.3.10 Effect size and significance": "None."}
 
 
 def _ethics(analysis: Analysis) -> Entries:

@@ -179,7 +179,7 @@ def _headlines(measures: list[Measure], ranking: Ranking, found: list[Standard])
     data, mean = measures[0].data, measures[0].words.mean.capitalize()
     figures = {f"{mean} of {name}": estimate for name, estimate in ranking.means.items()}
     for measure in measures:
-        if len(measure.judges):
+        if len(measure.judges) and measure.question.has_number:
             figures[f"{alpha_name(measure).capitalize()}: {measure.question.label}"] = alpha_of(measure)
     for standard in found:
         if standard.key == "annotators":

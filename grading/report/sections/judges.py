@@ -124,7 +124,7 @@ def judges_table(measure: Measure) -> Table:
     repeated = np.bincount(repeats.judges, minlength=size) // repeats.copies
     tracking = correlations_within(shared.judges, shared.values, others, size).tolist()
     figures: dict[Column, list[float | None]] = {
-        Column("mean", "Mean grade"): _means(ratings.judges, ratings.values, size),
+        Column("mean", measure.words.mean.capitalize()): _means(ratings.judges, ratings.values, size),
         Column("leniency", "Leniency", "signed"): _means(
             shared.judges, measure.direction * (shared.values - others), size
         ),

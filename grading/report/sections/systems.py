@@ -126,12 +126,14 @@ def _beside_the_mean(measure: Measure, groups: dict[str, Scores]) -> dict[Column
 def _means_figure(measure: Measure, groups: dict[str, Scores], ranking: Ranking) -> Figure:
     scale = measure.scale
     rows = [charts.Row(name, measure.mean(each), name not in ranking.means) for name, each in groups.items()]
+    ends = [row.estimate.high or row.estimate.value or 0 for row in rows]
+    highest = np.ceil(max(*ends, scale.step) / scale.step) * scale.step if scale.is_open else scale.highest
     axis = measure.words.mean.capitalize() + " (lower is better)" * (scale.better == "lower")
     return Figure(
         "grade_means",
         f"{scale.label}: {measure.words.mean}",
         f"With {intervals_hold(measure)}. Two may overlap although the systems differ.",
-        charts.intervals(rows, (scale.lowest, scale.highest), axis, measure.style),
+        charts.intervals(rows, (scale.lowest, highest), axis, measure.style),
     )
 
 
@@ -155,18 +157,19 @@ def _distribution(measure: Measure, groups: dict[str, Scores]) -> tuple[Table, F
     )
     numbers = scale.categories or range(1, len(names) + 1)
     levels = [Column(f"level_{number:g}", name, "count") for number, name in zip(numbers, names, strict=True)]
-    where = "at each level" if scale.categories else "in each band (a grade on an edge is in the higher)"
+    mark, marks = measure.words.mark, plural(measure.words.mark)
+    where = "at each level" if scale.categories else f"in each band (a {mark} on an edge is in the higher)"
     table = Table(
         "distribution",
         f"{scale.label}: counts",
-        f"How many grades each system got {where}.",
-        [SYSTEM, *levels, Column("grades", "Grades", "count")],
+        f"How many {marks} each system got {where}.",
+        [SYSTEM, *levels, Column("grades", marks.title(), "count")],
         [[name, *row, sum(row)] for name, row in zip(groups, counts.tolist(), strict=True)],
     )
     figure = Figure(
         "grade_distribution",
         f"{scale.label}: distribution",
-        "The share of each system's grades at each level, worst on the left.",
+        f"The share of each system's {marks} at each level, worst on the left.",
         charts.stacked_bars(list(groups), counts[:, :: measure.direction], names[:: measure.direction]),
     )
     return table, figure

@@ -28,7 +28,7 @@ def findings(measure: Measure, ranking: Ranking) -> list[Finding]:
         ]
         return [Finding("The systems cannot be put in one order.", never_met(ranking)), *by_group]
     opening = _opening(measure, ranking)
-    if len(measure.data.questions) > 1 and measure.question.key != GRADE:
+    if sum(each.has_number for each in measure.data.questions.values()) > 1 and measure.question.key != GRADE:
         opening = f"On “{measure.question.label}”, {opening}"
     if not ranking.pairs:
         lack = "no two systems" if len(ranking.means) == 1 else "no two systems with a set in common"
@@ -58,7 +58,7 @@ def _opening(measure: Measure, ranking: Ranking) -> str:
     scale, (best, mean) = measure.scale, next(iter(ranking.means.items()))
     figure = with_interval(mean, measure.style)
     if measure.style != "share":
-        figure += f" on a scale of {scale.lowest:g} to {scale.highest:g}"
+        figure += f" on a scale of {scale.lowest:g} to {scale.highest:g}" * (not scale.is_open)
         figure += ", where lower is better" * (scale.better == "lower")
     top = list(
         takewhile(lambda name: math.isclose(ranking.means[name].value or 0, mean.value or 0), ranking.means)

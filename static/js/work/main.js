@@ -21,6 +21,7 @@ import {
   showProgress,
   trackHeight,
 } from "./page.js";
+import { loadLayouts } from "./parts/texts.js";
 import { TaskScreen, kinds, loadKinds } from "./task.js";
 import { fillInInstructions, firstRequest, introduce, ownKinds } from "./welcome.js";
 
@@ -52,6 +53,7 @@ async function adopt(fresh) {
     return void begin();
   }
   if (state.status === "check") {
+    await loadLayouts([state.check.task]);
     const { takeCheck } = await import("./checks.js");
     return void takeCheck(state.check).then(() => refresh(), onStopped);
   }
@@ -61,6 +63,7 @@ async function adopt(fresh) {
   earlier = state.earlier ?? [current, earlier].find(isOver) ?? [];
   current = state.tasks;
   await loadKinds(reachable().map(({ kind }) => kind));
+  await loadLayouts(reachable());
   const [refused] = keepDraftsOf(reachable());
   // A visit resumes its draft, even if that assignment has gone to someone else: late answers are kept.
   const resumed = isArriving && !state.isOver ? reachable().find(draftOf) : null;

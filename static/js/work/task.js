@@ -15,12 +15,14 @@ export const kinds = {};
 
 /**
  * The types of question in use, by name. Each is a module in questions/, which exports
- * `control(question, chosen, choose)`, and optionally `rubric(question)`, `advice(question)` and a `hint`.
+ * `control(question, chosen, choose, reading)`, where `reading` has the `task` and the element of its `text`. The
+ * control may have its own `onKey(event, isMarked)` and `isReady()`. Optional exports are `rubric(question)`,
+ * `advice(question)`, `keys()`, a `hint`, a `touchHint`, a promise `styled`, and `leads` to stand first.
  */
 export const types = {};
 
 export const loadTypes = (questions) =>
-  Promise.all(questions.map(async ({ type }) => (types[type] ??= await import(`./questions/${type}.js`))));
+  Promise.all(questions.map(async ({ type }) => (types[type] ??= await import(`./questions/${type}.js`)).styled));
 
 export async function loadKinds(names) {
   const load = async (name) => (kinds[name] ??= await import(`./kinds/${name}.js`));

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from grading.design import rules
 from grading.design.wording import judges_order
+from grading.questions.ready import READY_SETS
 from grading.report.load.raw import raw_sheets
 from grading.work.simulation import simulate
 from tests.factories import make_participant, make_study, question
@@ -43,7 +44,7 @@ def test_questions_are_added_removed_reworded_and_reordered(study, owner_client)
     editor.press("add", q0_label="Readability")
     assert keys(study) == ["grade", "q1", "q4", "q5"]
     editor.press(
-        "up 3", q3_label="Editing effort", q3_prompt="How much?", q3_levels="", q3_low=0, q3_high=100
+        "up 3", q3_label="Editing effort", q3_prompt="How much?", q3_type="slider", q3_low=0, q3_high=100
     )
     editor.press("save", q2_better="lower")
     study.refresh_from_db()
@@ -107,6 +108,17 @@ def test_saving_the_page_unchanged_changes_nothing(study, owner_client):
         question("b", "B", "Uneven", ("None", "Some", "Many"), values=(0, 0.5, 5), meanings=("Nil", "", "")),
         question("c", "C", "Down", ("5", "4", "3"), better="lower"),
         question("d", "D", "Share", range=(-0.5, 1)),
+        question("e", "E", "Which?", options=("A, or B", "None"), several=True),
+        question("f", "F", "Why?", text=True, optional=True),
+        question(
+            "g",
+            "G",
+            "Mark",
+            marks=("A / b", "x = y"),
+            meanings=("", "Equal"),
+            severities={"a=b": 0.5, "grave": 3},
+            weights={"A / b": {"grave": 25}},
+        ),
     ]
     rules.save(study, {"questions": [each.as_json() for each in asked]})
     assert "are saved" in Editor(owner_client, study).press("save", q0_prompt="Two\r\nlines")
@@ -133,3 +145,23 @@ def test_the_questionnaire_keeps_any_sign_in_its_words(study, owner_client):
         {"prompt": "First | second\nlanguage?", "options": ["A | B", "Other"]},
         {"prompt": "Age?", "options": []},
     ]
+
+
+def test_only_the_boxes_of_the_chosen_way_to_answer_are_read(study, owner_client):
+    Editor(owner_client, study).press(
+        "save", q1_type="marks", q1_marks="Wrong\r\nOdd", q1_options="Left over"
+    )
+    marks = study.locked().asked[1]
+    assert (marks.marks, marks.severities, marks.better) == (
+        ("Wrong", "Odd"),
+        (("minor", 1), ("major", 5)),
+        "lower",
+    )
+
+
+@pytest.mark.parametrize("name", ["esa", "mqm", "faithfulness", "order-faults"])
+def test_each_ready_set_of_marks_is_saved_as_it_is(collection, owner_client, name):
+    editor = Editor(owner_client, study := make_study(collection, opened=False))
+    editor.press(name)
+    editor.press("save")
+    assert tuple(study.locked().asked) == READY_SETS[name].questions

@@ -12,7 +12,6 @@ export const asked = () => page.questions;
 export const blank = () => ({ grades: {} });
 
 export function view(task, answer, onChange) {
-  const questions = asking(page.questions, answer.grades, answer, onChange);
   const text = prose(task, task.sentences);
   text.tabIndex = -1;
   text.classList.toggle("long", text.textContent.length > LONG_TEXT_CHARACTERS);
@@ -21,6 +20,9 @@ export function view(task, answer, onChange) {
     element("div.leaf", element("p.steps"), text),
     sourceSection(task),
   );
+  const leading = ({ type }) => Number(Boolean(types[type].leads));
+  const inTurn = [...page.questions].sort((one, other) => leading(other) - leading(one));
+  const questions = asking(inTurn, answer.grades, answer, onChange, { task, text });
   return {
     ...questions,
     root: element("div.view.grade", reading, questions.column),
@@ -38,7 +40,8 @@ export function instructions() {
 export function keys() {
   const numbers = page.questions.flatMap(({ keys = ["0"] }) => keys.map(Number));
   const isPlain = numbers.every((number) => number >= 1 && number <= 9);
-  return questionKeys(isPlain ? `1–${Math.max(...numbers)}` : "0–9");
+  const own = page.questions.flatMap(({ type }) => types[type].keys?.() ?? []);
+  return [...own, ...questionKeys(isPlain ? `1–${Math.max(...numbers)}` : "0–9")];
 }
 
 function exercise(number) {

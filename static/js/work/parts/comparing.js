@@ -54,7 +54,7 @@ function markedProse(task, text, moving) {
  */
 export function comparing(task, nameOf) {
   const texts = task.texts.map((text) => text.map((sentence) => sentence.trim()));
-  const moving = movingSentences(texts);
+  const moving = task.layouts ? [] : movingSentences(texts);
   const body = (index) =>
     moving.length ? markedProse(task, texts[index], moving) : prose(task, task.texts[index]);
 

@@ -12,18 +12,20 @@ export const questionKeys = (numbers) => [
 ];
 
 /** All of a task's view but its `root` and `focus`: `column` fills in `values`, by key, and `answer.comment`. */
-export function asking(questions, values, answer, onChange) {
+export function asking(questions, values, answer, onChange, reading) {
   const missing = element("p.missing", { role: "alert" });
   const named = { "aria-label": say("comment"), placeholder: say("comment") };
   const comment = element("textarea", { rows: 1, maxlength: 2000, dir: "auto" }, named);
+  const controls = [];
   const fields = questions.map(makeField);
-  const firstUnanswered = () => questions.findIndex(({ key }) => values[key] === undefined);
+  const firstUnanswered = () => questions.findIndex(({ key, optional }) => !optional && values[key] === undefined);
   let marked;
   /** A "1" that may yet become "10", or a "-" that may become "-2". */
   let typed;
 
   function makeField(question, index) {
-    const control = types[question.type].control(question, values[question.key], choose);
+    const control = types[question.type].control(question, values[question.key], choose, reading);
+    controls.push(control);
     const prompt = question.prompt !== question.label && element("span", question.prompt);
     const legend = element("legend", element("b", question.label), " ", prompt);
     const field = element("fieldset", { tabindex: -1 }, legend, control);
@@ -69,8 +71,9 @@ export function asking(questions, values, answer, onChange) {
   }
 
   function onEnter(target) {
-    const endsNumber = (typed || target.closest(".slider")) && firstUnanswered() > marked;
-    if (endsNumber) fields[marked + 1].focus();
+    const needsEnter = typed || target.closest(".slider") || controls[marked]?.onKey;
+    const isNext = firstUnanswered() > marked || (firstUnanswered() < 0 && questions[marked + 1]?.optional);
+    if (needsEnter && isNext) fields[marked + 1].focus();
     else find("#submit").click();
   }
 
@@ -81,13 +84,19 @@ export function asking(questions, values, answer, onChange) {
   comment.value = answer.comment;
   mark(Math.max(firstUnanswered(), 0));
 
-  const hints = questions.map(({ type }) => types[type].hint);
+  const hintFor = (name) => questions.map(({ type }) => types[type][name]).find(Boolean);
   return {
     column: element("div.questions.pinned", fields, comment),
-    hint: element("span.for-keys", say(hints.find(Boolean) ?? "grade_hint")),
+    hint: [
+      element("span.for-keys", say(hintFor("hint") ?? "grade_hint")),
+      hintFor("touchHint") && element("span.for-touch", say(hintFor("touchHint"))),
+    ],
     onKey(event) {
       const { key, target } = event;
-      if (target === comment || event.ctrlKey || event.metaKey || event.altKey) return false;
+      if (target === comment) return false;
+      if (controls.some((control, index) => control.onKey?.(event, index === marked))) return true;
+      if (document.activeElement.matches("textarea") && (key !== "Enter" || event.shiftKey)) return false;
+      if (event.ctrlKey || event.metaKey || event.altKey) return false;
       if (key === "Enter" && !target.closest("button, summary")) onEnter(target);
       else if (target.matches(".typed") && (target.value || key !== "Backspace")) return false;
       else if (key === "Backspace") fields[Math.max(typed ? marked : marked - 1, 0)].focus();
@@ -99,6 +108,7 @@ export function asking(questions, values, answer, onChange) {
       return true;
     },
     isReady() {
+      if (controls.some((control) => control.isReady?.() === false)) return false;
       const index = firstUnanswered();
       if (index < 0) return true;
       const question = questions[index];

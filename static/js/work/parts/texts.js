@@ -12,7 +12,18 @@ export function asParagraphs(sentences) {
   return parts.filter(Boolean).map((part) => element("p", part));
 }
 
-export const prose = (task, sentences) => element("div.prose", languageOf(task), asParagraphs(sentences));
+/** One of a task's texts: its `sentences`, or one of its `texts`. */
+export function prose(task, sentences) {
+  const blocks = task.layouts?.[task.texts?.indexOf(sentences) ?? 0]?.blocks;
+  const body = blocks?.map((block) => layouts.drawn(block)) ?? asParagraphs(sentences);
+  return element(`div.prose${blocks ? ".formatted" : ""}`, languageOf(task), body);
+}
+
+let layouts;
+/** Few studies have texts that are laid out, so what draws them is loaded when the first one comes. */
+export async function loadLayouts(tasks) {
+  if (tasks.some((task) => task.layouts)) await (layouts = await import("./layout.js")).styled;
+}
 
 export const practiceText = (name) =>
   say(`practice_${name}_text`)

@@ -1,8 +1,18 @@
-// A reply in the participant's own words.
+// A reply in the participant's own words: one line in the questionnaire, and several about a text.
 
 import { element } from "../page.js";
 
-export function control(question, chosen, choose) {
-  const box = element("input", { maxlength: 200, dir: "auto" });
-  return Object.assign(box, { value: chosen ?? "", oninput: () => choose(box.value.trim() || undefined, false) });
+export const hint = "text_hint";
+
+export function control({ label, longest }, chosen, choose, reading) {
+  const box = reading
+    ? element("textarea", { rows: 2, maxlength: longest, dir: "auto", "aria-label": label })
+    : element("input", { maxlength: 200, dir: "auto" });
+  box.oninput = () => choose(box.value.trim() || undefined, false);
+  box.value = chosen ?? "";
+  // When its turn comes, the first letter that is typed goes into the box.
+  box.onKey = ({ key, target, ctrlKey, metaKey }, isMarked) => {
+    if (isMarked && key.length === 1 && !ctrlKey && !metaKey && !target.matches("button")) box.focus();
+  };
+  return box;
 }

@@ -1,0 +1,28 @@
+"""A text as one string, in which marks count their offsets, and as a tree that a page can draw."""
+
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+PARAGRAPH_END = "\n\n"
+
+# A node is a list of a tag, its attributes and its children. A leaf is an offset in the text and what stands
+# there. A plain string is only spacing.
+Node = list[Any]
+
+
+class Formatted(TypedDict):
+    """A system's text has this only where its sentences, set side by side, are not that very text."""
+
+    text: str
+    blocks: list[Node]
+    # The offsets at which sentences start.
+    starts: list[int]
+    # Whether it also looks unlike its sentences, and does not only differ from them in its spaces.
+    looks_different: bool
+
+
+def written(sentences: Sequence[str], formatted: Formatted | None = None) -> str:
+    """Give an item as one string. For a system's own text, that is the text as it was imported."""
+    if formatted:
+        return formatted["text"]
+    return "".join(each if each.endswith(PARAGRAPH_END) else f"{each} " for each in sentences).rstrip()

@@ -1,0 +1,41 @@
+"""What a type of question is given to make its own figures from, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ordering.intervals import Estimate
+from ordering.metrics import Floats, Ints
+from ordering.output.tables import Table
+
+
+@dataclass(frozen=True)
+class Answered:
+    """This has the people's answers to one question about the texts under test."""
+
+    # These two have an entry for each answer.
+    values: Sequence[Any]
+    items: Ints
+    # These two have one for each item. A text that is not on record is empty.
+    item_sets: Ints
+    texts: Sequence[str]
+    # For each system, best first, this says which answers are about its texts.
+    systems: dict[str, NDArray[np.bool_]]
+    # This averages a number for each answer as the report averages grades, over the answers that are given.
+    mean: Callable[[NDArray[np.bool_], Floats], Estimate]
+    # This ends “Means over …”, as in “sets, with 95% intervals for these 3 judges”.
+    basis: str
+
+
+@dataclass(frozen=True)
+class OwnFigures:
+    """This has what a report says of one question, beyond the means and tests of its number."""
+
+    by_system: list[Table] = field(default_factory=list)
+    on_agreement: list[Table] = field(default_factory=list)
+    # The coefficients of agreement, by their names in JSON, and a phrase that gives the main one.
+    coefficients: dict[str, Estimate] = field(default_factory=dict)
+    agreement: str = ""

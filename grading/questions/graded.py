@@ -1,0 +1,204 @@
+"""What a question must be able to do if a judge answers it about one text."""
+
+import json
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+from grading.questions.base import Question, number_in, numeral
+
+if TYPE_CHECKING:
+    from grading.questions.answered import Answered, OwnFigures
+
+Measurement = Literal["ordinal", "interval"]
+
+
+class Passage(NamedTuple):
+    """This is a part of a text that an answer points at. What is missing from the text has no offsets."""
+
+    start: int | None
+    end: int | None
+    label: str
+
+
+class PartsTable(NamedTuple):
+    """This declares a raw table with a row for each part of an answer."""
+
+    name: str
+    description: str
+    # Each of its own columns has its meaning here.
+    columns: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graded(Question, ABC):
+    # The first is what the Questions page offers it as, and the second what the datasheet calls its control.
+    title: ClassVar[str]
+    control: ClassVar[str]
+    # Whether its answers point into the text. A screen has room for one such question.
+    points_at_text: ClassVar[bool] = False
+    parts_table: ClassVar[PartsTable | None] = None
+    # The datasheet asks how answers were drawn out, and which paper has the method.
+    elicitation: ClassVar[str] = "Direct quality estimation."
+    citation: ClassVar[str] = ""
+
+    @property
+    @abstractmethod
+    def in_brief(self) -> str:
+        """Its answers, as a paper would describe them in brackets after the question."""
+
+    @abstractmethod
+    def in_words(self, value: Any) -> str:
+        """Put a stored value in words, for a researcher to read."""
+
+    @abstractmethod
+    def simulated(self, merit: float, text: str, chance: random.Random) -> Any:
+        """Make up what a page could send about a text whose merit is from about 0 to 1."""
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        """What participants are told that each of its answers means, by the answer's name."""
+        return {}
+
+    def number(self, value: Any) -> float:
+        """Give the number that a stored value counts as. Only a question that `has_number` is asked."""
+        return value  # type: ignore[no-any-return]
+
+    def scale_for(self, numbers: Iterable[float] = ()) -> "Scale":
+        """Give the scale that these numbers are on. Only a question that `has_number` is asked."""
+        raise NotImplementedError
+
+    def figures(self, answered: "Answered") -> "OwnFigures":
+        """Make the tables that only this type of question has."""
+        from grading.questions.answered import OwnFigures
+
+        return OwnFigures()
+
+    def passages(self, value: Any) -> list[Passage]:
+        """List the parts of the text that a stored value points at."""
+        return []
+
+    def parts(self, value: Any, text: str) -> Iterator[dict[str, Any]]:
+        """Give a stored value's rows in `parts_table`."""
+        return iter(())
+
+    @property
+    def further_columns(self) -> dict[str, str]:
+        """The columns that exports have beside the one that its key names, each with its meaning."""
+        return {}
+
+    def cells(self, value: Any) -> dict[str, Any]:
+        """Give a stored value as exports have it, by column."""
+        return {self.key: value}
+
+    def from_cells(self, row: Mapping[str, str]) -> Any:
+        """Give the value that `cells` wrote, or None for a blank. Raise `ValueError` for anything else."""
+        raise ValueError
+
+    @property
+    def outline(self) -> str:
+        """Its answers as exports carry them, so that a table can be read back alone."""
+        general = {"key", "label", "prompt", "better", "about_order", "needs_sources", "meanings"}
+        own = {name: value for name, value in self.declaration().items() if name not in general}
+        return json.dumps(own, ensure_ascii=False)
+
+    @classmethod
+    def settings_outlined(cls, outline: str) -> dict[str, Any] | None:
+        """Give the settings of the question that has this `outline`, or None if it is of another type."""
+        settings = json.loads(outline) if outline.startswith("{") else {}
+        return settings if settings.get(cls.declared_by) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scale(Graded):
+    """A question whose answer is a number."""
+
+    # Whether only the order of its values means something to Krippendorff's α, or their distances too.
+    measurement: ClassVar[Measurement]
+    # What a difference of 1 is called after its size.
+    unit: ClassVar[str]
+    # Whether there could be answers above `highest`, which then only bounds the intervals.
+    is_open: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def lowest(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def highest(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def step(self) -> float:
+        """The least by which two answers usually differ."""
+
+    @property
+    @abstractmethod
+    def bands(self) -> dict[float, str]:
+        """The groups in which answers are counted, lowest first: the least value of each, and its name."""
+
+    @abstractmethod
+    def has(self, value: float) -> bool:
+        """Tell whether this is one of its values."""
+
+    @abstractmethod
+    def at(self, share: float) -> float:
+        """Give the answer that lies this far from the lowest, at 0, to the highest, at 1."""
+
+    @property
+    def categories(self) -> dict[float, str]:
+        """Each value with its name, lowest first. It is empty where the values are too many to list."""
+        return {}
+
+    @property
+    def explanations(self) -> dict[float, str]:
+        """What participants are told that each value means."""
+        return {}
+
+    @property
+    def span(self) -> float:
+        return self.highest - self.lowest
+
+    @property
+    def is_even(self) -> bool:
+        """Whether its ends say which values it has: all numbers between them, or all whole steps."""
+        return not self.categories or (self.step == 1 and len(self.categories) == self.span + 1)
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether its values have names, and not only numbers."""
+        return any(number_in(name) != value for value, name in self.categories.items())
+
+    @property
+    def in_brief(self) -> str:
+        ends = f"{self.lowest:g}{' to ' if self.lowest < 0 else '–'}{self.highest:g}"
+        named = f", {self.in_words(self.lowest)} to {self.in_words(self.highest)}" * self.is_worded
+        lower = ", lower is better" * (self.better == "lower")
+        return f"{ends if self.is_even else f'values {self.outline}'}{named}{lower}"
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        return {self.in_words(value): meaning for value, meaning in self.explanations.items()}
+
+    def in_words(self, value: float) -> str:
+        return self.categories.get(value) or numeral(value)
+
+    def simulated(self, merit: float, text: str, chance: random.Random) -> Any:
+        return self.as_sent(self.at(merit if self.direction > 0 else 1 - merit))
+
+    def scale_for(self, numbers: Iterable[float] = ()) -> "Scale":
+        return self
+
+
+def pointing(questions: Iterable[Question]) -> list[Graded]:
+    """List the questions whose answers point into the text."""
+    return [each for each in questions if isinstance(each, Graded) and each.points_at_text]
+
+
+def passages_in(values: Mapping[str, Any], questions: Iterable[Question]) -> list[Passage]:
+    """List the parts of the text that one screen's answers point at."""
+    asked = (each for each in pointing(questions) if each.key in values)
+    return [passage for question in asked for passage in question.passages(values[question.key])]

@@ -1,0 +1,139 @@
+"""Which errors each system makes, and how far the judges agree on where they are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import regex
+
+from grading.questions.answered import Answered, OwnFigures
+from grading.stats.agreement import ratio
+from grading.stats.jackknife import coefficient, sums_leaving_out
+from grading.stats.nominal import alpha_by_set, terms_of
+from ordering.intervals import Estimate
+from ordering.metrics import Floats
+from ordering.output.numbers import with_interval
+from ordering.output.tables import Cell, Column, Table
+from ordering.text.words import UNSPACED
+
+# In a script without spaces, each character counts as a word.
+WORD = regex.compile(rf"(?=[{UNSPACED}])\X|(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+|(?=\S)\X")
+SYSTEM = Column("system", "System", "text")
+NO_TEXTS = Estimate(undefined="some of the marked texts are not on record")
+
+
+@dataclass(frozen=True)
+class Marking:
+    """`weights` has the weight of each category and severity, in the question's order."""
+
+    label: str
+    weights: Mapping[tuple[str, str], float]
+    answered: Answered
+
+    def figures(self) -> OwnFigures:
+        shared = np.flatnonzero(np.bincount(self.answered.items) > 1)
+        alpha, both = self._agreement_on_words(shared.tolist())
+        on_words = Table(
+            "agreement_on_words",
+            f"{self.label}: agreement on which words are marked",
+            "Each word or sign of a text with two judges or more is marked or not, whatever the "
+            "category. In a script without spaces, each character is a word. “Marked by both” is "
+            "the chance that a word which one judge marked is marked by another. Intervals (95%) "
+            "are by set, for these judges.",
+            [
+                Column("alpha", "Nominal α"),
+                Column("both", "Marked by both", "share"),
+                Column("items", "Items", "count"),
+            ],
+            [[alpha, both, len(shared)]] if len(shared) else [],
+        )
+        return OwnFigures(
+            [self._by_category(), self._counts()],
+            [on_words],
+            {"words_alpha_nominal": alpha, "words_marked_by_both": both},
+            f"Krippendorff's nominal α on which words were marked was {with_interval(alpha)}"
+            * (alpha.value is not None),
+        )
+
+    def _by_category(self) -> Table:
+        answered = self.answered
+        points: dict[str, Floats] = {category: np.zeros(len(answered.values)) for category, _ in self.weights}
+        for place, marks in enumerate(answered.values):
+            for mark in marks:
+                points[mark["category"]][place] += self.weights[mark["category"], mark["severity"]]
+        is_clean = np.array([not marks for marks in answered.values], np.float64)
+        rows: list[list[Cell]] = [
+            [
+                name,
+                *(answered.mean(own, each).value for each in points.values()),
+                answered.mean(own, is_clean),
+            ]
+            for name, own in answered.systems.items()
+        ]
+        return Table(
+            "error_categories",
+            f"{self.label}: score by category",
+            "The weight of the marks in each category, for one text and one judge. A row adds up "
+            "to the system's score. “No errors” is the share of answers with no mark. Means over "
+            f"{answered.basis}.",
+            [
+                SYSTEM,
+                *(Column(f"category_{number}", name) for number, name in enumerate(points, 1)),
+                Column("no_errors", "No errors", "share"),
+            ],
+            rows,
+        )
+
+    def _counts(self) -> Table:
+        rows: list[list[Cell]] = []
+        for name, own in self.answered.systems.items():
+            marks = (mark for place in np.flatnonzero(own).tolist() for mark in self.answered.values[place])
+            counts = Counter[tuple[str, str]]((mark["category"], mark["severity"]) for mark in marks)
+            rows += [[name, *kind, counts[kind], int(own.sum())] for kind in self.weights if counts[kind]]
+        return Table(
+            "error_counts",
+            f"{self.label}: marks by category and severity",
+            "How many marks of each kind each system's texts got, in how many answers.",
+            [
+                SYSTEM,
+                *(Column(name, name.title(), "text") for name in ("category", "severity")),
+                *(Column(name, name.title(), "count") for name in ("marks", "answers")),
+            ],
+            rows,
+            is_detail=True,
+        )
+
+    def _agreement_on_words(self, items: list[int]) -> tuple[Estimate, Estimate]:
+        answered, answers = self.answered, defaultdict(list)
+        for item, marks in zip(answered.items.tolist(), answered.values, strict=True):
+            answers[item].append(marks)
+        if any(
+            mark["end"] and not answered.texts[item]
+            for item in items
+            for each in answers[item]
+            for mark in each
+        ):
+            return NO_TEXTS, NO_TEXTS
+        terms = np.array([_word_terms(answered.texts[item], answers[item]) for item in items]).reshape(-1, 3)
+        sets = answered.item_sets[items]
+        disagreement, _, marked = sums_leaving_out(terms, sets).T
+        both = coefficient(
+            1 - ratio(disagreement / 2, marked),
+            np.bincount(sets),
+            "no word is marked on a text with two judges",
+            lowest=0,
+        )
+        return alpha_by_set(terms, sets), both
+
+
+def _word_terms(text: str, answers: Sequence[Sequence[Any]]) -> Floats:
+    """Add up the terms of nominal α over a text's words, each of which a judge leaves or marks."""
+    starts, ends = np.array([word.span() for word in WORD.finditer(text)], np.intp).reshape(-1, 2).T
+    is_marked = np.zeros((len(answers), len(starts)), bool)
+    for own, marks in zip(is_marked, answers, strict=True):
+        for mark in marks:
+            own |= (starts < (mark["end"] or 0)) & (ends > (mark["start"] or 0))
+    marked = is_marked.sum(axis=0)
+    return np.asarray(terms_of(np.column_stack([len(answers) - marked, marked])).sum(axis=0))

@@ -1,0 +1,98 @@
+"""A question that is answered by choosing one or several options, which have no order."""
+
+import json
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+from grading.questions.base import Box, are_distinct, lines_in, on_one_line
+from grading.questions.graded import Graded
+from ordering.output.phrases import listed
+
+if TYPE_CHECKING:
+    from grading.questions.answered import Answered, OwnFigures
+
+FEWEST_OPTIONS, MOST_OPTIONS = 2, 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Graded):
+    """A value is the option that was chosen or, with `several`, a list of them in the question's order."""
+
+    type = "options"
+    declared_by = "options"
+    title = "Choosing among options that have no order"
+    control = "Multiple-choice options."
+    elicitation = "Classification."
+    has_number = False
+    boxes = (
+        Box("options", "Options", "lines", f"One a line, {FEWEST_OPTIONS} to {MOST_OPTIONS}."),
+        Box("several", "Several may be chosen", "tick", "One is needed, so offer an option such as “None”."),
+    )
+
+    options: tuple[str, ...]
+    several: bool = False
+
+    @classmethod
+    def declared(cls, settings: Mapping[str, Any]) -> Self:
+        return super().declared({**settings, "options": [*map(on_one_line, settings["options"])]})
+
+    @classmethod
+    def settings_in(cls, typed: Mapping[str, Any]) -> dict[str, Any]:
+        return {"options": lines_in(typed["options"]), "several": typed["several"]}
+
+    def typed(self) -> dict[str, Any]:
+        return {"options": "\n".join(self.options), "several": self.several}
+
+    def for_page(self) -> dict[str, Any]:
+        return super().for_page() | {"options": self.options, "several": self.several}
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        return *super().phrases, *self.options
+
+    def problem(self) -> str:
+        if not FEWEST_OPTIONS <= len(self.options) <= MOST_OPTIONS:
+            return f"it needs {FEWEST_OPTIONS} to {MOST_OPTIONS} options, and has {len(self.options)}."
+        return "" if are_distinct(self.options) else "each option needs a name of its own."
+
+    def read(self, sent: object) -> str | list[str] | None:
+        if not self.several:
+            return next((option for option in self.options if option == sent), None)
+        chosen = [option for option in self.options if isinstance(sent, list) and option in sent]
+        return chosen if isinstance(sent, list) and 0 < len(chosen) == len(sent) else None
+
+    def chosen_in(self, value: Any) -> list[str]:
+        return list(value) if self.several else [value]
+
+    @property
+    def in_brief(self) -> str:
+        options = listed([f"“{each}”" for each in self.options], most=MOST_OPTIONS)
+        return f"{'one or more' if self.several else 'one'} of {options}"
+
+    def in_words(self, value: Any) -> str:
+        return "; ".join(self.chosen_in(value))
+
+    def simulated(self, merit: float, text: str, chance: random.Random) -> Any:
+        option = self.options[0] if chance.random() < merit else chance.choice(self.options)
+        return [option] if self.several else option
+
+    def from_cells(self, row: Mapping[str, str]) -> Any:
+        cell = row[self.key]
+        value = self.read(json.loads(cell) if self.several and cell else cell)
+        if cell and value is None:
+            raise ValueError
+        return value
+
+    def figures(self, answered: "Answered") -> "OwnFigures":
+        from grading.questions.options.figures import figures_of
+
+        return figures_of(
+            self.key,
+            self.label,
+            self.options,
+            [*map(self.chosen_in, answered.values)],
+            answered,
+            several=self.several,
+        )
