@@ -2,7 +2,6 @@ FROM python:3.12-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 COPY . .
-# The lock file also pins the development tools. As constraints, it installs only what Seriatim needs.
 RUN python -m venv /opt/seriatim \
  && uv pip install --no-cache --compile-bytecode --python /opt/seriatim/bin/python --constraints requirements.lock .
 

@@ -1,10 +1,15 @@
 PYTHON ?= python3
+# Where ONNX Runtime has no build, as on Intel Macs, give EXTRAS=dev. The tests of `neural` are then skipped.
+EXTRAS ?= dev,neural
 BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+LOCK := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make lock" --quiet
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: demo test test-postgresql test-install test-lowest test-newest lint install lock
 
-demo: install
+demo: .venv/installed-demo
 	$(BIN)/seriatim demo
 
 test: install
@@ -36,16 +41,19 @@ lint: install node_modules/.package-lock.json
 install: .venv/installed
 
 lock: $(BIN)/uv
-	$(BIN)/uv pip compile pyproject.toml --extra dev --extra neural --universal --python-version 3.11 \
-		--no-annotate --custom-compile-command "make lock" --quiet --output-file requirements.lock
+	$(LOCK) --extra dev --extra neural --output-file requirements-dev.lock
+	$(LOCK) --constraints requirements-dev.lock --output-file requirements.lock
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 
-.venv/installed: $(BIN)/uv requirements.lock pyproject.toml
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
-		--requirements requirements.lock --editable .
+.venv/installed-demo: $(BIN)/uv requirements.lock pyproject.toml
+	$(INSTALL) --requirements requirements.lock --editable .
+	touch $@
+
+.venv/installed: $(BIN)/uv requirements-dev.lock pyproject.toml
+	$(INSTALL) --constraints requirements-dev.lock --editable ".[$(EXTRAS)]"
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json
