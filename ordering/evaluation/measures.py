@@ -35,7 +35,8 @@ class Measure:
         return counts[self.unit].astype(np.float64)
 
 
-# PMR, Acc, Rouge-S and LCS are pooled as in the code of Prabhumoye et al. 2020, which later papers reuse.
+# PMR, Acc and LCS are pooled as in the code of Prabhumoye et al. 2020, which later papers reuse. Its Rouge-S
+# counts the edges of its classifier, which an order does not have, so ours counts the pairs of the order.
 MEASURES = {
     "tau": Measure("Kendall's τ", "", "tau", bounds=(-1, 1)),
     "rho": Measure("Spearman's ρ", "", "rho", bounds=(-1, 1)),
