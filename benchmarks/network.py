@@ -17,7 +17,7 @@ from benchmarks.tables import print_table
 from ordering.formats import read_sets
 from ordering.methods.base import Setup
 from ordering.methods.chnno import ChnnoParameters, themes_and_cost
-from ordering.methods.folds import shipped_weights
+from ordering.methods.folds import Picker, shipped_weights
 from ordering.methods.hopfield import PathCost, settle
 from ordering.methods.training import reference_orders
 from ordering.metrics import kendall_tau, relative_ranks
@@ -54,8 +54,8 @@ def read_cases(paths: Sequence[Path]) -> Iterator[tuple[str, Case]]:
     """Each reference summary with 4 to 14 themes, once for each kind of distance."""
     for path in paths:
         for document_set in read_sets([path]):
-            model = shipped_weights("chnno").model_for(document_set.id)
             for summary, reference in reference_orders(document_set):
+                model = Picker(shipped_weights("chnno")).pick(summary).model
                 for distances in ("fitted", "equal"):
                     setup = Setup(ChnnoParameters(distances=distances), model, np.random.default_rng(0))
                     themes, cost = themes_and_cost(summary, setup)

@@ -7,6 +7,7 @@ take under a minute. New probes change what stored weights mean, so released one
 """
 
 import argparse
+import gzip
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -21,10 +22,19 @@ from ordering.methods.neural.encoder import shared_encoder
 from ordering.methods.neural.pairs import read_pairs
 from ordering.methods.probes import SHIPPED, Probe, write_probes
 from ordering.methods.registry import METHODS
+from ordering.methods.seen import SHIPPED_TEXTS, fingerprints_in, shipped_texts
 from ordering.methods.training import reference_orders, train
 from tests.ordering.methods.fingerprints import FINGERPRINTS, fingerprint
 
 Example = TypeVar("Example")
+
+
+def ship_fingerprints(sets: Sequence[DocumentSet]) -> None:
+    """One record serves all methods, so it only grows."""
+    known = json.loads(gzip.decompress(SHIPPED_TEXTS.read_bytes()))
+    rows = {*map(tuple, known), *((prints, each.id) for each in sets for prints in fingerprints_in(each))}
+    SHIPPED_TEXTS.write_bytes(gzip.compress(json.dumps(sorted(rows)).encode(), mtime=0))
+    shipped_texts.cache_clear()
 
 
 def ship_probes(sets: Sequence[DocumentSet]) -> None:
@@ -47,7 +57,7 @@ def ship_probes(sets: Sequence[DocumentSet]) -> None:
 
 
 def ship_weights(method_id: str, sets: Sequence[DocumentSet]) -> None:
-    weights = train(method_id, sets)
+    weights = train(method_id, sets, fold_of_set=fold_of).model_copy(update={"seen": None})
     (SHIPPED / f"{method_id}.json").write_text(json.dumps(weights.model_dump(), indent=1) + "\n")
     fingerprints = json.loads(FINGERPRINTS.read_text()) | {method_id: fingerprint(method_id)}
     FINGERPRINTS.write_text(json.dumps(fingerprints, indent=1) + "\n")
@@ -61,6 +71,7 @@ def main() -> None:
     options = parser.parse_args()
     # Each file is read apart, since one may hold a set's abstracts and another its extracts.
     sets = [each for path in sorted(options.paths) for each in read_sets([path])]
+    ship_fingerprints(sets)
     if options.probes:
         ship_probes(sets)
     for method_id in options.method:

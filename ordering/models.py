@@ -145,7 +145,7 @@ class DocumentSet(Imported):
 
     @property
     def lasting_key(self) -> str:
-        """The id that methods get. It picks the model that was fitted without this set, so it stays."""
+        """The id that methods get. Weights from before release 0.3.0 know a set only by it, so it stays."""
         return self.first_key or self.key
 
     def to_corpus(self) -> corpus.DocumentSet:

@@ -36,13 +36,13 @@ def evaluate(
     language, measures = language_code(language), chosen_measures(measures)
     corpora = sets if isinstance(sets, Mapping) else {"": sets}
     systems = entrants(methods, orderings, seed=seed, record_failures=record_failures)
-    settings, notes = [f"lang:{language}"], []
+    settings = [f"lang:{language}"]
+    notes: list[str] = []
     if train is not None or test_share is not None:
         split = Split.of(corpora, train, test_share, seed)
-        refitted = {name: system.refitted(split, language) for name, system in systems.items()}
-        notes = split.notes([name for name in systems if refitted[name] is not systems[name]])
+        systems = {name: system.refitted(split, language) for name, system in systems.items()}
         settings.append(split.signature())
-        corpora, systems = split.test, refitted
+        corpora, notes = split.test, split.notes()
 
     texts: list[Text] = []
     orders: dict[str, list[Order | None]] = {name: [] for name in systems}
@@ -69,5 +69,6 @@ def evaluate(
             "stands in its author's order. Mark one with “reference”: true or, in a folder, name it "
             "reference.txt."
         )
+    notes = [note for name, system in systems.items() for note in system.notes(name, language)] + notes
     trial = Trial.of(texts, orders, accuracies)
     return Evaluation.of(trial, systems, measures, "|".join([digest.signature(), *settings]), notes)

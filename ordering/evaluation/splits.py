@@ -1,6 +1,6 @@
 """A plain split into texts to train on and texts to test on, in place of the five folds."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,12 +8,14 @@ from ordering.corpus import DocumentSet, InputError
 from ordering.evaluation.signature import DataDigest
 from ordering.evaluation.trial import references_in
 from ordering.methods.hashing import stable_hash
-from ordering.output.phrases import counted, listed
+from ordering.methods.seen import Catalogue, families, fingerprints_in
+from ordering.output.phrases import counted
+from ordering.text.fingerprints import of_sentences
 
 
 @dataclass(frozen=True)
 class Split:
-    """`left_out` counts the training texts that were dropped because the test has them too."""
+    """`left_out` counts the training texts that were dropped because the test has most of them too."""
 
     train: list[DocumentSet]
     test: dict[str, list[DocumentSet]]
@@ -32,13 +34,16 @@ class Split:
             train, test = _held_out(test, test_share or 0, seed)
         elif test_share is not None:
             raise InputError("Give either the texts to train on or a share to test on, not both.")
-        tested = {
-            frozenset(summary.texts) for sets in test.values() for each in sets for summary in each.summaries
-        }
+        tested = Catalogue(
+            (of_sentences(summary.texts), None)
+            for sets in test.values()
+            for each in sets
+            for summary in each.summaries
+        )
         kept, left_out = [], 0
         for document_set in train:
             references = references_in(document_set)
-            unseen = tuple(each for each in references if frozenset(each.texts) not in tested)
+            unseen = tuple(each for each in references if not tested.copies(of_sentences(each.texts)))
             left_out += len(references) - len(unseen)
             kept += [replace(document_set, summaries=unseen)] if unseen else []
         if not kept:
@@ -57,31 +62,33 @@ class Split:
             digest.add(document_set)
         return f"train:{digest.hash()}"
 
-    def notes(self, fitted: Sequence[str]) -> list[str]:
-        size = sum(len(each.summaries) for each in self.train)
-        notes = [f"Trained on {counted(size, 'other text')}: {listed(fitted) or 'no system'}."]
-        if self.left_out:
-            notes.append(
-                f"Left out of training, since the test has them too: {counted(self.left_out, 'text')}."
-            )
-        return notes
+    def notes(self) -> list[str]:
+        texts = counted(self.left_out, "text")
+        note = f"Left out of training, since the test has most or all of the same sentences: {texts}."
+        return [note] if self.left_out else []
 
 
 def _held_out(
     corpora: dict[str, list[DocumentSet]], share: float, seed: int
 ) -> tuple[list[DocumentSet], dict[str, list[DocumentSet]]]:
-    """Whole sets are drawn for the test. Where there is only one set, its summaries are."""
+    """Whole sets are drawn for the test, with their copies. Where there is only one, its summaries are."""
     if not 0 < share < 1:
         raise InputError(f"The share to test on must be between 0 and 1, such as 0.2. It is {share:g}.")
-    pieces = [(name, each, each.id) for name, sets in corpora.items() for each in sets]
-    if len(pieces) == 1:
-        [(name, only, _)] = pieces
-        pieces = [(name, replace(only, summaries=(each,)), each.id) for each in references_in(only)]
-    keys = sorted({key for _, _, key in pieces}, key=lambda key: stable_hash(seed, key))
-    if len(keys) < 2:
-        raise InputError("A split needs two references or more: one to train on, and one to test on.")
-    drawn = set(keys[: min(max(round(share * len(keys)), 1), len(keys) - 1)])
-    test = {
-        corpus: [each for name, each, key in pieces if name == corpus and key in drawn] for corpus in corpora
-    }
-    return [each for _, each, key in pieces if key not in drawn], test
+    pieces = [(name, each) for name, sets in corpora.items() for each in sets]
+    keys = families([fingerprints_in(each) or [""] for _, each in pieces])
+    if len(set(keys)) == 1:
+        pieces = [
+            (name, replace(each, summaries=(one,))) for name, each in pieces for one in references_in(each)
+        ]
+        keys = families([[of_sentences(each.summaries[0].texts)] for _, each in pieces])
+    distinct = sorted(set(keys), key=lambda key: stable_hash(seed, key))
+    if len(distinct) < 2:
+        raise InputError(
+            "A split needs two different references or more: one to train on, and one to test on."
+        )
+    drawn = set(distinct[: min(max(round(share * len(distinct)), 1), len(distinct) - 1)])
+    train: list[DocumentSet] = []
+    test: dict[str, list[DocumentSet]] = {name: [] for name in corpora}
+    for (name, each), key in zip(pieces, keys, strict=True):
+        (test[name] if key in drawn else train).append(each)
+    return train, test

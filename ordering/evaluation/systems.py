@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -15,13 +15,20 @@ from ordering.evaluation.signature import short_hash
 from ordering.evaluation.splits import Split
 from ordering.formats.systems.permutations import order_from_indices, order_from_texts
 from ordering.methods import training
+from ordering.methods.folds import Caveat
 from ordering.methods.orderer import Orderer, blind_order
+from ordering.output.phrases import counted
 from ordering.scoring import Order
 from ordering.text.analysis import SetAnalysis
 
 OrderFunction: TypeAlias = Callable[..., Iterable[str] | Iterable[int] | None]
 System: TypeAlias = str | Orderer | OrderFunction
 Systems: TypeAlias = System | Sequence[System] | Mapping[str, System]
+
+HOW_PROBES_WERE_FITTED = (
+    "Probes were fitted on DUC 2002, 2003 and 2006, ROCStories and NIPS abstracts, in five folds, and a text "
+    "from those gets the fold that left it out."
+)
 
 
 class Entrant:
@@ -41,14 +48,35 @@ class Entrant:
     def refitted(self, split: Split, language: str) -> "Entrant":
         return self
 
+    def notes(self, name: str, language: str) -> list[str]:
+        """What a caption must say of its training, once it has ordered every text."""
+        return []
+
 
 @dataclass
 class BuiltIn(Entrant):
     orderer: Orderer
+    is_refitted: bool = False
+    caveats: Counter[Caveat | None] = field(default_factory=Counter)
     is_own = False
 
     def order(self, sources: SetAnalysis, summary: Summary) -> Order | None:
-        return None if self.orderer.lacks_sources(sources) else self.orderer.order(sources, summary).order
+        if self.orderer.lacks_sources(sources):
+            return None
+        self.caveats[self.orderer.caveat(sources, summary)] += 1
+        return self.orderer.order(sources, summary).order
+
+    def notes(self, name: str, language: str) -> list[str]:
+        notes, weights, probes = [], self.orderer.weights, self.orderer.method.probes
+        if self.is_refitted and weights:
+            notes.append(f"The weights of {name} were fitted on {counted(weights.references, 'other text')}.")
+            if probes and language == "en":
+                notes.append(f"It keeps its shipped {probes}. {HOW_PROBES_WERE_FITTED}")
+        return notes + [
+            each.value.format(system=name, texts=counted(self.caveats[each], "text"))
+            for each in Caveat
+            if self.caveats[each]
+        ]
 
     def pair_accuracy(self, sources: SetAnalysis, summary: Summary) -> float:
         if self.orderer.lacks_sources(sources):
@@ -67,7 +95,7 @@ class BuiltIn(Entrant):
         weights = training.train(
             old.method_id, split.train, parameters=parameters, language=language, folds=False
         )
-        return BuiltIn(Orderer(old.method_id, parameters, seed=old.seed, weights=weights))
+        return BuiltIn(Orderer(old.method_id, parameters, seed=old.seed, weights=weights), is_refitted=True)
 
     def signature(self) -> str:
         orderer = self.orderer

@@ -2,7 +2,7 @@
 
 A handler (see `settings.JOB_HANDLERS`) takes a `JobPart`. It may be killed and called again, so what it
 writes must be idempotent. It raises `InputError` to fail the job with a message for the user, or
-`QuestionError` to have it wait for their choice.
+`QuestionError` to have it wait for their choice, or `PartLeftUndoneError` to fail it after its other parts.
 """
 
 import datetime as dt
@@ -33,6 +33,16 @@ STALLED_AFTER = dt.timedelta(minutes=1)
 
 class ClaimLostError(Exception):
     """The job was cancelled, or this part went to another worker."""
+
+
+class PartLeftUndoneError(Exception):
+    """Some of this part's work could not be done. The job's other parts go on, and then the job fails."""
+
+
+def report_activity(part: JobPart, line: str) -> None:
+    """Have the job's page show this line in place of the share that is done, until an empty one is given."""
+    report_progress(part, part.progress)
+    Job.objects.filter(id=part.job_id, state__in=UNFINISHED).update(result={"activity": line} if line else {})
 
 
 def report_progress(part: JobPart, share: float) -> None:
@@ -111,6 +121,10 @@ def _do(part: JobPart) -> None:
             import_string(settings.JOB_HANDLERS[part.job.kind])(part)
     except ClaimLostError:
         return
+    except PartLeftUndoneError as error:
+        if _while_claimed(part).exists():
+            Job.objects.filter(id=part.job_id, state__in=UNFINISHED).update(error=str(error))
+        _complete(part, JobState.FAILED)
     except QuestionError as error:
         end_job(
             part, JobState.WAITING, str(error), result={"question": error.question, "choices": error.choices}
@@ -128,19 +142,20 @@ def _do(part: JobPart) -> None:
         _while_claimed(part).update(state=JobState.QUEUED, attempts=F("attempts") - 1)
         raise
     else:
-        _complete(part)
+        _complete(part, JobState.DONE)
 
 
-def _complete(part: JobPart) -> None:
+def _complete(part: JobPart, state: JobState) -> None:
     # Committed before the look, so that of two workers that end together, the later sees both parts done.
-    _while_claimed(part).update(state=JobState.DONE, progress=1)
+    _while_claimed(part).update(state=state, progress=1)
     _finish_if_done(part.job)
 
 
 def _finish_if_done(job: Job) -> None:
     # From the end, where the undone parts are.
-    if job.parts.exclude(state=JobState.DONE).values("id").last() is None:
-        queue.finish(job, JobState.DONE)
+    if job.parts.exclude(state__in=[JobState.DONE, JobState.FAILED]).values("id").last() is None:
+        error = Job.objects.filter(id=job.id).values_list("error", flat=True).first() or ""
+        queue.finish(job, JobState.FAILED if error else JobState.DONE, error)
 
 
 @contextmanager

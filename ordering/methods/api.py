@@ -22,8 +22,8 @@ def order_sentences(
 ) -> list[str]:
     """The sentences' texts in reading order.
 
-    `documents` are the sources: plain texts, or `Document`s, which can carry dates. If the weights were
-    fitted on these texts, give their `set_id`: it picks the model that did not see them.
+    `documents` are the sources: plain texts, or `Document`s, which can carry dates. Only weights that were
+    trained before release 0.3.0 use `set_id`, to pick the model that did not see the set.
     """
     if isinstance(sentences, str) or isinstance(documents, str):
         raise InputError("Give the sentences and the documents as lists, not as one string.")

@@ -31,6 +31,7 @@ class Setup(Generic[P]):
     parameters: P
     model: Model  # fitted without this set; empty for a method that is not fitted
     random: np.random.Generator  # seeded by the run and the summary
+    probe_fold: int = 0  # whose probes did not see this set
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,11 @@ class Method(Generic[P]):
     only_when_named: bool = False  # if so, `all` leaves it out
     # Given a language's code, raises InputError if the method cannot run on it here. It must be quick.
     check_usable: Callable[[str], None] = lambda language: None
+    # Downloads what the method still lacks, and calls its argument with a line that says how far it is.
+    fetch: Callable[[Callable[[str], None]], None] | None = None
+    probes: str = ""  # in words, those that it has on English texts, which `train` keeps
     version: str = "1"  # rises whenever results change
-    # Versions whose weights still give the orders that they gave, as when features have only been added.
+    # Versions whose weights still mean what they meant, as when features have only been added.
     earlier_versions: tuple[str, ...] = ()
     # The names that a model may have, if its parameters can give it others than the shipped model's.
     model_shapes: tuple[frozenset[str], ...] = ()

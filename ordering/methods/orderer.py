@@ -1,4 +1,4 @@
-"""The one way to run a method. It hides the given order from the method, and picks the fold's model."""
+"""The one way to run a method. It hides the given order from the method, and picks the model."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import ValidationError
 
 from ordering.corpus import InputError, Sentence, Summary
-from ordering.methods.base import Model, Parameters, Result, Setup
-from ordering.methods.folds import Weights, shipped_weights
+from ordering.methods.base import Parameters, Result, Setup
+from ordering.methods.folds import Caveat, Pick, Picker, Weights, shipped_weights
 from ordering.methods.hashing import stable_hash
 from ordering.methods.registry import find_method
 from ordering.text.analysis import SetAnalysis, SummaryAnalysis
@@ -33,6 +33,7 @@ class Orderer:
         if weights:
             weights.check_fits(method)
         self.weights = weights or (shipped_weights(method) if self.method.fitted else None)
+        self._picker = self.weights and Picker(self.weights)
 
     def order(self, sources: SetAnalysis, summary: Summary) -> Result:
         """Orders a summary of the analysed set. The result's indices are into `summary.sentences`."""
@@ -40,8 +41,9 @@ class Orderer:
         if len(summary.sentences) < 2:
             return Result(list(range(len(summary.sentences))))
         analysis, given = analyse_blind(sources, summary.sentences, self.seed)
-        random = np.random.default_rng(stable_hash(self.seed, sources.id, analysis.texts))
-        result = self.method.order(analysis, Setup(self.parameters, self._model_for(sources), random))
+        pick = self._pick(analysis)
+        random = np.random.default_rng(stable_hash(self.seed, pick.set_id, analysis.texts))
+        result = self.method.order(analysis, Setup(self.parameters, pick.model, random, pick.probe_fold))
         groups = {
             name: [[given[index] for index in group] for group in grouping]
             for name, grouping in result.groups.items()
@@ -58,10 +60,14 @@ class Orderer:
             return None
         analysis, given = analyse_blind(sources, summary.sentences, self.seed)
         places = np.argsort(given)
-        return self.method.classify_pairs(analysis, self._model_for(sources))[np.ix_(places, places)]
+        return self.method.classify_pairs(analysis, self._pick(analysis).model)[np.ix_(places, places)]
 
-    def _model_for(self, sources: SetAnalysis) -> Model:
-        return self.weights.model_for(sources.id) if self.weights else {}
+    def caveat(self, sources: SetAnalysis, summary: Summary) -> Caveat | None:
+        """Why the summary's order may owe something to training, if it may."""
+        return self._pick(analyse_blind(sources, summary.sentences, self.seed)[0]).caveat
+
+    def _pick(self, summary: SummaryAnalysis) -> Pick:
+        return self._picker.pick(summary) if self._picker else Pick({})
 
 
 def analyse_blind(

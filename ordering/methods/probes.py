@@ -12,8 +12,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ordering.methods.hashing import fold_of
-
 Array: TypeAlias = NDArray[np.float32]
 Probe: TypeAlias = Mapping[str, Array]
 
@@ -21,13 +19,8 @@ SHIPPED = Path(__file__).with_name("weights")
 LEVELS = 31  # on each side of 0, for each column of a matrix
 
 
-def probe_for(name: str, set_id: str) -> Probe:
-    """The one that was fitted without this set."""
-    return _read(name, fold_of(set_id))
-
-
 @functools.cache
-def _read(name: str, fold: int) -> Probe:
+def read_probe(name: str, fold: int) -> Probe:
     with np.load(SHIPPED / f"{name}.npz") as file:
         parts = [key.split("/")[1] for key in file if key.startswith(f"{fold}/") and key.endswith("/steps")]
         return {
@@ -44,4 +37,4 @@ def write_probes(name: str, by_fold: Sequence[Probe]) -> None:
             steps = np.rint(values / np.where(unit == 0, 1, unit)).astype(np.int8)
             arrays |= {f"{fold}/{part}/steps": steps.T.copy(), f"{fold}/{part}/unit": unit.astype(np.float32)}
     np.savez_compressed(SHIPPED / f"{name}.npz", allow_pickle=False, **arrays)
-    _read.cache_clear()
+    read_probe.cache_clear()

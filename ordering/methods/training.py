@@ -1,16 +1,17 @@
 """Fitting a method on references, once for each fold."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ordering.corpus import DocumentSet, InputError
 from ordering.methods.base import Model
 from ordering.methods.folds import Weights
-from ordering.methods.hashing import FOLDS, fold_of
+from ordering.methods.hashing import FOLDS, stable_hash
 from ordering.methods.orderer import analyse_blind, parse_parameters
 from ordering.methods.registry import METHODS, find_method
+from ordering.methods.seen import families
 from ordering.output.phrases import counted
 from ordering.text.analysis import SetAnalysis, SummaryAnalysis
 from ordering.text.languages import language_code
@@ -23,6 +24,14 @@ FEWEST_REFERENCES = 5  # for each fold's model
 DECIMALS = 4
 
 
+class Lesson(NamedTuple):
+    """What one reference has to teach."""
+
+    key: int  # sorts the lessons, so that the order of a corpus plays no part in a fit
+    set_number: int
+    examples: Any
+
+
 def train(
     method: str,
     sets: Iterable[DocumentSet],
@@ -31,10 +40,12 @@ def train(
     parameters: Mapping[str, Any] | None = None,
     language: str = "en",
     folds: bool = True,
+    fold_of_set: Callable[[str], int] | None = None,
 ) -> Weights:
     """Fits a method on `references` or, without them, on the summaries that stand in their author's order.
 
-    Without `folds`, one model is fitted on them all. That is for texts that will be tested on others.
+    Without `folds`, one model is fitted on them all. It can then order only other texts.
+    `fold_of_set` draws the folds by the sets' ids instead of their texts, as the shipped probes' were.
     """
     definition = find_method(method)
     if (training := definition.training) is None:
@@ -42,32 +53,49 @@ def train(
         raise InputError(f"{method} has nothing to fit. The fitted methods are {fitted}.")
     definition.check_usable(language_code(language))
     settings = parse_parameters(method, parameters or {})
-    examples = [
-        (document_set.id.casefold(), training.examples(summary, order, settings))
-        for document_set in sets
-        if document_set.documents or not definition.needs_sources
-        for summary, order in reference_orders(document_set, references, language)
-    ]
-    set_ids = {set_id for set_id, _ in examples}
-    by_fold = [[rows for set_id, rows in examples if fold_of(set_id) != fold] for fold in range(FOLDS)]
+    lessons, set_ids = [], []
+    prints: list[list[str]] = []  # of each set that has a lesson
+    for document_set in sets:
+        if document_set.documents or not definition.needs_sources:
+            own: set[str] = set()
+            for summary, order in reference_orders(document_set, references, language):
+                key = stable_hash(summary.texts, order.tolist(), summary.sources.fingerprints)
+                lessons.append(Lesson(key, len(prints), training.examples(summary, order, settings)))
+                own.add(summary.fingerprints)
+                if documents := summary.sources.fingerprints:
+                    own.add(documents)
+            if own:
+                set_ids.append(document_set.id)
+                prints.append(sorted(own))
+    lessons.sort(key=lambda lesson: lesson.key)
+    numbers = families(prints)
+    where = ", in sets that have documents" if definition.needs_sources else ""
     if not folds:
-        by_fold = [[rows for _, rows in examples]]
-        if not examples:
-            raise InputError(
-                f"There are no references to fit {method} on"
-                f"{', in sets that have documents' if definition.needs_sources else ''}."
-            )
-    elif (fewest := min(map(len, by_fold))) < FEWEST_REFERENCES:
+        if not lessons:
+            raise InputError(f"There are no references to fit {method} on{where}.")
+        left_out: Sequence[int | None] = [None] * len(prints)
+    else:
+        left_out = list(map(fold_of_set, set_ids)) if fold_of_set else [each % FOLDS for each in numbers]
+    by_fold = [
+        [each.examples for each in lessons if left_out[each.set_number] != fold]
+        for fold in range(FOLDS if folds else 1)
+    ]
+    if folds and (fewest := min(map(len, by_fold))) < FEWEST_REFERENCES:
         raise InputError(
-            f"There are too few references to fit {method}: {len(examples)} usable, from "
-            f"{counted(len(set_ids), 'set')}. A set is never ordered by a model that saw it, so each of "
-            f"{FOLDS} models leaves some sets out. Each needs {FEWEST_REFERENCES} references, and one would "
-            f"have {fewest}. Add references for more sets: orders of two or more sentences"
-            f"{', in sets that have documents' if definition.needs_sources else ''}."
+            f"There are too few references to fit {method}: {len(lessons)} usable, from "
+            f"{counted(len(set(numbers)), 'set')}. Sets with the same texts or documents count as one. "
+            f"A set is never ordered by a model that saw it, so each of {FOLDS} models leaves some sets out. "
+            f"Each needs {FEWEST_REFERENCES} references, and one would have {fewest}. "
+            f"Add references for more sets: orders of two or more sentences{where}."
         )
-    models = [_rounded(training.fit(rows, settings)) for rows in by_fold] * (1 if folds else FOLDS)
+    seen = {each: fold for own_prints, fold in zip(prints, left_out, strict=True) for each in own_prints}
     return Weights(
-        method=method, version=definition.version, sets=len(set_ids), references=len(examples), folds=models
+        method=method,
+        version=definition.version,
+        sets=len(set(numbers)),
+        references=len(lessons),
+        folds=[_rounded(training.fit(rows, settings)) for rows in by_fold] * (1 if folds else FOLDS),
+        seen=tuple(sorted(seen.items())),
     )
 
 

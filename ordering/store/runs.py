@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -14,7 +15,7 @@ from ordering.corpus import InputError
 from ordering.fusion import DEFAULT_METHOD, FUSED, fuse
 from ordering.jobs import queue, worker
 from ordering.jobs.batches import short_write
-from ordering.methods.base import Result
+from ordering.methods.base import Method, Result
 from ordering.methods.orderer import Orderer
 from ordering.methods.registry import find_method
 from ordering.methods.training import train
@@ -31,6 +32,7 @@ DEFAULT_METHODS = ("ro", "co", "mo", "pro", "chnno", "learned")
 CHANCE = "ro"  # the one method that reads no documents
 SUMMARIES_PER_WRITE = 10
 STUDY_SENTENCES = 10
+OTHERS_ARE_STORED = " The other methods of this run have stored their orderings."
 
 
 @transaction.atomic
@@ -98,7 +100,9 @@ def run_part(part: JobPart) -> None:
     if not lacking:
         return
     sources = analyse_sources(lacking[0].document_set, part.job.collection.language)
-    orderers = [(system, orderer_of(system)) for system in systems]
+    wanted = [system for system in systems if any((row.id, system.id) not in done for row in lacking)]
+    orderers, problem = _ready_to_run(part, wanted)
+    replaceable = orderings.filter(system__in=[system for system, _ in orderers])
     for start in range(0, len(lacking), SUMMARIES_PER_WRITE):
         batch = lacking[start : start + SUMMARIES_PER_WRITE]
         rows = [
@@ -110,12 +114,41 @@ def run_part(part: JobPart) -> None:
         with short_write():
             worker.report_progress(part, start / len(lacking))
             if replaced:
-                Ordering.objects.filter(id__in=_replaceable(orderings.filter(summary__in=batch))).delete()
+                Ordering.objects.filter(id__in=_replaceable(replaceable.filter(summary__in=batch))).delete()
             # The researcher may have deleted a summary meanwhile, or started the same run twice.
             left = set(summaries.filter(id__in=[row.summary_id for row in rows]).values_list("id", flat=True))
             Ordering.objects.bulk_create(
                 [row for row in rows if row.summary_id in left], ignore_conflicts=True
             )
+    if problem:
+        raise worker.PartLeftUndoneError(problem)
+
+
+def _ready_to_run(part: JobPart, systems: Sequence[System]) -> tuple[list[tuple[System, Orderer]], str]:
+    """The systems that have all they need, and what the others lack."""
+    ready, problem = [], ""
+    for system in systems:
+        orderer = orderer_of(system)
+        if orderer.method.fetch and (problem or part.job.error):  # Each set would wait for the network again.
+            problem = problem or part.job.error
+            continue
+        try:
+            _fetch(part, orderer.method)
+        except InputError as error:
+            problem = str(error) + OTHERS_ARE_STORED * (len(part.job.args["systems"]) > 1)
+        else:
+            ready.append((system, orderer))
+    return ready, problem
+
+
+def _fetch(part: JobPart, method: Method[Any]) -> None:
+    """Download what the method lacks, while the job's page shows how far that is."""
+    if method.fetch:
+        method.check_usable(part.job.collection.language)
+        try:
+            method.fetch(partial(worker.report_activity, part))
+        finally:
+            worker.report_activity(part, "")
 
 
 def _replaceable(orderings: QuerySet[Ordering]) -> list[int]:
@@ -171,6 +204,7 @@ def fuse_part(part: JobPart) -> None:
     sets = DocumentSet.objects.filter(id=part.args["set"])
     if not (row := sets.first()):
         return
+    _fetch(part, find_method(part.job.args.get("method", DEFAULT_METHOD)))
     if not (fused := fuse(row.to_corpus(), language=part.job.collection.language, **part.job.args)):
         return
     with short_write():
@@ -195,12 +229,12 @@ def start_training(collection: Collection, orderer: Orderer) -> Job:
 
 def train_part(part: JobPart) -> None:
     job = part.job
+    _fetch(part, find_method(job.args["method"]))
     references: dict[tuple[str, str], list[Any]] = defaultdict(list)
     rows = references_of(job.collection).order_by("id")
     sets = job.collection.sets.filter(id__in=rows.values("summary__document_set"))
-    by_id = sets.in_bulk()
-    for set_id, key, order in rows.values_list("summary__document_set", "summary__key", "order"):
-        references[by_id[set_id].lasting_key, _training_id(by_id[set_id], key)].append(order)
+    for set_key, key, order in rows.values_list("summary__document_set__key", "summary__key", "order"):
+        references[set_key, key].append(order)
     weights = train(
         sets=_reporting(part, sets), references=references, language=job.collection.language, **job.args
     )
@@ -216,11 +250,4 @@ def _reporting(part: JobPart, sets: QuerySet[DocumentSet]) -> Iterator[corpus.Do
     rows = list(sets.order_by("id"))
     for done, row in enumerate(rows):
         worker.report_progress(part, done / (len(rows) + 1))
-        given = row.to_corpus()
-        summaries = tuple(replace(each, id=_training_id(row, each.id)) for each in given.summaries)
-        yield replace(given, id=row.lasting_key, summaries=summaries)
-
-
-def _training_id(document_set: DocumentSet, summary_key: str) -> str:
-    """Another set may have taken a renamed one's first id, and their summaries must stay apart."""
-    return summary_key if document_set.lasting_key == document_set.key else f"{document_set.id}/{summary_key}"
+        yield row.to_corpus()

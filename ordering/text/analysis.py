@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ordering.corpus import Document, DocumentSet, Sentence
+from ordering.text import fingerprints
 from ordering.text.alignment import UNKNOWN, Alignment, VerbatimIndex
 from ordering.text.languages import language_code
 from ordering.text.sentences import split_sentences
@@ -38,6 +39,10 @@ class SetAnalysis:
         if self._latest_summary is None or self._latest_summary.sentences != sentences:
             self._latest_summary = SummaryAnalysis(self, sentences)
         return self._latest_summary
+
+    @cached_property
+    def fingerprints(self) -> str:
+        return fingerprints.of_documents(self.documents)
 
     @cached_property
     def sentences_by_document(self) -> list[list[str]]:
@@ -109,6 +114,10 @@ class SummaryAnalysis:
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    @cached_property
+    def fingerprints(self) -> str:
+        return fingerprints.of_sentences(self.texts)
 
     @cached_property
     def terms(self) -> list[list[str]]:

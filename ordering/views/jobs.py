@@ -36,7 +36,8 @@ def detail(request: HttpRequest, job_id: int) -> HttpResponse:
 
 def status(request: HttpRequest, job_id: int) -> JsonResponse:
     job = get_job(request, job_id)
-    return JsonResponse({"state": job.state, "progress": queue.progress(job), "ended": not job.is_unfinished})
+    status = {"state": job.state, "progress": queue.progress(job), "ended": not job.is_unfinished}
+    return JsonResponse(status | {"activity": job.result.get("activity", "")})
 
 
 @require_POST

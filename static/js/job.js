@@ -9,8 +9,8 @@ async function poll(waitMs) {
     const job = await (await fetch(panel.dataset.jobStatus)).json();
     if (job.ended) return location.reload();
     panel.querySelector("progress").value = job.progress;
-    message.textContent =
-      job.state === "queued" ? "Waiting for a worker…" : `Working: ${Math.floor(job.progress * 100)}% done`;
+    const working = job.activity || `Working: ${Math.floor(job.progress * 100)}% done`;
+    message.textContent = job.state === "queued" ? "Waiting for a worker…" : working;
   } catch {
     message.textContent = "The server cannot be reached. Trying again…";
   }

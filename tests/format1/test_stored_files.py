@@ -26,6 +26,7 @@ def test_stored_weights_give_the_orders_that_they_gave(tmp_path, capsys, method)
 
 def test_evaluate_gives_the_same_scores(capsys):
     then = json.loads(stored.exports["evaluate.json"])["systems"]
+    del then["ro"], then["chnno"]  # Their random draws hung on the sets' ids then.
     call_command("evaluate", SAMPLE, "--method", ",".join(then), "--json")
     now = json.loads(capsys.readouterr().out)["systems"]
     for system, scores in then.items():

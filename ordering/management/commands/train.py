@@ -22,7 +22,7 @@ class Command(FileCommand):
             "--no-folds",
             dest="folds",
             action="store_false",
-            help="fit one model on all the texts, even of one set; never score it on those same texts",
+            help="fit one model on all the texts, even of one set; it can order only other texts",
         )
 
     def handle(self, **options: Any) -> None:

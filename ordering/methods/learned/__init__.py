@@ -8,11 +8,13 @@ from ordering.methods.criteria import chronology
 from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.fitting import Gather, examples, fit, weights_for
 from ordering.methods.learned.model import sample_orders
+from ordering.methods.learned.numbering import stated_order
 from ordering.search import best_order
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
 
 CHRONOLOGY_VOTE = 0.25
+STATED_VOTE = 1e6  # more than a move can gain otherwise
 
 
 class LearnedParameters(Parameters):
@@ -28,12 +30,13 @@ class LearnedParameters(Parameters):
 def order(
     summary: SummaryAnalysis, setup: Setup[LearnedParameters], gather: Gather = gather_evidence
 ) -> Result:
-    size = len(summary)
-    weights = weights_for(setup.model, summary)
+    size, stated = len(summary), stated_order(summary)
+    evidence, weights = gather(summary, setup.probe_fold), weights_for(setup.model, summary, setup.probe_fold)
     count = int(np.clip(30_000 // size, 50, 3000))
-    before, adjacent = _shares(sample_orders(gather(summary), weights, count, setup.random))
+    before, adjacent = _shares(sample_orders(evidence, weights, count, setup.random, stated))
     # Drafts that stray from chronology once tend to stray further, which many writers of extracts do not.
     votes = before + CHRONOLOGY_VOTE * summary.alignment.verbatim.mean() * chronology(summary)
+    votes += STATED_VOTE * stated
     # Pairs outnumber neighbours more as a text grows. In a short one, τ alone keeps most neighbours together.
     best = best_order(votes, adjacent * setup.parameters.continuity * max(size - 5, 0.5))
     agreement = before[np.ix_(best, best)][np.triu_indices(size, 1)].mean()
@@ -56,6 +59,7 @@ METHOD: Method[LearnedParameters] = Method(
     parameters=LearnedParameters,
     training=Training(examples, fit),
     needs_sources=False,
-    version="2",
-    earlier_versions=("1",),
+    probes="probe of phrases",
+    version="3",
+    earlier_versions=("1", "2"),
 )

@@ -12,12 +12,12 @@ from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Booleans, Floats, VectorSpace, cosines
 
 
-def gather_evidence(summary: SummaryAnalysis) -> Evidence:
+def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
     provenance, timeline, mention = Provenance(summary), Timeline(summary), mentions.Mentions(summary)
     wording = cues.wording(summary)
     sentence = wording | topic.topic_features(summary) | provenance.of_sentences() | timeline.of_sentences()
     sentence = {name: _standardised(value) for name, value in sentence.items()}
-    sentence["probe of phrases"] = lateness = phrasing(summary).lateness
+    sentence["probe of phrases"] = lateness = phrasing(summary, fold).lateness
     chronology, background = criteria.chronology(summary), criteria.precedence(summary)
     document = summary.alignment.document
     same_document = (document[:, None] == document) & (document >= 0)

@@ -19,10 +19,11 @@ from ordering.methods.base import Model, Parameters
 from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.model import Evidence, choices, is_of_pairs
 from ordering.methods.learned.phrases import phrasing
+from ordering.methods.seen import probe_fold
 from ordering.text.analysis import SetAnalysis, SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
 
-Gather: TypeAlias = Callable[[SummaryAnalysis], Evidence]
+Gather: TypeAlias = Callable[[SummaryAnalysis, int], Evidence]  # given the fold of the probes
 
 # The prefixes of the names of a feature's first and second weights.
 WITH_SOURCES = "", "in extracts, "
@@ -49,11 +50,11 @@ class Examples(NamedTuple):
     without_sources: Example
 
 
-def weights_for(model: Model, summary: SummaryAnalysis) -> Model:
+def weights_for(model: Model, summary: SummaryAnalysis, fold: int) -> Model:
     """The weight of each feature for this summary."""
     first, second = WITH_SOURCES if _has_sources(summary) else WITHOUT_SOURCES
     names = [name for name in model if not name.startswith((WITH_SOURCES[1], *WITHOUT_SOURCES))]
-    share = _share(summary)
+    share = _share(summary, fold)
     return {name: model.get(first + name, 0) + share * model.get(second + name, 0) for name in names}
 
 
@@ -61,18 +62,23 @@ def _has_sources(summary: SummaryAnalysis) -> bool:
     return bool((summary.alignment.source >= 0).any())
 
 
-def _share(summary: SummaryAnalysis) -> float:
-    return summary.alignment.verbatim.mean() if _has_sources(summary) else phrasing(summary).outside_news
+def _share(summary: SummaryAnalysis, fold: int) -> float:
+    if _has_sources(summary):
+        return float(summary.alignment.verbatim.mean())
+    return phrasing(summary, fold).outside_news
 
 
 def examples(
     summary: SummaryAnalysis, order: Integers, parameters: Parameters, gather: Gather = gather_evidence
 ) -> Examples:
+    fold = probe_fold(summary)
+
     def example(analysis: SummaryAnalysis) -> Example:
-        evidence = gather(analysis)
+        evidence = gather(analysis, fold)
         steps = choices(evidence, order.tolist())
         rows = np.concatenate([step - step.mean(axis=0, dtype=float) for step in steps], dtype=np.float32)
-        return Example(list(map(sys.intern, evidence.names())), rows, list(map(len, steps)), _share(analysis))
+        names = list(map(sys.intern, evidence.names()))
+        return Example(names, rows, list(map(len, steps)), _share(analysis, fold))
 
     bare = SetAnalysis(DocumentSet(summary.sources.id), summary.language).analyse(summary.sentences)
     return Examples(example(summary) if _has_sources(summary) else None, example(bare))

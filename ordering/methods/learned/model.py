@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordering.methods.base import Model
-from ordering.text.vectors import Floats, Integers
+from ordering.text.vectors import Booleans, Floats, Integers
 
 Table: TypeAlias = dict[str, NDArray[Any]]  # features by name
 
@@ -95,8 +95,11 @@ class Drafts:
         self._sums -= self._pooled[:, chosen]
 
 
-def sample_orders(evidence: Evidence, weights: Model, count: int, random: np.random.Generator) -> Integers:
-    """[draft, place]: orders drawn from the model."""
+def sample_orders(
+    evidence: Evidence, weights: Model, count: int, random: np.random.Generator, stated: Booleans
+) -> Integers:
+    """[draft, place]: orders drawn from the model. Each has a before b wherever `stated[a, b]` says so."""
+    awaited = np.tile(stated.sum(axis=0), (count, 1))  # [draft, b]: how many must still come before b
     evidence, factors = evidence.weighted(weights)
     drafts = Drafts(evidence, count)
     for _ in range(drafts.size):
@@ -104,7 +107,9 @@ def sample_orders(evidence: Evidence, weights: Model, count: int, random: np.ran
         scores = sum(np.float32(factor) * feature for factor, feature in zip(factors, features, strict=True))
         # The largest of the scores plus Gumbel noise is a draw from their softmax.
         noise = -np.log(random.standard_exponential(drafts.waiting.shape) + 1e-30)
-        drafts.place(np.where(drafts.waiting, scores + noise, -np.inf).argmax(axis=1))
+        chosen = np.where(drafts.waiting & (awaited == 0), scores + noise, -np.inf).argmax(axis=1)
+        drafts.place(chosen)
+        awaited -= stated[chosen]
     return np.stack(drafts.placed, axis=1)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ordering.methods.probes import Probe, probe_for
+from ordering.methods.probes import Probe, read_probe
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, Integers, Vectors
 
@@ -29,10 +29,10 @@ class Phrasing(NamedTuple):
     outside_news: float  # 0 for a text that reads as news, 1 for one that does not
 
 
-def phrasing(summary: SummaryAnalysis) -> Phrasing:
+def phrasing(summary: SummaryAnalysis, fold: int) -> Phrasing:
     if summary.language != "en":
         return Phrasing(np.zeros(len(summary)), 0)
-    table = probe_for(PROBE, summary.sources.id)["table"]
+    table = read_probe(PROBE, fold)["table"]
     in_news, elsewhere, kind = (_sentence_rows(summary.texts) @ table).T.astype(float)
     outside_news = float(np.clip(0.5 + kind.mean(), 0, 1))
     return Phrasing(in_news + outside_news * (elsewhere - in_news), outside_news)

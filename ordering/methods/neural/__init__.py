@@ -8,7 +8,7 @@ from ordering.methods import learned
 from ordering.methods.base import Method, Training
 from ordering.methods.learned.fitting import examples, fit
 from ordering.methods.neural.features import gather_with_encoder
-from ordering.methods.neural.files import check_installed
+from ordering.methods.neural.files import check_installed, fetch
 
 # Both libraries report to their makers by default, and read these switches as they are imported.
 # Only this package's modules import them, and this file runs before any of those.
@@ -33,4 +33,8 @@ METHOD: Method[learned.LearnedParameters] = Method(
     needs_sources=False,
     only_when_named=True,
     check_usable=check_usable,
+    fetch=fetch,
+    probes="probes of phrases and of pairs, and its pretrained encoder",
+    version="2",
+    earlier_versions=("1",),
 )

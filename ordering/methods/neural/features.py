@@ -6,15 +6,15 @@ from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.model import Evidence, Table
 from ordering.methods.neural.head import FACTS, PROBE, log_odds
 from ordering.methods.neural.pairs import read_pairs
-from ordering.methods.probes import Array, probe_for
+from ordering.methods.probes import Array, read_probe
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Booleans, Floats
 
 
-def gather_with_encoder(summary: SummaryAnalysis) -> Evidence:
+def gather_with_encoder(summary: SummaryAnalysis, fold: int) -> Evidence:
     is_read, vectors = read_pairs(summary)
-    evidence = gather_evidence(summary)
-    for name, odds in log_odds(probe_for(PROBE, summary.sources.id), vectors).items():
+    evidence = gather_evidence(summary, fold)
+    for name, odds in log_odds(read_probe(PROBE, fold), vectors).items():
         evidence = evidence.plus(_evidence(name, odds, is_read))
     return evidence
 

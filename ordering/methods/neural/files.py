@@ -3,6 +3,8 @@
 import functools
 import hashlib
 import os
+import tempfile
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,7 +16,17 @@ SHA256 = {
     WEIGHTS: "d24c30ec641e40087eed68adf958afe2dab0432790ec3ffa88b31ce773ae33eb",
     VOCABULARY: "fefb02b667a6c5c2fe27602d28e5fb3428f66ab89c7d6f388e7c8d44a02d0336",
 }
-LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "sentencepiece", "threadpoolctl")
+MEGABYTES = {WEIGHTS: 47, VOCABULARY: 1}
+LIBRARIES = (
+    "httpx",
+    "huggingface_hub",
+    "onnx",
+    "onnxruntime",
+    "safetensors",
+    "sentencepiece",
+    "threadpoolctl",
+)
+PATIENCE = 20.0  # how many seconds a download may be silent
 HOW_TO_COPY = (
     f"Save {WEIGHTS} and {VOCABULARY} from https://huggingface.co/{REPOSITORY}/tree/{REVISION} in a folder, "
     "and set SERIATIM_MODEL to that folder."
@@ -30,10 +42,23 @@ def check_installed() -> None:
         )
 
 
+def fetch(report: Callable[[str], None]) -> None:
+    """Make sure that the model is here and whole. It is quick once it has succeeded."""
+    for name in SHA256:
+        _check(name, _locate(name, report))
+
+
 def model_file(name: str) -> bytes:
+    return _read(name, _locate(name, lambda line: None))
+
+
+@functools.cache
+def _check(name: str, path: Path) -> None:
+    _read(name, path)
+
+
+def _read(name: str, path: Path) -> bytes:
     """The probe was fitted on these very files, and any others would give nonsense without a warning."""
-    folder = os.environ.get("SERIATIM_MODEL")
-    path = Path(folder).expanduser() / name if folder else _download(name)
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -43,14 +68,60 @@ def model_file(name: str) -> bytes:
     return content
 
 
-def _download(name: str) -> Path:
-    """The hub's client shows a progress bar, and keeps the file. Once it has, it uses no network."""
-    from huggingface_hub import hf_hub_download
+def _locate(name: str, report: Callable[[str], None]) -> Path:
+    import httpx
+    from huggingface_hub import cached_assets_path, constants, try_to_load_from_cache
 
+    if folder := os.environ.get("SERIATIM_MODEL"):
+        return Path(folder).expanduser() / name
+    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
+        return Path(cached)
     try:
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
-    except Exception as error:  # which kinds depends on the client's version and its HTTP library
-        raise InputError(
-            f"neural could not download its model (48 MB) from huggingface.co ({type(error).__name__}). "
-            f"Try again with a connection, or work offline: {HOW_TO_COPY}"
-        ) from error
+        kept = cached_assets_path("seriatim", REPOSITORY, REVISION, assets_dir=constants.HF_ASSETS_CACHE)
+        path = Path(kept, name)
+        if not path.exists():
+            _download(path, report)
+    except httpx.TimeoutException as error:
+        raise _failure(f"nothing came for {PATIENCE:g} seconds") from error
+    except httpx.HTTPStatusError as error:
+        raise _failure(f"it answered with status {error.response.status_code}") from error
+    except (httpx.HTTPError, OSError) as error:
+        raise _failure(str(error) or type(error).__name__) from error
+    return path
+
+
+def _download(path: Path, report: Callable[[str], None]) -> None:
+    """The hub's own client is not used, since it retries for minutes and cannot be stopped."""
+    import httpx
+    from huggingface_hub import constants, hf_hub_url
+    from tqdm import tqdm
+
+    if constants.HF_HUB_OFFLINE:
+        raise _failure("HF_HUB_OFFLINE is set")
+    title, size = f"Downloading neural's {path.name}", MEGABYTES[path.name]
+    url, content = hf_hub_url(REPOSITORY, path.name, revision=REVISION), bytearray()
+    report(f"{title}: 0 of {size} MB")
+    with (
+        tqdm(desc=title, total=size, unit="MB", leave=False, disable=None) as bar,
+        httpx.stream("GET", url, follow_redirects=True, timeout=PATIENCE) as response,
+    ):
+        for chunk in response.raise_for_status().iter_bytes():
+            content += chunk
+            if (done := len(content) // 10**6) > size:
+                break
+            if done > bar.n:
+                bar.n = done
+                bar.refresh()
+                report(f"{title}: {done} of {size} MB")
+    if hashlib.sha256(content).hexdigest() != SHA256[path.name]:
+        raise _failure("what came is not that model")
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # so that no process finds half of it
+        Path(folder, path.name).write_bytes(content)
+        Path(folder, path.name).replace(path)
+
+
+def _failure(reason: str) -> InputError:
+    return InputError(
+        f"neural could not download its model (48 MB) from huggingface.co: {reason}. "
+        f"Try again with a connection, or work offline: {HOW_TO_COPY}"
+    )

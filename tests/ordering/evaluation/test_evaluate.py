@@ -9,7 +9,7 @@ from scipy import stats
 from ordering.corpus import DocumentSet, InputError, Ordering
 from ordering.evaluation import evaluate
 from ordering.methods import Orderer
-from tests.ordering.methods.news import FLOOD, flood_sets, summary
+from tests.ordering.methods.news import FLOOD, flood_sets, other_floods, summary
 
 
 def counting(sizes):
@@ -131,12 +131,13 @@ def test_the_signature_changes_with_whatever_can_change_a_score():
 
 
 def test_a_split_fits_on_the_training_texts_and_never_on_those_of_the_test():
-    backwards = [replace(flood_sets(1)[0], summaries=(summary(FLOOD[:0:-1]), summary(FLOOD, "B")))]
-    found = evaluate(flood_sets(1), ["svm", "co"], train=backwards)
+    near_copy = summary([text.upper() for text in FLOOD[1:]] + ["It rained."])
+    training = [*other_floods(1, FLOOD[::-1]), replace(flood_sets(1)[0], summaries=(near_copy,))]
+    found = evaluate(flood_sets(1), ["svm", "co"], train=training)
     assert (values(found, "svm")["tau"], values(found, "co")["tau"]) == (-1, 1)
     assert found.notes == [
-        "Trained on 1 other text: svm.",
-        "Left out of training, since the test has them too: 1 text.",
+        "The weights of svm were fitted on 1 other text.",
+        "Left out of training, since the test has most or all of the same sentences: 1 text.",
     ]
     with pytest.raises(InputError, match="nothing to train on"):
         evaluate(flood_sets(1), ["svm"], train=flood_sets(3))
@@ -144,6 +145,31 @@ def test_a_split_fits_on_the_training_texts_and_never_on_those_of_the_test():
 
 def test_a_share_is_drawn_from_the_sets_or_from_the_summaries_of_a_single_set():
     assert evaluate(counting([3] * 10), ["ro", "agl"], test_share=0.3).summaries == 3
-    summaries = tuple(summary(FLOOD[start : start + 3], str(start)) for start in range(4))
+    summaries = tuple(summary(FLOOD[start : start + 2], str(start)) for start in range(4))
     found = evaluate([replace(flood_sets(1)[0], summaries=summaries)], ["svm"], test_share=0.5)
-    assert (found.sets, found.summaries, found.notes) == (1, 2, ["Trained on 2 other texts: svm."])
+    assert (found.sets, found.summaries) == (1, 2)
+    assert found.notes == [
+        "The weights of svm were fitted on 2 other texts.",
+        "For 2 texts, svm was fitted on other summaries of most or all of the same documents.",
+    ]
+
+
+def test_a_split_says_what_each_system_was_fitted_on_and_what_it_kept():
+    training = other_floods(2) + counting([3] * 4)
+    of_svm, of_learned, kept = evaluate(flood_sets(1), ["svm", "learned"], train=training).notes
+    assert of_svm == "The weights of svm were fitted on 2 other texts."
+    assert of_learned == "The weights of learned were fitted on 6 other texts."
+    assert kept.startswith("It keeps its shipped probe of phrases. Probes were fitted on DUC")
+    assert len(evaluate(flood_sets(1), ["learned"], train=training, language="de").notes) == 1
+
+
+def test_a_share_is_drawn_whatever_the_names_and_keeps_copies_together():
+    sets = counting(range(3, 13))
+    copies = [replace(each, id=f"copy {each.id}") for each in sets[::-1]]
+    first, second, both = (evaluate(each, ["ro"], test_share=0.3) for each in (sets, copies, sets + copies))
+    sizes = sorted(first.trial.sizes)
+    assert (sorted(second.trial.sizes), sorted(both.trial.sizes), both.notes) == (
+        sizes,
+        sorted(sizes * 2),
+        [],
+    )

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError
 from python_calamine import CalamineWorkbook
 
-from tests.ordering.methods.news import FLOOD, flood_sets
+from tests.ordering.methods.news import FLOOD, flood_sets, other_floods
 
 
 def test_several_corpora_get_a_row_each_even_with_the_same_ids(seriatim, sets_file, write):
@@ -48,7 +48,7 @@ def test_results_go_to_files_with_their_signature(seriatim, sets_file, tmp_path)
 
 
 def test_a_training_parameter_acts_with_a_split(seriatim, sets_file):
-    backwards = sets_file(flood_sets(1, FLOOD[:0:-1]), "train.jsonl")
+    backwards = sets_file(other_floods(1, FLOOD[:0:-1]), "train.jsonl")
     command = ["evaluate", sets_file(flood_sets(1)), "--method=svm", "--parameter=kernel=rbf", "--json"]
     assert json.loads(seriatim(*command, "--train", backwards).out)["systems"]["svm"]["tau"]["value"] < 0
     with pytest.raises(CommandError, match="acts only in `train`"):

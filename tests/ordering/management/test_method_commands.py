@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError
 
 from ordering.methods import METHODS
-from tests.ordering.methods.news import FLOOD, flood_sets, summary
+from tests.ordering.methods.news import FLOOD, flood_sets, other_floods, summary
 
 
 def lines(output):
@@ -106,7 +106,7 @@ def test_orderings_of_shuffled_summaries_are_mapped_back(seriatim, sets_file, wr
 
 
 def test_trained_weights_are_used(seriatim, sets_file, write):
-    backwards = flood_sets(9, FLOOD[::-1])
+    backwards = other_floods(9, FLOOD[::-1])
     paths = [sets_file(backwards, name) for name in ("abstracts.jsonl", "extracts.jsonl")]
     output = seriatim("train", *paths, "--method", "svm", "--parameter", "c=1")
     assert "18 references from 9 sets" in output.err

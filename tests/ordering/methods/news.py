@@ -1,6 +1,7 @@
 """A small fictional story, for the tests of the methods."""
 
 import datetime as dt
+from dataclasses import replace
 
 from ordering.corpus import Document, DocumentSet, Sentence, Summary
 from ordering.methods import Orderer
@@ -29,6 +30,22 @@ FLOOD_DOCUMENTS = (document("c", FLOOD[4:], 8), document("a", FLOOD[:2], 4), doc
 
 def flood_sets(count, sentences=FLOOD):
     return [DocumentSet(f"s{number}", FLOOD_DOCUMENTS, (summary(sentences),)) for number in range(count)]
+
+
+def other_floods(count, sentences=FLOOD):
+    """Sets like those of `flood_sets`, but with no sentence in common with them or with each other."""
+
+    def told(text, number):
+        return text.replace(".", f", says report {number}.")
+
+    return [
+        DocumentSet(
+            f"s{number}",
+            tuple(replace(each, text=told(each.text, number)) for each in FLOOD_DOCUMENTS),
+            (summary([told(text, number) for text in sentences]),),
+        )
+        for number in range(count)
+    ]
 
 
 def analyse(sentences, documents=(), language="en"):

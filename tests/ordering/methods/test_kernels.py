@@ -6,7 +6,7 @@ from ordering.corpus import InputError
 from ordering.methods import Orderer, train
 from ordering.methods.kernels import feature_names, kernel_features
 from ordering.text.analysis import SetAnalysis
-from tests.ordering.methods.news import FLOOD, flood_sets
+from tests.ordering.methods.news import FLOOD, other_floods
 
 
 @pytest.mark.parametrize("count", [4, 5])
@@ -20,8 +20,8 @@ def test_the_features_give_the_kernel(kernel, oracle, count):
 
 @pytest.mark.parametrize("kernel", ["linear", "polynomial", "rbf"])
 def test_weights_from_a_single_set_carry_their_kernel(kernel):
-    [backwards] = flood_sets(1, FLOOD[::-1])
-    weights = train("svm-subject", [backwards], parameters={"kernel": kernel, "c": 10}, folds=False)
+    other, backwards = other_floods(2, FLOOD[::-1])
+    weights = train("svm-subject", [other], parameters={"kernel": kernel, "c": 10}, folds=False)
     result = Orderer("svm-subject", weights=weights).order(SetAnalysis(backwards), backwards.summaries[0])
     assert result.order == [*range(6)]
     with pytest.raises(InputError):

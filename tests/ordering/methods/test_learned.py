@@ -23,10 +23,10 @@ def test_it_restores_an_extract():
 
 def test_sources_read_a_document_at_a_time_give_the_same_evidence(monkeypatch):
     summary = analyse(FLOOD, FLOOD_DOCUMENTS)
-    whole = gather_evidence(summary)
+    whole = gather_evidence(summary, 0)
     monkeypatch.setattr("ordering.methods.learned.provenance.CELLS_AT_ONCE", 1)
     monkeypatch.setattr("ordering.text.vectors.CELLS_AT_ONCE", 1)
-    in_parts = gather_evidence(analyse(FLOOD, FLOOD_DOCUMENTS))
+    in_parts = gather_evidence(analyse(FLOOD, FLOOD_DOCUMENTS), 0)
     for table in ("opens", "precedes", "follows"):
         for name, values in getattr(whole, table).items():
             assert np.allclose(getattr(in_parts, table)[name], values), name
@@ -52,10 +52,14 @@ def test_it_orders_bare_sentences_by_their_wording():
 
 def test_orders_are_drawn_with_the_probabilities_that_training_assumes():
     summary = analyse(FLOOD[1:5], FLOOD_DOCUMENTS)
-    evidence, weights = gather_evidence(summary), weights_for(shipped_weights("learned").folds[0], summary)
+    evidence, weights = (
+        gather_evidence(summary, 0),
+        weights_for(shipped_weights("learned").folds[0], summary, 0),
+    )
     weights = {name: weight / 3 for name, weight in weights.items()}  # so that many orders occur
     vector = np.array([weights[name] for name in evidence.names()])
-    drawn = Counter(map(tuple, sample_orders(evidence, weights, 20_000, np.random.default_rng(0))))
+    stated = np.zeros((4, 4), dtype=bool)
+    drawn = Counter(map(tuple, sample_orders(evidence, weights, 20_000, np.random.default_rng(0), stated)))
     for order in itertools.permutations(range(4)):
         steps = [np.exp(step @ vector) for step in choices(evidence, list(order))]
         probability = np.prod([step[0] / step.sum() for step in steps])

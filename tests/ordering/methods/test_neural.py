@@ -118,6 +118,7 @@ def test_without_the_network_it_says_how_to_work_offline(encoder, monkeypatch, t
     monkeypatch.delenv("SERIATIM_MODEL", raising=False)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
     with pytest.raises(InputError, match=r"could not download.*set SERIATIM_MODEL"):
         files.model_file(files.VOCABULARY)
 

@@ -50,12 +50,12 @@ def test_todays_weights_make_a_system_of_their_own(collection):
     old = shipped_weights("learned").model_validate(WEIGHTS["learned-shipped"])
     then = system_for(collection, Orderer("learned", weights=old), afresh=False)
     now = system_for(collection, Orderer("learned"), afresh=False)
-    assert (then.version, now.version) == ("1", "2")
+    assert (then.version, now.version) == ("1", "3")
     assert orders(orderer_of(now)) != ORDERS["learned-shipped"]
 
 
 def test_weights_from_a_later_version_are_refused():
-    with pytest.raises(InputError, match="for version 99 of learned, and this is version 2"):
+    with pytest.raises(InputError, match="for version 99 of learned, and this is version 3"):
         Orderer("learned", weights=shipped_weights("learned").model_copy(update={"version": "99"}))
 
 

@@ -13,8 +13,9 @@ from ordering.methods.learned import cues
 from ordering.methods.probes import SHIPPED
 from ordering.methods.training import reference_orders
 from ordering.text.analysis import SetAnalysis
+from ordering.text.fingerprints import of_sentences
 from tests.ordering.methods.fingerprints import FINGERPRINTS, fingerprint
-from tests.ordering.methods.news import FLOOD, flood_sets
+from tests.ordering.methods.news import FLOOD, other_floods
 
 FITTED = [name for name, method in METHODS.items() if method.fitted]
 
@@ -24,17 +25,21 @@ def order_with(weights, document_set):
     return orderer.order(SetAnalysis(document_set), document_set.summaries[0]).order
 
 
-def test_a_fold_is_a_stable_hash_of_the_case_folded_id():
+def fold_without(weights, document_set):
+    return dict(weights.seen)[of_sentences(document_set.summaries[0].texts)]
+
+
+def test_a_released_fold_is_a_stable_hash_of_the_case_folded_id():
     assert [fold_of(f"s{number}") for number in range(8)] == [0, 1, 1, 0, 4, 4, 2, 1]
     assert all(fold_of(f"S{number}") == fold_of(f"s{number}") for number in range(20))
 
 
 @pytest.mark.parametrize("method", FITTED)
 def test_a_sets_references_change_every_model_but_its_own(method):
-    sets = flood_sets(9)
-    changed = [*flood_sets(1, FLOOD[::-1]), *sets[1:]]
+    sets = other_floods(9)
+    changed = [*other_floods(1, FLOOD[::-1]), *sets[1:]]
     before, after = train(method, sets), train(method, changed)
-    assert [k for k in range(FOLDS) if before.folds[k] == after.folds[k]] == [fold_of("s0")]
+    assert [k for k in range(FOLDS) if before.folds[k] == after.folds[k]] == [fold_without(after, sets[0])]
     assert before.folds[0].keys() == shipped_weights(method).folds[0].keys()
     assert Weights.model_validate_json(after.model_dump_json()) == after
 
@@ -58,23 +63,24 @@ def test_all_that_is_shipped_takes_under_two_megabytes():
 
 @pytest.mark.parametrize("method", ["agl", "learned"])
 def test_the_examples_of_a_long_reference_are_small(method):
-    [long] = flood_sets(1, [f"{FLOOD[number % 6]} Report {number}." for number in range(200)])
+    [long] = other_floods(1, [f"{FLOOD[number % 6]} Report {number}." for number in range(200)])
     [(summary, order)] = reference_orders(long)
     examples = METHODS[method].training.examples(summary, order, METHODS[method].parameters())
     assert len(pickle.dumps(examples)) < 8_000_000
 
 
 def test_a_set_is_ordered_by_its_folds_model():
-    forwards, backwards = train("svm", flood_sets(9)), train("svm", flood_sets(9, FLOOD[::-1]))
-    folds = [(backwards if k == fold_of("s0") else forwards).folds[k] for k in range(FOLDS)]
+    forwards, backwards = train("svm", other_floods(9)), train("svm", other_floods(9, FLOOD[::-1]))
+    chosen = fold_without(forwards, other_floods(1)[0])
+    folds = [(backwards if k == chosen else forwards).folds[k] for k in range(FOLDS)]
     mixed = forwards.model_copy(update={"folds": folds})
-    for each in flood_sets(9):
-        assert order_with(mixed, each)[0] == (5 if fold_of(each.id) == fold_of("s0") else 0)
+    for each in other_floods(9):
+        assert order_with(mixed, each)[0] == (5 if fold_without(mixed, each) == chosen else 0)
 
 
 @pytest.mark.parametrize("method", ["svm", "learned"])
 def test_annotators_references_replace_the_authors(method):
-    sets, backwards = flood_sets(9), [5, 4, 3, 2, 1, 0]
+    sets, backwards = other_floods(9), [5, 4, 3, 2, 1, 0]
     references = {(each.id, "A"): [backwards, backwards, [4, 5, 3, 2, 1, 0]] for each in sets}
     weights = train(method, sets, references=references)
     assert (weights.sets, weights.references) == (9, 27)
@@ -82,7 +88,7 @@ def test_annotators_references_replace_the_authors(method):
 
 
 def test_learned_can_be_fitted_on_bare_sentences():
-    sets = [replace(each, documents=()) for each in flood_sets(9)]
+    sets = [replace(each, documents=()) for each in other_floods(9)]
     assert order_with(train("learned", sets), sets[0])[0] == 0
     with pytest.raises(InputError, match=r"0 usable.*in sets that have documents"):
         train("svm", sets)
@@ -90,14 +96,14 @@ def test_learned_can_be_fitted_on_bare_sentences():
 
 def test_many_references_of_one_set_are_too_few():
     with pytest.raises(InputError, match=r"20 usable, from 1 set.*one would have 0"):
-        train("svm", flood_sets(1), references={("s0", "A"): [range(6)] * 20})
+        train("svm", other_floods(1), references={("s0", "A"): [range(6)] * 20})
 
 
 def test_mistakes_are_explained():
     with pytest.raises(InputError, match="does not list each of its 6 sentences once"):
-        train("svm", flood_sets(1), references={("s0", "A"): [[0, 1, 2, 3, 4, 4]]})
+        train("svm", other_floods(1), references={("s0", "A"): [[0, 1, 2, 3, 4, 4]]})
     with pytest.raises(InputError, match="co has nothing to fit"):
-        train("co", flood_sets(9))
+        train("co", other_floods(9))
     with pytest.raises(InputError, match="for svm, not for agl"):
         Orderer("agl", weights=shipped_weights("svm"))
     with pytest.raises(InputError, match="do not have the features of svm"):

@@ -7,8 +7,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from ordering.jobs import queue, worker
-from ordering.methods.folds import fold_of
-from ordering.models import Document, Ordering, Summary
+from ordering.models import Document, Ordering
 from ordering.store import runs
 from ordering.store.sets import out_of_date
 from tests.factories import make_summary
@@ -80,30 +79,12 @@ def test_the_command_adds_and_removes_a_document(flood, tmp_path):
     assert not Document.objects.filter(key="new").exists()
 
 
-def test_a_renamed_set_is_still_ordered_by_the_model_that_never_saw_it(flood, collection, monkeypatch):
-    assert fold_of("flood") != fold_of("gale")
+def test_a_renamed_set_keeps_the_id_by_which_earlier_weights_know_it(flood, collection):
     call_command("edit", "News", "--set", "flood", "--rename", "storm")
     call_command("edit", "News", "--set", "storm", "--rename", "gale")
     call_command("edit", "News", "--set", "fire", "--rename", "other")
     make_summary(collection, "flood", texts=[*TEXTS, "It fell."])
     assert runs.analyse_sources(collection.sets.get(key="gale"), "en").id == "flood"
-
-    fitted_on = []
-
-    def train(sets, references, **_):
-        fitted_on.extend(
-            (each.id, len(one.sentences), len(*references[each.id, one.id]))
-            for each in sets
-            for one in each.summaries
-        )
-        raise SystemExit
-
-    monkeypatch.setattr(runs, "train", train)
-    queue.start(queue.create(collection, "train", "Refit"))
-    with pytest.raises(SystemExit):
-        worker.drain()
-    assert fitted_on == [("flood", 2, 2), ("fire", 6, 6), ("flood", 3, 3)]
-    assert Summary.objects.count() == 3
 
 
 def test_running_a_deleted_system_again_fails_and_says_why(flood, collection):

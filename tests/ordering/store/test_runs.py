@@ -6,11 +6,11 @@ from django.core.management import CommandError, call_command
 from ordering.corpus import InputError
 from ordering.jobs import worker
 from ordering.methods.folds import Weights, shipped_weights
-from ordering.methods.hashing import fold_of
 from ordering.methods.orderer import Orderer
 from ordering.models import Document, JobState, Ordering, Source, Summary, System
 from ordering.store import runs
 from ordering.text.analysis import SetAnalysis
+from ordering.text.fingerprints import of_sentences
 from tests.factories import make_summary
 
 STORY = [
@@ -111,7 +111,8 @@ def refit(collection):
 
 
 def test_refitting_uses_the_references_that_count_and_never_a_sets_own(collection):
-    summaries = [make_summary(collection, f"set{number}", texts=STORY) for number in range(12)]
+    stories = [[f"{text[:-1]}, says report {number}." for text in STORY] for number in range(12)]
+    summaries = [make_summary(collection, f"set{number}", texts=each) for number, each in enumerate(stories)]
     before, _ = refit(collection)
     backwards = {"source": Source.ANNOTATOR, "order": [3, 2, 1, 0]}
     Ordering.objects.create(summary=summaries[0], **backwards)
@@ -119,7 +120,7 @@ def test_refitting_uses_the_references_that_count_and_never_a_sets_own(collectio
     after, _ = refit(collection)
     assert (before.references, after.references) == (12, 13)
     unchanged = [fold for fold in range(5) if before.folds[fold] == after.folds[fold]]
-    assert unchanged == [fold_of("set0")]
+    assert unchanged == [dict(after.seen)[of_sentences(stories[0])]]
     assert after != shipped_weights("chnno")
     assert names(collection) == ["chnno-refit", "chnno-refit-2"]
     assert collection.systems.latest("id").orderings.count() == 12
