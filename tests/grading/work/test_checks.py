@@ -128,7 +128,7 @@ def test_hidden_checks_look_like_work_raise_a_flag_and_change_no_figure(collecti
 def test_a_skipped_hidden_check_is_not_passed_and_shows_on_the_judges_page(collection, owner_client):
     study = make_study(collection, checks=[{"use": "hidden", **BAD}], **DESIGN)
     visitor = Visitor(judge := make_participant(study))
-    [task] = [each for each in visitor.tasks() if each["sentences"] == [BAD["text"]]]
+    [task] = [each for each in visitor.tasks() if " ".join(each["sentences"]) == BAD["text"]]
     visitor.grade(task, skipped=True, comment="No.")
     assert flags.FAILS_CHECKS in activity_of(study)[0].flags
     page = owner_client.get(reverse("participant", args=[judge.id])).text
@@ -147,7 +147,7 @@ def test_the_draft_times_checks_by_their_own_length(collection):
 def test_a_hidden_check_can_be_revised_and_goes_with_a_withdrawal(collection):
     study = make_study(collection, checks=[{"use": "hidden", **BAD}], **DESIGN)
     visitor = Visitor(make_participant(study))
-    [task] = [each for each in visitor.tasks() if each["sentences"] == [BAD["text"]]]
+    [task] = [each for each in visitor.tasks() if " ".join(each["sentences"]) == BAD["text"]]
     for revision, grade in ((0, 4), (1, 1), (0, 4)):
         visitor.grade(task, revision=revision, grades=GRADES | {"grade": grade})
     [again] = [each for each in visitor.tasks() if each["key"] == task["key"]]
