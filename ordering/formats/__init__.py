@@ -150,15 +150,15 @@ def _add_sheets(tables: TableSets, source: Source, options: Options, is_alone: b
     """Beside a sheet that is read, one with no known texts is left out. So is a file with no prose at all."""
     unread, has_read = [], False
     for sheet in set_rows.sheets_of(source, options):
-        if sheet.layout.has_texts:
-            sheet.layout.check(sheet.where)
+        if sheet.columns.has_texts:
+            sheet.columns.check()
             tables.add(sheet)
             has_read = True
         else:
             unread.append(sheet)
-    for sheet in sorted(unread, key=lambda each: not each.layout.unused_prose):
-        if not has_read and (is_alone or sheet.layout.unused_prose):
-            sheet.layout.check(sheet.where)
+    for sheet in sorted(unread, key=lambda each: not each.columns.unused_prose):
+        if not has_read and (is_alone or sheet.columns.unused_prose):
+            sheet.columns.check()
         options.on_note(f"Left out (no documents or summaries): the table at {sheet.where}.")
 
 

@@ -140,8 +140,8 @@ def _from_places(table: JudgedTable, settings: dict[str, Any]) -> Question:
 
 def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
     """Fill the table from a study's own table of answers, alone or in its workbook, if there is one."""
-    sheets = tuple(f"sheet “{kind.export.name}”, row 1" for kind in JUDGING_KINDS.values())
-    if len(own := [each for each in grids if not grids[1:] or each.where.endswith(sheets)]) != 1:
+    sheets = {kind.export.name for kind in JUDGING_KINDS.values()}
+    if len(own := [each for each in grids if not grids[1:] or each.where.sheet in sheets]) != 1:
         return False
     [grid] = own
     if grids[1:]:

@@ -84,7 +84,7 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
     if not table.names_judges and len(meaning.model_judges) == 1:  # One model's grades need no column for it.
         table.rows = [replace(row, judge=min(meaning.model_judges)) for row in table.rows]
         table.names_judges = True
-    answered = [*table.questions, *(each.name for each in table.fields if each.role and each.example)]
+    answered = [*table.questions, *(each.name for each in table.fields if each.role and each.is_filled)]
     if absent := [name for name in meaning.questions if not matching(name, answered)]:
         raise InputError(f"{table.name}: there are no grades in a column {quoted(absent[0])}.")
 

@@ -22,6 +22,24 @@ SHORT_TEXT = 32_000
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+class Place(str):
+    """A file, perhaps with a row or line in it, and a workbook's sheet. It reads as a message names it."""
+
+    file: str
+    row: int
+    sheet: str
+
+    def __new__(cls, file: str, row: int = 0, sheet: str = "") -> Self:
+        within = f", sheet “{sheet}”, row {row}" if sheet else f", line {row}" if row else ""
+        place = super().__new__(cls, file + within)
+        place.file, place.row, place.sheet = file, row, sheet
+        return place
+
+    @property
+    def table(self) -> str:
+        return f"{self.file}, sheet “{self.sheet}”" if self.sheet else self.file
+
+
 @dataclass(frozen=True, slots=True)
 class File:
     """`name` is what messages call it, as in `news.zip/flood/a.txt`. `location` is where it is on disk."""
@@ -45,8 +63,8 @@ class File:
     def at(cls, path: AnyPath, language: str = "en") -> Self:
         return cls(storable(Path(path).name or fspath(path)), fspath(path), language)
 
-    def line(self, number: int) -> str:
-        return f"{self.name}, line {number}"
+    def line(self, number: int) -> Place:
+        return Place(self.name, number)
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:

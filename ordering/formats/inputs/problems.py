@@ -17,14 +17,6 @@ class AmbiguousDateError(QuestionError):
     """A date reads in more than one way, and nothing in the input says which. `date_order` settles it."""
 
 
-class MissingColumnsError(InputError):
-    """No row of a table is the header that was asked for. `lacking` has the usual name of each column."""
-
-    def __init__(self, message: str, lacking: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.lacking = lacking
-
-
 class LimitError(InputError):
     """The input as a whole is past a stated limit, so reading ends here."""
 

@@ -9,7 +9,7 @@ from ordering.formats.tabular.mapping import last_part
 from ordering.formats.tabular.records import plain_name
 
 TIE = re.compile("tie.*|equal.*|draw|same|neither|both.*|nopreference")
-SIDES = [
+SIDE_WORDS = [
     re.compile(rf"(?:model|system|response|output|text|summary|option)?(?:{words})(?:isbetter)?")
     for words in ("a|1|left|first", "b|2|right|second")
 ]
@@ -22,7 +22,9 @@ def in_order_of_sides(columns: list[str]) -> list[str]:
     """Turn two columns round if their names say so, as “sys_right” and “sys_left” do."""
     words = [{each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", name)} for name in columns]
     first, second = words or (set(), set())
-    is_turned = any(map(SIDES[1].fullmatch, first - second)) and any(map(SIDES[0].fullmatch, second - first))
+    is_turned = any(map(SIDE_WORDS[1].fullmatch, first - second)) and any(
+        map(SIDE_WORDS[0].fullmatch, second - first)
+    )
     return columns[::-1] if is_turned else columns
 
 
@@ -70,7 +72,7 @@ def _side(word: str, text: str, columns: Sequence[str], sides: Sequence[str]) ->
     named = [
         side for side, name in zip((-1, 1), columns, strict=False) if word == plain_name(last_part(name))
     ]
-    won = named or [side for side, form in zip((-1, 1), SIDES, strict=True) if form.fullmatch(word)]
+    won = named or [side for side, form in zip((-1, 1), SIDE_WORDS, strict=True) if form.fullmatch(word)]
     if word[:1].isalnum() and text[:1] != "-" and won and not sides:
         return won[0]
     return 0 if TIE.fullmatch(word) else None

@@ -1,8 +1,4 @@
-"""Which column of a table of judgements is what.
-
-A role comes from the user's mapping, from a known layout or from a column's name. What a column holds can
-only rule it out.
-"""
+"""Which columns of a table of judgements hold answers, and what each answer is about."""
 
 import re
 from collections import defaultdict
@@ -10,24 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import names as usual
+from ordering.formats.judgments.choices import SIDE_WORDS, TIE
 from ordering.formats.judgments.names import CHOICE_ROLES, GRADE, GRADE_ROLES, WIDE_ROLES, stem_and_slot
 from ordering.formats.judgments.patterns import pattern_of, sets_and_systems
+from ordering.formats.tabular.columns import Columns, Samples
 from ordering.formats.tabular.fields import is_prose
 from ordering.formats.tabular.grids import NUMBER_IN_LIST
-from ordering.formats.tabular.mapping import (
-    IGNORE,
-    Field,
-    MappingError,
-    Roles,
-    assign,
-    last_part,
-    matching,
-    named,
-    role_of,
-)
+from ordering.formats.tabular.layouts import SIDES, Layout
+from ordering.formats.tabular.mapping import IGNORE, Roles, assign, last_part, matching, named, role_of
 from ordering.formats.tabular.records import plain_name
 
 Labels = Mapping[str, Sequence[str]]  # the questions that need no naming, each with its levels' labels
@@ -65,24 +53,16 @@ def grade_in(text: str, labels: tuple[str, ...]) -> float | str | None:
     return float(match[1].replace(",", ".")) if match else None
 
 
-class Columns:
-    """`samples` has some of each column's distinct values, without the missing ones."""
+class JudgedColumns(Columns):
+    """The columns of a table of judgements, whose header shows `layout`."""
 
-    def __init__(
-        self, where: str, samples: Mapping[str, Sequence[str]], mapping: Roles, labels: Labels, layout: Roles
-    ) -> None:
-        self.where, self.samples, self.mapping, self.labels = where, samples, mapping, labels
-        self.is_wide = not {"pattern", *WIDE_ROLES}.isdisjoint(mapping)
+    def __init__(self, where: str, samples: Samples, mapping: Roles, labels: Labels, layout: Layout) -> None:
         given = {role: names for role, names in mapping.items() if role not in usual.GRADE_SETTINGS}
-        claimed = {name for names in assign(samples, {}, given).values() for name in names}
-        if not self.is_wide and GRADE not in given:
-            known = assign(samples, {}, {role: names for role, names in layout.items() if role not in given})
-            is_chosen = not given.keys().isdisjoint(CHOICE_ROLES)
-            known = {role: names for role, names in known.items() if not (is_chosen and role in CHOICE_ROLES)}
-            given = {
-                role: names for role, names in known.items() if role in CHOICE_ROLES or not claimed & {*names}
-            } | given
-        given = {**_other_half_of_choice(given, list(samples)), **given}
+        super().__init__(where, samples, given)
+        self.mapping, self.labels, self.layout = mapping, labels, layout
+        self.is_wide = not {"pattern", *WIDE_ROLES}.isdisjoint(mapping)
+        claimed = {name for names in self.roles.values() for name in names}
+        given = {**self._roles_in_layout(given), **given}
         self.is_choice = not given.keys().isdisjoint(CHOICE_ROLES)
         # The columns of the slots on a row go under their stem, until they have their roles.
         self.slots = {} if self.is_wide or self.is_choice else _slots(samples)
@@ -92,29 +72,46 @@ class Columns:
         self.roles = assign(self.names, {}, given)
         self._add_usual_roles({*given, *map(WIDE_ROLES.get, given)})
 
+    def remapped(self, added: Roles) -> "JudgedColumns":
+        return JudgedColumns(self.where, self.samples, {**self.mapping, **added}, self.labels, self.layout)
+
+    @property
+    def has_judges(self) -> bool:
+        return not {"judge", "judges", "pattern"}.isdisjoint({*self.roles, *self.mapping})
+
+    def mapped_columns(self) -> Roles:
+        """Give the part of the mapping that names columns, and not words, questions or systems."""
+        names_questions = self.is_wide or "criterion" in self.roles
+        others = [*usual.GRADE_SETTINGS, *["questions"] * names_questions, *["systems"] * self.is_choice]
+        return {role: names for role, names in self.mapping.items() if role not in others}
+
+    def _roles_in_layout(self, given: Roles) -> Roles:
+        """Find the layout's roles or, where the mapping gives one half of a choice, the usual other half."""
+        if not given.keys().isdisjoint(CHOICE_ROLES):
+            needs: Roles = {} if "systems" in given else {"system": SIDES}
+        elif self.is_wide or GRADE in given:
+            needs = {}
+        elif self.roles.get("system", [])[1:] and "questions" not in given:
+            needs = {"winner": ("winner",), **self.layout.needs}
+        else:
+            needs = self.layout.needs
+        # A column of winners may be asked for as the question.
+        names = [*self.free(), *self.roles.get("questions", ())]
+        return assign(names, {role: needs[role] for role in needs if role not in given}, {})
+
     def _add_usual_roles(self, taken: set[str | None]) -> None:
         # A column “summary” or “document” may hold the text that was judged, and not its id.
-        short = [
-            name for name in self.free() if not self.is_prose(name) or "comment" in self._usual_roles(name)
-        ]
-        self.roles |= assign(
-            short, {role: names for role, names in usual.USUAL_NAMES.items() if role not in taken}, {}
-        )
+        comments = assign(self.free(), {"comment": usual.USUAL_NAMES["comment"]}, {})
+        short = [name for name in self.free() if not self.is_prose(name) or role_of(name, comments)]
+        self.add({role: names for role, names in usual.USUAL_NAMES.items() if role not in taken}, short)
         if taken.isdisjoint({"set", "item"}) and self.roles.keys().isdisjoint({"set", "item"}):
-            self.roles |= assign(self.free(), {"set": usual.INPUT_IDS}, {})
+            self.add({"set": usual.INPUT_IDS})
         if "criterion" in self.roles and "criterion" not in self.mapping and not self._has_criteria():
             del self.roles["criterion"]
         statuses = [name for each in usual.STATUS_NAMES for name in matching(each, self.free())[:1]]
-        verdicts = [
-            name
-            for name in self.free()
-            if {"accept"} <= {*self.values(name)} <= {"accept", "reject", "ignore"}
-        ]
+        # Prodigy's “answer” says whether the judge accepted the task.
+        verdicts = [name for name in matching("answer", self.free()) if "accept" in self.values(name)]
         self.roles.setdefault("status", list(dict.fromkeys(statuses + verdicts)))
-
-    @staticmethod
-    def _usual_roles(name: str) -> list[str]:
-        return list(assign([name], usual.USUAL_NAMES, {}))
 
     def _has_criteria(self) -> bool:
         """A column “question” may instead hold the ids of a benchmark's questions, or only one name."""
@@ -128,20 +125,10 @@ class Columns:
         return [column for name in self.roles.get(role, ()) for column in self.slots.get(name, [name])]
 
     def values(self, name: str) -> list[str]:
-        return [value for column in self.slots.get(name, [name]) for value in self.samples[column]]
+        return [value for values in map(super().values, self.slots.get(name, [name])) for value in values]
 
     def is_prose(self, name: str) -> bool:
         return sum(map(is_prose, values := self.values(name))) > len(values) / 2
-
-    def free(self) -> list[str]:
-        return [name for name in self.names if name and not role_of(name, self.roles)]
-
-    def fields(self) -> list[Field]:
-        roles = {role: self.columns_of(role) for role in self.roles}
-        return [
-            Field(name, role_of(name, roles), storable(", ".join(values[:3])[:100]))
-            for name, values in self.samples.items()
-        ]
 
     def candidates(self) -> list[str]:
         """List the free columns that nothing rules out as answers."""
@@ -156,31 +143,24 @@ class Columns:
         labels, values = tuple(self.mapping.get("levels") or self.labels[GRADE]), self.values(name)
         return sum(grade_in(value, labels) is not None for value in values) >= len(values) / 2
 
-    def error(self, cause: str) -> MappingError:
-        return MappingError(f"{self.where}: {cause}", {}, self.fields())
-
     def answers(self, *, has_scale: bool = False) -> list[AnswerColumn]:
         """List the columns of answers, the primary question's first, or raise `LackingError`."""
         for role in usual.NAMING_ROLES:
             for name in self.mapping.get(role, ()):
                 if "*" not in name and (alike := matching(name, self.names))[1:]:
                     raise self.error(f"{quoted(name)} could be any of {named(alike)}. Give its whole name.")
-        self._check_at_most_one("criterion", "best", "worst")
+        self.check_at_most_one("criterion", "best", "worst")
         if self.is_choice:
             answers = self._choices()
         else:
             answers = self._wide_answers() if self.is_wide else self._answers_by_question(has_scale)
         given = {*self.roles, *(role for column in answers for role in column.names)}
-        given |= {"system"} if self.is_choice and "systems" in self.mapping else set()
+        if self.is_choice and ("systems" in self.mapping or {"best", "worst"} <= given):
+            given.add("system")
         needed = ["system", "set"] if self.is_choice or "item" not in given else []
         if lacking := [role for role in needed if role not in given] + [GRADE] * (not answers):
             raise LackingError(*lacking)
         return answers
-
-    def _check_at_most_one(self, *roles: str) -> None:
-        for role in roles:
-            if (names := self.columns_of(role) or self.mapping.get(role, ()))[1:]:
-                raise self.error(f"only one can be “{role}” here, and {named(names)} were given.")
 
     def _cells(self, slot: int = 0, slots: int = 1) -> dict[str, list[str]]:
         """Give each role's columns for one slot. Several that do not differ by slot make up one name."""
@@ -208,6 +188,8 @@ class Columns:
             name for name in self.columns_of("winner") if re.search("worse|worst|loser", name, re.I)
         ]:
             raise self.error(f"{named(worse)} seems to name the worse of the two. Give it the role “worst”.")
+        if not sides:
+            self._check_winners_are_named()
         self.roles.pop("item", None)
         systems = {"system": self.roles.pop("system")} if "system" in self.roles else {}
         cells = self._cells()
@@ -216,6 +198,15 @@ class Columns:
         return [
             AnswerColumn(name, key, {}, cells) for name, key in zip(chosen, self._keys(chosen), strict=True)
         ]
+
+    def _check_winners_are_named(self) -> None:
+        """With no columns for the two systems, a winner must be a system's name, and no row can be a tie."""
+        winners = [plain_name(value) for name in self.columns_of("best") for value in self.values(name)]
+        are_sides = winners and all(any(side.fullmatch(each) for side in SIDE_WORDS) for each in winners)
+        if are_sides and "best" not in self.mapping:
+            raise LackingError("system")
+        if any(map(TIE.fullmatch, [*winners, *map(plain_name, self.free())])):
+            raise self.error("ties need a column for each of the two systems, with the role “system”.")
 
     def _answers_by_question(self, has_scale: bool) -> list[AnswerColumn]:
         renamed = sorted(
@@ -266,7 +257,8 @@ class Columns:
 
     def _keys(self, names: list[str]) -> list[str]:
         """Name each column's question. Columns that would be taken for one question keep their own names."""
-        spelt = [each for each in (*self.labels, *self.mapping.get("questions", ())) if "*" not in each]
+        asked = (*self.labels, *self.mapping.get("questions", ()))
+        spelt = [each for each in asked if "*" not in each and not each.isdecimal()]
         keys = [
             name
             if name in spelt
@@ -283,7 +275,7 @@ class Columns:
             )
         names = self.columns_of(wide[0]) if wide else []
         if "pattern" in self.mapping:
-            self._check_at_most_one("pattern")
+            self.check_at_most_one("pattern")
             if not (regex := pattern_of(pattern := self.mapping["pattern"][0])):
                 raise self.error(f"a pattern is such as {{set}}_{{system}}, not {quoted(pattern)}.")
             matches = {name: regex.fullmatch(name) for name in names or self.candidates()}
@@ -296,21 +288,11 @@ class Columns:
             parts = sets_and_systems(names) if wide == ["items"] else []
             about = dict(zip(names, parts or [{WIDE_ROLES[wide[0]]: name} for name in names], strict=True))
         if not any("question" in each for each in about.values()):
-            self._check_at_most_one("questions")
+            self.check_at_most_one("questions")
         question, cells = self.mapping.get("questions", [GRADE])[0], self._cells()
         return [
             AnswerColumn(name, each.pop("question", question), each, cells) for name, each in about.items()
         ]
-
-
-def _other_half_of_choice(given: Roles, names: list[str]) -> dict[str, list[str]]:
-    """Find the usual column of winners for two systems' columns, or the usual two for a column of winners."""
-    if given.keys().isdisjoint([*CHOICE_ROLES, GRADE, "questions"]):
-        has_sides = assign(names, {}, given).get("system", [])[1:]
-        return assign(names, {"winner": ["winner"]}, {}) if has_sides else {}
-    pairs = [pair for pair in usual.SIDE_COLUMNS if all(matching(name, names) for name in pair)]
-    needs_sides = "systems" not in given and not given.keys().isdisjoint(CHOICE_ROLES)
-    return {"system": list(pairs[0])} if pairs and needs_sides else {}
 
 
 def _slots(samples: Mapping[str, object]) -> dict[str, list[str]]:

@@ -3,29 +3,33 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import proposals
 from ordering.formats.judgments.choices import choices_in, in_order_of_sides
-from ordering.formats.judgments.columns import AnswerColumn, Columns, Labels, LackingError, grade_in
-from ordering.formats.judgments.layouts import recognised
+from ordering.formats.judgments.columns import AnswerColumn, JudgedColumns, Labels, LackingError, grade_in
 from ordering.formats.judgments.names import (
     FILE_COLUMN,
     GRADE,
-    GRADE_SETTINGS,
     NAMING_ROLES,
     ROW_COLUMN,
     STEM_COLUMN,
 )
+from ordering.formats.judgments.reshaping import recognised
 from ordering.formats.judgments.statuses import status_of, unknown_statuses
+from ordering.formats.tabular.columns import sampled
 from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import Field, MappingError, Roles, check_names, matching, named
-from ordering.formats.tabular.records import IN_THOUSANDS, Spellings, checked_id, is_missing, set_key
-
-VALUES_SAMPLED = 200
+from ordering.formats.tabular.records import (
+    IN_THOUSANDS,
+    Spellings,
+    checked_id,
+    is_filled,
+    is_missing,
+    set_key,
+)
 
 Cells = dict[str, str]
 
@@ -93,119 +97,73 @@ def fill_table(
 
 def _readable(
     table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels, has_scale: bool
-) -> list[tuple[Grid, Columns, list[AnswerColumn]]]:
+) -> list[tuple[Grid, JudgedColumns, list[AnswerColumn]]]:
     """Give each table of judgements with its columns' roles. Other tables beside them are left out."""
-    sheets = [_Sheet(table, grid, mapping, labels) for grid in grids if grid.rows]
+    sheets = [_with_columns(table, grid, mapping, labels) for grid in grids if grid.rows]
     if not sheets:
         raise InputError(f"{table.name}: the table is empty.")
-    table.fields = list({each.name: each for sheet in sheets for each in sheet.columns.fields()}.values())
-    for sheet in sheets:
-        sheet.check_mapping([Field(name) for each in sheets for name in each.columns.names])
+    table.fields = list({each.name: each for _, columns in sheets for each in columns.fields()}.values())
+    known = [Field(name) for _, columns in sheets for name in columns.names]
     readable, refused = [], []
-    for sheet in sheets:
+    for grid, columns in sheets:
+        check_names(table.name, columns.mapped_columns(), known)
         try:
-            readable.append((sheet.grid, *sheet.answers(has_scale)))
+            readable.append((grid, *_with_answers(columns, has_scale)))
         except MappingError as error:
-            refused.append((sheet.grid, error))
+            refused.append((grid, error))
     for grid, refusal in sorted(refused, key=lambda each: (not each[1].proposal, -len(each[0].header))):
         # A table much like one that was read has a slip in its header. Others are about something else.
         if not readable or any(len({*each.header} - {*grid.header}) <= 1 for each, _, _ in readable):
             raise refusal
-        table.unread.append(grid.where.rpartition(", ")[0] or grid.where)
+        table.unread.append(grid.where.table)
     table.fields = list({each.name: each for _, columns, _ in readable for each in columns.fields()}.values())
     if len({(columns.is_choice, _names_judges(columns, answers)) for _, columns, answers in readable}) > 1:
         raise InputError(f"{table.name}: its tables are not laid out alike. Give one kind at a time.")
     table.names_judges = _names_judges(*readable[0][1:])
     for _, columns, _ in readable:
+        if columns.is_choice or columns.layout.holds_ranks:
+            table.holds = "choices" if columns.is_choice else "ranks"
         statuses = [name for name in columns.columns_of("status") if "status" in name.lower()]
-        if unknown := unknown_statuses(value for name in statuses for value in columns.samples[name]):
+        if unknown := unknown_statuses(value for name in statuses for value in columns.values(name)):
             table.notes.append(f"Rows with the status {named(unknown)} were counted.")
     return readable
 
 
-def _names_judges(columns: Columns, answers: list[AnswerColumn]) -> bool:
+def _names_judges(columns: JudgedColumns, answers: list[AnswerColumn]) -> bool:
     return "judge" in columns.roles or "judge" in answers[0].names
 
 
-class _Sheet:
-    """One table, on its way from a grid to the roles of its columns."""
-
-    def __init__(self, table: GradeTable, grid: Grid, mapping: Roles, labels: Labels) -> None:
-        grid, layout = recognised(grid)
-        if ROW_COLUMN not in grid.header:
-            rows = [
-                (at, [*cells, str(table.size + number)]) for number, (at, cells) in enumerate(grid.rows, 1)
-            ]
-            grid = Grid(grid.where, [*grid.header, ROW_COLUMN], rows)
-        table.size += len(list(grid.rows))
-        self.table, self.grid, self.labels, self.layout = table, grid, labels, layout
-        self.samples = _samples(grid, table.levels)
-        by_number = {name.removeprefix("column "): name for name in grid.header if name.startswith("column ")}
-        self.mapping = {
-            role: names if role in GRADE_SETTINGS else [by_number.get(name, name) for name in names]
-            for role, names in mapping.items()
-        }
-        self.columns = self.with_mapping(self.mapping)
-
-    def with_mapping(self, mapping: Roles) -> Columns:
-        return Columns(
-            self.grid.where, self.samples, mapping, self.labels, self.layout.roles if self.layout else {}
-        )
-
-    def check_mapping(self, known: list[Field]) -> None:
-        """Some roles take names that are not those of columns."""
-        columns, unchecked = self.columns, [*GRADE_SETTINGS]
-        if columns.is_wide or "criterion" in columns.roles:
-            unchecked.append("questions")
-        if columns.is_choice:
-            unchecked.append("systems")
-        try:
-            check_names(
-                self.table.name,
-                {role: names for role, names in self.mapping.items() if role not in unchecked},
-                known,
-            )
-        except MappingError as error:
-            error.fields = self.table.fields
-            raise
-
-    def answers(self, has_scale: bool) -> tuple[Columns, list[AnswerColumn]]:
-        columns = self.columns
-        try:
-            answers = columns.answers(has_scale=has_scale)
-        except LackingError as error:
-            has_judge = not {"judge", "judges", "pattern"}.isdisjoint({*columns.roles, *self.mapping})
-            has_one_label = FILE_COLUMN in columns.free() and STEM_COLUMN not in columns.names
-            if error.args != ("system",) or not has_judge or not has_one_label:
-                raise proposals.refusal(columns, error.args, self.with_mapping) from None
-            # The files differ in nothing that a column says, so each is one system's.
-            columns = self.with_mapping({**self.mapping, "system": [FILE_COLUMN]})
-            answers = columns.answers(has_scale=has_scale)
-        is_survey = "items" in self.mapping
-        if not _names_judges(columns, answers) and (found := proposals.judge_proposal(columns)):
-            cause = f"{self.grid.where}: no column names the judge, but {named(found['judge'])} may."
-            raise MappingError(cause, {**self.mapping, **found}, columns.fields())
-        if not _names_judges(columns, answers) and is_survey:
-            columns = self.with_mapping({**self.mapping, "judge": [ROW_COLUMN]})
-            answers = columns.answers()
-        if columns.is_choice or (self.layout and self.layout.ranks):
-            self.table.holds = "choices" if columns.is_choice else "ranks"
-        return columns, answers
+def _with_columns(
+    table: GradeTable, grid: Grid, mapping: Roles, labels: Labels
+) -> tuple[Grid, JudgedColumns]:
+    """Give a table in its plain shape, with its rows numbered, and the roles of its columns."""
+    grid, layout = recognised(grid)
+    if ROW_COLUMN not in grid.header:
+        rows = [(at, [*cells, str(number)]) for number, (at, cells) in enumerate(grid.rows, table.size + 1)]
+        grid = Grid(grid.where, [*grid.header, ROW_COLUMN], rows)
+    table.size += len(list(grid.rows))
+    by_column = zip(grid.header, zip(*(cells for _, cells in grid.rows), strict=True), strict=False)
+    samples = {name: sampled(cells) for name, cells in by_column if name}
+    return grid, JudgedColumns(grid.where, samples, mapping, labels, layout)
 
 
-def _samples(grid: Grid, levels: Sequence[str]) -> dict[str, list[str]]:
-    columns = zip(*(cells for _, cells in grid.rows), strict=True)
-    distinct = (map(str.strip, dict.fromkeys(cells)) for cells in columns)
-    return {
-        name: list(islice((value for value in values if not _is_blank(value, levels)), VALUES_SAMPLED))
-        for name, values in zip(grid.header, distinct, strict=False)
-        if name
-    }
-
-
-def _is_blank(text: str, words: Sequence[str]) -> bool:
-    """A word that was declared is an answer, even if it is “None” or “N/A”."""
-    return is_missing(text) and not any(text.casefold() == word.casefold() for word in words)
+def _with_answers(columns: JudgedColumns, has_scale: bool) -> tuple[JudgedColumns, list[AnswerColumn]]:
+    """Find the answers. A file's name or a row's number stands in for a name that no column can give."""
+    try:
+        answers = columns.answers(has_scale=has_scale)
+    except LackingError as error:
+        has_one_label = FILE_COLUMN in columns.free() and STEM_COLUMN not in columns.names
+        if error.args == ("system",) and columns.has_judges and has_one_label:
+            return _with_answers(columns.remapped({"system": [FILE_COLUMN]}), has_scale)
+        if error.args == ("set",) and columns.is_choice and columns.free() == [ROW_COLUMN]:
+            return _with_answers(columns.remapped({"set": [ROW_COLUMN]}), has_scale)
+        raise proposals.refusal(columns, error.args) from None
+    if not _names_judges(columns, answers) and (found := proposals.judge_proposal(columns)):
+        raise columns.proposal("no column names the judge.", found, columns.mapping)
+    if not _names_judges(columns, answers) and "items" in columns.mapping:  # a survey, with a row for each
+        columns = columns.remapped({"judge": [ROW_COLUMN]})
+        answers = columns.answers()
+    return columns, answers
 
 
 class _Reader:
@@ -217,15 +175,14 @@ class _Reader:
 
     def counting(self, grid: Grid, statuses: list[str]) -> Iterator[tuple[str, Cells, str]]:
         """Give the place, the cells and the status of each row that counts."""
-        for where, row in grid.rows:
-            cells = dict(zip(grid.header, row, strict=True))
+        for where, cells in grid.named_rows():
             if (status := status_of(cells, statuses)) in ("counted", "excluded", "repeat", "model"):
                 yield where, cells, status
             else:
                 self.table.left_out[status] += 1
 
     def add_grades(
-        self, rows: list[tuple[str, Cells, str]], columns: Columns, answers: list[AnswerColumn]
+        self, rows: list[tuple[str, Cells, str]], columns: JudgedColumns, answers: list[AnswerColumn]
     ) -> None:
         by_text: dict[str, list[AnswerColumn]] = {}
         for column in answers:
@@ -237,7 +194,7 @@ class _Reader:
                 criterion, grades = storable(_joined(cells, about.cells.get("criterion", ()))), {}
                 for column in (about, *others):
                     question, text = criterion or column.question, cells[column.name].strip()
-                    is_answered = not _is_blank(text, self.table.levels)
+                    is_answered = is_filled(text, self.table.levels)
                     self.questions[question] = is_answered or self.questions.get(question, False)
                     if is_answered:
                         grades[question] = self._grade(where, column, text, columns)
@@ -246,15 +203,17 @@ class _Reader:
                     self.table.rows.append(replace(row, screen=cells[ROW_COLUMN]) if is_a_screen else row)
 
     def add_choices(
-        self, rows: list[tuple[str, Cells, str]], columns: Columns, answers: list[AnswerColumn]
+        self, rows: list[tuple[str, Cells, str]], columns: JudgedColumns, answers: list[AnswerColumn]
     ) -> None:
         named_by, words = columns.columns_of("system"), columns.mapping.get("sides", ())
         named_by = named_by if words else in_order_of_sides(named_by)
         self.table.sides = (fixed := columns.mapping.get("systems")) or named_by
+        if not self.table.sides:  # The winner and the loser are all that a row says of its two systems.
+            named_by, words = [*columns.roles["best"], *columns.roles["worst"]], ()
         pairs = [fixed or [cells[name].strip() for name in named_by] for _, cells, _ in rows]
 
         def read(name: str) -> dict[int, int]:
-            given = {at: row for at, row in enumerate(rows) if not _is_blank(row[1][name].strip(), words)}
+            given = {at: row for at, row in enumerate(rows) if is_filled(row[1][name], words)}
             cells = [(where, cells[name].strip(), pairs[at]) for at, (where, cells, _) in given.items()]
             return dict(zip(given, choices_in(cells, fixed or named_by, words), strict=True))
 
@@ -303,7 +262,7 @@ class _Reader:
             raise InputError(f"{where}: “{role}” is missing or empty.")
         return self.ids[role, text]
 
-    def _grade(self, where: str, column: AnswerColumn, text: str, columns: Columns) -> float | str:
+    def _grade(self, where: str, column: AnswerColumn, text: str, columns: JudgedColumns) -> float | str:
         labels = tuple(self.table.levels) or self.labels.get(column.question, ())
         if (grade := grade_in(text, labels)) is None:
             expected = f"a number or one of {', '.join(labels)}" if labels else "a number"

@@ -55,10 +55,6 @@ USUAL_NAMES = {
     "screen": ("ranking id",),
     "comment": ("comment", "comments", "remark", "remarks", "note", "notes", "feedback"),
 }
-SIDE_COLUMNS = (
-    *(("model_a", "model_b"), ("left_model", "right_model"), ("left", "right")),
-    *(("system_a", "system_b"), ("system1", "system2"), ("model1", "model2")),
-)
 # These name the set only where no column names the item.
 INPUT_IDS = tuple(f"{noun} id" for noun in ("question", "prompt", "segment", "seg", "sentence", "sent"))
 STATUS_NAMES = (

@@ -1,10 +1,10 @@
 """What to tell the user when a table does not say what is what. Proposals go by names alone."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from ordering.formats.judgments.columns import Columns, LackingError
+from ordering.formats.judgments.columns import JudgedColumns, LackingError
 from ordering.formats.judgments.names import (
     ADDED_COLUMNS,
     FILE_COLUMN,
@@ -18,7 +18,7 @@ from ordering.formats.judgments.names import (
 )
 from ordering.formats.judgments.patterns import SEPARATOR, sets_and_systems
 from ordering.formats.tabular.grids import NUMBER_IN_LIST
-from ordering.formats.tabular.mapping import MOST_NAMED, MappingError, Roles, last_part, named
+from ordering.formats.tabular.mapping import MappingError, last_part
 
 Proposal = dict[str, list[str]]
 
@@ -39,12 +39,12 @@ ADVICE = (
 )
 
 
-def judge_proposal(columns: Columns) -> Proposal:
+def judge_proposal(columns: JudgedColumns) -> Proposal:
     """A table may name no judge. But one that seems to must not be read as if it did not."""
     return _by_hints(columns, ["judge"])
 
 
-def refusal(columns: Columns, lacking: Sequence[str], read_with: Callable[[Roles], Columns]) -> MappingError:
+def refusal(columns: JudgedColumns, lacking: Sequence[str]) -> MappingError:
     """Give the error for these missing roles, with the mapping that would be whole if names suggest one."""
     causes = [NOUNS.get(role, f"names the {role}") for role in lacking]
     cause = f"no column {', and none '.join(causes)}."
@@ -52,19 +52,16 @@ def refusal(columns: Columns, lacking: Sequence[str], read_with: Callable[[Roles
         cause = "this table has no header, so its columns go by their numbers."
     proposal: Proposal = {}
     for propose in PROPOSERS:
-        current = read_with({**columns.mapping, **proposal})
+        current = columns.remapped(proposal)
         proposal |= propose(current, _lacking(current))
-    if proposal and not _lacking(read_with({**columns.mapping, **proposal})):
-        guesses = "; ".join(f"{named(names)} as “{role}”" for role, names in proposal.items())
-        cause += f" Going by their names, it could be read with {guesses}."
-        return MappingError(f"{columns.where}: {cause}", {**columns.mapping, **proposal}, columns.fields())
-    shown = [each for each in columns.fields() if each.name != ROW_COLUMN]
-    examples = [f"“{each.name}” ({each.example[:40]})" for each in shown[: 2 * MOST_NAMED]]
-    cause += f" It has {'; '.join(examples)}{'; and more' * (len(shown) > len(examples))}."
-    return MappingError(f"{columns.where}: {cause}", {}, columns.fields(), lacking[0], ADVICE)
+    if proposal and not _lacking(columns.remapped(proposal)):
+        return columns.proposal(cause, proposal, columns.mapping)
+    return MappingError(
+        f"{columns.where}: {cause} {columns.described()}", {}, columns.fields(), lacking[0], ADVICE
+    )
 
 
-def _lacking(columns: Columns) -> list[str]:
+def _lacking(columns: JudgedColumns) -> list[str]:
     try:
         columns.answers()
     except LackingError as error:
@@ -72,9 +69,9 @@ def _lacking(columns: Columns) -> list[str]:
     return []
 
 
-def _by_hints(columns: Columns, roles: Sequence[str]) -> Proposal:
+def _by_hints(columns: JudgedColumns, roles: Sequence[str]) -> Proposal:
     free = [name for name in columns.free() if columns.values(name) and not names_an_answer(name)]
-    # Columns such as “judge1” and “judge2” are several of a kind, so no one of them has the role.
+    # JudgedColumns such as “judge1” and “judge2” are several of a kind, so no one of them has the role.
     stems = [stem_and_slot(name)[0] for name in free]
     free = [name for name, stem in zip(free, stems, strict=True) if stems.count(stem) == 1]
     # Either a folder or a file could name it.
@@ -88,7 +85,7 @@ def _by_hints(columns: Columns, roles: Sequence[str]) -> Proposal:
     return found
 
 
-def _one_is_better(columns: Columns, lacking: list[str]) -> Proposal:
+def _one_is_better(columns: JudgedColumns, lacking: list[str]) -> Proposal:
     """“ours_better” may stand beside “ours_text” and “theirs_text”."""
     for name in columns.free() if "system" in lacking else ():
         if match := re.fullmatch(r"(.+)_(?:is_)?better", name):
@@ -103,7 +100,7 @@ def _one_is_better(columns: Columns, lacking: list[str]) -> Proposal:
     return {}
 
 
-def _numbered_judges(columns: Columns, lacking: list[str]) -> Proposal:
+def _numbered_judges(columns: JudgedColumns, lacking: list[str]) -> Proposal:
     """“rater1” and “rater2”, or “rating_1” and “rating_2”, may each hold one judge's grades."""
     if GRADE not in lacking or "judge" in columns.roles:
         return {}
@@ -112,7 +109,7 @@ def _numbered_judges(columns: Columns, lacking: list[str]) -> Proposal:
     return {"judges": names} if names[1:] else {}
 
 
-def _grid_of_items(columns: Columns, lacking: list[str]) -> Proposal:
+def _grid_of_items(columns: JudgedColumns, lacking: list[str]) -> Proposal:
     """A survey may have a column for each system in each set, as “d1_lead” is."""
     names = [name for name in columns.candidates() if SEPARATOR.search(name)]
     parts = sets_and_systems(names) if {"set", "system", GRADE} <= {*lacking} else []
@@ -121,9 +118,8 @@ def _grid_of_items(columns: Columns, lacking: list[str]) -> Proposal:
     return {"items": names} if is_whole and not any(map(str.isdecimal, systems)) else {}
 
 
-def _names(columns: Columns, lacking: list[str]) -> Proposal:
-    has_judge = not {"judge", "judges", "pattern"}.isdisjoint({*columns.roles, *columns.mapping})
-    judge = [] if has_judge else ["judge"]
+def _names(columns: JudgedColumns, lacking: list[str]) -> Proposal:
+    judge = [] if columns.has_judges else ["judge"]
     found = _by_hints(columns, [*judge, *(role for role in ("system", "set") if role in lacking)])
     if {"set", "system"} <= {*lacking} and "system" not in found:
         is_whole_row = len(columns.columns_of("judge")) > 1 or "judges" in columns.roles
@@ -131,7 +127,7 @@ def _names(columns: Columns, lacking: list[str]) -> Proposal:
     return found
 
 
-def _answers(columns: Columns, lacking: list[str]) -> Proposal:
+def _answers(columns: JudgedColumns, lacking: list[str]) -> Proposal:
     free = [name for name in columns.candidates() if GRADE in lacking and not is_bookkeeping(name)]
     if mistyped := get_close_matches(GRADE, free, 1, cutoff=0.8):
         return {GRADE: mistyped}

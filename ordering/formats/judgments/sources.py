@@ -9,13 +9,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ordering.corpus import InputError
-from ordering.formats.inputs.files import AnyPath, File, readable
+from ordering.formats.inputs.files import AnyPath, File, Place, readable
 from ordering.formats.inputs.json_values import json_values
 from ordering.formats.inputs.pairs import own_name
 from ordering.formats.inputs.problems import stop
 from ordering.formats.inputs.walking import Walker
 from ordering.formats.judgments.names import FILE_COLUMN, GRADE, STATUS_NAMES, STEM_COLUMN, USUAL_NAMES
 from ordering.formats.tabular.grids import Grid, Rows, flat_grid, grids_in
+from ordering.formats.tabular.layouts import known_names
 from ordering.formats.tabular.mapping import last_part
 from ordering.formats.tabular.records import plain_name
 
@@ -41,17 +42,15 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
     A header has usual names, or `wanted` ones. Of several files, those that are no tables go in `unread`.
     """
     if isinstance(files, Rows):
-        return [flat_grid(files.name, files.values())]
-    names = (*wanted, GRADE, *STATUS_NAMES, *(name for usual in USUAL_NAMES.values() for name in usual))
-    known = {plain_name(name) for name in names if not name.isdecimal()}
+        return [flat_grid(Place(files.name), files.values())]
+    known = known_names([wanted, [GRADE], STATUS_NAMES], USUAL_NAMES.values())
     grids, namesakes = [], Counter(file.base_name for file in files)
     is_crossed = sum(count > 1 for count in namesakes.values()) > 1
     for file in files:
         grid = None
         try:
             for grid in _grids_in(file, known):
-                sheet = re.search(r", sheet “(.*)”, row \d+$", grid.where)
-                label = sheet[1] if sheet and not files[1:] else own_name(file.name, namesakes)
+                label = (not files[1:] and grid.where.sheet) or own_name(file.name, namesakes)
                 labels = {FILE_COLUMN: label} | ({STEM_COLUMN: file.stem} if is_crossed else {})
                 grids.append((labels, replace(grid, rows=list(grid.rows))))
         except InputError:
@@ -71,7 +70,7 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
 def _grids_in(file: File, known: Collection[str]) -> Iterator[Grid]:
     first_line = readable(file.head()).partition("\n")[0]
     if _is_json(file):
-        yield flat_grid(file.name, json_values(file, stop))
+        yield flat_grid(Place(file.name), json_values(file, stop))
     elif first_line.startswith("<"):
         raise InputError(f"{file.name}: XML is not read. Export the judgements as CSV or JSON.")
     else:

@@ -15,7 +15,7 @@ from ordering.formats.inputs.files import (
 )
 from ordering.formats.inputs.word_files import WORD_SUFFIX
 from ordering.formats.sets.text_lines import has_a_text_a_line
-from ordering.formats.tabular import tables
+from ordering.formats.tabular.rows import TABLE_SUFFIXES
 
 TEXT_SUFFIX = re.compile(r"|\.(?:txt|text|md|story|cont|.*[\d\W_].*)")
 BINARY_SUFFIXES = {".mp3", ".mp4", ".7z"}
@@ -90,11 +90,11 @@ def kind_of(file: File) -> Kind:
         return Kind.JSON
     if file.suffix in BY_SUFFIX:
         return BY_SUFFIX[file.suffix]
-    if file.suffix not in tables.SUFFIXES and (kind := _nist_kind(file, start)):
+    if file.suffix not in TABLE_SUFFIXES and (kind := _nist_kind(file, start)):
         return kind
     if file.suffix != ".csv" and b"\0\0\0" not in head and has_a_text_a_line(start):
         return Kind.TEXT_LINES
-    if file.suffix in tables.SUFFIXES or (not file.suffix and file.is_workbook()):
+    if file.suffix in TABLE_SUFFIXES or (not file.suffix and file.is_workbook()):
         return Kind.TABLE
     return _text_kind(file, start)
 

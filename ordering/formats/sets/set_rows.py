@@ -13,15 +13,21 @@ from ordering.formats.documents.summary_text import SENTENCE_END
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.json_values import json_values
 from ordering.formats.inputs.problems import OnProblem, ignore, quoted, reporting
-from ordering.formats.sets.layouts import KNOWN_NAMES
-from ordering.formats.sets.set_columns import SetLayout, Values
+from ordering.formats.sets.set_columns import SetColumns, Values
 from ordering.formats.sets.whole_sets import document_in, document_records, summaries_in, written_date
+from ordering.formats.tabular import fields as usual
 from ordering.formats.tabular.account import Account
 from ordering.formats.tabular.fields import is_prose
 from ordering.formats.tabular.grids import Rows, grids_in
-from ordering.formats.tabular.records import Record, plain_name
+from ordering.formats.tabular.layouts import known_names
+from ordering.formats.tabular.records import Record, checked_object, plain_name
 
 ROWS_SAMPLED = 20
+KNOWN_NAMES = known_names(
+    [usual.SET, usual.ROW_IDS, usual.TEXT, usual.TITLE, usual.DATE, usual.SUMMARY, usual.SENTENCE],
+    [usual.DOCUMENT, usual.DOCUMENT_LISTS, [name for name in usual.REFERENCES if "#" not in name]],
+    [("sentences", "sentence 1", "sentence 2", "position", "reference", "target", "gold")],
+)
 WRAPPERS = ("data", "sets", "rows", "items", "records", "examples", "clusters", "topics")
 
 Placed = Iterable[tuple[str, Any]]
@@ -40,12 +46,10 @@ class Source:
 
 
 def table_source(file: File, options: Options) -> Source:
-    mapping = options.account.mapping_for(file.name)
-    known = KNOWN_NAMES | {plain_name(name) for names in mapping.values() for name in names}
+    known = KNOWN_NAMES | known_names(options.account.mapping_for(file.name).values())
 
     def sheets(on_problem: OnProblem) -> Iterator[tuple[str, Placed]]:
-        for grid in grids_in(file, known, on_problem):
-            yield grid.where, ((at, dict(zip(grid.header, cells, strict=True))) for at, cells in grid.rows)
+        return ((grid.where, grid.named_rows()) for grid in grids_in(file, known, on_problem))
 
     return Source(file.name, file.stem, "column", sheets)
 
@@ -89,33 +93,33 @@ class Sheet:
                 break
         self.is_empty = not top
         self.has_lists = any(isinstance(value, list) for _, row in top for value in row.values())
-        self.layout = SetLayout(source.name, source.kind, [row for _, row in top], options.account)
+        self.columns = SetColumns(where, source.name, source.kind, [row for _, row in top], options.account)
         self.rows = chain(top, rows)
         self.dates = options.date_reader(lambda: _written_dates(source, options))
 
     @property
     def has_a_set_a_row(self) -> bool:
         """So that no later row adds to a set, which can then be passed on at once."""
-        if self.layout.has_a_row_a_system:
+        if self.columns.has_a_row_a_system:
             return False
-        return self.layout.has_whole_sets and (self.has_lists or "set" not in self.layout.roles)
+        return self.columns.has_whole_sets and (self.has_lists or "set" not in self.columns.roles)
 
     def records(self) -> Iterator[Record]:
-        return (self.layout.record(where, values) for where, values in self.rows)
+        return (self.columns.record(where, values) for where, values in self.rows)
 
     def set_id(self, record: Record, number: int) -> str:
         if record.has("set"):
             return record.id("set")
-        return f"{self.source.prefix}{number}" if self.layout.has_whole_sets else self.source.stem
+        return f"{self.source.prefix}{number}" if self.columns.has_whole_sets else self.source.stem
 
     def whole_sets(self) -> Iterator[PlacedSet]:
-        self.layout.check(self.where)
+        self.columns.check()
         for number, record in enumerate(self.records(), 1):
             with reporting(self.options.on_problem):
                 key = self.set_id(record, number)
-                parts = enumerate(document_records(record, self.layout), 1)
+                parts = enumerate(document_records(record, self.columns), 1)
                 documents = [document_in(part, str(place), self.dates) for place, part in parts]
-                summaries = summaries_in(record, self.layout, self.options.language)
+                summaries = summaries_in(record, self.columns, self.options.language)
                 yield (
                     record.where,
                     make_set(record.where, key, documents, summaries, record.text("set-title")),
@@ -128,11 +132,8 @@ class Sheet:
                 value = (
                     {"sentences": value, "reference": True} if are_sentences else {"words": " ".join(value)}
                 )
-            if isinstance(value, dict):
-                yield where, value
-                continue
             with reporting(self.options.on_problem):
-                raise InputError(f"{where}: a set must be an object in braces, not {quoted(value)}.")
+                yield where, checked_object(where, value, "a set")
 
 
 def sheets_of(source: Source, options: Options) -> Iterator[Sheet]:
@@ -153,7 +154,7 @@ def _written_dates(source: Source, options: Options) -> Iterator[str]:
         for sheet in sheets_of(source, silent(options)):
             for record in sheet.records():
                 with suppress(InputError):
-                    yield from map(written_date, document_records(record, sheet.layout))
+                    yield from map(written_date, document_records(record, sheet.columns))
 
 
 def _has_objects(value: Any) -> bool:

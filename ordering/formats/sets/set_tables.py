@@ -8,7 +8,6 @@ from typing import IO
 
 from ordering.corpus import Document, DocumentSet, InputError, Sentence, Summary
 from ordering.formats.documents.building import Options, PlacedSet, make_set, make_summary
-from ordering.formats.documents.summary_text import summary_sentences
 from ordering.formats.inputs.problems import quoted, reporting
 from ordering.formats.sets.set_rows import Sheet
 from ordering.formats.sets.whole_sets import document_in, document_records, summaries_in
@@ -59,15 +58,16 @@ class TableSets:
 
     def _row(self, record: Record, sheet: Sheet) -> _Row:
         row = _Row(record.where, record.text("set-title"))
-        summary = "" if record.text("sentence") else record.text("summary")
-        if record.text("sentence") or (summary and not is_prose(summary)):
+        summary = "" if record.text("summary-text") else record.text("summary")
+        if is_prose(summary) and not record.text("sentence"):
+            raise record.error(
+                f"{quoted(summary)} is too long for a summary's id. If its column holds the summaries "
+                "themselves, give it the role “summary-text”."
+            )
+        if record.text("sentence") or summary:
             return replace(row, sentence=record)
-        if sheet.layout.has_whole_sets:
-            row.summaries = summaries_in(record, sheet.layout, self.options.language)
-        if summary:
-            sentences = summary_sentences(summary, self.options.language)
-            row.summaries.append(make_summary(row.where, "1", sentences, reference=record.flag("reference")))
-        parts = document_records(record, sheet.layout)
+        row.summaries = summaries_in(record, sheet.columns, self.options.language)
+        parts = document_records(record, sheet.columns)
         if not parts and not row.summaries:
             raise record.error("this row has no text.")
         row.documents = [document_in(part, UNNAMED, sheet.dates) for part in parts]
@@ -112,7 +112,7 @@ def _add_document(documents: dict[str, Document], where: str, document: Document
 
 def _summary(key: str, rows: list[Record]) -> Summary:
     sentences = []
-    for row in in_position(rows, ("position",)):
+    for row in in_position(rows):
         if not (text := row.text("sentence") or row.text("text")):
             raise row.error("this sentence is empty.")
         sentences.append(Sentence(text, row.optional_id("document") or None))

@@ -10,7 +10,7 @@ from ordering.formats.documents.summary_text import SENTENCE_END
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File, readable
 from ordering.formats.inputs.problems import quoted, reporting
-from ordering.formats.tabular.tables import Row, row_readings
+from ordering.formats.tabular.rows import Row, row_readings
 
 END_MARK = re.compile(r"<eos>|\[eos\]", re.I)
 QUOTED_CELL = re.compile(r'\s*"((?:[^"]|"")*)"\s*')

@@ -10,9 +10,9 @@ from ordering.corpus import Document, Sentence, Summary
 from ordering.formats.dating.dates import DateReader
 from ordering.formats.documents.building import make_document, make_summary
 from ordering.formats.documents.summary_text import summary_sentences
-from ordering.formats.sets.set_columns import SetLayout, listed
+from ordering.formats.sets.set_columns import SetColumns
 from ordering.formats.systems.permutations import order_from_indices
-from ordering.formats.tabular.records import Record, is_missing, plain_name
+from ordering.formats.tabular.records import Record, is_missing, listed, plain_name
 from ordering.text.sentences import split_sentences
 
 # As Multi-News and the corpora made after it write them.
@@ -43,7 +43,7 @@ def document_in(record: Record, default_id: str, dates: DateReader) -> Document:
     )
 
 
-def document_records(record: Record, layout: SetLayout) -> list[Record]:
+def document_records(record: Record, columns: SetColumns) -> list[Record]:
     """One for each document in the row. The row's own date and title are its only document's."""
     values = [(name, each) for name, value in record.value("documents") or () for each in _documents(value)]
     text = record.value("text")
@@ -52,7 +52,7 @@ def document_records(record: Record, layout: SetLayout) -> list[Record]:
     elif text:
         return [record]
     parts = [
-        layout.part(f"{record.where}, document {number}", name, value, "a document")
+        columns.part(f"{record.where}, document {number}", name, value, "a document")
         for number, (name, value) in enumerate(values, 1)
     ]
     for role in ("title", "published", "time"):
@@ -64,17 +64,17 @@ def document_records(record: Record, layout: SetLayout) -> list[Record]:
                 for part, each in zip(parts, spread, strict=True)
             ]
         elif given:
-            name = layout.roles[role][0]
-            layout.account.note_once(
+            name = columns.roles[role][0]
+            columns.account.note_once(
                 name, f"Not used (it does not say which document it is for): “{name}” at {record.where}."
             )
     filled = [part for part in parts if part.value("text") != ""]
     if 0 < len(filled) < len(parts):
-        layout.account.note_once("empty", f"Left out (documents with no text): the first at {record.where}.")
+        columns.account.note_once("empty", f"Left out (documents with no text): the first at {record.where}.")
     return filled or parts
 
 
-def summaries_in(record: Record, layout: SetLayout, language: str) -> list[Summary]:
+def summaries_in(record: Record, columns: SetColumns, language: str) -> list[Summary]:
     summaries: list[Summary] = []
     is_marked = record.value("reference") not in (None, "")
     for role in ("summaries", "references"):
@@ -82,13 +82,19 @@ def summaries_in(record: Record, layout: SetLayout, language: str) -> list[Summa
         for name, value in record.value(role) or ():
             for each in _summaries(name, value, language):
                 key = str(len(summaries) + 1)
-                part = layout.part(f"{record.where}, summary {key}", name, each, "a summary")
-                summaries.append(_summary(part, name, key, is_reference, layout, language))
+                part = columns.part(f"{record.where}, summary {key}", name, each, "a summary")
+                summaries.append(_summary(part, name, key, is_reference, columns, language))
     for role in ("sentences", "reference-sentences"):
         if given := record.value(role):
             key = str(len(summaries) + 1)
             is_reference = record.flag("reference") if is_marked else role != "sentences"
-            summaries.append(_listed_summary(record, given, key, is_reference, layout, language))
+            summaries.append(_listed_summary(record, given, key, is_reference, columns, language))
+    if text := record.text("summary-text"):
+        key, sentences = (
+            record.optional_id("summary") or str(len(summaries) + 1),
+            summary_sentences(text, language),
+        )
+        summaries.append(make_summary(record.where, key, sentences, reference=record.flag("reference")))
     return summaries
 
 
@@ -121,10 +127,10 @@ def _summaries(name: str, value: Any, language: str) -> list[Any]:
 
 
 def _summary(
-    part: Record, name: str, default_id: str, is_reference: bool, layout: SetLayout, language: str
+    part: Record, name: str, default_id: str, is_reference: bool, columns: SetColumns, language: str
 ) -> Summary:
     if part.has("sentences"):
-        sentences = list(_sentences(part.where, f"{name}.sentences", part.items("sentences"), layout))
+        sentences = list(_sentences(part.where, f"{name}.sentences", part.items("sentences"), columns))
     else:
         sentences = _split(part.text("text"), language)
     is_reference = part.flag("reference") if part.has("reference") else is_reference
@@ -138,7 +144,7 @@ def _listed_summary(
     given: Sequence[tuple[str, Any]],
     key: str,
     is_reference: bool,
-    layout: SetLayout,
+    columns: SetColumns,
     language: str,
 ) -> Summary:
     """From a list of sentences, or from a column for each."""
@@ -147,22 +153,24 @@ def _listed_summary(
         if isinstance(value, str) and len(given) == 1:
             sentences += _split(value, language)
         else:
-            sentences += _sentences(record.where, name, value if isinstance(value, list) else [value], layout)
+            sentences += _sentences(
+                record.where, name, value if isinstance(value, list) else [value], columns
+            )
     if record.has("order"):
         order = listed(record.value("order"))
         indices = order if isinstance(order, list) else re.findall(r"-?\d+", str(order))
         texts = [sentence.text for sentence in sentences]
         sentences = [sentences[index] for index in order_from_indices(record.where, indices, texts)]
     # A bare list of sentences goes by its set's id.
-    is_named = layout.roles.get("set") == ["id"] and plain_name(given[0][0]) == "sentences" and key == "1"
+    is_named = columns.roles.get("set") == ["id"] and plain_name(given[0][0]) == "sentences" and key == "1"
     key = record.id("set") if is_named else key
     summary = make_summary(record.where, key, sentences, reference=is_reference)
     return replace(summary, reference=True) if record.has("order") else summary
 
 
-def _sentences(where: str, name: str, values: Sequence[Any], layout: SetLayout) -> Iterator[Sentence]:
+def _sentences(where: str, name: str, values: Sequence[Any], columns: SetColumns) -> Iterator[Sentence]:
     for value in values:
-        part = layout.part(where, name, value, "a sentence")
+        part = columns.part(where, name, value, "a sentence")
         text = part.text("text")
         text = BETWEEN_SENTENCES.sub("", text).strip() if text.startswith("<") else text
         yield Sentence(text, part.optional_id("document") or None)

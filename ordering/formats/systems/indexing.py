@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 
 from ordering.corpus import Choice, QuestionError, Summary
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.tabular.fields import SET, SUMMARY
 from ordering.formats.tabular.records import Record
 from ordering.shuffling import Mark, mark_of, shuffled_order, split_mark
 
@@ -49,18 +48,18 @@ class SummaryFinder:
 
     def find(self, row: Record) -> Target:
         """An id is tried with its mark first, since the stored sets may themselves be a shuffled file."""
-        set_id, mark = _id(row, SET), None
+        set_id, mark = _id(row, "set"), None
         if self.by_id(set_id) is None:
             set_id, mark = split_mark(set_id)
         if (summaries := self.by_id(set_id)) is None:
             raise row.error(f"there is no set {quoted(set_id)}.")
-        if len(summaries) == 1 and not row.text(*SUMMARY):
+        if len(summaries) == 1 and not row.text("summary"):
             return Target(set_id, next(iter(summaries.values())), mark)
-        if mark and not row.text(*SUMMARY):  # The set has gained summaries since it was shuffled.
+        if mark and not row.text("summary"):  # The set has gained summaries since it was shuffled.
             for summary in summaries.values():
                 if mark_of(set_id, summary, mark.seed) == mark:
                     return Target(set_id, summary, mark)
-        key = _id(row, SUMMARY)
+        key = _id(row, "summary")
         key, own_mark = (key, None) if key in summaries else split_mark(key)
         if key not in summaries:
             known = quoted(", ".join(summaries)) if summaries else "none"
@@ -68,9 +67,9 @@ class SummaryFinder:
         return Target(set_id, summaries[key], own_mark or mark)
 
 
-def _id(row: Record, names: Sequence[str]) -> str:
+def _id(row: Record, role: str) -> str:
     """With its mark, an id may be longer than ids can be."""
-    return unicodedata.normalize("NFC", row.text(*names)) or row.id(*names)
+    return unicodedata.normalize("NFC", row.text(role)) or row.id(role)
 
 
 class Indexing(NamedTuple):

@@ -1,21 +1,22 @@
 """Orderings made elsewhere, by systems or by people, in JSON Lines or a table."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 from ordering.corpus import Choice, InputError, Ordering, QuestionError, Summary
 from ordering.formats.inputs.files import AnyPath, File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
 from ordering.formats.systems.indexing import Indexing, Shuffle, SummaryFinder, Target
 from ordering.formats.systems.permutations import OneBasedError, order_from_indices, order_from_texts
-from ordering.formats.systems.system_rows import SYSTEM, read_rows, system_names
-from ordering.formats.tabular.fields import POSITION, SET, SUMMARY
-from ordering.formats.tabular.records import Record, in_position
-from ordering.formats.tabular.tables import listed_in
+from ordering.formats.systems.system_rows import SystemRows
+from ordering.formats.tabular.layouts import LAYOUTS
+from ordering.formats.tabular.records import Record, in_position, is_missing
 from ordering.output.phrases import counted
 
-ORDER = ("order", "ordering", "indices")
-SENTENCE = ("sentence", "text")
 COUNT_FROM_1 = Choice(label="Count from 1", option="--one-based", arguments={"one_based": True})
 
 
@@ -38,12 +39,13 @@ def read_orderings(
     With `record_failures`, a row that is not a permutation gives an ordering whose order is None.
     """
     file = File.at(path, language)
-    rows = list(_records(file))
+    table = SystemRows(file, "orderings", {})
+    rows = list(_records(table))
     finder = SummaryFinder(summaries_of)
     reader = _Orders(Indexing(shuffle, shuffle_format), one_based, record_failures)
     seen: dict[tuple[str, str, str], str] = {}
     orderings = []
-    for row, name in zip(rows, system_names(file, rows, system, "orderings"), strict=True):
+    for row, name in zip(rows, table.systems(rows, system), strict=True):
         target = finder.find(row)
         key = (target.set_id, target.summary.id, name)
         if key in seen:
@@ -64,10 +66,10 @@ class _Orders:
         self.repeats_reference: Counter[bool] = Counter()
 
     def ordering(self, row: Record, target: Target, name: str) -> Ordering:
-        if not row.has(*ORDER, "sentences"):
+        if not row.has("order", "sentences"):
             raise row.error("an ordering needs “order” (indices) or “sentences” (texts).")
         key, texts = (target.set_id, target.summary.id, name), target.summary.texts
-        shown = None if row.value(*ORDER) is None else self.indexing.shown(row, target)
+        shown = None if row.value("order") is None else self.indexing.shown(row, target)
         try:
             order = self._from_texts(row, texts) if shown is None else self._from_indices(row, texts, shown)
         except InputError as error:
@@ -91,7 +93,9 @@ class _Orders:
             )
 
     def _from_indices(self, row: Record, texts: list[str], shown: Sequence[int]) -> tuple[int, ...]:
-        places = order_from_indices(row.where, row.items(*ORDER), [texts[i] for i in shown], self.first_index)
+        places = order_from_indices(
+            row.where, row.items("order"), [texts[i] for i in shown], self.first_index
+        )
         self.good_lists_of_indices += 1
         return tuple(shown[place] for place in places)
 
@@ -108,28 +112,34 @@ class _Orders:
             raise QuestionError(str(one_based[0]), [COUNT_FROM_1])
 
 
-def _records(file: File) -> Iterator[Record]:
+def _records(table: SystemRows) -> Iterator[Record]:
     """A table has a row for each ordering, or a row for each sentence of each ordering."""
-    rows = read_rows(file, [SET, ("order", "sentences", *ORDER, *SENTENCE, "index")], "an ordering")
-    if file.is_json():
-        yield from rows
+    is_json = table.file.is_json()
+    table.follow(each for each in LAYOUTS["orderings"] if not (is_json and "sentence" in each.needs))
+    if is_json:
+        yield from table.records()
         return
+    if "set" not in table.roles or table.roles.keys().isdisjoint({"order", "sentences", "sentence", "index"}):
+        lacking = "“order” or “sentences”" if "set" in table.roles else "“set”"
+        raise InputError(f"{table.where}: the header has no column {lacking}. {table.described()}")
     groups: dict[tuple[str, ...], list[Record]] = {}
-    for row in rows:
-        if row.has(*SENTENCE) or not row.has(*ORDER, "sentences"):
-            groups.setdefault((row.text(*SET), row.text(*SUMMARY), row.text(*SYSTEM)), []).append(row)
+    for row in table.records():
+        if row.has("sentence", "index"):
+            groups.setdefault((row.text("set"), row.text("summary"), row.text("system")), []).append(row)
         else:
-            order = listed_in(row.text(*ORDER), r"[\s,;|\[\]()]+")
-            sentences = listed_in(row.text("sentences"), r"\s*\n\s*")
+            order = _listed(row.text("order"), r"[\s,;|\[\]()]+")
+            sentences = _listed(row.text("sentences"), r"\s*\n\s*")
             yield Record(row.where, {**row.fields, "order": order, "sentences": sentences})
-    yield from map(_joined, groups.values())
+    role, part = ("sentences", "sentence") if "sentence" in table.roles else ("order", "index")
+    for rows in groups.values():
+        yield Record(rows[0].where, {**rows[0].fields, role: [row.text(part) for row in in_position(rows)]})
 
 
-def _joined(rows: list[Record]) -> Record:
-    first = rows[0]
-    rows = in_position(rows, (*POSITION, *ORDER))
-    if first.has(*SENTENCE):
-        lists = {"order": None, "sentences": [row.text(*SENTENCE) for row in rows]}
-    else:
-        lists = {"order": [row.text("index") for row in rows]}
-    return Record(first.where, {**first.fields, **lists})
+def _listed(cell: str, separator: str) -> list[Any] | None:
+    """Read a list in one cell: as JSON, or with the pattern `separator` between its parts."""
+    if is_missing(cell):
+        return None
+    if cell.startswith("["):
+        with suppress(ValueError, RecursionError):
+            return list(json.loads(cell))
+    return [part for part in re.split(separator, cell) if part]

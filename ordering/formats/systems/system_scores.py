@@ -10,8 +10,9 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import NAMING_ROLES, USUAL_NAMES, MappedRows, set_of, system_names
-from ordering.formats.tabular.mapping import IGNORE, Field, Roles, assign, named
+from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of
+from ordering.formats.tabular.layouts import LAYOUTS
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles, named
 from ordering.formats.tabular.records import (
     IN_THOUSANDS,
     Record,
@@ -19,22 +20,23 @@ from ordering.formats.tabular.records import (
     is_missing,
     plain_name,
     unclear_thousands,
+    words_of,
 )
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 ROW_NUMBERS = {"id", "index", "row", "unnamed0"}
+# These tell the names of metrics, and those of other numbers that often stand beside them.
+METRIC_NAME = re.compile(
+    r"score|rouge|bleu|meteor|chrf|comet|bert|cider|sari|perplexity|overlap|precision|recall|\b(?:[tw]er|ppl|f1)\b"
+)
+OTHER_NAME = re.compile(
+    r"\b(?:ids?|idx|index|line|number|no|num|n|count|seed|run|step|epoch|fold|split|batch|year|date|time|version)\b"
+)
 SCORE_ROLES = NAMING_ROLES | {
     "metrics": "One metric’s scores",
     "metric": "The metric that the row is about",
     "value": "The row’s score",
     IGNORE: "Not used",
-}
-# A table with a row for each score. A study's own export has the last two as well.
-LONG_FORM = {
-    "metric": ["metric"],
-    "value": ["value", "score"],
-    "better": ["better"],
-    "question": ["question"],
 }
 
 Cell = tuple[Record, str, str]  # a row, its system, and what it has for one metric
@@ -63,14 +65,17 @@ def read_scores(
 ) -> Iterator[Score]:
     """Read every file's scores. `met` gains their columns. An empty cell or `NA` is no score."""
     for file in files:
-        table = MappedRows(file, USUAL_NAMES, mapping, met)
-        _find_metrics(table)
-        rows = table.records(["set"], [*USUAL_NAMES, *LONG_FORM])
+        table = SystemRows(file, "scores", mapping)
+        table.follow(LAYOUTS["scores"])
+        met |= {each.name: each for each in table.fields()}
+        table.require(["set"], SCORE_ROLES)
+        if "metric" not in table.roles and "metrics" not in table.roles:
+            table.roles["metrics"] = _metrics(table)
+            met |= {each.name: each for each in table.fields()}
+        rows = table.records()
         columns: dict[str, list[Cell]] = {}
-        for row, (_, cells), name in zip(
-            rows, table.cells, system_names(file, rows, system, "scores"), strict=True
-        ):
-            wide = [(metric, cells.get(metric)) for metric in table.roles.get("metrics", ())]
+        for row, (_, cells), name in zip(rows, table.rows, table.systems(rows, system), strict=True):
+            wide = [(metric, cells.get(metric)) for metric in table.columns_of("metrics")]
             for metric, value in [(row.id("metric"), row.value("value"))] if row.has("metric") else wide:
                 if value is not None and not is_missing(text := str(value).strip().replace("−", "-")):
                     columns.setdefault(metric, []).append((row, name, text))
@@ -81,27 +86,26 @@ def read_scores(
         for metric, scores in columns.items():
             _check_thousands(scores, ",." if has_commas else ",")
             yield from _scores(checked_id(file.name, storable(metric).strip()), scores)
-        if unused := table.unused():
-            on_note(f"Not used in {file.name}: {named(unused)}.")
+        table.note_unused(on_note)
 
 
-def _find_metrics(table: MappedRows) -> None:
-    """Unless the user says, every column that has no other role and has a number in it is a metric."""
-    long_form = assign(
-        table.free(), {role: names for role, names in LONG_FORM.items() if role not in table.roles}, {}
-    )
-    if {"metric", "value"} <= {*table.roles, *long_form} and "metrics" not in table.roles:
-        table.roles |= long_form
-    elif "metrics" not in table.roles:
-        table.roles["metrics"] = [
-            name
-            for name in table.free()
-            if plain_name(name) not in ROW_NUMBERS
-            and any(
-                NUMBER.fullmatch(str(cells.get(name)).strip().replace("−", "-")) for _, cells in table.cells
-            )
-        ]
-    table.note_roles()
+def _metrics(table: SystemRows) -> list[str]:
+    """List the columns beside the names, if their own names or the table's layout show them to be metrics."""
+    others = [name for name in table.free() if plain_name(name) not in ROW_NUMBERS and table.values(name)]
+    possible = [
+        name
+        for name in others
+        if any(NUMBER.fullmatch(each.replace("−", "-")) for each in table.values(name))
+    ]
+    known = [name for name in possible if METRIC_NAME.search(words_of(name))]
+    unknown = [name for name in possible if name not in known]
+    is_plain = possible == others or not possible[1:]
+    if not unknown or (is_plain and not any(OTHER_NAME.search(words_of(name)) for name in unknown)):
+        return possible
+    cause = f"nothing says whether {named(unknown)} should be read as metrics."
+    if known:
+        raise table.proposal(cause, {"metrics": known}, table.mapping)
+    raise table.refusal(cause, ["metrics"], SCORE_ROLES)
 
 
 def _check_thousands(cells: list[Cell], marks: str) -> None:

@@ -9,16 +9,14 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import NAMING_ROLES, USUAL_NAMES, MappedRows, set_of, system_names
-from ordering.formats.tabular import tables
+from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of
 from ordering.formats.tabular.fields import SET, is_prose
-from ordering.formats.tabular.mapping import IGNORE, Field, Roles, named
+from ordering.formats.tabular.layouts import LAYOUTS
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles
 from ordering.formats.tabular.records import Record, Spellings, checked_id, plain_name
+from ordering.formats.tabular.rows import DELIMITERS, TABLE_SUFFIXES
 from ordering.text.sentences import split_sentences
 
-OUTPUT = ("output", "prediction", "hypothesis", "generated", "decoded")
-# Beside one of those, “text” is the system's input, and a “summary” of prose is the gold summary.
-TEXT = (*OUTPUT, "text")
 TEXT_ROLES = NAMING_ROLES | {"text": "The system’s text", IGNORE: "Not used"}
 
 
@@ -44,12 +42,14 @@ def read_texts(
     plain = [file for file in files if not mapping and _is_plain_text(file)]
     yield from _by_lines(plain, system, on_note)
     for file in (file for file in files if file not in plain):
-        table, spellings = MappedRows(file, USUAL_NAMES | {"text": TEXT}, mapping, met), Spellings()
+        table, spellings = SystemRows(file, "texts", mapping), Spellings()
+        table.follow(LAYOUTS["texts"])
         if "summary" not in mapping and _has_gold_summaries(table):
             del table.roles["summary"]
-            table.note_roles()
-        rows = table.records(["set", "text"], ["set", "summary", "system", "text"])
-        for row, name in zip(rows, system_names(file, rows, system, "texts"), strict=True):
+        met |= {each.name: each for each in table.fields()}
+        table.require(["set", "text"], TEXT_ROLES)
+        rows = table.records()
+        for row, name in zip(rows, table.systems(rows, system), strict=True):
             if is_prose(row.text("summary")):
                 raise row.error(
                     "“summary” holds prose, but is only the id of a group. Call the system's text “output”."
@@ -58,24 +58,22 @@ def read_texts(
             yield SystemText(
                 row.where, set_of(row), row.optional_id("summary"), name, *_text(row, file.language)
             )
-        if unused := table.unused():
-            on_note(f"Not used in {file.name}: {named(unused)}.")
+        table.note_unused(on_note)
 
 
-def _has_gold_summaries(table: MappedRows) -> bool:
-    is_output = plain_name(table.roles.get("text", [""])[0]) != "text"
-    return (
-        is_output
-        and "text" in table.roles
-        and is_prose(table.examples.get(table.roles.get("summary", [""])[0], ""))
+def _has_gold_summaries(table: SystemRows) -> bool:
+    """Beside a column such as “output”, a “summary” of prose is no id, but what the system was to write."""
+    is_output = any(plain_name(name) != "text" for name in table.columns_of("text"))
+    return is_output and any(
+        is_prose(each) for name in table.columns_of("summary") for each in table.values(name)[:1]
     )
 
 
 def _is_plain_text(file: File) -> bool:
     """Plain text is not JSON, is not saved as a table, and has no header that names the set."""
-    if file.is_json() or file.is_workbook() or file.suffix in tables.SUFFIXES:
+    if file.is_json() or file.is_workbook() or file.suffix in TABLE_SUFFIXES:
         return False
-    cells = re.split(f"[{tables.DELIMITERS}]", next(file.lines(), ""))
+    cells = re.split(f"[{DELIMITERS}]", next(file.lines(), ""))
     return len(cells) < 2 or {*map(plain_name, SET)}.isdisjoint(map(plain_name, cells))
 
 

@@ -9,7 +9,6 @@ from ordering.formats.tabular.mapping import IGNORE, Field, Roles, check_names
 
 MOST_FIELDS = 1000
 MOST_FILES_APART = 20  # A corpus with a file for each set has the same columns in all of them.
-EXAMPLE_CHARACTERS = 100
 
 
 class Account:
@@ -47,8 +46,7 @@ class Account:
         known = self.fields.get(key)
         if known is None and len(self.fields) >= MOST_FIELDS:
             return
-        shown = " ".join(example[: EXAMPLE_CHARACTERS * 2].split())[:EXAMPLE_CHARACTERS]
-        self.fields[key] = Field(storable(name), role, (known and known.example) or shown, kind, file)
+        self.fields[key] = Field(storable(name), role, (known and known.example) or example, kind, file)
         if role not in ("", IGNORE):
             self.unused.pop(key, None)
         elif example or (name and kind in ("column", "key")):

@@ -18,6 +18,7 @@ SET_ROLES = {
     "document": "The document’s id",
     "sentence": "One sentence",
     "summary": "The summary’s id",
+    "summary-text": "One summary’s text",
     "position": "The sentence’s position",
     "reference": "Whether the summary is in a person’s order",
     "ignore": "Not used",
@@ -35,6 +36,15 @@ TITLE = ("title", "headline")
 TEXT = ("text", "body", "content", "article", "document text", "article text", "full text")
 POSITION = ("position", "rank", "sentence number")
 DATE = ("published", "date", "datetime", "timestamp", "datum", "fecha", "created", "created at", "posted")
+ROW_IDS = ("id", "story id", "article id", "paper id", "doc id", "example id", "guid", "uid", "aid")
+SENTENCE = ("sentence", "sentence text")
+DOCUMENT_LISTS = ("documents", "articles", "docs", "sources", "source documents", "input documents")
+REFERENCES = (
+    *("reference #", "ref #", "summary #", "references", "reference summary", "summary text"),
+    *("highlights", "abstract", "abstract text", "gold summary"),
+)
+SYSTEM = ("system", "system id", "annotator", "model", "model id", "method", "system name", "sys name")
+OUTPUT = ("output", "prediction", "hypothesis", "generated", "decoded")
 WORDS_IN_AN_ID = 4
 
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
-from ordering.corpus import InputError
 from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
-from ordering.formats.inputs.files import File
-from ordering.formats.inputs.problems import OnProblem, quoted
+from ordering.formats.inputs.files import File, Place
+from ordering.formats.inputs.problems import OnProblem
 from ordering.formats.tabular.fields import is_prose
 from ordering.formats.tabular.mapping import last_part
-from ordering.formats.tabular.records import plain_name
-from ordering.formats.tabular.tables import ROWS_ABOVE_HEADER, Row, cell_text, fitted_rows, row_readings
+from ordering.formats.tabular.records import checked_object, plain_name
+from ordering.formats.tabular.rows import Row, cell_text, fitted_rows, row_readings
 
 NUMBER_IN_LIST = "number"
 DEEPEST_KEY = 8
+ROWS_ABOVE_HEADER = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +37,12 @@ class Rows:
 class Grid:
     """Every row has a cell for each name in the header."""
 
-    where: str
+    where: Place
     header: list[str]
-    rows: Iterable[Row]
+    rows: Iterable[tuple[str, list[str]]]
+
+    def named_rows(self) -> Iterator[tuple[str, dict[str, str]]]:
+        return ((where, dict(zip(self.header, cells, strict=True))) for where, cells in self.rows)
 
 
 def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Iterator[Grid]:
@@ -57,13 +60,11 @@ def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Itera
         )
 
 
-def flat_grid(where: str, values: Iterable[tuple[str, Any]]) -> Grid:
+def flat_grid(where: Place, values: Iterable[tuple[str, Any]]) -> Grid:
     """Nested keys are joined by dots, and each object in a list gives a row of its own."""
-    rows = []
-    for place, value in values:
-        if not isinstance(value, dict):
-            raise InputError(f"{place}: a row must be an object in braces, not {quoted(value)}.")
-        rows += [(place, cells) for cells in _flattened(value, "")]
+    rows = [
+        (at, cells) for at, value in values for cells in _flattened(checked_object(at, value, "a row"), "")
+    ]
     header = list(dict.fromkeys(name for _, cells in rows for name in cells))
     limits.check(where, len(header) * len(rows), limits.CELLS_IN_SHEET, "cells in a table")
     return Grid(where, header, [(place, [cells.get(name, "") for name in header]) for place, cells in rows])

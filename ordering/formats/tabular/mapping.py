@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ class Field:
     example: str = ""
     kind: str = "column"
     file: str = ""  # if several files each have roles of their own
+    is_filled: bool = True  # with more than “NA” and the like
 
     @property
     def full_name(self) -> str:
@@ -47,7 +49,6 @@ class MappingError(QuestionError):
         if proposal:
             super().__init__(cause, [choice], advice=f"If that is right, add: {option}")
         else:
-            advice = advice or (lacking and f"Say which it is, with --map {lacking}=NAME")
             super().__init__(cause, advice=advice, argument=lacking and f"mapping={{{lacking!r}: NAME}}")
 
 
@@ -93,6 +94,8 @@ def matching(wanted: str, names: Iterable[str]) -> list[str]:
     names, plain = list(names), plain_name(wanted)
     if wanted in names:
         return [wanted]
+    if f"column {wanted}" in names:  # A table with no header has such names.
+        return [f"column {wanted}"]
     if "*" in wanted:
         return [name for name in names if fnmatchcase(name.casefold(), wanted.casefold())]
     return [name for name in names if plain_name(name) == plain] or [
@@ -116,11 +119,21 @@ def assign(names: Iterable[str], usual: Roles, mapping: Roles) -> dict[str, list
                 roles.setdefault(role, []).append(name)
                 del free[name]
     for role, wanted in usual.items():
-        found = () if role in roles else next(filter(None, (matching(each, free) for each in wanted)), ())
-        if found:
-            roles[role] = [found[0]]
-            del free[found[0]]
+        found = None if role in roles else next(filter(None, (_called(each, free) for each in wanted)), None)
+        for name in found or ():
+            roles.setdefault(role, []).append(name)
+            del free[name]
     return roles
+
+
+def _called(usual: str, names: Collection[str]) -> list[str]:
+    """Find the columns with a usual name, which may be such as “doc #” or “a + b”, as `Layout` explains."""
+    if usual.endswith("#"):
+        pattern = re.compile(rf"{plain_name(usual)}(\d{{1,3}})")
+        numbers = {name: int(match[1]) for name in names if (match := pattern.fullmatch(plain_name(name)))}
+        return sorted(numbers, key=numbers.__getitem__) if len(numbers) > 1 else []
+    found = [matching(each, names) for each in usual.split(" + ")]
+    return [each[0] for each in found] if all(found) else []
 
 
 def role_of(name: str, roles: Roles) -> str:
@@ -136,7 +149,7 @@ def check_names(where: str, mapping: Roles, fields: Collection[Field]) -> None:
                 kinds = " or ".join(dict.fromkeys(field.kind for field in fields)) or "column"
                 close = get_close_matches(each, names, 1)
                 hint = f"Did you mean {quoted(close[0])}?" if close else f"It has {named(names) or 'none'}."
-                raise MappingError(f"{where}: there is no {kinds} {quoted(each)}. {hint}", {}, fields)
+                raise MappingError(f"{where}: there is no {kinds} {quoted(each)}. {hint}", {})
 
 
 def named(names: Iterable[str]) -> str:

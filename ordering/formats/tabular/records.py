@@ -1,9 +1,12 @@
 """A row of a table or a JSON object: named fields, and where they stand."""
 
+import ast
 import hashlib
+import json
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -18,6 +21,8 @@ NO = {"false", "no", "n", "f", "0", "", "falsch", "faux", "falso", "non", "nein"
 OPENING_CHARACTERS = 60
 IN_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 MISSING = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown"}
+STRING = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""", re.S)
+LIST_OF_STRINGS = re.compile(rf"\[\s*(?:(?:{STRING.pattern})[\s,]*)+\]", re.S)
 
 
 @lru_cache(maxsize=1024)
@@ -26,8 +31,44 @@ def plain_name(name: str) -> str:
     return re.sub(r"[^\w+]|_", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def words_of(name: str) -> str:
+    """Part a name into its words: `sentId` and `sent_id` give “sent id”."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower()
+
+
 def is_missing(text: str) -> bool:
     return text.casefold() in MISSING
+
+
+def is_filled(value: Any, words: Sequence[str] = ()) -> bool:
+    """Tell whether a cell holds anything. Declared `words` count, even if they are “None” or “N/A”."""
+    if not isinstance(value, str):
+        return value is not None and value != []
+    text = value.strip()
+    return len(text) > 9 or not is_missing(text) or text.casefold() in map(str.casefold, words)
+
+
+def listed(value: Any) -> Any:
+    """Give a list that a program has written into one cell, as JSON or as Python and numpy print it."""
+    if isinstance(value, str) and value.startswith("[") and LIST_OF_STRINGS.fullmatch(value):
+        with suppress(ValueError, SyntaxError):
+            return [_unescaped(each) for each in STRING.findall(value)]
+    if isinstance(value, str) and value.startswith('[{"'):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _unescaped(literal: str) -> str:
+    with suppress(ValueError):
+        return str(json.loads(literal))
+    return str(ast.literal_eval(literal))
+
+
+def checked_object(where: str, value: object, kind: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(f"{where}: {kind} must be an object in braces, not {quoted(value)}.")
+    return value
 
 
 def checked_id(where: str, text: str) -> str:
@@ -64,13 +105,6 @@ class Record:
 
     where: str
     fields: Mapping[str, Any]  # by plain name
-    names: Iterable[str] = ()  # as they were written
-
-    @classmethod
-    def of(cls, where: str, value: object, kind: str) -> "Record":
-        if not isinstance(value, dict):
-            raise InputError(f"{where}: {kind} must be an object in braces, not {quoted(value)}.")
-        return cls(where, {plain_name(name): field for name, field in value.items()}, value)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
@@ -108,12 +142,10 @@ class Record:
         return word in YES
 
     def number(self, *names: str) -> int | None:
-        text = self.text(*names)
-        if text and (number := whole_number(text)) is not None:
-            return number
-        if text:
+        number = whole_number(text := self.text(*names))
+        if text and number is None:
             raise self.error(f"“{names[0]}” must be a whole number, not {quoted(text)}.")
-        return None
+        return number
 
     def items(self, *names: str) -> Sequence[Any]:
         value = self.value(*names)
@@ -134,15 +166,15 @@ def whole_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def in_position(rows: list[Record], names: Sequence[str]) -> list[Record]:
+def in_position(rows: list[Record]) -> list[Record]:
     """The rows sorted by their column of positions or, without one, as they stand."""
-    if not any(row.text(*names) for row in rows):
+    if not any(row.text("position") for row in rows):
         return rows
     by_position: dict[int, Record] = {}
     for row in rows:
-        position = row.number(*names)
+        position = row.number("position")
         if position is None:
-            raise row.error(f"“{names[0]}” is empty.")
+            raise row.error("“position” is empty.")
         if position in by_position:
             raise row.error(f"position {position} is also given at {by_position[position].where}.")
         by_position[position] = row

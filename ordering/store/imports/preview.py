@@ -7,7 +7,7 @@ from ordering import corpus
 from ordering.corpus import InputError
 from ordering.formats.judgments.names import USUAL_NAMES
 from ordering.formats.sets.jsonl import published
-from ordering.formats.systems.system_rows import SYSTEM
+from ordering.formats.tabular.fields import SYSTEM
 from ordering.formats.tabular.records import plain_name
 from ordering.jobs import worker
 from ordering.models import JobPart, JobState

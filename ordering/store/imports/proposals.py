@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ordering.corpus import Choice, InputError, QuestionError
 from ordering.formats.tabular.mapping import Field, MappingError, Roles
@@ -17,7 +17,7 @@ class MappedPreview:
 
     mapping: dict[str, list[str]] = field(default_factory=dict)
     proposed: list[str] = field(default_factory=list)  # the reason for each proposal that is in `mapping`
-    fields: list[dict[str, str]] = field(default_factory=list)
+    fields: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     question: str = ""

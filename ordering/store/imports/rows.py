@@ -62,8 +62,7 @@ def read_rows(
         found = (file for path in paths for file in sorted(walker.files(path), key=lambda file: file.name))
         files = [replace(file, language=job.collection.language) for file in found]
         rows = list(read(files, mapping, met, system=job.args["name"], on_note=on_note))
-    by_number = [Field(name.removeprefix("column ")) for name in met]
-    check_names(job.title.removeprefix("Import "), mapping, [*met.values(), *by_number])
+    check_names(job.title.removeprefix("Import "), mapping, met.values())
     return rows
 
 

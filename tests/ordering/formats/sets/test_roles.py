@@ -26,7 +26,7 @@ def read(*paths, **options):
 def test_unknown_names_get_examples_and_roles_but_no_proposal(write):
     path = write("a.csv", f"Sak,Tekst,Kort\npass,{SNOW},{THAW}")
     with pytest.raises(
-        MappingError, match=r"“Sak” \(“pass”\), “Tekst” \(“Snow shut.*roles are set, "
+        MappingError, match=r"“Sak” \(pass\); “Tekst” \(Snow shut.*roles are set, "
     ) as refusal:
         read(path)
     assert not refusal.value.proposal

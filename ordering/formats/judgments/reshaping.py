@@ -1,62 +1,36 @@
-"""The layouts that other tools write, each known by the names of its columns."""
+"""Giving another tool's table a column for each question, with its codes in words."""
 
-import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any
 
-from ordering.formats.judgments.names import SIDE_COLUMNS
+from ordering.formats.tabular.columns import Columns
 from ordering.formats.tabular.grids import Grid, flat_grid
+from ordering.formats.tabular.layouts import LAYOUTS, Layout
 from ordering.formats.tabular.mapping import matching
+from ordering.formats.tabular.records import listed
 
 OPTION = re.compile(r"(?P<question>.+?)(?::::|\.(?!.*(?:\.|:::))|(?<=^winner)_)(?i:scale_)?(?P<label>.+)")
-# As an export with numeric values has them.
-QUALTRICS_STATUSES = {"1": "preview", "2": "preview", "17": "preview", "8": "spam", "9": "spam", "12": "spam"}
 TICKS = {"true", "on"}
 BLANKS = {"", "false"}
 
 
-@dataclass(frozen=True)
-class Layout:
-    """A table that has all the columns in `needs`, or in `roles`, is read in this way."""
-
-    title: str
-    roles: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    needs: Sequence[str] = ()
-    reshape: Callable[[Grid], Grid] = lambda grid: grid
-    ranks: bool = False
-
-    def fits(self, header: Sequence[str]) -> bool:
-        names = [*self.needs, *(name for names in self.roles.values() for name in names)]
-        return all(matching(name, header) for name in names)
-
-
-def recognised(grid: Grid) -> tuple[Grid, Layout | None]:
-    """Give the table with a column for each question, and its layout if that is one of those listed here."""
+def recognised(grid: Grid) -> tuple[Grid, Layout]:
+    """Give the table with a column for each question, and the layout that its header shows."""
     grid = _options_joined(_json_spread(grid))
-    layout = next((layout for layout in LAYOUTS if layout.fits(grid.header)), None)
-    return (layout.reshape(grid) if layout else grid), layout
-
-
-def _unranked_left_blank(grid: Grid) -> Grid:
-    ranks = {place for place, name in enumerate(grid.header) if name.lower().endswith("rank")}
-    rows = [
-        (where, ["" if place in ranks and cell.strip() == "-1" else cell for place, cell in enumerate(cells)])
-        for where, cells in grid.rows
-    ]
-    return Grid(grid.where, grid.header, rows)
-
-
-def _statuses_in_words(grid: Grid) -> Grid:
-    at = grid.header.index(matching("Status", grid.header)[0])
-    rows = [
-        (where, [*cells[:at], QUALTRICS_STATUSES.get(cells[at], cells[at]), *cells[at + 1 :]])
-        for where, cells in grid.rows
-    ]
-    return Grid(grid.where, grid.header, rows)
+    layout = Columns(grid.where, dict.fromkeys(grid.header, ()), {}).follow(LAYOUTS["judgements"])
+    by_name = {
+        name: codes for wanted, codes in layout.codes.items() for name in matching(wanted, grid.header)
+    }
+    if by_name:
+        columns = [by_name.get(name, {}) for name in grid.header]
+        rows = [
+            (where, [codes.get(cell.strip(), cell) for codes, cell in zip(columns, cells, strict=True)])
+            for where, cells in grid.rows
+        ]
+        grid = Grid(grid.where, grid.header, rows)
+    return grid, layout
 
 
 def _json_spread(grid: Grid) -> Grid:
@@ -68,9 +42,8 @@ def _json_spread(grid: Grid) -> Grid:
 
 def _answers_in(cell: str) -> Any:
     """Label Studio writes `[{"rating": 4}]`, and Mechanical Turk a whole form in that way."""
-    if cell.startswith('[{"'):
-        with suppress(ValueError, RecursionError):
-            (answers,) = json.loads(cell.replace("\xa0", " "))
+    match listed(cell.replace("\xa0", " ")):
+        case [dict(answers)]:
             return answers["rating"] if [*answers] == ["rating"] else answers
     return cell
 
@@ -112,20 +85,3 @@ def _chosen(grid: Grid, question: str, options: dict[int, str]) -> Sequence[str]
             return []
         labels.append(label)
     return labels if any(labels) else []
-
-
-OUTCOMES = [{"winner": ["winner"]}, {"best": ["best"], "worst": ["worst"]}, {"winner": ["preference"]}]
-LAYOUTS = [
-    Layout("a Qualtrics survey", needs=["StartDate", "Status", "ResponseId"], reshape=_statuses_in_words),
-    *(
-        Layout(
-            "WMT's rankings", {"set": [key]}, ["system1Id", "system1rank"], _unranked_left_blank, ranks=True
-        )
-        for key in ("srcIndex", "segmentId")
-    ),
-    *(
-        Layout("choices between two", {"system": sides, **outcome})
-        for outcome in OUTCOMES
-        for sides in SIDE_COLUMNS
-    ),
-]
