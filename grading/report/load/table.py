@@ -78,7 +78,7 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
             else sources.grids_of([bundle.answers] if bundle else files, wanted, table.unread)
         )
         if not read_export(table, grids, mapping) and not mqm.read_mqm(table, grids, mapping):
-            fill_table(table, grids, mapping, LABELS, has_scale=bool(meaning.scale or meaning.ranks))
+            fill_table(table, grids, mapping, LABELS)
         if bundle:
             bundle.complete(table)
     if not table.names_judges and len(meaning.model_judges) == 1:  # One model's grades need no column for it.

@@ -143,7 +143,7 @@ class JudgedColumns(Columns):
         labels, values = tuple(self.mapping.get("levels") or self.labels[GRADE]), self.values(name)
         return sum(grade_in(value, labels) is not None for value in values) >= len(values) / 2
 
-    def answers(self, *, has_scale: bool = False) -> list[AnswerColumn]:
+    def answers(self) -> list[AnswerColumn]:
         """List the columns of answers, the primary question's first, or raise `LackingError`."""
         for role in usual.NAMING_ROLES:
             for name in self.mapping.get(role, ()):
@@ -153,7 +153,7 @@ class JudgedColumns(Columns):
         if self.is_choice:
             answers = self._choices()
         else:
-            answers = self._wide_answers() if self.is_wide else self._answers_by_question(has_scale)
+            answers = self._wide_answers() if self.is_wide else self._answers_by_question()
         given = {*self.roles, *(role for column in answers for role in column.names)}
         if self.is_choice and ("systems" in self.mapping or {"best", "worst"} <= given):
             given.add("system")
@@ -208,13 +208,13 @@ class JudgedColumns(Columns):
         if any(map(TIE.fullmatch, [*winners, *map(plain_name, self.free())])):
             raise self.error("ties need a column for each of the two systems, with the role “system”.")
 
-    def _answers_by_question(self, has_scale: bool) -> list[AnswerColumn]:
+    def _answers_by_question(self) -> list[AnswerColumn]:
         renamed = sorted(
             (role for role in self.roles if role not in GRADE_ROLES or role == GRADE), key=GRADE.__ne__
         )
         asked = {role: self.columns_of(role) for role in renamed}
         if "questions" not in (self.roles if "criterion" in self.roles else self.mapping):
-            self.roles["questions"] = self._usual_questions(renamed, has_scale)
+            self.roles["questions"] = self._usual_questions(renamed)
         names = self.roles.get("questions", [])
         slots = max(len(self.columns_of(role)) for role in ("system", "judge"))
         if slots > 1 and not self.slots:
@@ -238,7 +238,7 @@ class JudgedColumns(Columns):
             for slot, name in enumerate(names)
         ]
 
-    def _usual_questions(self, renamed: list[str], has_scale: bool) -> list[str]:
+    def _usual_questions(self, renamed: list[str]) -> list[str]:
         """Find the columns that are called as the usual questions are, or else the only one that is left."""
         wanted = {key: [key] for key in self.labels if key not in renamed}
         known = [
@@ -249,11 +249,12 @@ class JudgedColumns(Columns):
         numbers = list(filter(self.could_be_grades, others))
         if renamed or matching(GRADE, known) or (known and not numbers):
             return known
+        if known:
+            return []
         by_name = list(filter(usual.names_an_answer, others))
-        if "criterion" in self.roles and not known:
+        if "criterion" in self.roles or (by_name == numbers and len(by_name) == 1):
             return by_name
-        is_only = len(others) == 1 or (len(numbers) == 1 and (has_scale or by_name == numbers))
-        return (others if len(others) == 1 else numbers) if is_only and not known else []
+        return [] if others[1:] else others
 
     def _keys(self, names: list[str]) -> list[str]:
         """Name each column's question. Columns that would be taken for one question keep their own names."""

@@ -75,16 +75,14 @@ class GradeTable:
     in_thousands: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
-def fill_table(
-    table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels, *, has_scale: bool = False
-) -> None:
+def fill_table(table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels) -> None:
     """Read every row that has an answer and a status that counts. The caller checks them against its scales.
 
     `labels` has the questions that are read without being asked for, each with the labels of its levels.
     """
     table.levels, labels = mapping.get("levels", ()), {GRADE: (), **labels}
     reader = _Reader(table, labels)
-    for grid, columns, answers in _readable(table, grids, mapping, labels, has_scale):
+    for grid, columns, answers in _readable(table, grids, mapping, labels):
         rows = list(reader.counting(grid, columns.columns_of("status")))
         (reader.add_choices if columns.is_choice else reader.add_grades)(rows, columns, answers)
     table.questions = [question for question, is_answered in reader.questions.items() if is_answered]
@@ -96,7 +94,7 @@ def fill_table(
 
 
 def _readable(
-    table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels, has_scale: bool
+    table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels
 ) -> list[tuple[Grid, JudgedColumns, list[AnswerColumn]]]:
     """Give each table of judgements with its columns' roles. Other tables beside them are left out."""
     sheets = [_with_columns(table, grid, mapping, labels) for grid in grids if grid.rows]
@@ -108,7 +106,7 @@ def _readable(
     for grid, columns in sheets:
         check_names(table.name, columns.mapped_columns(), known)
         try:
-            readable.append((grid, *_with_answers(columns, has_scale)))
+            readable.append((grid, *_with_answers(columns)))
         except MappingError as error:
             refused.append((grid, error))
     for grid, refusal in sorted(refused, key=lambda each: (not each[1].proposal, -len(each[0].header))):
@@ -147,22 +145,21 @@ def _with_columns(
     return grid, JudgedColumns(grid.where, samples, mapping, labels, layout)
 
 
-def _with_answers(columns: JudgedColumns, has_scale: bool) -> tuple[JudgedColumns, list[AnswerColumn]]:
+def _with_answers(columns: JudgedColumns) -> tuple[JudgedColumns, list[AnswerColumn]]:
     """Find the answers. A file's name or a row's number stands in for a name that no column can give."""
     try:
-        answers = columns.answers(has_scale=has_scale)
+        answers = columns.answers()
     except LackingError as error:
         has_one_label = FILE_COLUMN in columns.free() and STEM_COLUMN not in columns.names
         if error.args == ("system",) and columns.has_judges and has_one_label:
-            return _with_answers(columns.remapped({"system": [FILE_COLUMN]}), has_scale)
+            return _with_answers(columns.remapped({"system": [FILE_COLUMN]}))
         if error.args == ("set",) and columns.is_choice and columns.free() == [ROW_COLUMN]:
-            return _with_answers(columns.remapped({"set": [ROW_COLUMN]}), has_scale)
+            return _with_answers(columns.remapped({"set": [ROW_COLUMN]}))
         raise proposals.refusal(columns, error.args) from None
     if not _names_judges(columns, answers) and (found := proposals.judge_proposal(columns)):
         raise columns.proposal("no column names the judge.", found, columns.mapping)
     if not _names_judges(columns, answers) and "items" in columns.mapping:  # a survey, with a row for each
-        columns = columns.remapped({"judge": [ROW_COLUMN]})
-        answers = columns.answers()
+        return _with_answers(columns.remapped({"judge": [ROW_COLUMN]}))
     return columns, answers
 
 

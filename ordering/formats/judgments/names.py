@@ -5,7 +5,7 @@ import re
 from ordering.formats.tabular.fields import SET, SUMMARY
 from ordering.formats.tabular.grids import NUMBER_IN_LIST
 from ordering.formats.tabular.mapping import IGNORE, last_part
-from ordering.formats.tabular.records import plain_name
+from ordering.formats.tabular.records import plain_name, words_of
 
 GRADE = "grade"
 # Every table has these two beside its own columns. The first is there only if there are several tables.
@@ -78,11 +78,10 @@ CRITERIA = re.compile(
     "|flow|simplic|helpful|clarity|redundan|effort|(?:score|rating|grade)$"
 )
 BOOKKEEPING = re.compile(
-    r"(?:^|[\W_])(?:ids?|ms|seconds|secs|time|duration|date|position|revision|index|progress|age|length|words"
-    rf"|reward|block|shown|flagged|skipped|unnamed|latitude|longitude|{NUMBER_IN_LIST}|z ?_?score)(?:$|[\W_])"
+    r"\b(?:ids?|ms|seconds|secs|time|duration|date|position|revision|index|progress|age|length|words"
+    rf"|reward|block|shown|flagged|skipped|unnamed|latitude|longitude|{NUMBER_IN_LIST}|z ?score)\b"
     r"|^(?:mean|average|avg|median|total|sum|sd|std|order|text|output|source|response)$"
-    r"|^file or sheet$|^file name$|recaptcha|inseconds$|^(?:max|lifetime|last\d|auto)",
-    re.I,
+    r"|^file or sheet$|^file name$|recaptcha|inseconds$|^(?:max|lifetime|last\d|auto)"
 )
 # Such as “score1”, “system2Id” and “model_a”.
 SLOT = re.compile(r"(.*?[^\W\d_])(?:[-_ .]?(\d\d?)[-_ ]?(\D*)|[-_ ]([a-hA-H]))")
@@ -90,7 +89,7 @@ SLOT = re.compile(r"(.*?[^\W\d_])(?:[-_ .]?(\d\d?)[-_ ]?(\D*)|[-_ ]([a-hA-H]))")
 
 def is_bookkeeping(name: str) -> bool:
     """Tell whether a column's name says that it holds no answers."""
-    return bool(BOOKKEEPING.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", last_part(name))))
+    return bool(BOOKKEEPING.search(words_of(last_part(name))))
 
 
 def names_an_answer(name: str) -> bool:

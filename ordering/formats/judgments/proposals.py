@@ -12,7 +12,6 @@ from ordering.formats.judgments.names import (
     JUDGE_WORDS,
     ROW_COLUMN,
     STEM_COLUMN,
-    is_bookkeeping,
     names_an_answer,
     stem_and_slot,
 )
@@ -128,7 +127,7 @@ def _names(columns: JudgedColumns, lacking: list[str]) -> Proposal:
 
 
 def _answers(columns: JudgedColumns, lacking: list[str]) -> Proposal:
-    free = [name for name in columns.candidates() if GRADE in lacking and not is_bookkeeping(name)]
+    free = [name for name in columns.candidates() if GRADE in lacking]
     if mistyped := get_close_matches(GRADE, free, 1, cutoff=0.8):
         return {GRADE: mistyped}
     usual = [name for name in free if name.lower() in columns.labels]
