@@ -20,7 +20,7 @@ from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import note_files, reporting
 from ordering.formats.inputs.word_files import text_of
 from ordering.formats.sets.kinds import PAGE_SUFFIXES, Kind
-from ordering.formats.sets.subfolders import DAY, STORY_SUFFIX, USUAL_NAMES, places
+from ordering.formats.sets.subfolders import DAY, STORY_SUFFIX, USUAL_NAMES, Home, homes
 from ordering.formats.tabular.records import checked_id
 
 ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tbz2|txz|tar\.\w+)$", re.I)
@@ -36,7 +36,7 @@ class Folder:
 
     def document_id(self, file: File) -> str:
         name = file.stem if file.suffix[1:].isalpha() else file.base_name
-        return f"{self.inner[file]}/{name}" if file in self.inner else name
+        return f"{self.inner[file]}/{name}" if self.inner.get(file) else name
 
     @property
     def names(self) -> list[str]:
@@ -67,19 +67,17 @@ def read_folders(files: Mapping[Kind, list[File]], options: Options) -> Iterator
 
 def _group(files: Mapping[Kind, list[File]], options: Options) -> list[Folder]:
     texts = [(kind, file) for kind in (Kind.TEXT, Kind.WEB_PAGE, Kind.SUMMARY) for file in files[kind]]
-    found = places([file for _, file in texts], options.account)
-    placed = [
-        (place.folder, KINDS.get(place.role, Kind.TEXT if kind is Kind.SUMMARY else kind), file)
-        for (kind, file), place in zip(texts, found, strict=True)
+    found = list(zip(texts, homes([file for _, file in texts], options.account), strict=True))
+    with_summaries = {home.folder for _, home in found if home.role in KINDS}
+    wired = [
+        ((Kind.NEWSWIRE, file), Home(_newswire_folder(file, with_summaries), ""))
+        for file in files[Kind.NEWSWIRE]
     ]
-    with_summaries = {path for path, kind, _ in placed if kind in KINDS.values()}
-    wired = [(_newswire_folder(file, with_summaries), Kind.NEWSWIRE, file) for file in files[Kind.NEWSWIRE]]
     folders: dict[str, Folder] = {}
-    for path, kind, file in sorted(wired + placed, key=lambda each: each[1] in KINDS.values()):
-        folders.setdefault(path, Folder(path)).files.append((kind, file))
-    for (_, file), place in zip(texts, found, strict=True):
-        if place.inner:
-            folders[place.folder].inner[file] = place.inner
+    for (kind, file), home in sorted(wired + found, key=lambda each: each[1].role in KINDS):
+        folder = folders.setdefault(home.folder, Folder(home.folder))
+        folder.files.append((KINDS.get(home.role, Kind.TEXT if kind is Kind.SUMMARY else kind), file))
+        folder.inner[file] = home.inner
     return list(folders.values())
 
 
@@ -120,16 +118,16 @@ def _attach(summaries: Sequence[File], folders: list[Folder], options: Options) 
         if not has_documents and not by_key[key]:
             folders.append(Folder(key or file.folder))
             by_key[key].append(folders[-1])
-        homes = (
+        named = (
             by_key[key]
             if key or not has_documents
             else [each for each in folders if each.path == file.folder]
         )
-        nearness = [len(commonpath([f"/{home.path}", f"/{file.name}"])) for home in homes]
-        for home, near in zip(homes, nearness, strict=True):
+        nearness = [len(commonpath([f"/{folder.path}", f"/{file.name}"])) for folder in named]
+        for folder, near in zip(named, nearness, strict=True):
             if near == max(nearness):
-                home.files.append((Kind.NIST_SUMMARY, file))
-        if not homes:
+                folder.files.append((Kind.NIST_SUMMARY, file))
+        if not named:
             strays.append(file)
     note_files(options.on_note, "summary of a set whose documents are not here", strays)
 
@@ -141,11 +139,9 @@ def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _written_dates(folder: Folder, language: str) -> Iterator[str]:
-    for kind, file in folder.files:
+    for file in (file for kind, file in folder.files if kind is Kind.TEXT):
         with suppress(InputError):
-            yield from (
-                written_dates(text_of(file), folder.document_id(file), language) if kind is Kind.TEXT else ()
-            )
+            yield from written_dates(text_of(file), folder.document_id(file), language)
 
 
 def _contents(folder: Folder, options: Options) -> tuple[list[Document], list[Draft]]:
@@ -195,11 +191,9 @@ def _story(file: File) -> tuple[str, list[Sentence]]:
 
 def _text_documents(file: File, text: str, key: str, dates: DateReader, options: Options) -> list[Document]:
     documents = documents_in(file.name, key, text, dates, options.on_note)
-    if DAY.fullmatch(day := file.folder.rpartition("/")[2]) and readings(day, dates.language):
-        documents = [
-            each if each.date else replace(each, date=dates.read(day, day).date) for each in documents
-        ]
-    return [each if each.date else replace(each, date=date_in_id(each.id)) for each in documents]
+    is_a_day = DAY.fullmatch(day := file.folder.rpartition("/")[2]) and readings(day, dates.language)
+    date = dates.read(day, day).date if is_a_day else None
+    return [replace(each, date=each.date or date or date_in_id(each.id)) for each in documents]
 
 
 def _page_documents(file: File, key: str, dates: DateReader, options: Options) -> list[Document]:

@@ -45,7 +45,9 @@ DAY = re.compile(r"\d{4}-\d\d?-\d\d?")  # timeline corpora keep each day's artic
 MIGHT_BE_A_SUMMARY = re.compile(r"(?:summary|reference)[-_ .][^\W_]+(?:\.\w+)?", re.I)
 
 
-class Place(NamedTuple):
+class Home(NamedTuple):
+    """The set that a file belongs to, and what it is there."""
+
     folder: str  # the set's
     role: str
     inner: str = ""  # the folders between its subfolder and the file
@@ -62,8 +64,8 @@ def without_ignored(files: Iterable[File], account: Account) -> Iterator[File]:
             yield file
 
 
-def places(files: Sequence[File], account: Account) -> list[Place]:
-    """For each text file or web page. Refuses subfolders that may be either sets or parts of one."""
+def homes(files: Sequence[File], account: Account) -> list[Home]:
+    """Give each text file or web page its home. Refuse subfolders that may be either sets or parts of one."""
     tree = _Tree(files, account.mapping)
     mapping, proposal = dict(account.mapping), defaultdict[str, list[str]](list)
     first_place = ""
@@ -84,7 +86,7 @@ def places(files: Sequence[File], account: Account) -> list[Place]:
         )
         cause = f"its subfolders look like parts of one set, and not like sets of their own ({guesses})."
         raise MappingError(f"{first_place}: {cause}", mapping, account.fields.values())
-    found = _with_named_summaries(files, [_placed(file, tree, account) for file in files])
+    found = _with_named_summaries(files, [_home(file, tree, account) for file in files])
     return _in_pairs(files, found, tree, account)
 
 
@@ -125,7 +127,7 @@ class _Tree:
             return f"{parent}/{name}".lstrip("/") in self.with_files or len(self.children[parent]) > 1
         return parent in self.with_summaries or bool(nist.folder_key(parent))
 
-    def place(self, file: File, role: str) -> Place:
+    def home(self, file: File, role: str) -> Home:
         parts = file.folder.split("/")
         for depth in reversed(range(len(parts))):
             name, parent = parts[depth], "/".join(parts[:depth])
@@ -135,9 +137,9 @@ class _Tree:
                 if (below and DAY.fullmatch(below[0])) or (
                     len(self.parents[name]) > 1 and name in self.mapped
                 ):
-                    return Place(parent, role or self.roles[name], "/".join(below))
-                return Place("/".join(filter(None, [parent, *below])), role or self.roles[name])
-        return Place(file.folder, role or "documents")
+                    return Home(parent, role or self.roles[name], "/".join(below))
+                return Home("/".join(filter(None, [parent, *below])), role or self.roles[name])
+        return Home(file.folder, role or "documents")
 
     def unclear_names(self) -> list[str]:
         unclear: dict[str, None] = {}
@@ -171,10 +173,9 @@ class _Tree:
         return (is_named_so and len({*roles} - {None}) > (repeats == 1)) or repeats > max(len(names), 3)
 
     def proposal(self, names: Sequence[str]) -> dict[str, list[str]]:
-        roles = {name: _hinted_role(name) or IGNORE for name in names}
         # Several folders of documents are likely to be copies: with titles, in sentences, in translation.
-        hinted = [name for name in names if roles[name] == "documents"]
-        roles |= dict.fromkeys(hinted, IGNORE)
+        hinted = [name for name in names if _hinted_role(name) == "documents"]
+        roles = {name: _hinted_role(name) or IGNORE for name in names} | dict.fromkeys(hinted, IGNORE)
         if "documents" not in self.roles.values():
             unknown = [name for name in names if not _hinted_role(name)]
             roles |= dict.fromkeys(sorted(hinted, key=len)[:1] or unknown[:1], "documents")
@@ -182,46 +183,48 @@ class _Tree:
         return {role: each for role, each in proposal.items() if each}
 
 
-def _placed(file: File, tree: _Tree, account: Account) -> Place:
+def _home(file: File, tree: _Tree, account: Account) -> Home:
     """A file's own name comes before its folder's."""
     role = _mapped_role(file.base_name, account.mapping)
     if role:
         account.add("", "file", file.base_name, role, file.name)
     elif named_so := SUMMARY_NAME.fullmatch(file.base_name):
-        by_folder = tree.place(file, "").role
+        by_folder = tree.home(file, "").role
         by_name = "references" if named_so[1].lower() == "reference" else "summaries"
         role = by_name if by_folder == "documents" else by_folder
-    elif file in tree.beside and tree.place(file, "").role == "documents":
+    elif file in tree.beside and tree.home(file, "").role == "documents":
         role = tree.beside[file]
-    place = tree.place(file, role)
-    if file.suffix == STORY_SUFFIX and place.role == "documents":
-        return Place(f"{place.folder}/{file.stem}".lstrip("/"), place.role)
-    if not role and place.role == "documents" and MIGHT_BE_A_SUMMARY.fullmatch(file.base_name):
-        account.add("", "file", file.base_name, place.role, file.name)
+    home = tree.home(file, role)
+    if file.suffix == STORY_SUFFIX and home.role == "documents":
+        return Home(f"{home.folder}/{file.stem}".lstrip("/"), home.role)
+    if not role and home.role == "documents" and MIGHT_BE_A_SUMMARY.fullmatch(file.base_name):
+        account.add("", "file", file.base_name, home.role, file.name)
         note = f"{file.name} is read as a document. If it is a summary, put it in a folder “summaries”."
         account.note_once(file.base_name, note)
-    return place
+    return home
 
 
-def _with_named_summaries(files: Sequence[File], found: list[Place]) -> list[Place]:
+def _with_named_summaries(files: Sequence[File], found: list[Home]) -> list[Home]:
     """`summaries/flood.txt` and `summaries/flood.2.txt` go to the set `flood` beside that folder."""
-    sets = {place.folder for place in found if place.role == "documents"}
-    for index, (file, place) in enumerate(zip(files, found, strict=True)):
-        if place.folder not in sets:
+    sets = {home.folder for home in found if home.role == "documents"}
+    for index, (file, home) in enumerate(zip(files, found, strict=True)):
+        if home.folder not in sets:
             ends = [mark.start() for mark in re.finditer(r"[-_. ]|$", file.base_name)]
-            homes = (f"{place.folder}/{file.base_name[:end]}".lstrip("/") for end in reversed(ends))
-            found[index] = place._replace(folder=next((home for home in homes if home in sets), place.folder))
+            named_so = (f"{home.folder}/{file.base_name[:end]}".lstrip("/") for end in reversed(ends))
+            found[index] = home._replace(
+                folder=next((each for each in named_so if each in sets), home.folder)
+            )
     return found
 
 
-def _in_pairs(files: Sequence[File], found: list[Place], tree: _Tree, account: Account) -> list[Place]:
+def _in_pairs(files: Sequence[File], found: list[Home], tree: _Tree, account: Account) -> list[Home]:
     """`articles/001.txt` and `summaries/001.txt` are the set `001`, unless their parent is said to be one."""
     sides: dict[str, tuple[list[File], list[File]]] = defaultdict(lambda: ([], []))
     mixed = {file.folder for file in tree.beside}
-    for file, place in zip(files, found, strict=True):
-        is_sorted = file.folder != place.folder or file.folder in mixed
-        if is_sorted and tree.mapped.get(place.folder.rpartition("/")[2]) != "set":
-            sides[place.folder][place.role != "documents"].append(file)
+    for file, home in zip(files, found, strict=True):
+        is_sorted = file.folder != home.folder or file.folder in mixed
+        if is_sorted and tree.mapped.get(home.folder.rpartition("/")[2]) != "set":
+            sides[home.folder][home.role != "documents"].append(file)
     folders = {folder: pair_names(*each) for folder, each in sides.items() if all(each)}
     if not folders or not all(folders.values()) or is_by_chance(folders.values()):
         return found
@@ -230,8 +233,8 @@ def _in_pairs(files: Sequence[File], found: list[Place], tree: _Tree, account: A
     account.note_once("pairs", "Each document forms a set with the summaries that have its name.")
     names = {file: name for each in folders.values() for file, name in each.items()}
     return [
-        Place(f"{place.folder}/{names[file]}".lstrip("/"), place.role) if file in names else place
-        for file, place in zip(files, found, strict=True)
+        Home(f"{home.folder}/{names[file]}".lstrip("/"), home.role) if file in names else home
+        for file, home in zip(files, found, strict=True)
     ]
 
 
