@@ -5,17 +5,19 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
-from django.db.models import ExpressionWrapper, F, Q, Value
+from django.db.models import ExpressionWrapper, F, Min, Q, Value, Window
 from django.db.models.functions import Cast, Coalesce, ExtractHour, ExtractMinute, ExtractSecond
 
 from ordering import corpus
 
 KEY_LENGTH = 200
 # A document's instant in UTC is its date's midnight, plus its time, less its offset.
-_MINUTES = Coalesce(ExtractHour("time") * 60 + ExtractMinute("time") - F("offset"), 0)
+# With no time, it is the latest midnight among its set's writers, which follows everyone's evening before.
+_LATEST_MIDNIGHT = -Window(Min("offset"), partition_by="document_set")
+_MINUTES = Coalesce(ExtractHour("time") * 60 + ExtractMinute("time") - F("offset"), _LATEST_MIDNIGHT)
 _SINCE_MIDNIGHT = ExpressionWrapper(_MINUTES * Value(dt.timedelta(minutes=1)), models.DurationField())
 _INSTANT = Cast("date", models.DateTimeField()) + _SINCE_MIDNIGHT
-# The undated come last, and those with no time first in their day.
+# The undated come last.
 EARLIEST_FIRST = (_INSTANT.asc(nulls_last=True), ExtractSecond("time").asc(nulls_first=True), "id")
 
 

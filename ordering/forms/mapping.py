@@ -7,8 +7,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from ordering.formats.tabular.fields import FOLDER_ROLES
-from ordering.formats.tabular.mapping import IGNORE, Field, Roles
+from ordering.formats.tabular.fields import FOLDER_ROLES, SET_ROLES
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles, matching
 
 MOST_OFFERED = 200  # Django takes 1,000 fields from a form. The rest keep their roles.
 # Only one column can play any other role.
@@ -22,6 +22,7 @@ class MappingForm(forms.Form):
     """`met` is what the last reading met, with `mapping`. The roles in `settings` are typed, not chosen."""
 
     template_name = "imports/mapping.html"
+    typed_heading = "Words for grades, and columns with compound names"
 
     def __init__(
         self,
@@ -43,10 +44,12 @@ class MappingForm(forms.Form):
                 widget=forms.Select({"aria-label": f"Read {each.full_name} as"}),
             )
         for name in settings:
-            initial = ", ".join(mapping.get(name, ()))
-            self.fields[name] = forms.CharField(
-                label=roles[name], initial=initial, required=False, max_length=500
-            )
+            self._add_typed(name, roles[name], mapping.get(name, ()))
+
+    def _add_typed(self, role: str, label: str, names: Sequence[str]) -> None:
+        self.fields[role] = forms.CharField(
+            label=label, initial=", ".join(names), required=False, max_length=500
+        )
 
     def is_offered(self) -> bool:
         return bool(self.met)
@@ -83,7 +86,7 @@ class MappingForm(forms.Form):
                 chosen.setdefault(role, []).append(each.full_name)
         for name in self.settings:
             if parts := [part.strip() for part in data[name].split(",") if part.strip()]:
-                chosen[name] = parts
+                chosen.setdefault(name, []).extend(parts)
         return chosen
 
     def _claim(self, key: str, role: str) -> tuple[str, str, str]:
@@ -95,3 +98,22 @@ class MappingForm(forms.Form):
             each.file,
             key if is_shared else each.name.rpartition(".")[0] if each.kind == "key" else "",
         )
+
+
+class SetsMappingForm(MappingForm):
+    """Besides what was met, the user can type the names of other subfolders and files."""
+
+    typed_heading = "Name other subfolders or files"
+    typed_help = "Put commas between several names. A * fits anything, as in gold-*.txt."
+
+    def __init__(self, data: QueryDict | None, met: Sequence[Field], mapping: Roles) -> None:
+        super().__init__(data, met, mapping, SET_ROLES)
+        self.settings = list(FOLDER_ROLES)
+        names = [each.full_name for each in met]
+        for role, label in FOLDER_ROLES.items():
+            self._add_typed(
+                role, label, [name for name in mapping.get(role, ()) if not matching(name, names)]
+            )
+
+    def is_offered(self) -> bool:
+        return True

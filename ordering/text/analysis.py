@@ -94,10 +94,14 @@ class SetAnalysis:
 def _moments(documents: tuple[Document, ...]) -> dict[Document, dt.datetime]:
     """When each was published. If any document of a day lacks a time, that whole day ties."""
     untimed_days = {document.date for document in documents if document.time is None}
+    # Such a day starts at the latest of the writers' midnights, and so after everyone's evening before.
+    midnight = -dt.timedelta(minutes=min((document.offset for document in documents), default=0))
 
     def moment(document: Document) -> dt.datetime:
-        if document.date is None or document.time is None or document.date in untimed_days:
-            return dt.datetime.combine(document.date or dt.date.max, dt.time.min)
+        if document.date is None:
+            return dt.datetime.combine(dt.date.max, dt.time.min)
+        if document.time is None or document.date in untimed_days:
+            return dt.datetime.combine(document.date, dt.time.min) + midnight
         return dt.datetime.combine(document.date, document.time) - dt.timedelta(minutes=document.offset)
 
     return {document: moment(document) for document in documents}

@@ -15,7 +15,6 @@ from django.views.decorators.http import require_POST
 
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import DATE_ORDERS
-from ordering.formats.tabular.fields import SET_ROLES
 from ordering.forms.imports import (
     NewCollectionForm,
     OrderingsForm,
@@ -24,7 +23,7 @@ from ordering.forms.imports import (
     TextsForm,
     UploadForm,
 )
-from ordering.forms.mapping import MappingForm
+from ordering.forms.mapping import SetsMappingForm
 from ordering.forms.row_ids import is_row_id
 from ordering.forms.rows import ROLES_BY_KIND, RowsForm
 from ordering.jobs import queue
@@ -153,7 +152,9 @@ def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
         preview = Preview(**job.result)
         context |= {
             "preview": preview,
-            "mapping_form": MappingForm(None, preview.met, preview.mapping, SET_ROLES),
+            "mapping_form": None
+            if job.args.get("pasted")
+            else SetsMappingForm(None, preview.met, preview.mapping),
             "date_order": DATE_ORDERS.get(job.args["date_order"]),
             "date_orders": DATE_ORDERS,
             "page": page_of(request, preview.rows),
@@ -203,7 +204,7 @@ def decide(request: HttpRequest, job_id: int) -> HttpResponse:
         starting.start_again_as(job, holds)
     elif job.kind == "import" and job.args.get("preview") and job.result:
         preview = Preview(**job.result)
-        form = MappingForm(request.POST, preview.met, preview.mapping, SET_ROLES)
+        form = SetsMappingForm(request.POST, preview.met, preview.mapping)
         if (date_order := request.POST.get("date_order", "")) in DATE_ORDERS:
             queue.resume(job, date_order=date_order)
         elif "remap" in request.POST or form.has_changed():  # nothing is imported that has not been seen

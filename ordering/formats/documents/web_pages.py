@@ -15,6 +15,7 @@ from ordering.formats.documents.news_databases import downloaded_articles
 from ordering.formats.documents.plain_text import Part, text_document
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, quoted
+from ordering.formats.inputs.word_files import SUPERSCRIPTS
 
 # Where a page states the time of publication. The extractor gives only the day.
 PUBLISHED = (
@@ -86,6 +87,8 @@ def _parsed(file: File) -> Any:
         raise InputError(f"{file.name}: too many tags in this page are never closed. Save it as plain text.")
     for element in tree.xpath("//font | //span[.//p]"):  # The extractor would run their paragraphs together.
         element.drop_tag()
+    for element in tree.xpath("//sup[text()][not(*)]"):
+        element.text = element.text.translate(SUPERSCRIPTS)
     for element in tree.xpath(INSIDE_THE_ONE_BEFORE):
         element.getparent().addnext(element)
     return tree

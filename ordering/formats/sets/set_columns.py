@@ -49,6 +49,7 @@ class SetColumns(Columns):
         self.source, self.kind, self.account = source, kind, account
         self.sample = list(sample)
         self.part_roles: dict[tuple[str, ...], list[tuple[str, str]]] = {}
+        self.summary_role = ""  # It is settled by the first rows that fill a column `summary`.
         self._find_roles(where)
 
     @property
@@ -150,17 +151,23 @@ class SetColumns(Columns):
         for name, values in samples.items():
             self.account.add(self.source, self.kind, name, role_of(name, self.roles), example(values))
 
-    def _follow_layout(self) -> None:
+    def _role_of_summaries(self, values: Sequence[Any]) -> str:
         """A column `summary` has ids in some layouts and texts in others. Prose rules out the first."""
-        summary = matching("summary", self.free())[:1]
-        values = [value for name in summary for value in self.values(name)]
-        are_texts = 2 * sum(map(_is_text, values)) > len(values)
+        if any(isinstance(value, list | dict) for value in values):
+            return "references"
+        if 2 * sum(map(_is_text, values)) <= len(values):
+            return "summary" if values else ""
         has_sets = "set" in assign(self.names, {"set": usual.SET}, self.roles)
-        are_lists = any(isinstance(value, list | dict) for value in values)
-        if are_lists or (are_texts and not has_sets and len({*values}) == len(self.sample)):
+        return "summary-text" if has_sets or len({*values}) < len(self.sample) else "references"
+
+    def _follow_layout(self) -> None:
+        summary = matching("summary", self.free())[:1]
+        if summary and not self.summary_role:
+            self.summary_role = self._role_of_summaries(self.values(summary[0]))
+        if self.summary_role == "references":
             self.add({"references": summary})
         self.follow(LAYOUTS["sets"])
-        if are_texts and "sentence" not in self.roles:
+        if self.summary_role in ("references", "summary-text") and "sentence" not in self.roles:
             self.add({"summary-text": summary})
         # Beside a summary, “reference” says whether that is one. Otherwise it is the summary.
         has_summary = self.roles.keys() & {

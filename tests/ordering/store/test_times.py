@@ -63,3 +63,12 @@ def test_an_edit_keeps_the_offset(stored):
 def test_the_same_instant_in_another_zone_is_no_conflict(owner_client, collection, stored):
     again = lines(snow(PUBLISHED | {"lima": "2024-06-11T02:00:30Z"}))
     assert "already has all of this" in upload(owner_client, collection, uploads=sent("b.jsonl", again)).text
+
+
+def test_a_day_with_no_time_follows_the_evening_before_in_any_zone(owner_client, collection):
+    published = {"next": "2024-06-12T00:30+13:00", "day": "2024-06-11", "evening": "2024-06-10T23:30-04:00"}
+    upload(owner_client, collection, uploads=sent("a.jsonl", lines(snow(published))))
+    decide(owner_client)
+    stored = collection.sets.get()
+    assert [each.key for each in in_time_order(stored)] == ["evening", "day", "next"]
+    assert [each.id for each in SetAnalysis(stored.to_corpus()).documents] == ["evening", "day", "next"]

@@ -64,3 +64,10 @@ def test_the_sites_own_header_is_no_part_of_the_article(read):
     article = f"<main><article><h1>Roads open</h1>{paragraphs(TEXTS[:2])}</article></main>"
     document, _ = read(f"<header><p>Friday 10 May 2024</p></header>{article}")
     assert document.text.split("\n\n") == TEXTS[:2]
+
+
+def test_raised_digits_stay_raised(read):
+    document, _ = read(
+        f"<article>{paragraphs([*TEXTS[:3], 'They moved 10<sup>4</sup> tons of snow.'])}</article>"
+    )
+    assert "10⁴ tons" in document.text

@@ -40,3 +40,10 @@ def test_a_word_file_reads_as_it_shows_with_its_changes_accepted(write, main):
     )
     (found,) = read_sets([write("a.docx", word_package(body, main))])
     assert found.documents[0].text == "Snow fell. The mill shut.\n\nIt thawed in May\nin Oslo."
+
+
+def test_raised_digits_stay_raised(write):
+    raised = '<w:vertAlign w:val="superscript"/><w:lang w:val="en-GB"/>'
+    runs = [run("On the 4"), run("th", raised), run(", 10"), run("4", raised), run(" l"), run("−1", raised)]
+    (found,) = read_sets([write("a.docx", word_package(f"<w:p>{''.join(runs)}</w:p>"))])
+    assert found.documents[0].text == "On the 4th, 10⁴ l⁻¹"

@@ -163,3 +163,50 @@ def test_an_exported_models_grades_stay_a_models(write):
         write("a.csv", "item,judge,status,grade\ni,m,model,1\ni,p,counted,2\ni,q,withdrawn,2")
     )
     assert [(row.judge, row.status) for row in table.rows] == [("m", "model"), ("p", "counted")]
+
+
+@pytest.mark.parametrize(
+    ("text", "mapping"),
+    [
+        ("winner,loser\nx,y\ny,z", {}),
+        ("Loser,judge,set,Winner\ny,a,1,x\nz,a,2,y", {}),
+        ("won,lost\nx,y\ny,z", {"best": ["won"], "worst": ["lost"]}),
+    ],
+)
+def test_a_winner_and_a_loser_are_a_choice_between_two(write, text, mapping):
+    table = read_grade_table(write("a.csv", text), mapping=mapping)
+    assert table.holds == "choices"
+    assert [(row.set, row.system, *row.grades.values()) for row in table.rows] == [
+        ("1", "x", -1),
+        ("1", "y", -1),
+        ("2", "y", -1),
+        ("2", "z", -1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("set,winner,loser,tie\n1,x,y,true", "ties need a column"),
+        ("set,winner,loser\n1,x,y\n1,tie,tie", "ties need a column"),
+        ("set,one,other,winner,loser\n1,x,y,left,right", "no column names the system"),
+        ("prompt,winner,loser\np,x,y", "--map set=prompt"),
+    ],
+)
+def test_winners_and_losers_that_may_mean_something_else_are_refused(write, text, message):
+    with pytest.raises(MappingError, match=message):
+        read_grade_table(write("a.csv", text))
+
+
+def test_an_example_shows_a_missing_value_as_it_is_written(write):
+    table = read_grade_table(write("a.csv", "item,judge,grade\ni,a,NA\ni,b,2"))
+    assert table.fields[2].example == "NA, 2"
+
+
+def test_a_rows_place_is_a_file_a_sheet_and_a_row(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet("May, row 1")
+        sheet.write_row(2, 0, ["item", "grade"])
+        sheet.write_row(3, 0, ["i", 2])
+    where = read_grade_table(tmp_path / "a.xlsx").rows[0].where
+    assert (where.file, where.sheet, where.row) == ("a.xlsx", "May, row 1", 4)

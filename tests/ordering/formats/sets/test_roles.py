@@ -91,3 +91,40 @@ def test_our_own_tables_read_back_exactly(write, name):
     header = EXPORTS[name].split()
     path = write("a.csv", "".join(csv_chunks(header, [[text] * len(header) for text in QUOTED])))
     assert [row.text(header[0]) for row in read_table(File.at(path), [header[:1]])] == QUOTED
+
+
+def test_a_short_summary_among_longer_ones_is_no_id(write):
+    rows = f"a,{SNOW},{THAW}\nb,{THAW},{SNOW}\nc,{SNOW},Pass shut"
+    found = read(write("a.csv", f"set,text,summary\n{rows}"))
+    assert ([each.text for each in found[2].documents], found[2].summaries[0].texts) == (
+        [SNOW],
+        ["Pass shut"],
+    )
+
+
+def test_a_summary_may_follow_many_rows_of_documents(write):
+    rows = "".join(f"a,Day {number} was cold.,\n" for number in range(40))
+    (found,) = read(write("a.csv", f"set,text,summary\n{rows}a,,{THAW}"))
+    assert (len(found.documents), found.summaries[0].texts) == (40, [THAW])
+
+
+def test_a_text_among_summaries_ids_is_refused_until_the_column_is_mapped(write):
+    path = write("a.csv", f"set,text,summary\na,{SNOW},Snow\nb,{SNOW},Pass shut\nc,{SNOW},{THAW}")
+    with pytest.raises(InputError, match=r"line 4: .*the role “summary-text”"):
+        read(path)
+    found = read(path, mapping={"summary-text": ["summary"]})
+    assert [each.summaries[0].texts for each in found] == [["Snow"], ["Pass shut"], [THAW]]
+
+
+def test_an_example_shows_a_missing_value_as_it_is_written(write):
+    fields = []
+    read(write("a.csv", f"text,region\n{SNOW},NA\n{THAW},EU"), on_field=fields.append)
+    assert fields[1].example == "NA, EU"
+
+
+def test_a_column_that_is_filled_late_changes_no_other_role(write):
+    rows = "".join(f"{SNOW},Day {number} was cold.,\n" for number in range(30))
+    found = read(write("a.csv", f"text,summary,title\n{rows}{THAW},Day 1 was cold.,Thaw"))
+    assert [(each.id, each.summaries[0].reference) for each in found] == [
+        (str(n), True) for n in range(1, 32)
+    ]

@@ -311,3 +311,15 @@ def test_the_mapping_can_be_changed_after_too_many_problems(owner_client, collec
     decide(owner_client, remap="", **{"column:date": "ignore"})
 
     assert "Imported 1 set and 200 documents" in decide(owner_client).text
+
+
+def test_files_can_be_given_roles_where_no_column_was_met(owner_client, collection):
+    files = {"c/dam/a.txt": "The dam broke.", "c/dam/gold-1.txt": "A dam broke. Help came."}
+    assert "Name other subfolders or files" in upload(owner_client, collection, **bundled(files)).text
+
+    page = decide(owner_client, remap="", references="glod-*").text
+    assert "there is no" in page
+    assert 'value="glod-*"' in page
+
+    assert "Read gold-1.txt as" in decide(owner_client, remap="", references="gold-*").text
+    assert "Imported 1 set, 1 document and 1 summary" in decide(owner_client).text
