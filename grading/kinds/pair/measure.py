@@ -67,6 +67,11 @@ class PairMeasure(ComparingMeasure):
 
     def notes(self) -> list[str]:
         first, neither, second = np.bincount(self.choices.values + 1, minlength=3) / len(self.choices.values)
+        if first == 1:
+            return [
+                "The first text won every comparison. That is as it should be in a table of winners and "
+                "losers. If it was also shown first, the judges may have gone by its place."
+            ]
         return [
             f"Judges chose the first text in {first:.0%} of comparisons, the second in {second:.0%}, "
             f"and neither in {neither:.0%}."

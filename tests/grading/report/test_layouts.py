@@ -234,3 +234,18 @@ def test_a_table_of_words_with_no_header_loses_no_row(tmp_path):
     (path := tmp_path / "a.csv").write_text("\n".join(lines))
     found = report(path, mapping={"set": 1, "judge": 2, "system": [3, 4], "winner": 5})
     assert "48 rows used" in found["reading"]
+
+
+def test_winners_and_losers_give_the_report_of_the_same_choices_by_side():
+    decided = [(key, judge, pair, won) for key, judge, pair, won in CHOICES if won < 2]
+    by_side = [
+        {"set": key, "judge": judge, "left": pair[0], "right": pair[1], "winner": pair[won]}
+        for key, judge, pair, won in decided
+    ]
+    by_outcome = [
+        {"set": key, "judge": judge, "winner": pair[won], "loser": pair[1 - won]}
+        for key, judge, pair, won in decided
+    ]
+    found, expected = report(by_outcome), report(by_side)
+    assert found["tables"]["means"] == expected["tables"]["means"]
+    assert found["agreement"] == expected["agreement"]
