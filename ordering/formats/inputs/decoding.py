@@ -38,7 +38,7 @@ def encoding_of(name: str, stream: IO[bytes], language: str) -> str:
 
     def rank(match: CharsetMatch) -> tuple[bool, float, int]:
         """Valid UTF-8 wins however odd it looks (“τ≥α”). Of equals the first does: “Chávez”, not “Chбvez”."""
-        is_utf_8 = match.encoding == "utf_8" and 0 not in sample
+        is_utf_8 = match.encoding == "utf_8" and not (0 in sample and sample.isascii())
         return not (is_utf_8 or match.bom), match.chaos, candidates.index(match.encoding)
 
     best = min(matches, key=rank, default=None)

@@ -25,12 +25,10 @@ from ordering.formats.tabular.records import (
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 ROW_NUMBERS = {"id", "index", "row", "unnamed0"}
-# These tell the names of metrics, and those of other numbers that often stand beside them.
-METRIC_NAME = re.compile(
-    r"score|rouge|bleu|meteor|chrf|comet|bert|cider|sari|perplexity|overlap|precision|recall|\b(?:[tw]er|ppl|f1)\b"
-)
-OTHER_NAME = re.compile(
-    r"\b(?:ids?|idx|index|line|number|no|num|n|count|seed|run|step|epoch|fold|split|batch|year|date|time|version)\b"
+# These words name the other numbers that often stand beside metrics.
+NO_METRIC = re.compile(
+    r"^n\b|\b(?:ids?|idx|index|line|number|no|num|count|size|seed|run|step|epoch|checkpoint"
+    r"|fold|split|batch|beam|temperature|year|date|time|timestamp|seconds|version)\b"
 )
 SCORE_ROLES = NAMING_ROLES | {
     "metrics": "One metric’s scores",
@@ -90,22 +88,17 @@ def read_scores(
 
 
 def _metrics(table: SystemRows) -> list[str]:
-    """List the columns beside the names, if their own names or the table's layout show them to be metrics."""
-    others = [name for name in table.free() if plain_name(name) not in ROW_NUMBERS and table.values(name)]
-    possible = [
+    """In this layout every other column is a metric. Words rule that out, and a name can put it in doubt."""
+    names = [
         name
-        for name in others
-        if any(NUMBER.fullmatch(each.replace("−", "-")) for each in table.values(name))
+        for name in table.free()
+        if plain_name(name) not in ROW_NUMBERS
+        and any(NUMBER.fullmatch(each.replace("−", "-")) for each in table.values(name))
     ]
-    known = [name for name in possible if METRIC_NAME.search(words_of(name))]
-    unknown = [name for name in possible if name not in known]
-    is_plain = possible == others or not possible[1:]
-    if not unknown or (is_plain and not any(OTHER_NAME.search(words_of(name)) for name in unknown)):
-        return possible
-    cause = f"nothing says whether {named(unknown)} should be read as metrics."
-    if known:
-        raise table.proposal(cause, {"metrics": known}, table.mapping)
-    raise table.refusal(cause, ["metrics"], SCORE_ROLES)
+    if doubtful := [name for name in names if NO_METRIC.search(words_of(name))]:
+        cause = f"{named(doubtful)} may be no metric. Otherwise, list every metric under the role “metrics”."
+        raise table.proposal(cause, {IGNORE: doubtful}, table.mapping)
+    return names
 
 
 def _check_thousands(cells: list[Cell], marks: str) -> None:

@@ -52,6 +52,11 @@ def test_a_few_letters_are_enough_to_tell_the_encoding(write, text, encoding):
     assert found.documents[0].text == text
 
 
+def test_a_stray_nul_does_not_hide_that_a_file_is_utf_8(write):
+    (found,) = read(write("a.csv", "set,text\ns,The café shut.\0\n".encode()))
+    assert found.documents[0].text == "The café shut."
+
+
 def test_a_folder_of_articles_belongs_with_the_summary_beside_it(write, tmp_path):
     write("news/flood/articles/a.txt", "It rained.")
     write("news/flood/summary.txt", "It rained.\nIt stopped.")

@@ -184,13 +184,10 @@ def test_a_spreadsheets_thousands_and_totals_are_not_misread(run, table, message
         run("scores", table, name="a.csv")
 
 
-@pytest.mark.parametrize(("other", "cell"), [("seed", 7), ("nWords", 40), ("domain,heat", "news,0.7")])
-def test_holding_numbers_makes_no_column_a_metric(run, collection, other, cell):
-    table = f"set,system,{other},ROUGE-L\nflood,mine,{cell},0.4"
-    with pytest.raises(CommandError, match=r"--map metrics=ROUGE-L$"):
+@pytest.mark.parametrize("other", ["seed", "nWords", "doc_id"])
+def test_holding_numbers_does_not_make_a_seed_a_metric(run, collection, other):
+    table = f"set,system,{other},ours,note\nflood,mine,7,0.4,fine"
+    with pytest.raises(CommandError, match=f"--map ignore={other}$"):
         run("scores", table, name="a.csv")
-    assert "Imported 1 score of ROUGE-L" in run("scores", table, "--map", "metrics=ROUGE-L", name="a.csv")
-
-
-def test_a_table_of_metrics_alone_may_call_them_anything(run, collection):
-    assert "2 scores of ours and theirs" in run("scores", "set,ours,theirs\nflood,1,2", name="a.csv")
+    assert "Imported 1 score of ours" in run("scores", table, "--map", f"ignore={other}", name="a.csv")
+    assert f"1 score of {other}" in run("scores", table, "--map", f"metrics={other}", name="a.csv")
