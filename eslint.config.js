@@ -46,7 +46,7 @@ export default [
     },
   },
   {
-    files: ["static/css/{base,work}.css"],
+    files: ["static/css/{base,work,sources}.css"],
     language: "css/css",
     plugins: { css },
     rules: {

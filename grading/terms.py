@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 RETRACTED_ITEM = -1
+# The sentences of an item whose system wrote nothing. An item with none at all has no known text.
+EMPTY_OUTPUT = [""]
 
 
 class Status(StrEnum):

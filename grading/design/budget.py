@@ -12,7 +12,7 @@ from django.db import transaction
 from grading.design import extras, rules, studies
 from grading.design.overlap import LEAST_OVERLAP, Layout
 from grading.design.plans import Planner, Subject, spread_over_sets
-from grading.design.workload import hours_for, judges_needed, work_on
+from grading.design.workload import hours_for, judges_needed, words_on_a_screen, work_on
 from grading.kinds.base import StudySize
 from grading.models import Study, StudyState
 from ordering.corpus import InputError
@@ -151,7 +151,7 @@ class _Search:
         # Every judge is taken to meet all the hidden repeats that there can be.
         screens = work["control screens"] * each + extras.hidden_repeats(self.study, sys.maxsize, judges)
         judged = work["words judged"] * each + self.words_in_checks * judges
-        judged += screens * work["words shown"] / work["screens"]
+        judged += screens * words_on_a_screen(work)
         return hours_for(work["words ordered"] + judged * (self.experience.pace or 1))
 
     def options(self, panel: int) -> Iterator[_Option]:

@@ -2,6 +2,8 @@
 
 import math
 
+from django.db.models import Count
+
 from grading.design.checks import Use, spacing
 from grading.design.items import as_texts, word_count
 from grading.design.plans import Plan
@@ -41,4 +43,14 @@ def control_screens(study: Study, plan: Plan, rank: int) -> int:
     texts = as_texts(plan.items)
     keys = [question["key"] for question in study.questions]
     screens = study.judging.screens(Sitting(keys, texts, rank, seat=0, seed=(study.seed,)))
-    return len(screens) - study.judging.screen_count(len(texts), len(keys))
+    return len(screens) - study.judging.screen_count(planned_size(study, plan), len(keys))
+
+
+def planned_size(study: Study, plan: Plan) -> int:
+    """Count the texts on which the number of a block's usual screens depends."""
+    return sum(bool(item.makers) or not study.judging.keeps_controls_apart for item in plan.items)
+
+
+def block_size(study: Study) -> Count:
+    """Count the same for stored blocks, in a query."""
+    return Count("items__credits__item" if study.judging.keeps_controls_apart else "items", distinct=True)

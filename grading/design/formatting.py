@@ -48,7 +48,8 @@ def with_paragraphs(text: str, language: str) -> list[str]:
         if sentences:
             sentences[-1] = sentences[-1].rstrip() + PARAGRAPH_END
         sentences += split_sentences(paragraph, language)
-    return sentences
+    # A text of nothing but signs is not an empty one.
+    return sentences or [text.strip()]
 
 
 def laid_out(text: str, language: str, *, markdown: bool) -> tuple[list[str], Formatted | None]:
@@ -86,7 +87,7 @@ def _starts(text: str, sentences: list[str]) -> list[int]:
     offsets = [offset for offset, letter in enumerate(text) if not letter.isspace()]
     squeezed, place, starts = _squeezed(text), 0, []
     for sentence in map(_squeezed, sentences):
-        if (found := squeezed.find(sentence, place)) >= 0:
+        if sentence and (found := squeezed.find(sentence, place)) >= 0:
             starts.append(offsets[found])
             place = found + len(sentence)
     return starts

@@ -173,6 +173,12 @@ CONTROLS = {
     "move_down": "Move down",
     "sources": "Source articles",
     "untitled_source": "Article {number}",
+    "search_sources": "Search the articles",
+    "search_count": "{number} of {total}",
+    "search_none": "Not found",
+    "search_previous": "Previous match",
+    "search_next": "Next match",
+    "empty_output": "This text is empty. That is a failure, so judge it as the worst on every question.",
     "running_text": "Read as text",
     "comment": "Comment (optional)",
     "problem": "Skip or flag",
@@ -207,6 +213,11 @@ COMPARING = {
         "Take each pair on its own. A text may come up again beside another, and you can go back and change "
         "an answer."
     ),
+    "best-worst_instructions": (
+        "You will see several texts about one story. Read them all, then pick the best and the worst for "
+        "each question, whatever you think of the story.\n\n"
+        "Take each group on its own. A text may come up again, and you can go back and change an answer."
+    ),
     "text_name": "Text {letter}",
     "mark_differences": "Mark the sentences that change place",
     "rank_heading": "Rank the texts",
@@ -224,6 +235,8 @@ COMPARING = {
     "pair_step": "Pair {number} of {total}",
     "pair_better": "{text} is better",
     "pair_neither": "Neither",
+    "best-worst_heading": "Pick the best and the worst",
+    "best-worst_step": "Group {number} of {total}",
 }
 
 MARKING = {
@@ -237,6 +250,7 @@ MARKING = {
     "marks_advice": "Mark an error, or choose “No errors”.",
     "marks_unfinished": "Please finish this mark, or cancel it.",
     "marks_full": "A text can have {most} marks at most.",
+    "marks_empty": "There is nothing to mark.",
     "marks_none": "No errors",
     "marks_missing": "Something is missing",
     "marks_category": "Category",
@@ -356,7 +370,7 @@ SECTIONS = {
     "Consent, withdrawal and questionnaire": CONSENT,
     "Practice round": PRACTICE,
     "Headings and buttons": CONTROLS,
-    "Ranking and pairs": COMPARING,
+    "Comparing texts": COMPARING,
     "Marks, options and written replies": MARKING | CHOOSING | WRITING,
     "Keyboard and screen readers": KEYS,
     "Messages and last pages": MESSAGES,

@@ -5,15 +5,16 @@ import random
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count
-
 from grading.design import extras
 from grading.design.items import word_count
 from grading.design.overlap import Layout
 from grading.design.plans import Plan, Planner, Subject
 from grading.kinds import ORDER
 from grading.kinds.base import StudySize
-from grading.models import Study
+from grading.models import Study, StudyState
+from grading.questions.ready import needs_sources
+from ordering.models import Document
+from ordering.output.phrases import counted, listed
 
 # Larger studies are estimated from a sample of this many summaries.
 COUNTED_SUMMARIES = 500
@@ -47,6 +48,8 @@ class Workload:
     # The difference between two systems, in words. None if the study is too small for a verdict.
     detectable: str | None
     estimated: bool
+    # What a draft is told if judges would lack the sources that its questions need.
+    sources_warning: str
 
 
 def workload_of(study: Study) -> Workload:
@@ -78,7 +81,8 @@ def workload_of(study: Study) -> Workload:
     judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)
     checks = round(total["control screens"] * each) + extras.hidden_repeats(study, layout.places, judges)
     known_answers = extras.known_answers(study, layout.places, judges)
-    words_checked = checks * total["words shown"] / (total["screens"] or 1)
+    words_checked = checks * words_on_a_screen(total)
+    words_in_blocks = total["words judged"] + total["control screens"] * words_on_a_screen(total)
     words_checked += known_answers * extras.words_in_checks(study) / (len(study.checks) or 1)
     judged = total["judged"]
     size = StudySize(
@@ -100,7 +104,7 @@ def workload_of(study: Study) -> Workload:
         checks=checks,
         known_answers=known_answers,
         hours=hours_for(total["words ordered"] + total["words judged"] * each + words_checked),
-        hours_per_place=hours_for(total["words judged"] / max(total["blocks"], 1)),
+        hours_per_place=hours_for(words_in_blocks / max(total["blocks"], 1)),
         layout=layout,
         annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
@@ -108,21 +112,36 @@ def workload_of(study: Study) -> Workload:
         if judged
         else None,
         estimated=len(sample) < len(subjects),
+        sources_warning=_sources_warning(study, {subject.set_id for subject in subjects}) if judged else "",
     )
+
+
+def _sources_warning(study: Study, set_ids: set[int]) -> str:
+    needing = [f"“{question.label}”" for question in study.asked if needs_sources(question)]
+    if not needing or study.state != StudyState.DRAFT:
+        return ""
+    bare = study.collection.sets.exclude(id__in=Document.objects.values("document_set")).order_by("id")
+    lacking = [key for set_id, key in bare.values_list("id", "key") if set_id in set_ids]
+    faults = ["the design does not show them to judges"] * (not study.judges_see_sources)
+    if lacking:
+        share = f"{len(lacking):,} of the {counted(len(set_ids), 'set')}"
+        faults.append(f"there are none for {share} ({listed(lacking, most=5)})")
+    warning = f"Judges need the source articles to answer {listed(needing)}, but {', and '.join(faults)}."
+    return f"{warning} That cannot be mended once the study has opened." if faults else ""
 
 
 def _built_blocks(study: Study, sample: list[Subject]) -> dict[Subject, list[int]]:
     """The sizes of the blocks that are there. They no longer follow the plan: references add no control."""
     blocks = study.blocks.filter(kind=study.task, document_set__in={subject.set_id for subject in sample})
     sizes: dict[Subject, list[int]] = {}
-    for block in blocks.annotate(size=Count("items")).order_by("id"):
+    for block in blocks.annotate(size=extras.block_size(study)).order_by("id"):
         sizes.setdefault(Subject.of(block), []).append(block.size)
     return sizes
 
 
 def work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) -> dict[str, int]:
     judging, questions = study.judging, len(study.questions)
-    sizes = built or [len(plan.items)] * bool(plan.items)
+    sizes = built or [extras.planned_size(study, plan)] * bool(plan.items)
     repairs = study.has_repairs and any(item.order and item.makers for item in plan.items)
     words = 0
     if plan.items:
@@ -144,6 +163,11 @@ def work_on(plan: Plan, built: list[int] | None, study: Study, systems: int) -> 
         "words ordered": word_count(plan.as_read) * study.cap(ORDER) * READINGS_TO_ORDER,
         "words judged": words,
     }
+
+
+def words_on_a_screen(work: Counter[str]) -> float:
+    """Guess how many words a hidden repeat or a screen of controls adds to this work."""
+    return work["words shown"] / max(work["screens"], work["blocks"], 1)
 
 
 def hours_for(words: float) -> float:

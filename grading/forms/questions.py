@@ -75,6 +75,7 @@ class QuestionForm(forms.Form):
         required=False,
         help_text="As the first question, it then keeps the usual instructions, and the practice's answers.",
     )
+    needs_sources = forms.BooleanField(label="Judges need the source articles to answer it", required=False)
     # The question as its boxes first showed it, and the levels about which each box has had its warning.
     shown = MemoField()
     warned = MemoField()
@@ -126,7 +127,7 @@ class QuestionForm(forms.Form):
             key = f"question_{number}"
         settings = {name: value for name, value in data.items() if name not in BOXES}
         settings |= {"key": key, "better": data["better"] or "higher"}
-        settings["about_order"] = data["about_order"] or None
+        settings |= {name: data[name] or None for name in ("about_order", "needs_sources")}
         for question_type in GRADED_TYPES:
             settings |= question_type.settings_in(data) if question_type.type == data["type"] else {}
         return edited(stored_question(data["shown"]), settings) if data["shown"] else Edit(settings, {})

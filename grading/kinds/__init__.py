@@ -4,6 +4,7 @@ A kind of judging keeps its figures in a submodule, `measure`, because participa
 """
 
 from grading.kinds.base import JudgingKind, TaskKind
+from grading.kinds.best_worst import BestWorst
 from grading.kinds.grade import Grade
 from grading.kinds.order import Order, Repair
 from grading.kinds.pair import Pair
@@ -11,7 +12,7 @@ from grading.kinds.rank import Rank
 
 __all__ = ["JUDGING_KINDS", "KINDS", "ORDER", "REPAIR", "USUAL_JUDGING", "JudgingKind", "TaskKind"]
 
-JUDGING_KINDS: dict[str, JudgingKind] = {kind.name: kind for kind in (Grade(), Rank(), Pair())}
+JUDGING_KINDS: dict[str, JudgingKind] = {kind.name: kind for kind in (Grade(), Rank(), Pair(), BestWorst())}
 KINDS: dict[str, TaskKind] = {kind.name: kind for kind in (*JUDGING_KINDS.values(), Order(), Repair())}
 USUAL_JUDGING = JUDGING_KINDS[Grade.name]
 ORDER, REPAIR = Order.name, Repair.name

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grading.formatted import Formatted, written
 from grading.questions import Graded, Question, Scale
 from grading.questions.ready import COMPARISON
-from grading.terms import Judgement
+from grading.terms import EMPTY_OUTPUT, Judgement
 from ordering.corpus import InputError
 
 if TYPE_CHECKING:
@@ -33,6 +33,10 @@ class Text(NamedTuple):
     @property
     def written(self) -> str:
         return written(self.sentences, self.formatted)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.sentences == EMPTY_OUTPUT
 
 
 class Screen(NamedTuple):
@@ -109,6 +113,8 @@ class Simulator(NamedTuple):
         if text.order:
             pairs = [one < other for place, one in enumerate(text.order) for other in text.order[place + 1 :]]
             quality = 2 * sum(pairs) / len(pairs) - 1
+        elif text.is_empty:
+            quality = -1
         else:
             quality = 0 if text.random_control else random.Random(text.sentences[0]).uniform(0.3, 1)
         return self.chance.gauss(quality, self.noise)
@@ -162,6 +168,10 @@ class JudgingKind(TaskKind):
     judges_alone = False
     # Whether a screen can be sent just as it was first shown.
     starts_answered = False
+    # Whether a table of its answers names the better text, and so has no scale that could run either way.
+    is_picked = False
+    # Whether the controls get a screen of their own, and so are no part of a block's size.
+    keeps_controls_apart = False
 
     @abstractmethod
     def measure_class(self) -> "type[Measure]":

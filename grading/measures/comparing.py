@@ -1,4 +1,4 @@
-"""What ranks and pairs share: both say which of two texts is better."""
+"""What the kinds that compare texts share: each says which of two texts is better."""
 
 from abc import abstractmethod
 from functools import cached_property
@@ -76,6 +76,12 @@ class ComparingMeasure(Measure):
         if not len((margins := self.margins(first, second)).values):
             return None
         return contrast(self.scores_from(*margins), None, self.data.summary_sets, COIN_VARIANCE)
+
+    def mean_marks(self, marks: Ratings) -> Ratings:
+        """Give each judge's mean for each item, over the screens on which they saw it."""
+        size = max(len(self.data.people), 1)
+        found, places = np.unique(marks.items * size + marks.judges, return_inverse=True)
+        return Ratings(found // size, found % size, np.bincount(places, marks.values) / np.bincount(places))
 
     def tested(self, choices: Choices) -> Choices:
         return choices.where(self.data.under_test[choices.firsts] & self.data.under_test[choices.seconds])

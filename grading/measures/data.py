@@ -91,6 +91,8 @@ class Item:
     order: Order = field(default_factory=list)
     row_id: int | None = None
     own_text: bool = False
+    # Judges here were shown that its systems had written nothing.
+    is_empty: bool = False
     # It joined after the summary's other items had been handed out, and was judged without them.
     late: bool = False
     # It is loaded only where some answers point into it.

@@ -161,6 +161,10 @@ class Measure(ABC):
         """Whether a system's mean hangs on which rivals it happened to meet."""
         return False
 
+    def scoring(self) -> list[str]:
+        """Say for Methods how answers become marks, where that is not plain."""
+        return []
+
     def notes(self) -> list[str]:
         """Say what a reader must know about the systems' marks."""
         return []

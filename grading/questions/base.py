@@ -43,6 +43,8 @@ class Question:
     better: Better = "higher"
     # Whether it stands for the usual question on the order of sentences. If nobody says, its wording tells.
     about_order: bool | None = None
+    # Whether it cannot be answered without the source articles. If nobody says, its wording tells.
+    needs_sources: bool | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> Self:

@@ -76,6 +76,15 @@ class Graded(Question, ABC):
 
         return OwnFigures()
 
+    def placed_on(self, text: str, value: Any) -> Any:
+        """Give the value to store for an answer that points at this text. Raise `InputError` if it cannot."""
+        return value
+
+    @property
+    def on_empty_outputs(self) -> str:
+        """A sentence on what an empty output counts as, where that is not left to the judges."""
+        return ""
+
     def passages(self, value: Any) -> list[Passage]:
         """List the parts of the text that a stored value points at."""
         return []

@@ -41,12 +41,12 @@ QUESTIONS = {question.key: question for question in (OVERALL_GRADE, *DUC)}
 READY_MEANINGS = frozenset(meaning for question in QUESTIONS.values() for meaning in question.meanings)
 YUE = tuple(QUESTIONS[key] for key in ("grade", "q1", "q4", "q5"))
 SUMMEVAL = tuple(
-    _worded(label.lower(), label, prompt, PLAIN_LEVELS)
-    for label, prompt in (
-        ("Coherence", "Do the sentences add up to one well-organised account?"),
-        ("Consistency", "Is everything that it says supported by the source articles?"),
-        ("Fluency", "Is each sentence well formed and easy to read?"),
-        ("Relevance", "Does it keep what matters in the source articles, and leave out the rest?"),
+    _worded(label.lower(), label, prompt, PLAIN_LEVELS, needs_sources=on_sources)
+    for label, prompt, on_sources in (
+        ("Coherence", "Do the sentences add up to one well-organised account?", None),
+        ("Consistency", "Is everything that it says supported by the source articles?", True),
+        ("Fluency", "Is each sentence well formed and easy to read?", None),
+        ("Relevance", "Does it keep what matters in the source articles, and leave out the rest?", True),
     )
 )
 # Ranking takes a screen for each question, so those who compare texts are asked just one.
@@ -57,22 +57,28 @@ COMPARISON = Question(key="overall", label="Overall", prompt="Which text reads b
 class ReadySet:
     title: str
     questions: tuple[Question, ...]
-    needs_sources: bool = False
+
+    @property
+    def needs_sources(self) -> bool:
+        return any(question.needs_sources for question in self.questions)
 
 
 READY_SETS = {
     "yue": ReadySet("Yue 2017: overall grade, Q1, Q4, Q5", YUE),
     "duc": ReadySet("DUC: five questions on linguistic quality", DUC),
-    "summeval": ReadySet(
-        "SummEval: coherence, consistency, fluency, relevance", SUMMEVAL, needs_sources=True
-    ),
-    "esa": ReadySet("ESA: marked errors, and a score from 0 to 100", ESA, needs_sources=True),
-    "mqm": ReadySet("MQM: marked errors in a translation, by category", (MQM,), needs_sources=True),
-    "faithfulness": ReadySet(
-        "Faithfulness: marked claims that the sources do not bear out", (FAITHFULNESS,), needs_sources=True
-    ),
+    "summeval": ReadySet("SummEval: coherence, consistency, fluency, relevance", SUMMEVAL),
+    "esa": ReadySet("ESA: marked errors, and a score from 0 to 100", ESA),
+    "mqm": ReadySet("MQM: marked errors in a translation, by category", (MQM,)),
+    "faithfulness": ReadySet("Faithfulness: marked claims that the sources do not bear out", (FAITHFULNESS,)),
     "order-faults": ReadySet("Faults of order: marked sentences and references", (ORDER_FAULTS,)),
 }
+
+
+def needs_sources(question: Question) -> bool:
+    """Tell whether it needs the source articles. If it does not say, a ready question's prompt tells."""
+    if question.needs_sources is not None:
+        return question.needs_sources
+    return any(each.needs_sources and each.prompt == question.prompt for each in SUMMEVAL)
 
 
 def is_shaped_as_overall_grade(question: Question) -> bool:

@@ -16,6 +16,7 @@ from grading.report.overlap import agreement_basis, design_sentence, has_partial
 from grading.report.ranking import Ranking
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import late_systems
+from grading.report.sections.empty_outputs import empty_outputs_sentence
 from grading.report.sections.orderings import CONTINUITY_SETTINGS
 from grading.report.sections.systems import ADDED_TIES
 from grading.report.sections.verdict import these_judges
@@ -210,7 +211,7 @@ def _judging(analysis: Analysis) -> list[str]:
         sentences.append(f"As controls we mixed in {listed(used)}.")
     if repairs := sum(not data.people[repair.judge].excluded for repair in data.repairs):
         sentences.append(f"Judges also repaired {counted(repairs, 'ordering')} by moving sentences.")
-    return [*sentences, late_systems(primary)]
+    return [*sentences, empty_outputs_sentence(data), late_systems(primary)]
 
 
 def uses_yues_scale(measure: Measure) -> bool:
@@ -246,7 +247,7 @@ def _own_agreement(analysis: Analysis) -> list[str]:
 
 
 def comparison_sentences(analysis: Analysis) -> list[str]:
-    primary, tested, sentences = analysis.primary, analysis.ranking.tested, []
+    primary, tested, sentences = analysis.primary, analysis.ranking.tested, analysis.primary.scoring()
     if any(each.value is not None for each in primary.strengths):
         sentences.append(
             "Strengths were fitted with the Bradley–Terry model to all comparisons of two systems, a tie "

@@ -77,6 +77,11 @@ def detectable_win_rate(*, pairs_per_judge: float | None = None, **plan: Unpack[
     return None if margin is None else min((1 + margin) / 2, 1)
 
 
+def detectable_score_difference(*, group: int, meetings: float, **plan: Unpack[Plan]) -> float | None:
+    """In best–worst score. A judge sees two systems together in `meetings` groups of this size."""
+    return _planned(plan, 2 / math.sqrt(group - 1) / _deviations(plan).of_difference, min(meetings, 1))
+
+
 def _deviations(plan: Plan) -> Deviations:
     return plan.get("deviations") or ASSUMED
 

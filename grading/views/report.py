@@ -105,6 +105,7 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     answers = Answer.objects.filter(id__in=statuses).select_related("task__assignment__participant")
     page = page_of(request, answers.order_by("id"))
     marks = [(answer, each) for answer in page for each in passages_in(answer.values, study.asked)]
+    judged.formatted = shown.formatted
     text = "" if judged.retracted else written(*shown)
     context = {
         "study": study,

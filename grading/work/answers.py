@@ -12,7 +12,7 @@ from grading.kinds import KINDS, ORDER
 from grading.kinds.base import Json
 from grading.models import Answer, AssignmentState, Block, Task
 from grading.questions import Question
-from grading.questions.graded import passages_in
+from grading.questions.graded import pointing
 from grading.work import places
 from grading.work.prepared import insert, prepared
 from grading.work.screens import texts_of
@@ -99,6 +99,9 @@ def as_sent(task: Task, answer: Answer, questions: Sequence[Question]) -> Json:
 def _checked(task: Task, submission: Submission, questions: Sequence[Question]) -> Answer:
     if (submission.skipped or submission.flagged) and not submission.comment:
         raise InputError("A skip or a flag needs a reason.")
+    # Dropping the screen would drop the failure, and flatter the system.
+    if submission.skipped and any(text.is_empty for text in texts_of([task]).values()):
+        raise InputError("An empty output cannot be skipped.")
     if submission.revision and not task.answers.filter(revision=submission.revision - 1).exists():
         # The page knows of more revisions than we do, as after a restore. Its answer is the newest there is.
         submission.revision = task.answers.count()
@@ -107,10 +110,9 @@ def _checked(task: Task, submission: Submission, questions: Sequence[Question]) 
         if submission.skipped
         else KINDS[task.kind].read(task.screen, submission.model_extra or {}, questions)
     )
-    if farthest := _farthest_offset(fields.get("values", {}), questions):
+    for question in pointing(questions) if "values" in fields else ():
         [text] = texts_of([task]).values()
-        if farthest > len(text.written):
-            raise InputError("A mark lies beyond the end of its text.")
+        fields["values"][question.key] = question.placed_on(text.written, fields["values"][question.key])
     return Answer(
         task=task,
         revision=submission.revision,
@@ -120,10 +122,6 @@ def _checked(task: Task, submission: Submission, questions: Sequence[Question]) 
         ms=None if submission.ms is None else round(min(submission.ms, LONGEST_MS)),
         **fields,
     )
-
-
-def _farthest_offset(values: Json, questions: Sequence[Question]) -> int:
-    return max((each.end or 0 for each in passages_in(values, questions)), default=0)
 
 
 def _store(task: Task, answer: Answer) -> bool:

@@ -73,9 +73,11 @@ def progress(participant: Participant) -> Json:
 def task_json(
     study: Study, task: Task, texts: Mapping[int, Text], sources: list[Json], answer: Answer | None = None
 ) -> Json:
+    shown = [texts[item_id] for item_id in task.item_ids]
     return {
         "key": task.key,
-        **shown_on(task.screen, [texts[item_id] for item_id in task.item_ids]),
+        **shown_on(task.screen, shown),
+        **({"mustAnswer": True} if any(text.is_empty for text in shown) else {}),
         "sources": sources,
         "revision": answer.revision + 1 if answer else 0,
         "answer": as_sent(task, answer, study.asked) if answer else None,

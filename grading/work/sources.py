@@ -39,14 +39,18 @@ def set_shown_by(task: Task) -> int:
 def sources_of_tasks(
     participant: Participant, kind: str, set_id: int, tasks: list[Task]
 ) -> dict[str, list[Json]]:
-    """By task key, for the tasks of a block of this kind and set."""
+    """By task key, for the tasks of a block of this kind and set.
+
+    They share the first one's addresses, by which the page knows that it has the articles already.
+    """
     if not participant.study.shows_sources(kind):
         return {}
     articles = articles_of(participant.study_id, set_id)
+    first = next((task for task in tasks if not task.repeat), None)
     return {
         task.key: sources_json(
             articles_of(participant.study_id, set_shown_by(task)) if task.repeat else articles,
-            reverse("source", args=[participant.key, task.key, 0]),
+            reverse("source", args=[participant.key, (task if task.repeat or not first else first).key, 0]),
         )
         for task in tasks
     }

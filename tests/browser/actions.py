@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 ROWS = ".sorter > li"
-KINDS = ("order", "repair", "grade", "rank", "pair")
+KINDS = ("order", "repair", "grade", "rank", "pair", "best-worst")
 
 
 def task_kind(page):
@@ -47,8 +47,8 @@ def answer_anyhow(page):
     if page.locator(ROWS).count():
         page.locator(ROWS).first.press("2")
     for question in page.locator("fieldset").all():
-        sliders = question.get_by_role("slider")
-        (sliders if sliders.count() else question.get_by_role("radio").nth(1)).click()
+        sliders, is_worst = question.get_by_role("slider"), question.locator("[name$='.worst']").count()
+        (sliders if sliders.count() else question.get_by_role("radio").nth(0 if is_worst else 1)).click()
 
 
 def ranked(page):

@@ -29,7 +29,6 @@ def test_one_worker_fails_the_test_and_another_gets_the_place(live_server, colle
     for name, digits in (("failer", "1544"), ("passer", "4544")):
         join(page := open_page(), live_server, name)
         task_kind(start(page))
-        page.locator(".sources summary").click()
         expect(page.locator(".article")).to_have_text("It fell.")
         page.locator(".prose").focus()
         page.keyboard.type("3544\n")

@@ -131,3 +131,31 @@ def test_the_practice_is_of_the_studys_own_kind(live_server, collection, page, t
     page.keyboard.type(keys)
     page.locator("#submit").click()
     expect(page.locator(".feedback")).to_contain_text(verdict)
+
+
+def picked_texts():
+    """Gives the places of the latest answer's best and worst texts."""
+    marks = Answer.objects.latest("id").values["overall"]
+    return marks.index(1), marks.index(-1)
+
+
+@in_firefox_too
+def test_the_best_and_the_worst_are_picked_by_keys_and_changed_by_mouse(judge):
+    page = judge("best-worst", "abcd")
+    page.keyboard.type("22\n")
+    expect(page.get_by_role("alert").filter(has_text="Please answer “Overall: Best”")).to_be_visible()
+    grade(page, "3")
+    assert picked_texts() == (2, 1)
+    page.reload()
+    page.get_by_role("button", name="Back").click()
+    expect(page.locator(".name").nth(2)).to_have_text("Text C · Overall: Best")
+    page.get_by_role("group", name="Worst").get_by_label("Text D").check()
+    submit(page)
+    assert picked_texts() == (2, 3)
+
+
+def test_of_two_texts_a_touch_on_the_best_is_enough(judge):
+    page = judge("best-worst", "ab", PHONE)
+    page.get_by_label("Text B").tap()
+    submit(page)
+    assert picked_texts() == (1, 0)

@@ -28,6 +28,7 @@ DESIGNS = {
     "default": ("", ["faithful", "rotated", "backward"]),
     "rank": ('task = "rank"', ["faithful", "rotated", "backward"]),
     "pair": ('task = "pair"', ["faithful", "rotated", "backward"]),
+    "best-worst": ('task = "best-worst"', ["faithful", "rotated", "backward"]),
     "own": (OWN_QUESTIONS, ["whole", "half"]),
 }
 
@@ -74,6 +75,9 @@ def judge(page, design, faults):
     elif kind == "pair":
         first, second = faults_of(page, ".leaf .prose", faults)
         page.get_by_label(f"Text {'A' if first < second else 'B'} is better").check()
+    elif kind == "best-worst":
+        shown = faults_of(page, ".leaf .prose", faults)
+        page.keyboard.type(f"{shown.index(0) + 1}{shown.index(2) + 1}")
     elif kind == "repair":
         actions.drag(page, 2, 0)
     elif design == "own":
@@ -91,11 +95,11 @@ def judge(page, design, faults):
 
 
 def first_visit(page, link):
-    """Goes as far as the first real task, and gives the bytes received, headers and all."""
+    """Goes as far as the first real task, and gives the bytes received, with headers and less articles."""
     received = []
     page.on("requestfinished", lambda request: received.append(request))
     actions.begin(page, link)
-    sizes = [request.sizes() for request in list(received)]
+    sizes = [request.sizes() for request in list(received) if "/sources/" not in request.url]
     return sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
 
 

@@ -52,7 +52,7 @@ def test_a_page_opened_before_a_question_was_mended_asks_the_mended_one(live_ser
     expect(page.locator("main").get_by_text("Is it in order?")).to_be_visible()
 
 
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 def test_no_system_is_named_and_only_the_kinds_in_use_are_loaded(live_server, collection, page, task):
     received = []
     page.on("requestfinished", lambda request: received.append(request))

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from grading.models import Answer, Item
 from grading.people.participants import link
 from grading.questions.ready import READY_SETS
+from grading.report.assemble import assemble_report
+from grading.report.load.study import study_data
 from tests.browser.actions import check, submit, task_key, task_kind, wait_past
 from tests.browser.scenes import PHONE, at_work, in_firefox_too, make_open_study, news
 from tests.factories import make_participant, question
@@ -197,3 +199,17 @@ def test_markdown_is_laid_out_in_every_kind_of_task(live_server, collection, pag
         == "solid"
     )
     check(page)
+
+
+def test_an_empty_output_scores_as_a_failure_and_signs_alone_are_no_empty_output(
+    live_server, collection, page
+):
+    study = start(page, live_server, collection, ["", "…"])
+    for _ in range(2):
+        if page.locator(".word").count():
+            choose(page, "No errors")
+        else:
+            expect(page.locator("main")).to_contain_text("There is nothing to mark.")
+        submit(page)
+    assert {row["system"]: row["errors"] for row in exported(study, "grades")} == {"s0": 25, "s1": 0}
+    assert "On Errors, each scores 25" in assemble_report(study_data(study)).methods

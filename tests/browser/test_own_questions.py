@@ -100,5 +100,4 @@ def test_own_texts_keep_their_paragraphs_and_nothing_speaks_of_order(live_server
     submit(page)
 
     expect(page.locator(".leaf .prose p")).to_have_text(["A storm came. It passed.", "The town is dry."])
-    page.locator("summary").first.press("Enter")
-    expect(page.locator("[open] .article")).to_contain_text("Event 0")
+    expect(page.locator("[open] .article").first).to_contain_text("Event 0")

@@ -59,7 +59,7 @@ def press(page, *phrases):
         look(page)
 
 
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 def test_the_work(live_server, collection, page, task):
     questionnaire = [{"prompt": "⟦Age?⟧", "options": ["⟦Young⟧"]}]
     design = {"task": task, "asked": QUESTIONS, "repairs": True, "questionnaire": questionnaire}

@@ -50,14 +50,14 @@ def test_every_screen_is_accessible_and_fits(live_server, collection, open_page,
 
 
 @pytest.mark.parametrize("options", [{}, {**PHONE, "color_scheme": "dark"}], ids=["light desk", "dark phone"])
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 def test_each_kind_of_judging_is_accessible_and_fits(live_server, collection, open_page, options, task):
     design = {"task": task, "asked": OWN_QUESTIONS, "judges_see_sources": True}
     page = open_page(**options)
     at_work(page, live_server, make_open_study(collection, news(4), systems="abc", **design))
     answer_anyhow(page)
-    page.get_by_text("News of day 2").click()
-    page.locator(".article p").wait_for()
+    page.get_by_role("searchbox").fill("officials")
+    page.locator("mark.current").wait_for()
     check(page)
     if options:
         for button in page.locator(".arrows button, .actions button:visible").all():

@@ -235,7 +235,15 @@ def compared(world, task, judge):
     }
 
 
-ANSWERS = {"grade": graded, "rank": ranked, "pair": compared}
+def picked(world, task, judge):
+    picks = {}
+    for key in world.keys:
+        best, *_, worst = ranked(world, task | {"question": key}, judge)["order"]
+        picks |= {f"{key}.best": best, f"{key}.worst": worst}
+    return {"picks": picks}
+
+
+ANSWERS = {"grade": graded, "rank": ranked, "pair": compared, "best-worst": picked}
 
 
 class Desk:

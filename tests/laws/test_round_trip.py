@@ -41,7 +41,7 @@ def test_a_studys_zip_and_its_table_give_its_report(desk, task, seed):
         [*TABLES, "agreement_on_words", "tracking_automatic", "automatic_means"],
     )
 
-    alone = desk.agreement(zipfile.ZipFile(path).extract(f"raw/{task}s.csv", desk.folder))
+    alone = desk.agreement(zipfile.ZipFile(path).extract(f"raw/{study.judging.export.name}.csv", desk.folder))
     for name in ("words_alpha_nominal", "words_marked_by_both") if task == "grade" else ():
         # The table alone has no texts, and so no words.
         assert "not on record" in alone["agreement"]["marks"][name]["undefined"]

@@ -51,6 +51,7 @@ class Pair(JudgingKind):
     title = "Choose the better of two texts"
     lead = "choose the better text on each of these"
     in_tables = "choices"
+    is_picked = True
     export = Export(
         "pairs",
         "The choices that the report uses: -1 for the first text, 1 for the second, and 0 for neither.",

@@ -93,12 +93,9 @@ class PairMeasure(ComparingMeasure):
         return self._shares(self.tested(given.where(judges[given.judges])))
 
     def _shares(self, choices: Choices) -> Ratings:
-        size = max(len(self.data.people), 1)
-        keys = np.r_[choices.firsts, choices.seconds] * size + np.tile(choices.judges, 2)
-        found, places = np.unique(keys, return_inverse=True)
+        items = np.r_[choices.firsts, choices.seconds]
         wins = (1 + np.r_[-choices.values, choices.values]) / 2
-        shares = np.bincount(places, wins) / np.bincount(places)
-        return Ratings(found // size, found % size, shares)
+        return self.mean_marks(Ratings(items, np.tile(choices.judges, 2), wins))
 
     @cached_property
     def duels(self) -> tuple[Duels, Floats]:

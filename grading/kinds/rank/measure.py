@@ -119,7 +119,7 @@ class RankMeasure(ComparingMeasure):
     def choices(self) -> Choices:
         ranks = self.counted
         firsts, seconds = pairs_within(ranks.screens)
-        signs = np.sign(ranks.values[firsts] - ranks.values[seconds]).astype(np.intp)
+        signs = self.direction * np.sign(ranks.values[seconds] - ranks.values[firsts]).astype(np.intp)
         return Choices(ranks.items[firsts], ranks.items[seconds], ranks.judges[firsts], signs)
 
     @cached_property
@@ -130,7 +130,7 @@ class RankMeasure(ComparingMeasure):
             ranks.values[firsts] - ranks.values[seconds],
             self.data.item_summaries[ranks.items],
         )
-        wins = (1 - np.sign(margins)) / 2
+        wins = (1 + self.direction * np.sign(margins)) / 2
         return Duels(
             systems[firsts], systems[seconds], wins, summaries[firsts], ranks.judges[firsts]
         ), margins
@@ -139,7 +139,7 @@ class RankMeasure(ComparingMeasure):
         ratings = _as_ratings(self.counted) if controls else self.marks
         return Units(ratings, self.data.item_sets, self.scale).once_for_each_judge()
 
-    def raw_units(self) -> Units:
+    def raw_units(self) -> Units | None:
         return self.choice_units(self.tested(self.choices)).once_for_each_judge()
 
     def repeats(self) -> Repeats:

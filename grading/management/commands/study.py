@@ -96,6 +96,7 @@ class Command(DatabaseCommand):
             f"{counted(work.judgements, study.judging.screen_noun)}. "
             + f"About {work.checks:,} more are hidden repeats or control pairs. " * bool(work.checks)
             + f"About {work.known_answers:,} more are checks. " * bool(work.known_answers)
+            + f"{work.sources_warning} " * bool(work.sources_warning)
             + f"Open it with: seriatim study open {study.id}",
             style_func=str,
         )

@@ -21,6 +21,9 @@ MOST_CATEGORIES, MOST_SEVERITIES, MOST_MARKS, HEAVIEST_WEIGHT = 20, 5, 200, 1000
 USUAL_SEVERITIES = {"minor": 1, "major": 5}
 # Plans take a text's score to vary as it would on a scale that ends at so many of the heaviest marks.
 PLANNED_MARKS = 3
+# An empty output has no words to mark, and would otherwise score best. It weighs so many of the heaviest
+# marks, as a non-translation does in MQM.
+MARKS_FOR_EMPTY_OUTPUT = 5
 
 
 class Mark(TypedDict):
@@ -30,6 +33,9 @@ class Mark(TypedDict):
     end: int | None
     category: str
     severity: str
+
+
+EMPTY_OUTPUT = Mark(start=None, end=None, category="(Empty output)", severity="failure")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,10 +139,8 @@ class Marks(Graded):
         for category, severity, _ in self.weights:
             if category not in self.marks or severity not in names:
                 return f"it has a weight for “{category} / {severity}”, but no such category and severity."
-        if (
-            not all(0 <= each <= HEAVIEST_WEIGHT for each in self._weights.values())
-            or not self.severities[-1][1]
-        ):
+        weights = [*(each[1] for each in self.severities), *(each[2] for each in self.weights)]
+        if not all(0 <= each <= HEAVIEST_WEIGHT for each in weights) or not self.severities[-1][1]:
             return (
                 f"its weights must be from 0 to {HEAVIEST_WEIGHT:,}, and some severity must weigh more "
                 "than 0."
@@ -167,6 +171,9 @@ class Marks(Graded):
     @cached_property
     def _weights(self) -> dict[tuple[str, str], float]:
         usual = {(category, name): weight for category in self.marks for name, weight in self.severities}
+        usual[EMPTY_OUTPUT["category"], EMPTY_OUTPUT["severity"]] = (
+            MARKS_FOR_EMPTY_OUTPUT * self.severities[-1][1]
+        )
         return {**usual, **{(category, name): weight for category, name, weight in self.weights}}
 
     def weight_of(self, mark: Mark) -> float:
@@ -208,6 +215,20 @@ class Marks(Graded):
             for word, (category, severity) in zip(places, kinds, strict=True)
         ]
 
+    def placed_on(self, text: str, value: Sequence[Mark]) -> Sequence[Mark]:
+        if not text:
+            return [EMPTY_OUTPUT]
+        if EMPTY_OUTPUT in value or any((mark["end"] or 0) > len(text) for mark in value):
+            raise InputError("A mark lies outside its text.")
+        return value
+
+    @property
+    def on_empty_outputs(self) -> str:
+        return (
+            f"On {self.label}, each scores {numeral(self.weight_of(EMPTY_OUTPUT))}, since it has no "
+            "words to mark."
+        )
+
     def passages(self, value: Sequence[Mark]) -> list[Passage]:
         return [
             Passage(each["start"], each["end"], f"{each['category']}, {each['severity']}") for each in value
@@ -240,7 +261,11 @@ class Marks(Graded):
     def figures(self, answered: "Answered") -> "OwnFigures":
         from grading.questions.marks.figures import Marking
 
-        return Marking(self.label, self._weights, answered).figures()
+        has_empty = any(EMPTY_OUTPUT in value for value in answered.values)
+        weights = {
+            kind: weight for kind, weight in self._weights.items() if has_empty or kind[0] in self.marks
+        }
+        return Marking(self.label, weights, answered).figures()
 
 
 def _weights_in(typed: str, example: str) -> dict[str, float]:

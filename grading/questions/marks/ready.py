@@ -10,7 +10,7 @@ MINOR_PUNCTUATION, NON_TRANSLATION = 0.1, 25
 
 
 def _marking(prompt: str, categories: dict[str, str], **more: Any) -> Marks:
-    named = {"key": "errors", "label": "Errors", "prompt": prompt}
+    named = {"key": "errors", "label": "Errors", "prompt": prompt, "needs_sources": True}
     return Marks.declared({**named, "marks": [*categories], "meanings": [*categories.values()], **more})
 
 
@@ -62,4 +62,5 @@ ORDER_FAULTS = _marking(
         "Abrupt change": "The subject or the time jumps here without warning.",
         "Repeat": "This has been said already.",
     },
+    needs_sources=None,
 )

@@ -52,7 +52,7 @@ MEANINGS = {
     "second_item": "The text that was shown second.",
     "second_systems": "Every system that made it.",
     "second_control": "As control, for that text.",
-    "compared": "The items on a screen of ranks or a pair, as first shown.",
+    "compared": "The items on a screen that compared texts, as first shown.",
     "key": "The question's column in the other tables.",
     "label": "Its name, as judges saw it.",
     "prompt": "Its wording, as judges saw it.",

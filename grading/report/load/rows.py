@@ -1,6 +1,6 @@
 """All of a study but its answers, with the maps from the database's ids to places in the report's lists."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
 from grading.design.joining import Found, found_texts, summaries_of, summary_keys
 from grading.kinds import ORDER
@@ -33,11 +33,13 @@ class Roster:
         self.person_places: dict[int, int] = {}
         self._add_people(study)
         credits = list(
-            Credit.objects.filter(item__block__study=study).values_list("item", "system", "own_text")
+            Credit.objects.filter(item__block__study=study)
+            .annotate(is_empty=ExpressionWrapper(Q(own_text__text=""), BooleanField()))
+            .values_list("item", "system", "own_text", "is_empty")
         )
         # A system that was chosen and made nothing for this study was not evaluated in it.
         has_ordered = Q(id__in=orderings_of(study).filter(system__in=study.systems.all()).values("system"))
-        judged = System.objects.filter(has_ordered | Q(id__in={system for _, system, _ in credits}))
+        judged = System.objects.filter(has_ordered | Q(id__in={system for _, system, *_ in credits}))
         systems = sorted(judged.values_list("name", "id", "method"))
         self.systems = [name for name, _, _ in systems]
         self.system_places = {system_id: place for place, (_, system_id, _) in enumerate(systems)}
@@ -61,9 +63,10 @@ class Roster:
         self.item_places: dict[int, int] = {}
         found = found_texts(study)
         self._add_items(study, found)
-        for item_id, system_id, text_id in credits:
+        for item_id, system_id, text_id, is_empty in credits:
             item = self.items[self.item_places[item_id]]
             item.systems.append(self.system_places[system_id])
+            item.is_empty = bool(is_empty)
             item.own_text |= bool(text_id or (item_id in found and found[item_id].text_id))
 
     def order(self, summary_id: int | None, order: Order) -> Order:

@@ -16,6 +16,7 @@ from grading.questions.base import plain_number
 from grading.questions.levels import implied_values
 from grading.report.assemble import assemble_report
 from grading.report.load import mqm, scales
+from grading.report.load.best_worst import read_best_worst
 from grading.report.load.exports import KINDS_IN_TABLES, Bundle, JudgedTable, read_export
 from grading.report.load.scales import ALL, LABELS, Ends
 from grading.report.load.texts import REPEATED, Texts
@@ -77,7 +78,7 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
             if errors
             else sources.grids_of([bundle.answers] if bundle else files, wanted, table.unread)
         )
-        if not read_export(table, grids, mapping) and not mqm.read_mqm(table, grids, mapping):
+        if not any(read(table, grids, mapping) for read in (read_export, mqm.read_mqm, read_best_worst)):
             fill_table(table, grids, mapping, LABELS)
         if bundle:
             bundle.complete(table)
@@ -157,9 +158,9 @@ def _check(table: JudgedTable, meaning: Meaning) -> None:
             raise InputError(
                 f"{table.name}: {quoted(key)} is on no scale, so it takes no scale, direction or ranks."
             )
-    if table.holds == "choices" and "lower" in meaning.better.values():
+    if table.kind.is_picked and "lower" in meaning.better.values():
         raise QuestionError(
-            f"{table.name} holds choices, which have no lower end.",
+            f"{table.name} holds {table.holds}, which have no lower end.",
             advice="If its column names the worse of the two, give it as --map worst=COLUMN.",
             argument="mapping={'worst': NAME}, if its column names the worse of the two",
         )
@@ -239,7 +240,7 @@ def _value_reader(
     labels = table.levels or LABELS.get(question.key, ())
     places = dict(zip(labels, implied_values(labels), strict=True))
     # Choices, and a study's own ranks, run one way only.
-    is_fixed = table.holds == "choices" or (table.is_export and kind is table.kind)
+    is_fixed = table.kind.is_picked or (table.is_export and kind is table.kind)
     sign = 1 if is_fixed or scales.direction(question.key, meaning.better, "lower") == "lower" else -1
     return lambda grade: plain_number(sign * places.get(grade, grade))
 

@@ -12,6 +12,7 @@ from grading.report.overlap import design_sentence
 from grading.report.ranking import Ranking, measures_of, rank_systems
 from grading.report.scoring import Standard, standards
 from grading.report.sections.comparisons import comparisons_table
+from grading.report.sections.empty_outputs import empty_outputs_table, empty_outputs_warnings
 from grading.report.sections.orderings import mean_tau
 from grading.report.structure import Section
 from grading.terms import ParticipantKind, Status
@@ -38,7 +39,8 @@ def accounting_section(measures: list[Measure], ranking: Ranking, found: list[St
     data = measures[0].data
     notes = [*data.notes, *_judging_notes(measures[0]), *_annotating_notes(data), *_other_notes(data)]
     section = Section("accounting", "What was counted", notes=notes, tables=[_tally(data), _background(data)])
-    section.warnings += [data.left_out] * bool(data.left_out)
+    section.tables.append(empty_outputs_table(data))
+    section.warnings += [data.left_out] * bool(data.left_out) + empty_outputs_warnings(measures)
     if excluded := sorted(person.label for person in data.people if person.excluded):
         section.notes.append(f"Excluded by the researchers: {listed(excluded, most=len(excluded))}.")
         everyone = replace(data, people=[replace(person, excluded=False) for person in data.people])

@@ -15,9 +15,12 @@ from ordering.formats.tabular.layouts import LAYOUTS
 from ordering.formats.tabular.mapping import IGNORE, Field, Roles
 from ordering.formats.tabular.records import Record, Spellings, checked_id, plain_name
 from ordering.formats.tabular.rows import DELIMITERS, TABLE_SUFFIXES
+from ordering.output.phrases import counted
 from ordering.text.sentences import split_sentences
 
 TEXT_ROLES = NAMING_ROLES | {"text": "The system’s text", IGNORE: "Not used"}
+# With fewer, empty lines may alternate with texts by chance.
+FEWEST_SPACED_LINES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +29,7 @@ class SystemText:
     set: str
     summary: str  # empty if the row names none
     system: str
-    text: str
+    text: str  # empty if the system wrote nothing
     sentences: list[str]
 
 
@@ -39,6 +42,20 @@ def read_texts(
     on_note: OnNote = ignore,
 ) -> Iterator[SystemText]:
     """Read every file's texts. `met` gains their columns, and `system` made any that name no maker."""
+    texts = list(_texts_in(files, mapping, met, system, on_note))
+    if empty := [each for each in texts if not each.text]:
+        if len(empty) == len(texts):
+            raise InputError(f"{empty[0].where}: this text is empty, and so is every other.")
+        on_note(
+            f"Found {counted(len(empty), 'empty output')}, the first at {empty[0].where}. A study shows each "
+            "to its judges as a failure, and its report counts them."
+        )
+    yield from texts
+
+
+def _texts_in(
+    files: Sequence[File], mapping: Roles, met: dict[str, Field], system: str, on_note: OnNote
+) -> Iterator[SystemText]:
     plain = [file for file in files if not mapping and _is_plain_text(file)]
     yield from _by_lines(plain, system, on_note)
     for file in (file for file in files if file not in plain):
@@ -49,7 +66,9 @@ def read_texts(
         met |= {each.name: each for each in table.fields()}
         table.require(["set", "text"], TEXT_ROLES)
         rows = table.records()
-        for row, name in zip(rows, table.systems(rows, system), strict=True):
+        for row, name, (_, cells) in zip(rows, table.systems(rows, system), table.rows, strict=True):
+            if (column := table.roles["text"][0]) not in cells:
+                raise row.error(f'{quoted(column)} is missing. If the system wrote nothing, give it as "".')
             if is_prose(row.text("summary")):
                 raise row.error(
                     "“summary” holds prose, but is only the id of a group. Call the system's text “output”."
@@ -79,25 +98,40 @@ def _is_plain_text(file: File) -> bool:
 
 def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[SystemText]:
     """Each file is one system's, and its nth line is the text for the set called n."""
-    lines = {file: file.text().rstrip().split("\n") for file in files}
-    for file in files:
-        if len(lines[file]) != len(lines[files[0]]):
-            raise InputError(
-                f"{file.name} has {len(lines[file]):,} lines, but {files[0].name} has "
-                f"{len(lines[files[0]]):,}. With a text on each line, every file needs a line for every set."
-            )
+    lines = _aligned_lines(files, on_note) if files else {}
     stems = [file.stem for file in files]
     for file in files:
         own = file.stem if stems.count(file.stem) == 1 else file.base_name
         name = own if files[1:] else system or own
         for number, line in enumerate(lines[file], 1):
             row = Record(file.line(number), {"text": line})
-            if line.strip():
-                yield SystemText(
-                    row.where, str(number), "", checked_id(file.name, name), *_text(row, file.language)
-                )
-            else:
-                on_note(f"{row.where} is empty, so {quoted(name)} has no text for set {number}.")
+            yield SystemText(
+                row.where, str(number), "", checked_id(file.name, name), *_text(row, file.language)
+            )
+
+
+def _aligned_lines(files: Sequence[File], on_note: OnNote) -> dict[File, list[str]]:
+    """Give each file's lines, as far as the last that has a text in any. An empty one is an empty output."""
+    lines = {file: file.text().removesuffix("\n").split("\n") for file in files}
+    written = {file: file.text().rstrip().count("\n") + 1 for file in files}
+    size = written[longest := max(files, key=written.__getitem__)]
+    for file in files:
+        if len(lines[file]) < size:
+            raise InputError(
+                f"{file.name} has {len(lines[file]):,} lines, but {longest.name} has {size:,}. With a text "
+                "on each line, every file needs a line for every set."
+            )
+    if size >= FEWEST_SPACED_LINES and not any("".join(own[1::2]).strip() for own in lines.values()):
+        raise InputError(
+            f"{longest.name}: every second line is empty, and would count as an empty output. Remove those "
+            "lines, or give a table."
+        )
+    if all(own[size:] for own in lines.values()):
+        on_note(
+            f"The empty lines after line {size:,} of {longest.name} were left out. If they are empty "
+            "outputs, import the file together with another system's, or give a table."
+        )
+    return {file: own[:size] for file, own in lines.items()}
 
 
 def _text(row: Record, language: str) -> tuple[str, list[str]]:
@@ -110,7 +144,7 @@ def _text(row: Record, language: str) -> tuple[str, list[str]]:
         limits.check(row.where, len(text), limits.DOCUMENT_CHARACTERS, "characters in a text")
         sentences = split_sentences(text, language) or [text]
     if not text:
-        raise row.error("“text” is empty. If the system wrote nothing here, leave the row out.")
+        return "", []
     limits.check(row.where, len(sentences), limits.SENTENCES_IN_SUMMARY, "sentences in a text")
     limits.check(row.where, max(map(len, sentences)), limits.SENTENCE_CHARACTERS, "characters in a sentence")
     return text, sentences

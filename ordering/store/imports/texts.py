@@ -18,7 +18,9 @@ from ordering.store.imports.writing import Writer, importing
 def import_texts(part: JobPart) -> None:
     """The job's arguments are `name` and `mapping`. With `preview`, it reads the upload and waits."""
     if part.job.args.get("preview"):
-        preview_rows(part, system_texts.read_texts, lambda _, rows: [row.text for row in rows])
+        preview_rows(
+            part, system_texts.read_texts, lambda _, rows: [row.text or "(Empty output)" for row in rows]
+        )
         return
     with importing(part) as writer:
         importer, mapping = TextImporter(writer), part.job.args.get("mapping", {})

@@ -22,7 +22,7 @@ import {
   trackHeight,
 } from "./page.js";
 import { loadLayouts } from "./parts/texts.js";
-import { TaskScreen, kinds, loadKinds } from "./task.js";
+import { TaskScreen, kinds, loadKinds, loadSources } from "./task.js";
 import { fillInInstructions, firstRequest, introduce, ownKinds } from "./welcome.js";
 
 const UNNOTICED_WAIT_MS = 400;
@@ -55,6 +55,7 @@ async function adopt(fresh) {
   if (state.status === "check") {
     await loadLayouts([state.check.task]);
     const { takeCheck } = await import("./checks.js");
+    await loadSources([state.check.task]);
     return void takeCheck(state.check).then(() => refresh(), onStopped);
   }
   if (!["work", "finished"].includes(state.status)) return showEnd();
@@ -63,7 +64,7 @@ async function adopt(fresh) {
   earlier = state.earlier ?? [current, earlier].find(isOver) ?? [];
   current = state.tasks;
   await loadKinds(reachable().map(({ kind }) => kind));
-  await loadLayouts(reachable());
+  await Promise.all([loadLayouts(reachable()), loadSources(reachable())]);
   const [refused] = keepDraftsOf(reachable());
   // A visit resumes its draft, even if that assignment has gone to someone else: late answers are kept.
   const resumed = isArriving && !state.isOver ? reachable().find(draftOf) : null;

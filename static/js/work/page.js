@@ -21,10 +21,13 @@ export function element(selector, ...parts) {
   return made;
 }
 
-/** Adds a style sheet that few studies need. Resolves when it has loaded, or has failed to. */
+/** Adds a style sheet that few studies need. Resolves when it has loaded. */
 export function useStyles(name) {
-  const sheet = element("link", { rel: "stylesheet", href: new URL(`../../css/${name}.css`, import.meta.url) });
-  return new Promise((resolve) => document.head.append(Object.assign(sheet, { onload: resolve, onerror: resolve })));
+  const sheet = element("link", {
+    rel: "stylesheet",
+    href: new URL(`../../css/${name}.css`, import.meta.url),
+  });
+  return new Promise((onload, onerror) => document.head.append(Object.assign(sheet, { onload, onerror })));
 }
 
 /** Listens on the window, ahead of the page's own handlers. Returns the function that stops it. */

@@ -22,12 +22,22 @@ export const kinds = {};
 export const types = {};
 
 export const loadTypes = (questions) =>
-  Promise.all(questions.map(async ({ type }) => (types[type] ??= await import(`./questions/${type}.js`)).styled));
+  Promise.all(
+    questions.map(async ({ type }) => (types[type] ??= await import(`./questions/${type}.js`)).styled),
+  );
 
 export async function loadKinds(names) {
   const load = async (name) => (kinds[name] ??= await import(`./kinds/${name}.js`));
   const loaded = await Promise.all(names.map(load));
   await loadTypes(loaded.flatMap((kind) => kind.asked?.() ?? []));
+}
+
+let sources;
+
+export async function loadSources(tasks) {
+  if (!tasks.some((task) => task.sources.length)) return;
+  sources ??= await import("./parts/sources.js");
+  await sources.styled;
 }
 
 function startingAnswer(task) {
@@ -71,6 +81,7 @@ export class TaskScreen {
       onKey: (event) => this.onKey(event),
       onLeave: () => this.stopClock(),
     });
+    if (task.sources.length) sources.showSources(task, this.root, this.view.focus);
     for (const column of findAll(".pinned", this.root)) trackHeight(column, "--height");
     this.stopClock = startClock(task);
     this.view.focus();
@@ -116,6 +127,7 @@ export class TaskScreen {
   }
 
   async reportProblem() {
+    find("#problem [value=skip]").hidden = this.task.mustAnswer;
     const [choice, comment] = await askAboutProblem(
       this.answer.comment || this.skipReason,
       this.answer.flagged,

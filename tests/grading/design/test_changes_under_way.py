@@ -16,7 +16,7 @@ from tests.grading.work.acting import answer, let_time_pass
 from tests.grading.work.visitor import Visitor
 
 
-@pytest.mark.parametrize("task", ["rank", "pair"])
+@pytest.mark.parametrize("task", ["rank", "pair", "best-worst"])
 def test_a_block_can_be_filled_when_its_only_other_text_is_retracted(collection, task):
     summary = make_summary(collection, reference=False)
     first = make_study(collection, sets=0, systems=(), opened=False)

@@ -136,6 +136,14 @@ def test_words_for_grades_can_be_declared_after_they_were_refused(preview, tell)
     assert tell(**{levels: "weak, fine"}).context["preview"].can_be_imported
 
 
+def test_the_best_and_the_worst_of_three_become_a_study_of_that_kind(preview, tell):
+    page = preview("set,judge,system1,system2,system3,best,worst\nd1,a,x,y,z,y,x\nd2,a,z,x,y,y,x\n")
+    assert "mark of" not in page.text
+    tell()
+    study = Study.objects.get()
+    assert (study.task, report_of(study)["ranking"]) == ("best-worst", ["y", "z", "x"])
+
+
 def test_choices_between_two_become_a_study_of_pairs(preview, tell):
     preview("set,judge,left,right,winner\nd1,a,mine,theirs,left\nd2,a,theirs,mine,right\n")
     tell()

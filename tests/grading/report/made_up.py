@@ -31,6 +31,11 @@ def choices_from(rows, **more):
     return [Judgement(judge, pair, {"grade": choice}, **more) for *pair, judge, choice in rows]
 
 
+def marks_for(merits):
+    """Gives 1 for the greatest, -1 for the least and 0 for the rest."""
+    return [int(merit == max(merits)) - int(merit == min(merits)) for merit in merits]
+
+
 def made_up(task="grade", *, systems=("good", "fair", "bad"), sets=12, judges=6, noise=0.5, **changes):
     """Each judge judges everything, with a random control. The systems are in order of merit."""
     rng, size = np.random.default_rng(0), len(systems) + 1
@@ -53,6 +58,12 @@ def made_up(task="grade", *, systems=("good", "fair", "bad"), sets=12, judges=6,
         judgements = grades_from(rows)
     elif task == "rank":
         judgements = ranks_from((judge, start + (-own).argsort()) for start, judge, own in screens)
+    elif task == "best-worst":
+        judgements = [
+            Judgement(judge, start + group, {"grade": marks_for(own[group])})
+            for start, judge, own in screens
+            for group in (np.arange(size - 1), np.arange(size)[-3:])
+        ]
     else:
         judgements = choices_from(
             (start + first, start + second, judge, np.sign(round(own[second] - own[first])))

@@ -24,7 +24,7 @@ def report_with(text, task="grade"):
     return assemble_report(replace(data, questions={"grade": question("grade", text, text, **scale)}))
 
 
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 def test_every_markdown_file_keeps_text_as_text(task, tmp_path):
     def files(text):
         report = report_with(text, task)

@@ -71,7 +71,7 @@ def test_a_pdf_figure_has_greek_cyrillic_and_accents_as_text(tmp_path):
     )
 
 
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 @pytest.mark.parametrize("names", [NAMES, [f"system {number}" for number in range(20)]], ids=["long", "many"])
 def test_no_label_meets_another_or_leaves_its_figure(task, names):
     for figure in assemble_report(made_up(task, systems=names, sets=6, judges=3)).figures:

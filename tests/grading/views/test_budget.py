@@ -89,7 +89,7 @@ def test_a_proposal_that_is_out_of_date_changes_nothing(draft, owner_client, cha
     assert (Study.objects.get().overlap, draft.summaries.count()) == (1, 40)
 
 
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 def test_an_earlier_study_gives_the_variances_and_the_times(collection, owner_client, task):
     design = {"task": task, "annotators_per_summary": 0}
     draft = make_study(collection, sets=30, opened=False, **design)

@@ -22,7 +22,7 @@ OF_A_STUDY = (
 )
 
 
-@pytest.mark.parametrize("task", ["grade", "rank", "pair"])
+@pytest.mark.parametrize("task", ["grade", "rank", "pair", "best-worst"])
 def test_with_own_texts_a_late_system_a_crowd_and_people_who_left(collection, owner_client, task):
     design = {"crowd_open": True, "crowd_token": "t", "quota": 3, "judges_see_sources": True, "pay_rate": 9}
     study = make_study(collection, task=task, sets=2, judges_per_summary=2, opened=False, **design)

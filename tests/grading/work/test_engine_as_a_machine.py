@@ -223,7 +223,7 @@ class Engine(RuleBasedStateMachine):
             ]
 
 
-@pytest.mark.parametrize(("task", "examples"), [("grade", 8), ("rank", 3), ("pair", 3)])
+@pytest.mark.parametrize(("task", "examples"), [("grade", 8), ("rank", 3), ("pair", 3), ("best-worst", 3)])
 def test_every_view_of_a_study_agrees_with_the_model(collection, monkeypatch, task, examples):
     monkeypatch.setattr(batches.time, "sleep", lambda _: None)
     monkeypatch.setattr(removal, "scrub", lambda: None)

@@ -2,7 +2,7 @@
 
 import { element, page, paragraphs, say } from "../page.js";
 import { asking, questionKeys } from "../parts/questions.js";
-import { practiceText, prose, sourceSection } from "../parts/texts.js";
+import { practiceText, prose } from "../parts/texts.js";
 import { types } from "../task.js";
 
 const LONG_TEXT_CHARACTERS = 1400;
@@ -15,11 +15,7 @@ export function view(task, answer, onChange) {
   const text = prose(task, task.sentences);
   text.tabIndex = -1;
   text.classList.toggle("long", text.textContent.length > LONG_TEXT_CHARACTERS);
-  const reading = element(
-    "div.reading.pinned",
-    element("div.leaf", element("p.steps"), text),
-    sourceSection(task),
-  );
+  const reading = element("div.reading.pinned", element("div.leaf", element("p.steps"), text));
   const leading = ({ type }) => Number(Boolean(types[type].leads));
   const inTurn = [...page.questions].sort((one, other) => leading(other) - leading(one));
   const questions = asking(inTurn, answer.grades, answer, onChange, { task, text });
@@ -33,7 +29,8 @@ export function view(task, answer, onChange) {
 export function instructions() {
   const rubrics = page.questions.map((question) => types[question.type].rubric?.(question));
   const needsHeadings = rubrics.slice(1).some(Boolean);
-  const headed = (rubric, index) => rubric && [needsHeadings && element("h3", page.questions[index].label), rubric];
+  const headed = (rubric, index) =>
+    rubric && [needsHeadings && element("h3", page.questions[index].label), rubric];
   return [element("h2", say("grade_heading")), paragraphs(say("grade_instructions")), rubrics.map(headed)];
 }
 

@@ -2,7 +2,7 @@
 
 import { element, find, paragraphs, same, say } from "../page.js";
 import { sorterKeys, sorting } from "../parts/sorter.js";
-import { asParagraphs, languageOf, practiceText, sourceList } from "../parts/texts.js";
+import { asParagraphs, languageOf, practiceText } from "../parts/texts.js";
 
 const PHRASES = {
   name: "sentences",
@@ -42,7 +42,7 @@ export function view(task, answer, onChange) {
   find("ol", sorter.list).classList.toggle("long", rows.length >= MANY_SENTENCES);
   update();
   const beside = switcher({
-    ...(task.sources.length && { sources: sourceList(task) }),
+    ...(task.sources.length && { sources: element("div", { id: "sources" }) }),
     running_text: running,
   });
   return { ...sorter, root: element("div.view.order", element("div.reading", sorter.list), beside) };

@@ -3,7 +3,6 @@
 import { element, page, paragraphs, say } from "../page.js";
 import { comparing, practiceTexts } from "../parts/comparing.js";
 import { asking, questionKeys } from "../parts/questions.js";
-import { sourceSection } from "../parts/texts.js";
 
 const nameOf = (index) => say("text_name", { letter: "AB"[index] });
 /** The answers -1, 0 and 1. */
@@ -34,7 +33,7 @@ export function view(task, answer, onChange) {
     { tabindex: -1 },
     [0, 1].map((index) => element("div.leaf", text(index))),
   );
-  const reading = element("div.reading.pinned", leaves, sourceSection(task));
+  const reading = element("div.reading.pinned", leaves);
   return {
     ...questions,
     root: frame(element("div.view.pair", reading, questions.column), ""),

@@ -4,7 +4,6 @@
 import { element, findAll, page, paragraphs, say } from "../page.js";
 import { comparing, practiceTexts } from "../parts/comparing.js";
 import { letterFor, sorterKeys, sorting } from "../parts/sorter.js";
-import { sourceSection } from "../parts/texts.js";
 
 const PHRASES = {
   name: "rank_list",
@@ -16,6 +15,7 @@ const PHRASES = {
 };
 const NARROWEST_COLUMN_REM = 14;
 const MOST_COLUMNS = 7;
+const SHARE_BESIDE_SOURCES = 0.68;
 
 const nameOf = (index) => say("text_name", { letter: letterFor(index) });
 
@@ -42,9 +42,9 @@ export function view(task, answer, onChange) {
     "div.view.rank",
     element("div.reading", leaves),
     element("div.ranking.pinned", ends[0], sorter.list, ends[1]),
-    sourceSection(task),
   );
-  const room = matchMedia(`(min-width: ${task.texts.length * NARROWEST_COLUMN_REM}rem)`);
+  const share = task.sources.length ? SHARE_BESIDE_SOURCES : 1;
+  const room = matchMedia(`(min-width: ${(task.texts.length * NARROWEST_COLUMN_REM) / share}rem)`);
   const arrange = () => root.classList.toggle("across", room.matches && task.texts.length <= MOST_COLUMNS);
   room.onchange = arrange;
   arrange();

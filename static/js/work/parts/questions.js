@@ -18,7 +18,8 @@ export function asking(questions, values, answer, onChange, reading) {
   const comment = element("textarea", { rows: 1, maxlength: 2000, dir: "auto" }, named);
   const controls = [];
   const fields = questions.map(makeField);
-  const firstUnanswered = () => questions.findIndex(({ key, optional }) => !optional && values[key] === undefined);
+  const firstUnanswered = () =>
+    questions.findIndex(({ key, optional }) => !optional && values[key] === undefined);
   let marked;
   /** A "1" that may yet become "10", or a "-" that may become "-2". */
   let typed;

@@ -1,4 +1,4 @@
-// The study's own texts, in their own language and direction: prose, and the source articles.
+// The study's own texts, in their own language and direction.
 
 import { element, page, say } from "../page.js";
 
@@ -14,6 +14,7 @@ export function asParagraphs(sentences) {
 
 /** One of a task's texts: its `sentences`, or one of its `texts`. */
 export function prose(task, sentences) {
+  if (!sentences.join("")) return element("div.prose", element("p.notice.warning", say("empty_output")));
   const blocks = task.layouts?.[task.texts?.indexOf(sentences) ?? 0]?.blocks;
   const body = blocks?.map((block) => layouts.drawn(block)) ?? asParagraphs(sentences);
   return element(`div.prose${blocks ? ".formatted" : ""}`, languageOf(task), body);
@@ -29,34 +30,3 @@ export const practiceText = (name) =>
   say(`practice_${name}_text`)
     .split("\n")
     .filter((line) => line.trim());
-
-function sourceArticle({ title, date, url, ...given }, index) {
-  const text = element("div.article");
-  const name = element("bdi", title || say("untitled_source", { number: index + 1 }));
-  const source = element(
-    "details",
-    { name: "source" },
-    element("summary", name, element("time", date)),
-    text,
-  );
-  let isLoaded = false;
-  source.ontoggle = async () => {
-    if (!source.open || isLoaded) return;
-    text.textContent = say("loading");
-    try {
-      const article = url ? await (await fetch(url)).json() : given;
-      text.replaceChildren(...asParagraphs([article.text.trim()]));
-      Object.assign(text, languageOf({}));
-      isLoaded = true;
-    } catch {
-      text.textContent = say("source_failed");
-    }
-  };
-  return source;
-}
-
-export const sourceList = (task) => element("div", { id: "sources" }, task.sources.map(sourceArticle));
-
-/** The articles under a heading, if the study shows them. */
-export const sourceSection = (task) =>
-  task.sources.length > 0 && element("section.sources", element("h2", say("sources")), sourceList(task));

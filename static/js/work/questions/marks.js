@@ -267,6 +267,11 @@ class Marker {
 }
 
 export function control(question, chosen, choose, reading) {
+  // The server scores an empty output, which has no words to mark.
+  if (!reading.task.sentences.join("")) {
+    if (!chosen) queueMicrotask(() => choose([], true));
+    return element("p.marks.muted", say("marks_empty"));
+  }
   const marker = new Marker(question, chosen, choose, reading);
   return Object.assign(marker.root, {
     onKey: (event, isMarked) => marker.onKey(event, isMarked),

@@ -57,7 +57,7 @@ def test_a_set_that_is_lacking_is_made_and_can_get_its_documents_later(run, coll
     ("rows", "message"),
     [
         ([text(), text(text="Other.")], "line 2: mine already has another text for set flood"),
-        ([text(), text("fire", text=" ")], "line 2: “text” is empty"),
+        ([text("fire", text=" ")], "line 1: this text is empty, and so is every other"),
         ([{"set": "flood", "summary": "It rose."}], "no column is the “text”"),
         ([text(summary="The river rose and then it fell.")], "Call the system's text “output”"),
         ([text(), text("Flood")], "Spell them alike"),

@@ -1,0 +1,72 @@
+"""The outputs in which a system wrote nothing. They are judged like any text, and cannot be skipped."""
+
+import numpy as np
+
+from grading.measures.answers import Mask
+from grading.measures.data import StudyData
+from grading.measures.measure import Measure
+from grading.questions import Graded
+from grading.report.sections.comparisons import SYSTEM
+from ordering.output.phrases import listed
+from ordering.output.tables import Column, Table
+
+
+def _empty_by_system(data: StudyData) -> Mask:
+    """For each system (a row), the summaries on which its output was empty."""
+    empty = np.zeros((len(data.systems), len(data.summaries)), bool)
+    for item in data.items:
+        if item.is_empty:
+            empty[item.systems, item.summary] = True
+    return empty
+
+
+def _counts(data: StudyData) -> list[tuple[str, int, int]]:
+    """Give each system with its empty outputs and all its outputs, or nothing if none was empty."""
+    if not (empty := _empty_by_system(data)).any():
+        return []
+    return [
+        (name, int(own.sum()), len(np.unique(data.item_summaries[made])))
+        for name, own, made in zip(data.systems, empty, data.credits, strict=True)
+        if made.any()
+    ]
+
+
+def empty_outputs_table(data: StudyData) -> Table:
+    return Table(
+        "empty_outputs",
+        "Empty outputs",
+        "How many of each system's outputs in this study were empty.",
+        [
+            SYSTEM,
+            Column("empty", "Empty", "count"),
+            Column("outputs", "Outputs", "count"),
+            Column("share", "Share", "share"),
+        ],
+        [[name, empty, outputs, empty / outputs] for name, empty, outputs in _counts(data)],
+    )
+
+
+def empty_outputs_sentence(data: StudyData) -> str:
+    whose = [f"{empty:,} of {outputs:,} from {name}" for name, empty, outputs in _counts(data) if empty]
+    if not whose:
+        return ""
+    rules = [each.on_empty_outputs for each in data.questions.values() if isinstance(each, Graded)]
+    return (
+        f"Some outputs were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
+        "could not skip it, and their answers count like any others, in agreement too."
+    ) + "".join(f" {rule}" for rule in rules if rule)
+
+
+def empty_outputs_warnings(measures: list[Measure]) -> list[str]:
+    """An empty text has no errors, so judges may reward it. That would flatter its system."""
+    data, flattered = measures[0].data, []
+    for system, empty in enumerate(_empty_by_system(data)):
+        for measure in measures if empty.any() else ():
+            merits = measure.direction * measure.scores(system).means
+            failed, others = (merits[part & ~np.isnan(merits)] for part in (empty, ~empty))
+            if len(failed) and len(others) and round(failed.mean() - others.mean(), 9) > 0:
+                flattered.append(f"{data.systems[system]} on “{measure.question.label}”")
+    warning = (
+        f"Empty outputs were judged better than the same system's texts, which flatters {listed(flattered)}."
+    )
+    return [*filter(None, [empty_outputs_sentence(data)]), *[warning] * bool(flattered)]

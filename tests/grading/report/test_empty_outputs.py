@@ -1,0 +1,109 @@
+"""An empty output is imported, judged as a failure and counted."""
+
+import pytest
+from django.core.management import CommandError
+from django.urls import reverse
+
+from grading.design import creation, studies
+from grading.design.study_file import StudyFile
+from grading.kinds import JUDGING_KINDS
+from grading.models import Answer, Item, Task
+from grading.work.simulation import simulate
+from ordering.corpus import InputError
+from ordering.models import SystemText
+from tests.factories import make_participant
+from tests.grading.work.acting import answer
+from tests.laws.generated import Desk
+
+TEXTS = [
+    {"set": f"s{number}", "system": system, "text": f"Story {number} begins. It is by {system}."}
+    | ({"text": ["", None, " \n", []][number]} if system == "mute" and number < 4 else {})
+    for number in range(6)
+    for system in ("mute", "steady", "wordy")
+]
+
+
+@pytest.fixture
+def desk(db, tmp_path):
+    return Desk(tmp_path)
+
+
+def opened(desk, task):
+    assert "Found 4 empty outputs" in desk.bring("News", "texts", desk.lines(TEXTS))
+    collection = SystemText.objects.first().system.collection
+    study = creation.create(collection, StudyFile(), {"name": "Main", "task": task, "seed": 1})
+    studies.open_study(study)
+    return study
+
+
+@pytest.mark.parametrize("task", JUDGING_KINDS)
+def test_it_cannot_be_skipped_and_counts_against_its_system(desk, task):
+    study = opened(desk, task)
+    simulate(make_participant(study), noise=0.05)
+    empty = set(Item.objects.filter(credits__own_text__text="").values_list("id", flat=True))
+    for shown in Task.objects.all():
+        if empty.intersection(shown.item_ids):
+            with pytest.raises(InputError, match="cannot be skipped"):
+                answer(shown, skipped=True, comment="There is no text.")
+
+    report = desk.report(study)
+    assert report["ranking"][-1] == "mute"
+    assert {row["summaries"] for row in report["tables"]["means"] if row["system"] == "mute"} == {6}
+    counts = [(row["system"], row["empty"], row["outputs"]) for row in report["tables"]["empty_outputs"]]
+    assert counts == [("mute", 4, 6), ("steady", 0, 6), ("wordy", 0, 6)]
+    assert "Some outputs were empty: 4 of 6 from mute." in report["methods"]
+    assert "flatters mute on “Overall" not in " ".join(report["warnings"])
+
+
+def test_the_report_warns_if_judges_reward_it(desk):
+    study = opened(desk, "grade")
+    simulate(make_participant(study))
+    for given in Answer.objects.all():
+        given.values["q1"] = 5 if given.task.item.sentences == [""] else 3
+        given.save()
+    assert "flatters mute on “Q1 Grammaticality”." in " ".join(desk.report(study)["warnings"])
+
+
+def test_its_page_says_what_it_is(desk, owner, owner_client):
+    study = opened(desk, "grade")
+    study.collection.members.add(owner)
+    item = Item.objects.filter(credits__own_text__text="").first()
+    assert "This output is empty" in owner_client.get(reverse("report_item", args=[study.id, item.id])).text
+
+
+def stored():
+    rows = SystemText.objects.order_by("system__name", "document_set__key")
+    return list(rows.values_list("text", flat=True))
+
+
+def test_empty_lines_are_empty_outputs_at_either_end_of_a_file_too(desk):
+    (folder := desk.folder / "outputs").mkdir()
+    (folder / "a.txt").write_bytes(b"\r\nTwo.\r\n\r\n")
+    (folder / "b.txt").write_text("One.\n \nThree.\n\n\n")
+    desk.bring("News", "texts", folder)
+    assert stored() == ["", "Two.", "", "One.", "", "Three."]
+
+
+def test_an_empty_cell_is_an_empty_output(desk):
+    desk.bring("News", "texts", desk.table([TEXTS[0], TEXTS[1]]))
+    assert stored() == ["", TEXTS[1]["text"]]
+
+
+def test_empty_lines_that_end_every_file_name_no_set(desk):
+    (path := desk.path(".txt")).write_text("One.\nTwo.\n\n")
+    assert "empty lines after line 2" in desk.bring("News", "texts", path)
+    assert stored() == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "cause"),
+    [
+        (".txt", "One.\n\nTwo.\n\nThree.\n", "every second line is empty"),
+        (".jsonl", '{"set": "a", "text": "One."}\n{"set": "b", "txt": "Two."}', "“text” is missing"),
+        (".csv", "set,text\na,\nb,\n", "and so is every other"),
+    ],
+)
+def test_a_slip_in_a_file_is_not_taken_for_a_systems_failure(desk, suffix, content, cause):
+    (path := desk.path(suffix)).write_text(content)
+    with pytest.raises(CommandError, match=cause):
+        desk.bring("News", "texts", path)
