@@ -39,6 +39,8 @@ def leads(
         values = scores[first] - scores[second]
         if (known := ~np.isnan(values)).any():
             difference = mean_by_set(values, sets, bounds=(-span, span), weights=counts)
+            if not values[known].round(9).any():  # Two systems that never differ give no variance to go by.
+                difference = Estimate(0)
             p = p_by_set((values * counts)[known], sets[known])
             found[first, second] = Lead(difference, p, effect_size(values[known]), int(known.sum()))
     adjusted = holm([lead.p for lead in found.values()])

@@ -25,7 +25,7 @@ KEY = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
 TAKEN_KEYS = frozenset(
     {"annotator", "comment", "compared", "control", "flagged", "item", "judge", "kind", "ms", "order"}
     | {"participant", "position", "repeat", "revision", "set", "shown", "simulated", "skipped", "status"}
-    | {"summary", "system", "systems", "time", "judge_kind", "assignment", "values"}
+    | {"summary", "system", "systems", "time", "judge_kind", "assignment", "values", "against"}
     | {f"{side}_{name}" for side in ("first", "second") for name in ("item", "systems", "control")}
 )
 CAPS = ("annotators_per_summary", "judges_per_summary")

@@ -90,6 +90,9 @@ class Export(NamedTuple):
     sides: tuple[str, ...] = ("",)
 
 
+MEANS = "Average each system's values within each set and summary, and then over the summaries."
+
+
 class TableCell(NamedTuple):
     """What a table says that one judge gave one text. Cells with the same `screen` were seen together."""
 
@@ -161,6 +164,8 @@ class JudgingKind(TaskKind):
     lead: str
     screen_noun: str
     export: Export
+    # Where a row of that is not about one system, this table has the same answers by system.
+    by_system: Export | None = None
     # What a table from elsewhere is said to hold, if it is of this kind.
     in_tables: str
     usual_questions: tuple[Question, ...] = (COMPARISON,)
@@ -212,6 +217,10 @@ class JudgingKind(TaskKind):
     @abstractmethod
     def outline(self, question: Question) -> str:
         """Say in brief what a question's values in `export` are."""
+
+    def rows_by_system(self, exported: Iterable[Json], keys: Sequence[str]) -> Iterator[Json]:
+        """Turn the rows of `export` into those of `by_system`."""
+        return iter(())
 
     def outlined(self, key: str, outline: str) -> Question | None:
         """Make the question that has this `outline`, or give None if it is not of this kind."""

@@ -121,6 +121,22 @@ class Measure(ABC):
     def controls(self) -> dict[str, Scores]:
         """The marks of each kind of control that has any, by its name."""
 
+    @cached_property
+    def comparable(self) -> Units:
+        """Everyone's answers, models' too, with one for each judge on each thing that two can agree on."""
+        return Units(
+            self.marks_by(~self.data.excluded), self.data.item_sets, self.scale
+        ).once_for_each_judge()
+
+    @property
+    def are_choices(self) -> bool:
+        """Whether two of those answers are only alike or unlike, and not nearer or further."""
+        return not self.question.has_number
+
+    def side_changes(self, judge: int) -> Estimate | None:
+        """Give how often a judge answered otherwise when the sides were swapped, if they ever were."""
+        return None
+
     def margins(self, first: int, second: int) -> Margins:
         """Give one system's mark less another's, wherever one judge marked both on a summary."""
         sides, width = (self.scores(first), self.scores(second)), len(self.data.people)

@@ -17,6 +17,7 @@ from grading.report.sections.annotators import annotators_section
 from grading.report.sections.comparisons import other_comparisons
 from grading.report.sections.orderings import orderings_section
 from grading.report.sections.repairs import repairs_section
+from grading.report.sections.stand_in import stand_in_findings, stand_in_table, stand_ins
 from grading.report.sections.systems import systems_section
 from grading.report.sections.tracking import tracking_section
 from grading.report.structure import Finding, Report, Section
@@ -42,7 +43,7 @@ def assemble_report(data: StudyData) -> Report:
     own = {each.question.key: own_figures(each, ranking) for each in asked}
     coefficients = {key: coefficients_of(each) for key, each in scored.items() if each.question.has_number}
     alpha = coefficients[primary.question.key][headline_alpha(primary)] if coefficients else alpha_of(primary)
-    analysis = Analysis(measures, asked, own, ranking, found, alpha)
+    analysis = Analysis(measures, asked, own, ranking, found, alpha, stand_ins(asked))
     sections = _sections(analysis, coefficients)
     for key, figures in own.items():
         coefficients |= (
@@ -72,17 +73,20 @@ def assemble_report(data: StudyData) -> Report:
 def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section]:
     measures, primary, data = analysis.measures, analysis.primary, analysis.data
     by_system = Section("grades", "Systems compared", [NO_NUMBERS] * bool(len(primary.judges)))
-    between_judges, tracking, appendix = Section("agreement", "Agreement between judges"), [], []
+    between_judges, appendix = Section("agreement", "Agreement between judges"), []
+    tracking = Section("tracking", "Models and metrics against people")
     if primary.question.has_number:
         by_system = systems_section(measures, analysis.ranking)
         between_judges = agreement.agreement_section(measures, coefficients)
         between_judges.tables.append(judges.repeats_table(measures))
-        tracking = [tracking_section(measures, analysis.standards)]
+        tracking = tracking_section(measures, analysis.standards)
         appendix = [agreement.further_coefficients(measures, coefficients), other_comparisons(measures)]
     if data.names_judges and primary.question.has_number:
         pairs = judges.judge_pairs(measures)
         between_judges.figures += judges.map_figures(pairs)
         appendix[1:1] = [judges.judges_table(primary), judges.pairs_table(measures, pairs)]
+    tracking.findings += stand_in_findings(analysis.stand_ins, primary)
+    tracking.tables.insert(1, stand_in_table(analysis.stand_ins))
     for figures in analysis.own_figures.values():
         by_system.tables += figures.by_system
         between_judges.tables += figures.on_agreement
@@ -92,7 +96,7 @@ def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section
         orderings_section(data, analysis.standards),
         annotators_section(data),
         repairs_section(data),
-        *tracking,
+        tracking,
         accounting_section(measures, analysis.ranking, analysis.standards),
         Section("appendix", "Appendix", tables=appendix),
     ]

@@ -18,6 +18,7 @@ from grading.report.scoring import Standard
 from grading.report.sections.comparisons import late_systems
 from grading.report.sections.empty_outputs import empty_outputs_sentence
 from grading.report.sections.orderings import CONTINUITY_SETTINGS
+from grading.report.sections.stand_in import StandIn
 from grading.report.sections.systems import ADDED_TIES
 from grading.report.sections.verdict import these_judges
 from grading.stats.comparisons import Panel
@@ -38,6 +39,7 @@ class Analysis:
     ranking: Ranking
     standards: list[Standard]
     alpha: Estimate
+    stand_ins: list[StandIn]
 
     @property
     def primary(self) -> Measure:

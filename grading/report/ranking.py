@@ -1,6 +1,6 @@
 """The systems' marks on one question: their means, and each pair's difference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from grading.kinds import JUDGING_KINDS
@@ -111,8 +111,21 @@ def rank_systems(measure: Measure) -> Ranking:
             zip(contrasts.items(), tests[measure.panel], strict=True)
         )
     ]
+    twins = {frozenset((names[one], names[other])) for one, other in _twins(measure.data, order)}
+    pairs = [
+        replace(pair, difference=replace(pair.difference, estimate=Estimate(0)))
+        if {pair.first, pair.second} in twins
+        else pair
+        for pair in pairs
+    ]
     named = [[names[system] for system in group] for group in groups]
     return Ranking({names[system]: means[system] for system in order}, pairs, bool(strengths), named)
+
+
+def _twins(data: StudyData, systems: list[int]) -> list[tuple[int, int]]:
+    """List the pairs of systems that gave the very same texts throughout. They cannot differ."""
+    made = {system: data.credits[system].tobytes() for system in systems}
+    return [(one, other) for one, other in combinations(systems, 2) if made[one] == made[other]]
 
 
 def _fairer_merits(measure: Measure) -> dict[int, float]:

@@ -1,6 +1,6 @@
 """What models and metrics make of a study's texts, to be set against what the people make of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class Rival:
     by_item: Floats
     # For each system (a row) and item. Systems that share a text each keep their own score.
     by_system: Floats
+    # It is a model whose answers to this very question were imported on their own.
+    is_imported_model: bool = False
 
 
 def item_means(data: StudyData, marks: Ratings) -> Floats:
@@ -37,8 +39,8 @@ def scored_rival(data: StudyData, name: str, scores: Floats, direction: int = 1)
     return Rival(name, direction, by_item, by_system)
 
 
-def rivals_on(measure: Measure, *, is_primary: bool) -> list[Rival]:
-    """List the models that answered this question, however their answers came, and for the first the metrics.
+def rivals_on(measure: Measure) -> list[Rival]:
+    """List the models that answered this question, however their answers came, and the metrics.
 
     A model whose only question the study did not ask is a metric like any other, under a name that says so.
     """
@@ -52,11 +54,12 @@ def rivals_on(measure: Measure, *, is_primary: bool) -> list[Rival]:
         name, asked = scorer.name + ", imported apart" * (scorer.name in names), _question_of(scorer, data)
         if asked == measure.question:
             better = scorer.better or asked.better
-        elif is_primary and not asked and not _is_one_of_several(scorer, data):
+        elif not asked and not _is_one_of_several(scorer, data):
             name, better = name + f" on “{scorer.question}”" * bool(scorer.question), scorer.better
         else:
             continue
-        rivals.append(scored_rival(data, name, scorer.values, -1 if better == "lower" else 1))
+        rival = scored_rival(data, name, scorer.values, -1 if better == "lower" else 1)
+        rivals.append(replace(rival, is_imported_model=bool(asked)))
     return [rival for rival in rivals if not np.isnan(rival.by_item).all()]
 
 

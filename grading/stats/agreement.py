@@ -23,6 +23,8 @@ Measurement = Literal["nominal", "ordinal", "interval"]
 BATCH_ROWS = 8192
 NO_PAIRS = "no item has two ratings"
 ONE_VALUE = "only one value among pairable ratings: expected disagreement is zero (0/0)"
+# Where items have unequal numbers of ratings, or distances count, these can fall below -1.
+LOWEST = {"pairwise_percent_agreement": 0, "gwet_ac2": -np.inf, "fleiss_kappa_generalised": -np.inf}
 COHEN_WEIGHTINGS: dict[str, Weighting] = {
     "cohen_kappa": "identity",
     "cohen_kappa_linear": "linear",
@@ -113,7 +115,7 @@ def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[
     sizes = np.bincount(sets[ratings > 1])
     reason = ONE_VALUE if sizes.any() else NO_PAIRS
     estimates = {
-        name: coefficient(value, sizes, reason, lowest=0 if name == "pairwise_percent_agreement" else -1)
+        name: coefficient(value, sizes, reason, lowest=LOWEST.get(name, -1))
         for name, value in figures.items()
     }
     uneven = Estimate(undefined="items have unequal numbers of ratings: see the generalised kappa")

@@ -8,6 +8,8 @@ from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 
 NO_VARIANCE = "the items' ratings do not vary enough (0/0)"
+# The other forms can fall below -1.
+LOWEST = {"icc_3_1": -1}
 NOT_CROSSED = "it needs every judge to rate every item"
 
 
@@ -41,7 +43,10 @@ def intraclass_by_set(items: Ints, judges: Ints, values: Floats, item_sets: Ints
         forms["icc_2_k"] = ratio(between - error, np.maximum(between + leniency, 0))
         forms["icc_3_1"] = ratio(between - error, between + (k - 1) * error)
         forms["icc_3_k"] = ratio(between - error, between)
-    return estimates | {name: coefficient(form, np.bincount(sets), reason) for name, form in forms.items()}
+    return estimates | {
+        name: coefficient(form, np.bincount(sets), reason, lowest=LOWEST.get(name, -np.inf))
+        for name, form in forms.items()
+    }
 
 
 def rank_correlation_by_set(first: Floats, second: Floats, sets: Ints) -> Estimate:
@@ -50,7 +55,7 @@ def rank_correlation_by_set(first: Floats, second: Floats, sets: Ints) -> Estima
         return Estimate(undefined="it needs three pairs of values")
     x, y = midranks(first) / len(first), midranks(second) / len(first)
     terms = np.column_stack([np.ones(len(x)), x, y, x * x, y * y, x * y])
-    values = _pearson(*sums_leaving_out(terms, sets).T)
+    values = np.clip(_pearson(*sums_leaving_out(terms, sets).T), -1, 1)
     return coefficient(values, np.bincount(sets), "one of the two measures never varies")
 
 

@@ -18,6 +18,7 @@ def sums_leaving_out(rows: Floats, sets: Ints) -> Floats:
 def coefficient(values: Floats, sizes: Ints, reason: str, *, lowest: float = -1) -> Estimate:
     """A coefficient of at most 1, computed from `sums_leaving_out`. `sizes` counts each set's items.
 
+    `lowest` is the least that it can be, which for some is minus infinity.
     `reason` explains a NaN. There is no interval if the coefficient's being defined hangs on one set.
     """
     value, left_out = float(values[0]), values[1:]
@@ -25,6 +26,6 @@ def coefficient(values: Floats, sizes: Ints, reason: str, *, lowest: float = -1)
         return Estimate(undefined=reason)
     if np.count_nonzero(sizes) < 2 or np.isnan(left_out).any():
         return Estimate(value)
-    # Some coefficients can fall below -1, and are never clamped.
-    bounds = (min(lowest, 2 * value), 1)
+    # The interval needs a lower end. A coefficient that has none is given one well below its value.
+    bounds = (lowest if lowest > -np.inf else min(-1, 2 * value), 1)
     return bounded_interval(value, jackknife_variance(left_out), degrees_of_freedom(sizes), bounds)

@@ -12,6 +12,7 @@ from itertools import combinations, permutations
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
+    MEANS,
     Export,
     Json,
     JudgingKind,
@@ -82,8 +83,11 @@ class BestWorst(JudgingKind):
     keeps_controls_apart = True
     export = Export(
         "best_worst",
-        "The selections that the report uses, a row for each system on a screen: 1 for the best text, -1 for "
-        "the worst, and 0 for the others. A screen with a control that no system made is in no score.",
+        "The selections, with a row for each system on a screen: 1 for the best text, -1 for the "
+        "worst, and 0 for the others. For the report's figures, keep the status “counted”, and "
+        f"drop every screen.id that has a row with no system. {MEANS} A difference is averaged in "
+        "the same way, from the screens with both systems. In agreement, a unit is one item among "
+        "the same others.",
         "set summary system item judge status control simulated questions ms judge_kind screen.id",
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
+    MEANS,
     Export,
     Json,
     JudgingKind,
@@ -44,8 +45,9 @@ class Grade(JudgingKind):
     in_tables = "grades"
     export = Export(
         "grades",
-        "The grades that the report uses, a row for each judge and system. Keep the status “counted” for the "
-        "main results.",
+        "The grades, a row for each judge and system. For the report's figures, keep the status "
+        f"“counted” and the rows with a system. {MEANS} A difference is the mean over the summaries "
+        "that both systems have. For agreement, keep one row for each item and judge.",
         "set summary system item judge status control simulated questions ms judge_kind",
     )
 

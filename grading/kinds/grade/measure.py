@@ -10,6 +10,7 @@ from grading.measures.measure import Measure, Repeats, Units, Words
 from grading.questions import Graded, Question, Scale, Slider
 from grading.questions.graded import Measurement
 from grading.stats.contrasts import Contrast, Scores, contrast
+from grading.stats.strengths import groups_in
 from ordering.metrics import Ints
 
 
@@ -30,7 +31,7 @@ class GradeMeasure(Measure):
     def __init__(self, data: StudyData, question: Question) -> None:
         assert isinstance(question, Graded)
         super().__init__(data, question)
-        self.graded = question
+        self.graded, self._codes = question, dict[str, int]()
         if not isinstance(question, Scale):
             self.words = self.words._replace(
                 answer="judgement",
@@ -55,13 +56,16 @@ class GradeMeasure(Measure):
 
     def _ratings(self, *, repeats: bool = False) -> Ratings:
         given, key = self.given(repeats=repeats), self.question.key
-        # Without a number, the ratings still say who answered about what.
-        number = self.graded.number if self.question.has_number else lambda _: 0
+        number = self.graded.number if self.question.has_number else self._code
         return Ratings(
             np.array([each.items[0] for each in given], np.intp),
             np.array([each.judge for each in given], np.intp),
             np.array([number(each.values[key]) for each in given], np.float64),
         )
+
+    def _code(self, value: object) -> float:
+        """Give an answer that is no number a code, which says only which answers are alike."""
+        return self._codes.setdefault(repr(value), len(self._codes))
 
     @cached_property
     def everyones(self) -> Ratings:
@@ -87,6 +91,15 @@ class GradeMeasure(Measure):
     @cached_property
     def _by_system(self) -> list[Scores]:
         return [self.scores_of(items) for items in self.data.credits]
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """The systems that share sets. Where no two share any, there is nothing to group."""
+        judged = np.array([each.counts > 0 for each in self._by_system], np.float32).reshape(
+            -1, len(self.data.summaries)
+        )
+        found = groups_in((judged @ judged.T).astype(np.float64), "weak") if judged.any() else []
+        return found if 1 < len(found) < sum(map(len, found)) else []
 
     def scores(self, system: int) -> Scores:
         return self._by_system[system]

@@ -4,9 +4,11 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import permutations, product
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
+    MEANS,
     Export,
     Json,
     JudgingKind,
@@ -19,6 +21,7 @@ from grading.kinds.base import (
     sent_by_key,
 )
 from grading.questions import Question
+from grading.questions.base import plain_number
 from grading.terms import Judgement
 from ordering.corpus import InputError
 
@@ -54,10 +57,21 @@ class Pair(JudgingKind):
     is_picked = True
     export = Export(
         "pairs",
-        "The choices that the report uses: -1 for the first text, 1 for the second, and 0 for neither.",
+        "The choices as judges made them: -1 for the first text, 1 for the second, and 0 for "
+        "neither. The table duels has them by system. For agreement, keep the status “counted” and "
+        "the rows with systems on both sides, and count each row once more with its sides swapped. A unit is "
+        "then a first and a second item.",
         "set summary judge status simulated first_item first_systems first_control second_item "
         "second_systems second_control questions ms judge_kind",
         sides=("first_", "second_"),
+    )
+    by_system = Export(
+        "duels",
+        "Each comparison of two systems, from each one's side: 1 for a win, 0 for a loss and 0.5 "
+        "for neither. A text that several systems share counts for each, and gives one tie between "
+        "them for each judge who saw it. For the report's shares of wins, keep the status "
+        f"“counted”. {MEANS} For one system against another, keep only their rows.",
+        "set summary system against judge status simulated questions",
     )
 
     def screens(self, sitting: Sitting) -> list[Screen]:
@@ -130,6 +144,20 @@ class Pair(JudgingKind):
                     for side, item in zip(self.export.sides, answer["compared"], strict=True)
                     for name in ("item", "systems", "control")
                 }
+
+    def rows_by_system(self, exported: Iterable[Json], keys: Sequence[str]) -> Iterator[Json]:
+        tied: set[tuple[object, ...]] = set()
+        for row in exported:
+            answered = [key for key in keys if row.get(key) is not None]
+            for side, rival, sign in (("first_", "second_", -1), ("second_", "first_", 1)):
+                wins = {key: plain_number((1 + sign * row[key]) / 2) for key in answered}
+                for system, against in product(row[f"{side}systems"], row[f"{rival}systems"]):
+                    yield row | wins | {"system": system, "against": against}
+                seen = (row["judge"], row["status"], row[f"{side}item"])
+                ties = {key: 0.5 for key in answered if (*seen, key) not in tied}
+                tied.update((*seen, key) for key in ties)
+                for system, against in permutations(row[f"{side}systems"], 2) if ties else ():
+                    yield row | dict.fromkeys(keys) | ties | {"system": system, "against": against}
 
     def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
         screens = defaultdict(list)

@@ -1,17 +1,18 @@
 """Judges say which of two texts is better, or neither."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from grading.measures.answers import Choices, Mask, Ratings
-from grading.measures.comparing import ComparingMeasure, pairs_within
+from grading.measures.comparing import CHOICE, ComparingMeasure, pairs_within
 from grading.measures.measure import Repeats, Units, Words
 from grading.questions import Scale, Slider
 from grading.stats.contrasts import Scores
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
-from ordering.intervals import Estimate
+from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
 from ordering.output.numbers import with_interval
 from ordering.output.tables import Column
@@ -34,6 +35,7 @@ class PairMeasure(ComparingMeasure):
     style = "share"
     difference_column = Column("win_rate", "Share of wins", "share")
     unit = "pair"
+    are_choices = True
     marks_each_text = False
     no_difference = "50%"
     means_title = "Share of wins"
@@ -129,6 +131,27 @@ class PairMeasure(ComparingMeasure):
 
     def units(self, *, controls: bool = False) -> Units:
         return self.choice_units(self.choices if controls else self.tested(self.choices))
+
+    def _by_pair_of_texts(self, judges: Mask) -> tuple[Ratings, Ints, Ints]:
+        """Give the choices as if the earlier item were first, each pair's set, and each choice's side."""
+        given, size = self.tested(self.everyones.where(judges[self.everyones.judges])), len(self.data.items)
+        sides = np.sign(given.seconds - given.firsts)
+        keys = np.minimum(given.firsts, given.seconds) * size + np.maximum(given.firsts, given.seconds)
+        found, pairs = np.unique(keys, return_inverse=True)
+        values = (given.values * sides).astype(np.float64)
+        return Ratings(pairs, given.judges, values), self.data.item_sets[found // max(size, 1)], sides
+
+    @cached_property
+    def comparable(self) -> Units:
+        """Whoever answered one pair in two ways has chosen neither."""
+        choices, sets, _ = self._by_pair_of_texts(~self.data.excluded)
+        means = self.mean_marks(choices)
+        return Units(replace(means, values=np.trunc(means.values)), sets, CHOICE)
+
+    def side_changes(self, judge: int) -> Estimate | None:
+        choices, sets, sides = self._by_pair_of_texts(np.arange(len(self.data.people)) == judge)
+        both = self.matched(choices.where(sides > 0), choices.where(sides < 0), sets)
+        return mean_by_set(both.first != both.second, both.sets, bounds=(0, 1)) if len(both.sets) else None
 
     def repeats(self) -> Repeats:
         again = self._choices(repeats=True)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
+    MEANS,
     Export,
     Json,
     JudgingKind,
@@ -42,7 +43,11 @@ class Rank(JudgingKind):
     starts_answered = True
     export = Export(
         "ranks",
-        "The ranks that the report uses, a row for each judge and system. 1 is best.",
+        "The ranks as judges gave them, among the controls, with a row for each judge and system. "
+        "1 is best. For the report's figures, keep the status “counted” and the rows with a system, and rank "
+        "those again within each screen.id. Ties share their mean rank, and a screen with one row "
+        f"left is dropped. {MEANS} A difference is averaged in the same way, from the screens with "
+        "both systems. For agreement, keep one row for each item and screen before you rank again.",
         "set summary system item judge status control simulated questions judge_kind screen.id",
     )
 

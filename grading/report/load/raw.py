@@ -23,6 +23,7 @@ MEANINGS = {
     "summary": "The summary within that set.",
     "item": "One text that was judged. Rows with the same item and judge are one grade.",
     "system": "A system that made the item. Empty for a control that no system made.",
+    "against": "The system that it was compared with.",
     "systems": "Every system that made the item.",
     "control": "random, human, random+human, or empty if the item is no control.",
     "participant": "A pseudonym.",
@@ -160,6 +161,8 @@ def raw_tables(study: Study) -> dict[str, RawTable]:
     export = study.judging.export
     own = RawTable(export.description, f"{export.columns} {CROWD} {PRIMARY} scales", Records.judgements)
     tables = {"answers": COMMON_TABLES["answers"], export.name: own}
+    if by_system := study.judging.by_system:
+        tables[by_system.name] = RawTable(by_system.description, by_system.columns, Records.by_system)
     for question in study.asked:
         if isinstance(question, Graded) and (parts := question.parts_table):
             columns = f"set summary system item judge status control simulated {' '.join(parts.columns)}"

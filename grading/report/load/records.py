@@ -147,6 +147,9 @@ class Records:
             usable, {item: self._items[item] for item in self._items.keys() - set(retracted)}
         )
 
+    def by_system(self) -> Iterator[Record]:
+        return self.study.judging.rows_by_system(self.judgements(), [each.key for each in self.study.asked])
+
     def _counted(self, kind: str) -> Iterator[Record]:
         """With what `import` needs to read the orders back."""
         records = (record for record in self._of_kind(kind) if record["status"] == Status.COUNTED)

@@ -13,10 +13,16 @@ from ordering.output.tables import Cell, Column, Table
 BELIEVABLE_STEP = 0.75
 
 
+def _orderers(data: StudyData) -> list[tuple[int, str]]:
+    """List the systems that ordered any summary, or tried to. The others write texts of their own."""
+    tried = {system for summary in data.summaries for system in summary.orders}
+    return [(system, name) for system, name in enumerate(data.systems) if system in tried]
+
+
 def coverage_table(data: StudyData) -> Table:
     summaries = [summary for summary in data.summaries if summary.size]
     rows: list[list[Cell]] = []
-    for system, name in enumerate(data.systems):
+    for system, name in _orderers(data):
         tried = [summary for summary in summaries if system in summary.orders]
         ordered = sum(summary.orders[system] is not None for summary in tried)
         stored = sum(summary.orders[system] == summary.stored for summary in tried)
@@ -49,7 +55,7 @@ def coverage_table(data: StudyData) -> Table:
 def coverage_warnings(data: StudyData) -> list[str]:
     warnings, partial = [], []
     total = sum(summary.size > 0 for summary in data.summaries)
-    for system, name in enumerate(data.systems):
+    for system, name in _orderers(data):
         ordered = [summary for summary in data.summaries if summary.orders.get(system)]
         matches = sum(summary.orders[system] == summary.stored for summary in ordered)
         chances = BELIEVABLE_STEP ** np.array([summary.size - 1 for summary in ordered])

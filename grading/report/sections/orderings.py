@@ -76,7 +76,7 @@ def _add_scores(section: Section, data: StudyData, standard: Standard, ranked: d
     section.tables += [_scores_table(standard, rows, data.key_to(ranked)), _leads_table(standard, leads, "")]
     if filled := _with_failures_as_random(data, standard, ranked):
         section.tables.append(_leads_table(standard, _leads(data, filled), "failures_as_random"))
-    section.findings.append(_finding(data, standard, taus[0], leads))
+    section.findings.append(_finding(data, standard, taus[: len(ranked)], leads))
 
 
 def _with_failures_as_random(
@@ -133,7 +133,13 @@ def _leads_table(standard: Standard, leads: Leads, variant: str) -> Table:
     )
 
 
-def _finding(data: StudyData, standard: Standard, best: charts.Row, leads: Leads) -> Finding:
+def _finding(data: StudyData, standard: Standard, taus: list[charts.Row], leads: Leads) -> Finding:
+    best = taus[0]
+    top = [
+        row.name
+        for row in taus
+        if math.isclose(row.estimate.value or 0, best.estimate.value or 0, abs_tol=1e-9)
+    ]
     own = {second: lead for (first, second), lead in leads.items() if first == best.name}
     beaten = [
         name
@@ -144,6 +150,8 @@ def _finding(data: StudyData, standard: Standard, best: charts.Row, leads: Leads
     detail = f"Kendall's τ for {best.name} is {with_interval(best.estimate)}, where a random order gets 0"
     if (human := mean_tau(data, standard.human).value) is not None:
         detail += f" and an annotator {printed(human)}"
+    if same := _with_the_same_orders(data, best.name):
+        detail += f". {listed([best.name, *same])} gave the very same orders"
     if own and all(lead.p is None for lead in own.values()):
         claim = f"There is too little data to say which system is closest to {standard.name}' orders."
         return Finding(claim, f"{detail}. A verdict needs references in {FEWEST_SETS} document sets.")
@@ -151,15 +159,27 @@ def _finding(data: StudyData, standard: Standard, best: charts.Row, leads: Leads
     sets, tested = len(np.unique(data.summary_sets[~np.isnan(standard.random[:, 0])])), len(leads)
     if own and tested * 2.0 ** (1 - sets) >= SIGNIFICANCE:
         return Finding(
-            f"{best.name} has the highest τ against {standard.name}, but that may be chance.",
+            f"{listed(top)} {'share' if top[1:] else 'has'} the highest τ against {standard.name}"
+            + (", but that may be chance." if len(top) < len(taus) else "."),
             f"{detail}. With {sets} sets, the exact test cannot show a difference among {tested} pairs.",
         )
-    if unsettled:
+    if unsettled := [name for name in unsettled if name not in same]:
         detail += f". Its difference from {listed(unsettled)} may be chance"
     if beaten:
-        claim = f"{best.name} is closer to {standard.name}' orders than {listed(beaten)}."
+        claim = (
+            f"{listed([best.name, *same])} {'are' if same else 'is'} closer to {standard.name}' orders "
+            f"than {listed(beaten)}."
+        )
     elif own:
         claim = f"No system is clearly closest to {standard.name}' orders."
     else:
         claim = f"{best.name} has been scored against {standard.name}' orders."
     return Finding(claim, f"{detail}.")
+
+
+def _with_the_same_orders(data: StudyData, name: str) -> list[str]:
+    orders = {
+        each: [summary.orders.get(place) for summary in data.summaries]
+        for place, each in enumerate(data.systems)
+    }
+    return [each for each in data.systems if each != name and orders[each] == orders[name]]

@@ -34,7 +34,7 @@ class Tracking(NamedTuple):
 def tracking_section(measures: list[Measure], standards: list[Standard]) -> Section:
     primary, data = measures[0], measures[0].data
     section = Section("tracking", "Models and metrics against people", notes=notes_on_unasked(data))
-    rivals = rivals_on(primary, is_primary=True)
+    rivals = rivals_on(primary)
     person = _one_person(primary) if rivals or standards else []
     if found := _tracked(primary, rivals):
         section.findings = _finding(found, person, is_unlike=is_mostly_alone(primary))
@@ -142,13 +142,14 @@ def _table(
 def _other_questions(measures: list[Measure]) -> Table:
     rows: list[list[Cell]] = []
     for measure in measures:
-        if found := _tracked(measure, rivals_on(measure, is_primary=False)):
+        if found := _tracked(measure, rivals_on(measure)):
             rows += [[measure.question.label, *row] for row in (*found, *_one_person(measure))]
     text = measures[0].data.text_noun if measures else "text"
     return Table(
         "tracking_other_questions",
-        "How well models track the people on the other questions",
-        "Spearman's correlation of a model's answers to a question with the people's answers to the same.",
+        "How well models and metrics track the people on the other questions",
+        "Spearman's correlation with the people's answers to each question: of a model's answers "
+        "to the same question, and of each metric. It is positive where they agree on what is better.",
         [Column("question", "Question", "text"), *_columns(text)],
         rows,
     )

@@ -15,21 +15,30 @@ from ordering.output.phrases import counted, listed
 from ordering.significance import FEWEST_SETS
 
 MOST_NAMED = 4
+# A table's one column of answers may be called so, which says nothing of what was asked.
+NO_NAMES = {GRADE, "rank", "ranking", "rating", "score", "winner", "choice", "preference"}
 
 
 def findings(measure: Measure, ranking: Ranking) -> list[Finding]:
+    """Give the verdict, which names its question, and then what else there is to say."""
+    found, question = _findings(measure, ranking), measure.question
+    is_named = question.prompt or len(measure.data.questions) > 1 or question.key.casefold() not in NO_NAMES
+    if found and is_named and (ranking.pairs or ranking.groups):
+        found[0] = Finding(f"{found[0].claim.removesuffix('.')} on “{question.label}”.", found[0].detail)
+    return found
+
+
+def _findings(measure: Measure, ranking: Ranking) -> list[Finding]:
     if not ranking.means:
         return []
     if ranking.groups:
-        own = [findings(measure, ranking.within(group))[0] for group in ranking.groups]
+        own = [_findings(measure, ranking.within(group))[0] for group in ranking.groups]
         by_group = [
             Finding(f"Among {listed(group)}: {claim}", detail)
             for group, (claim, detail) in zip(ranking.groups, own, strict=True)
         ]
         return [Finding("The systems cannot be put in one order.", never_met(ranking)), *by_group]
     opening = _opening(measure, ranking)
-    if sum(each.has_number for each in measure.data.questions.values()) > 1 and measure.question.key != GRADE:
-        opening = f"On “{measure.question.label}”, {opening}"
     if not ranking.pairs:
         lack = "no two systems" if len(ranking.means) == 1 else "no two systems with a set in common"
         return [Finding(f"There are {lack} to compare.", opening)]
@@ -124,6 +133,8 @@ def _claim(measure: Measure, winners: list[str], beaten: list[str], systems: int
 
 
 def _lead(measure: Measure, ranking: Ranking, pair: Pair) -> str:
+    if not round(pair.contrast.value, 9):
+        return f"{pair.first} and {pair.second} are level where both were judged."
     lead = measure.lead(pair.first, pair.second, pair.difference.estimate)
     p = printed(pair.p or 0, "p")
     sentence = f"{lead}, p {p.replace('<', '< ') if '<' in p else f'= {p}'}."
