@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.tables import print_table
 from ordering.corpus import Document, DocumentSet, Sentence, Summary
 from ordering.formats import read_sets
+from ordering.fusion import FusionOptions
 from ordering.fusion.choosing import choose
 from ordering.methods.orderer import Orderer
 from ordering.methods.registry import USUAL_METHODS
@@ -41,7 +42,9 @@ def make_sets(articles: Sequence[Document], sets: int, documents: int, sentences
         own = tuple(replace(next(supply), id=str(index)) for index in range(documents))
         sources = SetAnalysis(DocumentSet(str(number), own))
         # Ten articles seldom yield 200 distinct sentences, so fusion's are topped up with others.
-        chosen = {each.sentence.text: each.sentence for each in choose(sources, sentences).sentences}
+        chosen = {
+            each.sentence.text: each.sentence for each in choose(sources, FusionOptions(sentences)).sentences
+        }
         chosen |= {text: Sentence(text) for text in sources.sentences if text not in chosen}
         summary = Summary("fused", tuple(chosen.values())[:sentences])
         assert len(summary.sentences) == sentences, "the corpus's articles are too short"
@@ -51,7 +54,7 @@ def make_sets(articles: Sequence[Document], sets: int, documents: int, sentences
 
 def choose_all(sets: Sequence[DocumentSet]) -> None:
     for each in sets:
-        choose(SetAnalysis(each), len(each.summaries[0].sentences))
+        choose(SetAnalysis(each), FusionOptions(len(each.summaries[0].sentences)))
 
 
 def order_all(method: str, sets: Sequence[DocumentSet]) -> None:

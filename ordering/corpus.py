@@ -38,6 +38,7 @@ class Document:
     date: dt.date | None = None
     time: dt.time | None = None
     offset: int = 0
+    url: str = ""  # or any other address, such as a file's path
 
     def in_utc(self) -> "Document":
         """Return the document with its date and time in UTC, to be compared with others."""

@@ -168,6 +168,7 @@ class Document(Imported):
     date = models.DateField(null=True, blank=True)
     time = models.TimeField(null=True, blank=True)
     offset = models.SmallIntegerField(default=0)  # the minutes by which the writer's clock is ahead of UTC
+    url = models.TextField(blank=True, default="")
     text = models.TextField()
 
     class Meta:
@@ -176,7 +177,7 @@ class Document(Imported):
         indexes = [models.Index(fields=["document_set", "date", "import_job"], name="document_dates")]
 
     def to_corpus(self) -> corpus.Document:
-        return corpus.Document(self.key, self.text, self.title, self.date, self.time, self.offset)
+        return corpus.Document(self.key, self.text, self.title, self.date, self.time, self.offset, self.url)
 
 
 class SearchableJSON(json.JSONEncoder):

@@ -6,7 +6,7 @@ cannot be used raises `InputError`. Each function imports what it needs, so that
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ordering.corpus import Document, DocumentSet, InputError, Sentence, Summary
 
@@ -65,12 +65,25 @@ def read(
 
 
 def fuse(
-    documents: Documents, sentences: int = 10, *, method: str = "learned", language: str = "en"
+    documents: Documents,
+    sentences: int | Literal["all"] | None = None,
+    *,
+    words: int | None = None,
+    query: str = "",
+    method: str = "learned",
+    language: str = "en",
 ) -> FusedText:
-    """One text of at most so many sentences, drawn from documents on one topic, with each one's source."""
+    """One text, drawn from documents or retrieved passages on one topic, with each sentence's source.
+
+    `sentences` and `words` limit its length. With neither it has ten sentences, and with "all" it has all
+    that is new and on the topic. Sentences that share words with the `query` are favoured.
+    """
     from seriatim import inputs, results
 
-    return results.FusedText.of(inputs.one_set(documents, language), sentences, method, language)
+    sources = inputs.one_set(documents, language)
+    return results.FusedText.of(
+        sources, language, sentences=sentences, words=words, query=query, method=method
+    )
 
 
 def evaluate(

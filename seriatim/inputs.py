@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeAlias
 from ordering.corpus import Document, DocumentSet, InputError, QuestionError, Sentence
 from ordering.formats import read_sets
 from ordering.formats.corpora import corpora_in
+from ordering.formats.documents.passages import is_passage, without_passages
 from ordering.formats.inputs import limits
 from ordering.formats.judgments.names import GRADE_ROLES
 from ordering.formats.tabular.fields import SET_ROLES
@@ -48,7 +49,10 @@ def in_pythons_terms(function: str) -> Iterator[None]:
 def listed(value: Any) -> list[Any]:
     """A list of one, for a single value."""
     is_single = (
-        isinstance(value, str | bytes | Mapping) or _is_frame(value) or not isinstance(value, Iterable)
+        isinstance(value, str | bytes | Mapping)
+        or _is_frame(value)
+        or is_passage(value)
+        or not isinstance(value, Iterable)
     )
     return [value] if is_single else list(value)
 
@@ -83,7 +87,7 @@ def _records(frame: Any) -> list[Any]:
 def sets_in(
     source: Source, language: str, date_order: str | None = None, mapping: Roles | None = None
 ) -> list[DocumentSet]:
-    items = listed(source)
+    items = [without_passages(item) for item in listed(source)]
     if not items:
         raise InputError("There is nothing to read: the list is empty.")
     if all(isinstance(item, DocumentSet) for item in items):

@@ -63,12 +63,12 @@ class FusedText:
     article: "Article"
 
     @classmethod
-    def of(cls, documents: DocumentSet, sentences: int, method: str, language: str) -> Self:
-        from ordering.fusion import NOTHING_USABLE, fused_article
+    def of(cls, documents: DocumentSet, language: str, **options: Any) -> Self:
+        from ordering.fusion import FusionOptions, fused_article
 
-        article = fused_article(documents, language=language, most_sentences=sentences, method=method)
+        article = fused_article(documents, language=language, **options)
         if article is None:
-            raise InputError(NOTHING_USABLE)
+            raise InputError(FusionOptions(**options).why_nothing)
         return cls(replace(article, title=article.title or "Fused text"))
 
     @property
@@ -89,6 +89,7 @@ class FusedText:
                 "document": line.source and line.source.id,
                 "title": line.source and line.source.title,
                 "date": line.source and line.source.date,
+                "url": line.source and line.source.url,
             }
             for number, paragraph in enumerate(self.article.paragraphs, 1)
             for line in paragraph

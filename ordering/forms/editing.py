@@ -125,7 +125,8 @@ class DocumentForm(ChangeForm):
             storable(data["text"]).replace("\r\n", "\n"),
             Moment(data["date"], data["time"], offset),
         )
-        document = make_document("Not saved", data["key"], text, storable(data["title"]), moment)
+        url = self.document.url if self.document else ""
+        document = make_document("Not saved", data["key"], text, storable(data["title"]), moment, url)
         sets.save_document(self.document_set, document, replacing=self.document)
 
 

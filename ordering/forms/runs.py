@@ -1,6 +1,7 @@
 """The forms that start runs, fusion and training. A method's fields come from its parameters."""
 
 from collections.abc import Container, Iterable, Mapping
+from dataclasses import fields
 from typing import Any
 
 from django import forms
@@ -8,13 +9,12 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from ordering.corpus import InputError
-from ordering.formats.inputs.limits import SENTENCES_IN_SUMMARY
 from ordering.forms.row_ids import RowsField
-from ordering.fusion import DEFAULT_METHOD
+from ordering.fusion import DEFAULT_METHOD, FusionOptions
 from ordering.methods.orderer import Orderer, parse_parameters
 from ordering.methods.registry import METHODS
 from ordering.models import Collection, DocumentSet
-from ordering.store.runs import DEFAULT_METHODS, STUDY_SENTENCES
+from ordering.store.runs import DEFAULT_METHODS
 
 FITTED = [method_id for method_id, method in METHODS.items() if method.fitted]
 
@@ -123,15 +123,23 @@ class TrainingForm(MethodsForm):
 
 
 class FusionForm(SetsForm):
-    most_sentences = forms.IntegerField(
-        label="Sentences",
-        initial=STUDY_SENTENCES,
-        min_value=1,
-        max_value=SENTENCES_IN_SUMMARY,
-        help_text=f"Ten suit a study. You can ask for up to {SENTENCES_IN_SUMMARY}.",
-    )
-    method = forms.ChoiceField(
-        label="Order them by",
-        choices=[(method_id, method.title) for method_id, method in METHODS.items()],
-        initial=DEFAULT_METHOD,
-    )
+    """It has a field for each of the `FusionOptions`. A field left empty takes its default."""
+
+    def __init__(self, collection: Collection, data: QueryDict | None) -> None:
+        super().__init__(collection, data)
+        methods = [(method_id, method.title) for method_id, method in METHODS.items()]
+        for option in fields(FusionOptions):
+            field = forms.ChoiceField(choices=methods) if option.name == "method" else forms.CharField()
+            field.required, field.initial = False, option.default
+            field.label, field.help_text = option.metadata["label"], option.metadata["help"]
+            self.fields[option.name] = field
+
+    def clean(self) -> None:
+        self.options = {}
+        for option in fields(FusionOptions):
+            if typed := self.cleaned_data.get(option.name):
+                self.options[option.name] = value = option.metadata["read"](typed)
+                try:
+                    FusionOptions(**{option.name: value})
+                except InputError as error:
+                    self.add_error(option.name, str(error))

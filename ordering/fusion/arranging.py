@@ -2,25 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 
+from ordering.fusion.choice import Choice
 from ordering.fusion.pool import Candidate
 from ordering.text.days import SAME_STORY
 
 Run = list[Candidate]  # a sentence, and those that lean on it in turn
 
 
-def arrange(preferred: Sequence[Candidate], followers: Mapping[Candidate, Candidate]) -> list[Candidate]:
+def arrange(preferred: Sequence[Candidate], choice: Choice) -> list[Candidate]:
     """At each step, the first waiting run that leaves nothing unexplained, and no earlier event behind."""
+    followers = choice.followers
     leaning = set(followers.values())
     waiting = {each: _run_from(each, followers) for each in preferred if each not in leaning}
     led = {each.document for each in preferred if not each.position}
     earlier = {each: {other for other in waiting if _is_earlier(other, each, led)} for each in waiting}
+    heads = {each: first for first, run in waiting.items() for each in run}
+    outdated = {
+        first: {heads[old] for old, new in choice.outdated.items() if new in run} - {first}
+        for first, run in waiting.items()
+    }
     text: list[Candidate] = []
     names: set[str] = set()
     last_to_say: dict[str, Candidate] = {}
 
-    def faults(first: Candidate) -> tuple[int, bool, int]:
+    def faults(first: Candidate) -> tuple[int, int, bool, int]:
         opens_badly = not text and first.position > 0
         return (
+            len(outdated[first] & waiting.keys()),
             _unexplained(waiting[first], names, last_to_say),
             opens_badly,
             len(earlier[first] & waiting.keys()),

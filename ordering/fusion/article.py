@@ -43,7 +43,7 @@ class Article:
 def article_of(
     title: str, sentences: Sequence[Sentence], documents: Iterable[Document], language: str = "en"
 ) -> Article:
-    """The sentences in the order given. Of the documents, only the ids, titles and dates are read."""
+    """The sentences in the order given. Of the documents, the texts are not read."""
     by_id: dict[str | None, Document] = {document.id: document for document in documents}
     cited = list(dict.fromkeys(each.document for each in sentences if each.document in by_id))
     lines = []

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ordering.text.subjects import find_subject
 from ordering.text.word_classes import classify
-from ordering.text.words import QUOTATION, QUOTE_MARK, UNSPACED, words
+from ordering.text.words import QUOTATION, QUOTE_MARK, UNSPACED, word_count, words
 
 WORD_COUNTS = range(8, 51)
-CHARACTER_COUNTS = range(15, 131)  # in scripts that put no space between words
+WORD_COUNTS_IN_A_SMALL_SET = range(4, 81)
 LONGEST_QUOTATION = 6  # sentences
 UNPUNCTUATED_LANGUAGES = {"th", "lo"}
 
@@ -56,12 +56,18 @@ _BACKWARD_OPENINGS = {
 
 def candidates(sentences: Sequence[str], language: str) -> Iterator[tuple[int, str]]:
     """Of one document's sentences, those that can stand alone, less any dateline, with their positions."""
+    found = statements(sentences, language, WORD_COUNTS)
+    return ((position, text) for position, text in found if stands_alone(text, language))
+
+
+def statements(sentences: Sequence[str], language: str, lengths: range) -> Iterator[tuple[int, str]]:
+    """Yield the whole statements of so many words, whether or not they lean on their neighbours."""
     # A break after "p.m." or "U.S." is as likely to be in the middle of a sentence.
     doubtful = [index for index, text in enumerate(sentences) if _ENDS_IN_INITIALS.search(text[-5:])]
     unusable = {*_inside_quotations(sentences), *doubtful, *(index + 1 for index in doubtful)}
     for position, sentence in enumerate(sentences):
-        text = _without_dateline(sentence)
-        if position not in unusable and _is_statement(text, language) and _stands_alone(text, language):
+        text = without_dateline(sentence)
+        if position not in unusable and word_count(text) in lengths and _is_statement(text, language):
             yield position, text
 
 
@@ -70,7 +76,7 @@ def lead_position(sentences: Sequence[str]) -> int:
     return next((place for place, text in enumerate(sentences[:5]) if _ENDS_A_STATEMENT.search(text)), 0)
 
 
-def _without_dateline(sentence: str) -> str:
+def without_dateline(sentence: str) -> str:
     dateline = _DATELINE.match(sentence)
     if not dateline or sentence[dateline.end() :][:1].islower():
         return sentence
@@ -92,12 +98,11 @@ def _inside_quotations(sentences: Sequence[str]) -> set[int]:
 
 
 def _is_statement(text: str, language: str) -> bool:
-    """Not a question, heading, byline, caption or fragment, and neither very short nor very long."""
+    """Tell a statement from a question, heading, byline, caption or fragment."""
     tokens = text.split()
     is_unspaced = 2 * len(re.findall(f"[{UNSPACED}]", text)) > len(text)
     return (
-        (len(text) in CHARACTER_COUNTS if is_unspaced else len(tokens) in WORD_COUNTS)
-        and text[0].isalnum()
+        text[0].isalnum()
         and not text[0].islower()
         and (language in UNPUNCTUATED_LANGUAGES or bool(_ENDS_A_STATEMENT.search(text)))
         and (is_unspaced or sum(token[0].isupper() for token in tokens) < 0.75 * len(tokens))
@@ -108,8 +113,12 @@ def _is_statement(text: str, language: str) -> bool:
     )
 
 
-def _stands_alone(text: str, language: str) -> bool:
-    if "".join(words(text)[:1]) in _BACKWARD_OPENINGS.get(language, "").split():
+def points_back(text: str, language: str) -> bool:
+    return "".join(words(text)[:1]) in _BACKWARD_OPENINGS.get(language, "").split()
+
+
+def stands_alone(text: str, language: str) -> bool:
+    if points_back(text, language):
         return False
     if language != "en":
         return True

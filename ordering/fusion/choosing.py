@@ -1,172 +1,176 @@
 """Choosing sentences one at a time. Each adds the most that is new, and finds its antecedents chosen."""
 
-import itertools
-from collections import Counter, defaultdict
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from ordering.formats.inputs.limits import SENTENCES_IN_SUMMARY
-from ordering.fusion.pool import Candidate, central_candidates
+from ordering.fusion.choice import Choice
+from ordering.fusion.coverage import Coverage, answer_ratings
+from ordering.fusion.facts import Difference
+from ordering.fusion.options import FusionOptions
+from ordering.fusion.pool import Candidate, central_candidates, is_small
+from ordering.fusion.repeats import Repeats
+from ordering.fusion.rivals import Rivals
 from ordering.text.analysis import SetAnalysis
-from ordering.text.days import SAME_STORY
-from ordering.text.vectors import Booleans, Floats, VectorSpace
-from ordering.text.words import stop_words, terms, words
+from ordering.text.vectors import Floats
 
-# These were tuned on DUC 2002 and 2006.
-PAIR_WORTH = 3  # of two neighbouring words, where one term has 1
-COMMON_FROM = 1.5  # uses: what one article alone says, and not in its lead, is worth next to nothing
-SENTENCE_COST = 10  # characters, beside its own: short sentences more often lean on their neighbours
-INNER_WORTH = 0.75  # of a sentence that is not its article's lead
+INNER_WORTH = 0.85  # of a sentence that is not its article's lead, unless there is a query
 CITED_AGAIN = 0.9  # what is left of an article's worth at each use after its first
-REPEATED_TERMS = 0.4  # the share of a sentence's terms that one chosen sentence already has
-# The cosine from which a sentence repeats another. Two reports of one event need share few words.
-REPEAT, REPEAT_OF_A_STORY, REPEAT_OF_A_DAY = 0.3, 0.24, 0.2
-LEAST_SHARED = 4  # terms, for those lower cosines to count
-# A near copy is not taken even to make up a number: its cosine, or its share of the shorter one's terms.
-COPY, COPIED_TERMS = 0.4, 0.6
+REPLACED_FROM = 0.5  # the share of an outdated sentence's terms that its update must have, to replace it
+MOST_VERSIONS = 3  # of a matter on which the sources disagree
 
 
-class Choice:
-    """The sentences chosen so far."""
+def choose(sources: SetAnalysis, options: FusionOptions) -> Choice:
+    """Take all that neither repeat nor dangle. To make up a number, those that may do so come next."""
+    answers = answer_ratings(sources, options.query)
+    pool, similarity = central_candidates(sources, answers)
+    if not pool or (options.query.strip() and not any(answers[each.places[0]] for each in pool)):
+        return Choice()
+    return _Chooser(sources, options, pool, similarity, answers).choose()
 
-    def __init__(self) -> None:
-        self.sentences: list[Candidate] = []
-        self.followers: dict[Candidate, Candidate] = {}  # each leans on its key, and must come just after it
-        self._with_name: dict[str, list[Candidate]] = defaultdict(list)
-        self._with_term: dict[str, list[Candidate]] = defaultdict(list)
-        self._from_document: dict[int, list[Candidate]] = defaultdict(list)
 
-    def add(self, new: Candidate) -> None:
-        if new.mentions.leans and (anchor := self._anchor(new)):
-            self.followers[anchor] = new
-        self.sentences.append(new)
-        self._from_document[new.document].append(new)
-        for name in new.mentions.full_names:
-            self._with_name[name].append(new)
-        for term in set(new.terms):
-            self._with_term[term].append(new)
+class _Chooser:
+    """Candidates go by their indices in the pool. A group is those that are taken together or not at all."""
 
-    def prepares_for(self, new: Candidate) -> bool:
-        """Whether all that the sentence takes as known can be said before it."""
-        mentions = new.mentions
-        return (
-            not mentions.needs_dateline
-            and all(
-                any(each.can_precede(new) for each in self._with_name[name]) for name in mentions.short_names
+    def __init__(
+        self,
+        sources: SetAnalysis,
+        options: FusionOptions,
+        pool: list[Candidate],
+        similarity: Floats,
+        answers: Floats,
+    ) -> None:
+        self.pool, self.choice = pool, Choice()
+        self.answers = answers[[each.places[0] for each in pool]]
+        self.coverage, self.rivals = Coverage(sources, pool, answers), Rivals(sources, pool)
+        self.is_small = is_small(sources)
+        self.repeats = Repeats(pool, similarity, self.is_small)
+        self.makes_up = bool(options.count or (options.words and self.is_small))
+        self.sentences_left = options.count or SENTENCES_IN_SUMMARY
+        self.words_left = options.words or math.inf
+        self.is_new, self.is_usable = np.ones((2, len(pool)), dtype=bool)
+        self.taken: list[int] = []
+        self.documents = np.array([each.document for each in pool])
+        self.lengths = np.array([each.length for each in pool])
+        self.is_lead = np.array([not each.position for each in pool])
+        self.lateness = sources.time_ranks[self.documents] / max(sources.time_ranks[-1], 1)
+
+    def choose(self) -> Choice:
+        while self.sentences_left and (group := next(filter(self._fits, self._groups()), None)):
+            for index in group:
+                self._take(index)
+        return self.choice
+
+    def _fits(self, group: list[int]) -> bool:
+        return 0 < len(group) <= self.sentences_left and self.lengths[group].sum() <= self.words_left
+
+    def _groups(self) -> Iterator[list[int]]:
+        """Yield what could be taken next, the best first."""
+        if self.taken:
+            uses = np.bincount(self.documents[self.taken], minlength=self.documents.max() + 1)[self.documents]
+            factors = np.where(self.is_lead | self.answers.any(), 1, INNER_WORTH) * CITED_AGAIN ** np.maximum(
+                uses - 1, 0
             )
-            and all(self._antecedents(noun, new) for noun in mentions.known_nouns)
-            and (
-                self._follows_its_lead(new)
-                or all(self._antecedents(noun, new) for noun in mentions.implied_nouns)
-            )
-            and (not mentions.leans or self._anchor(new) is not None)
-        )
+        else:  # The first had best open an early article.
+            factors = np.where(self.is_lead, 1, 0.3) / (1 + self.lateness)
+        gains = self.coverage.gains() * factors
+        order = np.lexsort((-gains, ~self.is_new))
+        ranked = order[(self.is_usable & (self.lengths <= self.words_left))[order]].tolist()
+        if not self.taken and self.answers.any():
+            yield from self._answers(ranked)
+            return
+        for index in ranked:
+            if (self.makes_up or self.is_new[index]) and self.choice.prepares_for(self.pool[index]):
+                yield self._with_rivals(index, may_dangle=False)
+        if self.makes_up or not self.taken:
+            ranked = [index for index in ranked if not self.pool[index].mentions.points_back]
+            yield from (self._with_rivals(index, may_dangle=True) for index in ranked)
+        if not self.taken:  # There is room for only one side of a disagreement.
+            yield from ([index] for index in ranked if not self._is_outdated(index))
 
-    def _follows_its_lead(self, new: Candidate) -> bool:
-        return new.position == 1 and any(not each.position for each in self._from_document[new.document])
+    def _answers(self, ranked: list[int]) -> Iterator[list[int]]:
+        """Yield the best answers to the query, each with a sentence that prepares for it if it needs one."""
+        for index in sorted(ranked, key=lambda each: -round(float(self.answers[each]), 1)):
+            if not self.answers[index]:
+                continue
+            answer, group = self.pool[index], self._with_rivals(index, may_dangle=True)
+            if index in group and not self.choice.prepares_for(answer):
+                yield from (
+                    [each, *group] for each in ranked if each not in group and self._opens(each, answer)
+                )
+            yield group
+            if not self._is_outdated(index):
+                yield [index]
 
-    def _antecedents(self, noun: str, new: Candidate) -> list[Candidate]:
-        return [each for each in self._with_term[noun] if each.can_precede(new) and each.shares_a_story(new)]
+    def _opens(self, index: int, answer: Candidate) -> bool:
+        """Tell whether a candidate can open the text on its own, and prepares for the answer."""
+        opening = self.pool[index]
+        is_ready = self.choice.prepares_for(opening) and Choice([opening]).prepares_for(answer)
+        return is_ready and self._with_rivals(index, may_dangle=False) == [index]
 
-    def _anchor(self, new: Candidate) -> Candidate | None:
-        """A sentence of its own article that it can go on from."""
-        options = [each for each in self._from_document[new.document] if each.position == new.position - 1]
-        options += [
-            each for each in self._antecedents(new.mentions.leans_on, new) if each.document == new.document
-        ]
-        return next((each for each in options if each not in self.followers), None)
+    def _is_outdated(self, index: int) -> bool:
+        return any(each.is_later and each.difference is Difference.REVISION for each in self.rivals.of(index))
 
+    def _with_rivals(self, index: int, *, may_dangle: bool) -> list[int]:
+        """Return the candidate, or its update, or both, with any other version that time does not settle."""
+        later = [each for each in self.rivals.of(index) if each.is_later]
+        for rival in sorted(later, key=lambda each: each.index not in self.taken):
+            update = rival.index
+            if update is None or self._is_outdated(update):
+                continue
+            is_replaced = self.repeats.share_said(index, by=update) >= REPLACED_FROM
+            if update in self.taken:
+                return [] if is_replaced and rival.difference is Difference.REVISION else [index]
+            if is_replaced and (may_dangle or self.choice.prepares_for(self.pool[update])):
+                return self._versions(update)
+            if may_dangle or Choice([*self.choice.sentences, self.pool[index]]).prepares_for(
+                self.pool[update]
+            ):
+                return [index, update]
+        return [] if self._is_outdated(index) else self._versions(index)
 
-def choose(sources: SetAnalysis, count: int | None) -> Choice:
-    """All that neither repeat nor dangle. To make up a `count`, those that may do so come next."""
-    choice = Choice()
-    pool, similarity = central_candidates(sources)
-    if not pool:
-        return choice
-    coverage, relations = _Coverage(sources, pool), _Relations(pool, similarity)
-    is_new, is_usable = np.ones((2, len(pool)), dtype=bool)
-    documents, is_lead = (
-        np.array([each.document for each in pool]),
-        np.array([not one.position for one in pool]),
-    )
-    uses, lateness = np.zeros(len(pool)), sources.time_ranks[documents] / max(sources.time_ranks[-1], 1)
-    factors = np.where(is_lead, 1, 0.3) / (1 + lateness)  # The first had best open an early article.
-    while len(choice.sentences) < (count or SENTENCES_IN_SUMMARY) and is_usable.any():
-        ranked = np.lexsort((-coverage.gains() * factors, ~is_new, ~is_usable))[: is_usable.sum()]
-        ready = (each for each in ranked if (count or is_new[each]) and choice.prepares_for(pool[each]))
-        index = next(ready, ranked[0] if count or not choice.sentences else None)
-        if index is None:
-            break
-        choice.add(pool[index])
-        coverage.add(index)
-        repeats, copies = relations.repeats_of(index)
-        is_new &= ~repeats
-        is_usable &= ~copies
-        uses += documents == documents[index]
-        factors = np.where(is_lead, 1, INNER_WORTH) * CITED_AGAIN ** np.maximum(uses - 1, 0)
-    return choice
+    def _versions(self, index: int) -> list[int]:
+        group = [index]
+        for rival in self.rivals.of(index):
+            other = rival.index
+            if rival.is_later or other is None or other in self.taken or self._is_outdated(other):
+                continue
+            if (
+                all(self.rivals.differ(other, each) for each in group)
+                and not self.pool[other].mentions.points_back
+            ):
+                group.append(other)
+        return group[:MOST_VERSIONS]
 
+    def _take(self, index: int) -> None:
+        new = self.pool[index]
+        self.choice.add(new)
+        self.coverage.add(index)
+        self.taken.append(index)
+        self.sentences_left -= 1
+        self.words_left -= new.length
+        repeats, copies = self.repeats.of(index)
+        for other in np.flatnonzero(repeats & self.is_usable).tolist():
+            if self.rivals.differ(other, index):
+                repeats[other] = copies[other] = False
+                if self._replaces(index, other):
+                    self.choice.stand_in(new, self.pool[other])
+                    self.is_usable[other] = False
+            elif self.rivals.adds_a_figure(other, to=index):
+                repeats[other], copies[other] = not self.is_small, False
+            elif self.is_small and other != index:
+                self.choice.stand_in(new, self.pool[other])
+        self.is_new &= ~repeats
+        self.is_usable &= ~copies
+        self.is_usable[index] = False
+        for old in self.taken:
+            for rival in self.rivals.of(old):
+                if rival.is_later and rival.index is not None and rival.index in self.taken:
+                    self.choice.outdated.setdefault(self.pool[old], self.pool[rival.index])
 
-def _concepts(text: str, language: str) -> list[str]:
-    """The terms, and the pairs of neighbouring words that are not both stop words."""
-    stopped = stop_words(language)
-    pairs = (pair for pair in itertools.pairwise(words(text)) if not stopped.issuperset(pair))
-    return [*terms(text, language), *map(" ".join, pairs)]
-
-
-class _Coverage:
-    """A concept is worth the articles and the leads that use it, until it has been said."""
-
-    def __init__(self, sources: SetAnalysis, pool: list[Candidate]) -> None:
-        concepts = [_concepts(each.sentence.text, sources.language) for each in pool]
-        space = VectorSpace(concepts)
-        articles = (_concepts(each.text, sources.language) for each in sources.documents)
-        leads = (own for each, own in zip(pool, concepts, strict=True) if not each.position)
-        uses = Counter(
-            each for own in itertools.chain(articles, leads) for each in space.columns.keys() & own
-        )
-        worth = [max(uses[each] - COMMON_FROM, 0.05) for each in space.columns]
-        self._worth = np.array(worth) * [PAIR_WORTH if " " in each else 1 for each in space.columns]
-        self._has = (space.counts(concepts) > 0).astype(float)
-        self._scale = np.array([one.centrality / (SENTENCE_COST + len(one.sentence.text)) for one in pool])
-
-    def gains(self) -> Floats:
-        return np.asarray(self._has @ self._worth * self._scale)
-
-    def add(self, index: int) -> None:
-        self._worth[self._has[[index]].indices] = 0
-
-
-class _Relations:
-    """How one candidate stands to all the others. An unknown date is NaN, which is near no other."""
-
-    def __init__(self, pool: list[Candidate], similarity: Floats) -> None:
-        own = [list(dict.fromkeys(each.terms)) for each in pool]
-        self._has, self._sizes = VectorSpace(own).counts(own), np.array([len(each) for each in own])
-        self._similarity = similarity
-        self._documents = np.array([each.document for each in pool])
-        self._is_lead = np.array([not each.position for each in pool])
-        self._days = np.array([each.day.toordinal() if each.day else np.nan for each in pool])
-        self._published = np.array([one.published.toordinal() if one.published else np.nan for one in pool])
-
-    def repeats_of(self, index: int) -> tuple[Booleans, Booleans]:
-        """Those that repeat it, and of these its near copies. It is among both."""
-        shared = (self._has @ self._has[[index]].T).toarray()[:, 0]
-        least = np.select(
-            [
-                (self._documents == self._documents[index]) | (shared < LEAST_SHARED),
-                self._days == self._days[index],
-                abs(self._published - self._published[index]) <= SAME_STORY,
-            ],
-            [REPEAT, REPEAT_OF_A_DAY, REPEAT_OF_A_STORY],
-            REPEAT,
-        )
-        cosine, shortest = self._similarity[index], np.minimum(self._sizes, self._sizes[index])
-        is_copy = (cosine >= COPY) | (shared >= COPIED_TERMS * shortest)
-        alike = is_copy | (cosine >= least) | (shared >= REPEATED_TERMS * self._sizes)
-        # "The strike began" and "the strike ended" share most of their words, but not their day.
-        has_day, when = ~np.isnan(self._days), np.fmin(self._days, self._published)
-        is_news = self._is_lead & self._is_lead[index] & (has_day | has_day[index])
-        is_news &= abs(when - when[index]) > SAME_STORY
-        repeats = np.where(is_news, cosine >= COPY, alike)
-        return repeats, repeats & is_copy
+    def _replaces(self, update: int, old: int) -> bool:
+        revisions = (each for each in self.rivals.of(old) if each.difference is Difference.REVISION)
+        is_update = any(each.is_later and each.index == update for each in revisions)
+        return is_update and self.repeats.share_said(old, by=update) >= REPLACED_FROM

@@ -75,6 +75,7 @@ class Mentions:
     leans: bool = False
     leans_on: str = ""
     needs_dateline: bool = False
+    points_back: bool = False  # by its first word, so that it is of no use anywhere else
 
 
 class MentionFinder:

@@ -1,20 +1,30 @@
 """The sentences that fusion chooses from: those near a set's centre, with what each needs and tells."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ordering.corpus import Sentence
-from ordering.fusion.candidates import candidates, lead_position
+from ordering.fusion.candidates import (
+    WORD_COUNTS_IN_A_SMALL_SET,
+    candidates,
+    lead_position,
+    points_back,
+    stands_alone,
+    statements,
+)
+from ordering.fusion.facts import wording
 from ordering.fusion.mentions import MentionFinder, Mentions
 from ordering.methods.learned.timeline import DATE, stated_day
 from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
 from ordering.text.clusters import clusters
-from ordering.text.days import SAME_STORY, placed_days
-from ordering.text.vectors import Floats, cosines, pooled
-from ordering.text.words import terms
+from ordering.text.days import SAME_STORY, as_read, placed_days
+from ordering.text.vectors import Booleans, Floats, Integers, cosines, pooled
+from ordering.text.words import terms, word_count
 
+SMALL_SET = 40  # sentences
+GOOD_ANSWER = 0.5  # as a share of the best: it is kept, however far from the centre
 MOST_CLUSTERED = 2000  # candidates, the most central: clustering is quadratic
 FAR_FROM_CENTRE = 0.25  # as a share of the nearness of the nearest sentence
 OPENING_BONUS = 3  # in choosing those, an article's first sentence counts four times a very late one
@@ -25,8 +35,10 @@ class Candidate:
     sentence: Sentence
     document: int
     position: int  # 0 for the lead
+    places: list[int]  # among the set's sentences, wherever it is used
     published: dt.date | None
     day: dt.date | None  # of its event, if it names one; never after publication
+    length: int  # in words, with its days placed
     terms: list[str]
     centrality: float
     mentions: Mentions
@@ -43,38 +55,64 @@ class Candidate:
         return not (self.published and other.published) or self.published <= other.published
 
 
-def central_candidates(sources: SetAnalysis) -> tuple[list[Candidate], Floats]:
-    """The candidates, and the cosine of each with each."""
+@dataclass(frozen=True, slots=True)
+class _Wording:
+    """A sentence where it is first used. A stock phrase counts once."""
+
+    document: int
+    position: int
+    text: str
+    places: list[int]
+
+
+def is_small(sources: SetAnalysis) -> bool:
+    """Tell whether the set has too few sentences to spare any, or to show by its words what is central."""
+    return len(sources.sentences) <= SMALL_SET
+
+
+def central_candidates(sources: SetAnalysis, answers: Floats) -> tuple[list[Candidate], Floats]:
+    """Return the candidates, and the cosine of each with each. `answers` rates each sentence of the set."""
     if not (found := _distinct(sources)):
         return [], np.zeros((0, 0))
-    own, places = list(found), list(found.values())
+    own = [terms(each.text, sources.language) for each in found]
     vectors = sources.space.vectors(own)
     centre = pooled(vectors, np.ones((1, len(own)), dtype=bool))
-    positions = np.array([position for _, position, _ in places])
+    positions, answers = (
+        np.array([each.position for each in found]),
+        answers[[one.places[0] for one in found]],
+    )
     centrality = cosines(vectors, centre)[:, 0]
-    best = np.argsort(-centrality * (1 + OPENING_BONUS / np.sqrt(1 + positions)), kind="stable")[
-        :MOST_CLUSTERED
-    ]
+    promise = answers + centrality * (1 + OPENING_BONUS / np.sqrt(1 + positions))
+    best = np.argsort(-promise, kind="stable")[:MOST_CLUSTERED]
     similarity = cosines(vectors[best], vectors[best])
-    central, finder = _in_central_themes(similarity), MentionFinder(sources)
+    is_kept, finder = _in_central_themes(similarity) | (answers[best] >= GOOD_ANSWER), MentionFinder(sources)
+    if is_small(sources):
+        documents = np.array([found[index].document for index in best])
+        is_kept = np.isin(documents, documents[is_kept]) | _shares_with_another(similarity, documents)
 
     def described(index: int) -> Candidate:
-        number, position, text = places[index]
-        source = sources.documents[number]
+        number, position, text = found[index].document, found[index].position, found[index].text
+        source, mentions = sources.documents[number], finder.mentions(text, number, position)
+        if position and is_small(sources) and not stands_alone(text, sources.language):
+            mentions = replace(
+                mentions, leans=True, leans_on="", points_back=points_back(text, sources.language)
+            )
         day = next((each.day for each in placed_days(text, source, sources.language) if each.day), None)
         day = day or (day_recalled(text, source.date) if position else None)
         return Candidate(
             sentence=Sentence(text, source.id),
             document=number,
             position=position,
+            places=found[index].places,
             published=source.date,
             day=day and min(day, source.date or day),
-            terms=list(own[index]),
+            length=word_count(as_read(text, source, sources.language)),
+            terms=own[index],
             centrality=centrality[index],
-            mentions=finder.mentions(text, number, position),
+            mentions=mentions,
         )
 
-    return [described(index) for index in best[central]], similarity[np.ix_(central, central)]
+    return [described(index) for index in best[is_kept]], similarity[np.ix_(is_kept, is_kept)]
 
 
 def day_recalled(text: str, published: dt.date | None) -> dt.date | None:
@@ -86,20 +124,33 @@ def day_recalled(text: str, published: dt.date | None) -> dt.date | None:
     return None
 
 
-def _distinct(sources: SetAnalysis) -> dict[tuple[str, ...], tuple[int, int, str]]:
-    """Each wording's terms, with its earliest document, position and text: a stock phrase counts once."""
-    found: dict[tuple[str, ...], tuple[int, int, str]] = {}
+def _distinct(sources: SetAnalysis) -> list[_Wording]:
+    found: dict[tuple[str, ...], _Wording] = {}
+    language = sources.language
     for number, sentences in enumerate(sources.sentences_by_document):
-        lead = lead_position(sentences)
-        for position, text in candidates(sentences, sources.language):
-            if own := terms(text, sources.language):
-                found.setdefault(tuple(own), (number, max(position - lead, 0), text))
-    return found
+        lead, usable = lead_position(sentences), candidates(sentences, language)
+        if is_small(sources):
+            usable = statements(sentences, language, WORD_COUNTS_IN_A_SMALL_SET)
+            usable = (each for each in usable if each[0] > lead or not points_back(each[1], language))
+        for position, text in usable:
+            if terms(text, language):
+                first = _Wording(number, max(position - lead, 0), text, [])
+                found.setdefault(wording(text, language), first).places.append(
+                    sources.starts[number] + position
+                )
+    return list(found.values())
 
 
-def _in_central_themes(similarity: Floats) -> list[int]:
+def _shares_with_another(similarity: Floats, documents: Integers) -> Booleans:
+    """Mark the sentences of each document that has a term in common with another."""
+    is_linked = ((similarity > 0) & (documents[:, None] != documents)).any(axis=1)
+    return np.isin(documents, documents[is_linked] if is_linked.any() else documents)
+
+
+def _in_central_themes(similarity: Floats) -> Booleans:
     # A sentence is left out of the centre that it is compared with: among few, it would be near itself.
     nearness = similarity.sum(axis=1) - similarity.diagonal()
     themes = clusters(similarity, THEME_SIMILARITY, "average")
     least = FAR_FROM_CENTRE * nearness.max()
-    return sorted(index for theme in themes if nearness[theme].max() >= least for index in theme)
+    central = [index for theme in themes if nearness[theme].max() >= least for index in theme]
+    return np.isin(np.arange(len(similarity)), central)

@@ -1,5 +1,6 @@
 """Articles as plain text, Markdown or HTML. A footnote gives each sentence's source."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
@@ -8,6 +9,7 @@ from ordering.corpus import Document
 from ordering.fusion.article import Article, Line
 from ordering.output.markdown import escaped
 
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>\\\x00-\x1f]+", re.IGNORECASE)
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -25,7 +27,10 @@ def as_text(article: Article, number: int = 1) -> str:
     def shown(line: Line) -> str:
         return f"{line.as_read} [{line.note}]" if line.note else line.as_read
 
-    notes = [f"[{note}] {citation(source)}" for note, source in enumerate(article.sources, 1)]
+    notes = [
+        f"[{note}] {citation(source)} {_one_line(source.url)}".rstrip()
+        for note, source in enumerate(article.sources, 1)
+    ]
     return _blocks(f"# {_one_line(article.title)}", *_paragraphs(article, shown), "\n".join(notes))
 
 
@@ -35,7 +40,11 @@ def as_markdown(article: Article, number: int = 1) -> str:
     def shown(line: Line) -> str:
         return escaped(line.as_read) + (f"[^{number}-{line.note}]" if line.note else "")
 
-    notes = [f"[^{number}-{note}]: {escaped(citation(each))}" for note, each in enumerate(article.sources, 1)]
+    def cited(source: Document) -> str:
+        address = f"<{source.url}>" if is_web_address(source.url) else escaped(source.url)
+        return f"{escaped(citation(source))} {address}".rstrip()
+
+    notes = [f"[^{number}-{note}]: {cited(each)}" for note, each in enumerate(article.sources, 1)]
     return _blocks(f"# {escaped(article.title)}", *_paragraphs(article, shown), "\n".join(notes))
 
 
@@ -46,8 +55,13 @@ def as_html(article: Article, number: int = 1) -> str:
         link = f'<sup><a href="#source-{number}-{line.note}">{line.note}</a></sup>' if line.note else ""
         return escape(line.as_read) + link
 
+    def cited(source: Document) -> str:
+        url = escape(source.url)
+        address = f'<a href="{url}" rel="noreferrer">{url}</a>' if is_web_address(source.url) else url
+        return f"{escape(citation(source))} {address}".rstrip()
+
     notes = [
-        f'<li id="source-{number}-{note}">{escape(citation(source))}</li>'
+        f'<li id="source-{number}-{note}">{cited(source)}</li>'
         for note, source in enumerate(article.sources, 1)
     ]
     return "\n".join(
@@ -59,6 +73,11 @@ def as_html(article: Article, number: int = 1) -> str:
             "</article>\n",
         ]
     )
+
+
+def is_web_address(url: str) -> bool:
+    """Tell whether the address is safe to link to. Any other is shown as text."""
+    return bool(_WEB_ADDRESS.fullmatch(url))
 
 
 def citation(source: Document) -> str:

@@ -42,4 +42,4 @@ def cited_by(summary: Summary) -> Q:
 
 def _sources(summary: Summary, rows: Iterable[Document] | None = None) -> list[corpus.Document]:
     rows = Document.objects.filter(cited_by(summary)).defer("text") if rows is None else rows
-    return [corpus.Document(row.key, "", row.title, row.date, row.time, row.offset) for row in rows]
+    return [corpus.Document(row.key, "", row.title, row.date, row.time, row.offset, row.url) for row in rows]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from ordering import corpus
 from ordering.corpus import InputError
-from ordering.fusion import DEFAULT_METHOD, FUSED, fuse
+from ordering.fusion import DEFAULT_METHOD, FUSED, FusionOptions, fuse
 from ordering.jobs import queue, worker
 from ordering.jobs.batches import short_write
 from ordering.methods.base import Method, Result
@@ -31,7 +31,6 @@ from ordering.text.analysis import SetAnalysis
 DEFAULT_METHODS = ("ro", "co", "mo", "pro", "chnno", "learned")
 CHANCE = "ro"  # the one method that reads no documents
 SUMMARIES_PER_WRITE = 10
-STUDY_SENTENCES = 10
 OTHERS_ARE_STORED = " The other methods of this run have stored their orderings."
 
 
@@ -175,24 +174,15 @@ def _ordering(summary: Summary, system: System, result: Result) -> Ordering:
 
 
 @transaction.atomic
-def start_fusion(
-    collection: Collection,
-    *,
-    sets: QuerySet[DocumentSet] | None = None,
-    most_sentences: int = STUDY_SENTENCES,
-    method: str = DEFAULT_METHOD,
-) -> Job:
-    """Add a fused summary to each of the sets (by default, all) that has documents."""
-    find_method(method).check_usable(collection.language)
+def start_fusion(collection: Collection, *, sets: QuerySet[DocumentSet] | None = None, **given: Any) -> Job:
+    """Fuse each of the sets (by default, all) that has documents. `given` are `FusionOptions`."""
+    options = FusionOptions(**given)
+    find_method(options.method).check_usable(collection.language)
     set_ids = _ids_of_sets_with(Document, collection.sets.all() if sets is None else sets)
     if not set_ids:
         raise InputError("There are no documents to fuse. Import some first.")
     job = queue.create(
-        collection,
-        "fuse",
-        f"Fuse the documents of {counted(len(set_ids), 'set')}",
-        most_sentences=most_sentences,
-        method=method,
+        collection, "fuse", f"Fuse the documents of {counted(len(set_ids), 'set')}", **asdict(options)
     )
     job.result_url = reverse("fused", args=[job.id])
     job.save(update_fields=["result_url"])

@@ -9,7 +9,7 @@ from ordering.formats.inputs import limits
 from ordering.models import Document, DocumentSet, Ordering, Summary
 from ordering.store.holdings import keep_title
 
-DOCUMENT_FIELDS = ("title", "date", "time", "offset", "text")
+DOCUMENT_FIELDS = ("title", "date", "time", "offset", "url", "text")
 
 
 def out_of_date(orderings: QuerySet[Ordering]) -> QuerySet[Ordering]:

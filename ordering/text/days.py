@@ -1,4 +1,4 @@
-"""Placing the "today" or "Monday" of an English sentence, from its article's date and its tense."""
+"""Placing the "today" or "Monday" of a sentence, from its article's date and, in English, its tense."""
 
 import datetime as dt
 import re
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ordering.corpus import Document
+from ordering.text.day_words import is_quoted, recent_days
 from ordering.text.word_classes import CLASSES, MONTHS, WEEKDAYS, classify
-from ordering.text.words import QUOTATION
 
 SAME_STORY = 2  # the most days between two articles that can be taken to tell of one event
 
@@ -50,7 +50,7 @@ _REACH = 300  # characters on each side of a day
 @dataclass(frozen=True, slots=True)
 class Placed:
     end: int  # of the words in the sentence
-    label: str  # "4 March 2024", "March 2024" or "2024"
+    label: str  # "4 March 2024", "March 2024", "2024" or, in other languages, "2024-03-04"
     day: dt.date | None = None  # None for a month or a year
 
 
@@ -64,7 +64,10 @@ def as_read(text: str, source: Document | None, language: str = "en") -> str:
 
 
 def placed_days(text: str, source: Document | None, language: str = "en") -> Iterator[Placed]:
-    if language != "en" or not source or not source.date or not dt.MINYEAR < source.date.year < dt.MAXYEAR:
+    if not source or not source.date or not dt.MINYEAR < source.date.year < dt.MAXYEAR:
+        return
+    if language != "en":
+        yield from (Placed(end, str(day), day) for end, day in recent_days(text, source.date, language))
         return
     for mention in _MENTION.finditer(text):
         before = text[max(mention.start() - 25, 0) : mention.start()]
@@ -94,9 +97,8 @@ def _days_ahead(mention: re.Match[str], published: dt.date, time: dt.time | None
     before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
     if near := mention["near"]:
         # A speaker's "today" is the day of speaking, and a capital inside a sentence makes a name.
-        is_quoted = any(each.start() < start < each.end() for each in QUOTATION.finditer(text))
         is_name = near[0].isupper() and before[-2:-1].isalpha()
-        return None if is_quoted or is_name else _DAYS_AHEAD.get(near.lower(), 0)
+        return None if is_quoted(text, start) or is_name else _DAYS_AHEAD.get(near.lower(), 0)
     ahead = (WEEKDAYS.index(mention["weekday"]) - published.weekday()) % 7
     if before.endswith("the ") and after[1:2].isupper() and mention[0] in WEEKDAYS:  # the Sunday Post
         return None

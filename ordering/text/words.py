@@ -24,6 +24,12 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text if text.isascii() else _UNSPACED_RUN.sub(_character_pairs, text))
 
 
+def word_count(text: str) -> int:
+    """Count what stands between spaces. In a script without them, two characters count as a word."""
+    unspaced = sum(map(len, _UNSPACED_RUN.findall(text)))
+    return max(len(text.split()), (unspaced + 1) // 2)
+
+
 def _character_pairs(match: re.Match[str]) -> str:
     run = match[0]
     return f" {' '.join(run[start : start + 2] for start in range(max(len(run) - 1, 1)))} "
@@ -32,6 +38,12 @@ def _character_pairs(match: re.Match[str]) -> str:
 def terms(text: str, language: str = "en") -> list[str]:
     """The stems of the words that are not stop words."""
     return list(filter(None, map(_term_maker(language), words(text))))
+
+
+def stems(text: str, language: str) -> list[tuple[str, str]]:
+    """Return each word with its term, which is empty for a stop word."""
+    term_of = _term_maker(language)
+    return [(word, term_of(word)) for word in words(text)]
 
 
 @functools.cache

@@ -9,9 +9,9 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from ordering.fusion import NOTHING_USABLE
+from ordering.fusion import FusionOptions
 from ordering.fusion.article import Article
-from ordering.fusion.writers import FORMATS
+from ordering.fusion.writers import FORMATS, is_web_address
 from ordering.models import Document, DocumentSet, Job, Summary
 from ordering.store.reading import cited_by, stored_article
 from ordering.views.browsing import get_summary
@@ -35,7 +35,7 @@ def fused(request: HttpRequest, job_id: int) -> HttpResponse:
         if part["set"] in sets
     ]
     context = {"collection": job.collection, "job": job, "page": page, "rows": rows, "formats": FORMATS}
-    return render(request, "runs/fused.html", context | {"nothing_usable": NOTHING_USABLE})
+    return render(request, "runs/fused.html", context | {"options": FusionOptions(**job.args)})
 
 
 def fused_texts(request: HttpRequest, job_id: int) -> HttpResponse:
@@ -72,7 +72,9 @@ def _shown(summary: Summary | None, cited: Iterable[Document]) -> dict[str, Any]
         return {}
     rows = {row.key: row for row in cited if row.document_set_id == summary.document_set_id}
     article = stored_article(summary, cited=rows.values())
-    sources = [{"document": rows[source.id]} for source in article.sources]
+    sources = [
+        {"document": rows[source.id], "is_linked": is_web_address(source.url)} for source in article.sources
+    ]
     return {"summary": summary, "article": article, "sources": sources}
 
 

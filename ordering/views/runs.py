@@ -55,7 +55,7 @@ def fuse(request: HttpRequest, collection_id: int) -> HttpResponse:
     form = FusionForm(collection, _posted(request))
 
     def start() -> Job:
-        return runs.start_fusion(collection, **(form.cleaned_data | {"sets": form.chosen_sets()}))
+        return runs.start_fusion(collection, sets=form.chosen_sets(), **form.options)
 
     return _start_or_show(request, form, start, "runs/fuse.html", collection=collection)
 

@@ -1,18 +1,27 @@
-"""The site, the command and Python offer the same options for a table, and give the same report."""
+"""The site, the command and Python have the same options for a table or a fusion, and give one result."""
 
 import inspect
 import json
-from dataclasses import fields
+from dataclasses import asdict, fields
+from io import StringIO
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 import seriatim
 from grading.management.grade_arguments import GRADE_OPTIONS, grade_options
 from grading.models import Study
 from grading.report.load.table import Meaning
-from ordering.models import Job
+from ordering.formats.sets.jsonl import dump_set
+from ordering.forms.runs import FusionForm
+from ordering.fusion import FusionOptions
+from ordering.jobs import worker
+from ordering.management.commands.fuse import Command as FuseCommand
+from ordering.models import Document, Job
+from ordering.store.sets import document_row
 from tests.laws.generated import World, numbers_in
+from tests.ordering.fusion.town import TOWN
 from tests.pages import main_form
 from tests.uploads import sent, submit, upload
 
@@ -71,3 +80,34 @@ def test_every_option_at_once_gives_one_report(desk, owner_client, collection, s
     assert by_python == by_command
     for table in ("means", "comparisons", "agreement", "repeats", "tracking_automatic"):
         assert numbers_in(by_page["tables"].get(table)) == numbers_in(by_command["tables"].get(table)), table
+
+
+def test_every_door_offers_fusions_options_with_its_defaults(collection):
+    declared = asdict(FusionOptions())
+    in_python = {name: each.default for name, each in inspect.signature(seriatim.fuse).parameters.items()}
+    assert in_python == declared | {"documents": inspect.Parameter.empty, "language": "en"}
+    parser = FuseCommand().create_parser("seriatim", "fuse")
+    assert {name: parser.get_default(name) for name in declared} == declared
+    on_page = {name: field.initial for name, field in FusionForm(collection, None).fields.items()}
+    assert on_page == declared | {"sets": None}
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"sentences": "all"}, {"words": 60}, {"sentences": 3, "query": "cost", "method": "co"}]
+)
+def test_fusion_gives_one_text(owner_client, collection, tmp_path, options):
+    (path := tmp_path / "set.jsonl").write_text(dump_set(TOWN))
+    by_python = seriatim.fuse(TOWN, **options).sentences
+
+    call_command(
+        "fuse", path, *(f"--{name}={each}" for name, each in options.items()), stdout=(out := StringIO())
+    )
+    by_command = [each["text"] for each in json.loads(out.getvalue())["summaries"][0]["sentences"]]
+
+    row = collection.sets.create(key=TOWN.id)
+    Document.objects.bulk_create(document_row(row, each) for each in TOWN.documents)
+    address = reverse("fuse", args=[collection.id])
+    owner_client.post(address, main_form(owner_client.get(address)).values | options)
+    worker.drain()
+
+    assert by_python == by_command == row.summaries.get().texts

@@ -95,9 +95,7 @@ class GradeMeasure(Measure):
     @cached_property
     def groups(self) -> list[list[int]]:
         """The systems that share sets. Where no two share any, there is nothing to group."""
-        judged = np.array([each.counts > 0 for each in self._by_system], np.float32).reshape(
-            -1, len(self.data.summaries)
-        )
+        judged = np.array([each.counts > 0 for each in self._by_system], np.float32)
         found = groups_in((judged @ judged.T).astype(np.float64), "weak") if judged.any() else []
         return found if 1 < len(found) < sum(map(len, found)) else []
 

@@ -34,11 +34,12 @@ class Draft:
     summary: Summary
 
 
-def make_document(where: str, key: str, text: str, title: str, moment: Moment) -> Document:
+def make_document(where: str, key: str, text: str, title: str, moment: Moment, url: str = "") -> Document:
     if not text:
         raise InputError(f"{where}: document {quoted(key)} has no text.")
     limits.check(where, len(title) + len(text), limits.DOCUMENT_CHARACTERS, "characters in a document")
-    return Document(checked_id(where, key), text, title, *moment)
+    limits.check(where, len(url), limits.URL_CHARACTERS, "characters in an address")
+    return Document(checked_id(where, key), text, title, *moment, url=url)
 
 
 def make_summary(where: str, key: str, sentences: Sequence[Sentence], *, reference: bool) -> Summary:

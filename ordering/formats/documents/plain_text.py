@@ -21,6 +21,7 @@ class Part(NamedTuple):
     date: str | None = None
     title: str = ""
     date_line: int | None = None  # if the date does not stand on the first line
+    url: str = ""
 
 
 def written_date_in(text: str, file_name: str, language: str) -> WrittenDate | None:

@@ -48,8 +48,9 @@ def page_documents(file: File, key: str, dates: DateReader, on_note: OnNote) -> 
     if not text:
         return []
     if date:
-        return [make_document(file.name, key, text, title, dates.read(file.name, date))]
-    return [replace(text_document(file.name, key, f"Title: {title or '-'}\n\n{text}", dates), title=title)]
+        return [make_document(file.name, key, text, title, dates.read(file.name, date), article.url)]
+    document = text_document(file.name, key, f"Title: {title or '-'}\n\n{text}", dates)
+    return [replace(document, title=title, url=article.url)]
 
 
 def page_article(file: File, on_note: OnNote) -> Part:
@@ -74,7 +75,7 @@ def page_article(file: File, on_note: OnNote) -> Part:
     if text and (lost := [each for each in tree.xpath(PASSAGES) if _letters(each) not in kept]):
         more = f" and {len(lost) - 1:,} more" if lost[1:] else ""
         on_note(f"Left out (text that seems no part of the article): {file.name}, {quoted(lost[0])}{more}.")
-    return Part(1, text, date, headline)
+    return Part(1, text, date, headline, url=about.url or "")
 
 
 def _parsed(file: File) -> Any:

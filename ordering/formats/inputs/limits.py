@@ -20,6 +20,7 @@ SENTENCES_IN_SUMMARY = 200
 SYSTEMS = 200  # in a file, and in a collection
 METRICS = 100
 ID_CHARACTERS = 200
+URL_CHARACTERS = 8_000
 
 
 def check(where: str, count: int, limit: int, unit: str) -> None:

@@ -11,6 +11,7 @@ def dump_set(document_set: DocumentSet) -> str:
     """One line of JSON Lines, without its line end."""
     documents = [
         {"id": each.id, "published": published(each), "title": each.title or None, "text": each.text}
+        | ({"url": each.url} if each.url else {})
         for each in document_set.documents
     ]
     summaries = [

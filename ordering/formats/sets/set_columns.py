@@ -24,6 +24,7 @@ PART_NAMES: dict[str, Roles] = {
         "text": (*usual.TEXT, "abstract"),
         "title": usual.TITLE,
         "time": ("time",),
+        "url": usual.URL,
     },
     "a summary": {
         "summary": ("id", "summary id"),
@@ -188,6 +189,8 @@ class SetColumns(Columns):
         if has_text or "documents" in self.roles:
             dates = (*_date_names(self.names), "dates")
             self.add({"title": (*usual.TITLE, "titles"), "published": dates, "time": ("time",)})
+        if has_text:
+            self.add({"url": usual.URL})
         if has_text or "sentence" in self.roles or not is_whole:
             self.add({"document": (*usual.DOCUMENT, *("id",) * has_text), "summary": usual.SUMMARY})
         if self.roles.keys() & {"sentence", "summary"}:

@@ -9,6 +9,7 @@ from typing import Any
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import readings
 from ordering.formats.documents.building import Options, PlacedSet, make_set
+from ordering.formats.documents.passages import without_passages
 from ordering.formats.documents.summary_text import SENTENCE_END
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.json_values import json_values
@@ -133,7 +134,7 @@ class Sheet:
                     {"sentences": value, "reference": True} if are_sentences else {"words": " ".join(value)}
                 )
             with reporting(self.options.on_problem):
-                yield where, checked_object(where, value, "a set")
+                yield where, without_passages(checked_object(where, value, "a set"))
 
 
 def sheets_of(source: Source, options: Options) -> Iterator[Sheet]:

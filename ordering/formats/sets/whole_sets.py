@@ -38,8 +38,9 @@ def document_in(record: Record, default_id: str, dates: DateReader) -> Document:
         record = Record(record.where, {**record.fields, "text": "\n\n".join(paragraphs)})
     text = _with_line_breaks(record.text("text"))
     moment = dates.read(record.where, written_date(record))
+    key, url = record.optional_id("document") or default_id, record.text("url")
     return make_document(
-        record.where, record.optional_id("document") or default_id, text, record.text("title"), moment
+        record.where, key, text, record.text("title"), moment, "" if is_missing(url) else url
     )
 
 
@@ -55,7 +56,7 @@ def document_records(record: Record, columns: SetColumns) -> list[Record]:
         columns.part(f"{record.where}, document {number}", name, value, "a document")
         for number, (name, value) in enumerate(values, 1)
     ]
-    for role in ("title", "published", "time"):
+    for role in ("title", "published", "time", "url"):
         given = listed(record.value(role))
         spread = given if isinstance(given, list) else [given]
         if given and len(spread) == len(parts):

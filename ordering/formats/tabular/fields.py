@@ -15,6 +15,7 @@ SET_ROLES = {
     "title": "The document’s headline",
     "published": "The document’s date",
     "time": "The document’s time",
+    "url": "The document’s address",
     "document": "The document’s id",
     "sentence": "One sentence",
     "summary": "The summary’s id",
@@ -33,6 +34,7 @@ SET = ("set", "set id", "document set", "docset", "cluster", "cluster id", "topi
 SUMMARY = ("summary", "summary id")
 DOCUMENT = ("document", "document id", "doc id", "doc", "docno", "article id")
 TITLE = ("title", "headline")
+URL = ("url", "uri", "link", "source url", "web url")
 TEXT = ("text", "body", "content", "article", "document text", "article text", "full text")
 POSITION = ("position", "rank", "sentence number")
 DATE = ("published", "date", "datetime", "timestamp", "datum", "fecha", "created", "created at", "posted")

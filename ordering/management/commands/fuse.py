@@ -1,11 +1,10 @@
 from argparse import ArgumentParser
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from ordering.corpus import DocumentSet, InputError, Summary
-from ordering.formats.inputs.limits import SENTENCES_IN_SUMMARY
 from ordering.formats.sets.jsonl import dump_set
-from ordering.fusion import DEFAULT_METHOD, NOTHING_USABLE, fuse, fused_article
+from ordering.fusion import FusionOptions, fuse, fused_article
 from ordering.fusion.writers import FORMATS
 from ordering.management.base import FileCommand
 from ordering.management.inputs import add_input_arguments
@@ -20,23 +19,21 @@ class Command(FileCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_input_arguments(parser)
-        parser.add_argument(
-            "--sentences",
-            type=int,
-            metavar="N",
-            help=f"keep N (default: all that is new and on the topic, up to {SENTENCES_IN_SUMMARY})",
-        )
-        parser.add_argument(
-            "--method",
-            choices=METHODS,
-            default=DEFAULT_METHOD,
-            help=f"orders them (default: {DEFAULT_METHOD})",
-        )
+        values: dict[str, dict[str, Any]] = {"method": {"choices": METHODS}, "query": {"metavar": "TEXT"}}
+        for option in fields(FusionOptions):
+            parser.add_argument(
+                f"--{option.name}",
+                type=option.metadata["read"],
+                default=option.default,
+                help=option.metadata["help"] + f" The default is {option.default}." * bool(option.default),
+                **values.get(option.name, {"metavar": "N"}),
+            )
         parser.add_argument("--format", choices=FORMATS, help="write the texts, with footnotes, instead")
         parser.add_argument("--text", action="store_const", const="text", dest="format", help="--format text")
 
     def handle(self, **options: Any) -> None:
-        settings = {"most_sentences": options["sentences"], "method": options["method"]}
+        settings = {option.name: options[option.name] for option in fields(FusionOptions)}
+        why_nothing = FusionOptions(**settings).why_nothing
         settings["language"], written = options["language"], FORMATS.get(options["format"])
         count, unfused = 0, []
         for document_set in read_with_progress(options):
@@ -50,7 +47,7 @@ class Command(FileCommand):
                 self.stdout.write(written.part(article, count))
             if count == before:
                 unfused.append(document_set.id)
-        message = f"Nothing was fused for {listed(unfused)}. {NOTHING_USABLE}"
+        message = f"Nothing was fused for {listed(unfused)}. {why_nothing}"
         if not count:
             raise InputError(message)
         if unfused:

@@ -141,7 +141,8 @@ def _differences(given: corpus.DocumentSet, stored: corpus.DocumentSet) -> Itera
     for document in given.documents:
         if (known := documents.pop(document.id, None)) is None:
             yield f"document {document.id} is not in it"
-        elif known.in_utc() != document.in_utc():  # Earlier releases stored times in UTC.
+        # Earlier releases stored times in UTC, and no addresses.
+        elif replace(known.in_utc(), url=document.url) != document.in_utc():
             same_but_date = (known.title, known.text) == (document.title, document.text)
             yield f"document {document.id} has another {'date' if same_but_date else 'text or title'}"
     yield from (f"the upload lacks its document {key}" for key in documents)

@@ -76,7 +76,7 @@ def test_a_shared_ordering_counts_for_each_system_and_once_in_agreement(collecti
     assert report["tables"]["agreement"][0]["grades"] == 36
     assert (
         report["findings"][0]["claim"]
-        == "other twin and twin are graded better than backwards by these 3 judges."
+        == "other twin and twin are graded better than backwards by these 3 judges on “Overall grade”."
     )
     assert by_name(report["tables"]["against_author"])["twin"]["tau"]["value"] == pytest.approx(13 / 15)
     moved = {row["system"]: row["moved"]["value"] for row in report["tables"]["repair_distance"]}

@@ -38,7 +38,10 @@ def column(report, table, key):
 def test_each_task_finds_the_order_of_merit(task, beats):
     report = as_json(made_up(task))
     assert report["ranking"] == ["good", "fair", "bad"]
-    assert report["findings"][0]["claim"] == f"good is {beats} fair and bad."
+    assert (
+        report["findings"][0]["claim"]
+        == f"good is {beats} fair and bad on “{made_up(task).questions['grade'].label}”."
+    )
     assert all(row["wins"] > row["losses"] for row in report["tables"]["comparisons"])
     assert "crossed random effects" in report["methods"]
 

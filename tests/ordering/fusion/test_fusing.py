@@ -2,16 +2,19 @@ import datetime as dt
 import io
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from ordering import fusion
 from ordering.corpus import Document, DocumentSet
 from ordering.formats import read_sets
 from ordering.formats.sets.jsonl import dump_set
-from ordering.fusion import fuse
 from ordering.fusion.candidates import candidates
 from tests.needs import real_data
+
+fuse = partial(fusion.fuse, sentences="all")
 
 BURST = "The river burst its banks at Eastmere on Monday and flooded the old town."
 RESCUE = "Rescue boats carried two hundred people from the flooded town to a school."
@@ -21,10 +24,10 @@ FLOOD = DocumentSet(
     (
         Document(
             "second",
-            f"{REPAIR} The river burst its banks at Eastmere on Monday, and the old town flooded. "
-            "A bakery in another county has won a prize for its rye loaves.",
+            f"{REPAIR} The river burst its banks at Eastmere on Monday, and the old town flooded.",
             date=dt.date(2024, 3, 5),
         ),
+        Document("stray", "A bakery in another county has won a prize for its rye loaves."),
         Document("first", f"By Staff\n\nEASTMERE (Wire) -- {BURST} {RESCUE}", date=dt.date(2024, 3, 4)),
     ),
 )
@@ -115,9 +118,9 @@ def test_fusion_gives_the_story_once_and_in_order():
 
 
 def test_fusion_ignores_the_order_of_documents_and_keeps_to_its_limit():
-    fused = fuse(FLOOD, most_sentences=2)
+    fused = fuse(FLOOD, sentences=2)
     assert len(fused.sentences) == 2
-    assert fuse(replace(FLOOD, documents=FLOOD.documents[::-1]), most_sentences=2) == fused
+    assert fuse(replace(FLOOD, documents=FLOOD.documents[::-1]), sentences=2) == fused
 
 
 @pytest.mark.parametrize(

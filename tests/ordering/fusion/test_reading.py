@@ -1,13 +1,16 @@
 import datetime as dt
+from functools import partial
 
 import pytest
 
+from ordering import fusion
 from ordering.corpus import Document, DocumentSet, Sentence
-from ordering.fusion import fuse
 from ordering.fusion.article import article_of
 from ordering.fusion.mentions import MentionFinder
 from ordering.methods.registry import METHODS
 from ordering.text.analysis import SetAnalysis
+
+fuse = partial(fusion.fuse, sentences="all")
 
 FIRE = "A fire destroyed a grain warehouse in the port of Eastmere on Monday."
 CAUSE = "The fire started in a drying shed and spread along a conveyor belt."
@@ -34,7 +37,7 @@ def test_whatever_the_method_nothing_comes_before_what_it_needs(method):
 
 @pytest.mark.parametrize("most", range(1, 5))
 def test_a_sentence_is_chosen_only_with_its_antecedent(most):
-    texts = fuse(PORT, most_sentences=most).texts
+    texts = fuse(PORT, sentences=most).texts
     assert len(texts) == most
     assert CAUSE not in texts or FIRE in texts
     assert COST not in texts or MAYOR in texts
@@ -65,7 +68,7 @@ def test_a_number_that_is_asked_for_is_made_up_but_never_with_a_copy():
     copy = FIRE.replace("destroyed", "wrecked")
     port = DocumentSet("port", (dated("a", 4, FIRE, "It was hot.", dangling), dated("b", 5, copy)))
     assert dangling not in fuse(port).texts
-    texts = fuse(port, most_sentences=3).texts
+    texts = fuse(port, sentences=3).texts
     assert texts in ([FIRE, dangling], [copy, dangling])
 
 

@@ -97,7 +97,7 @@ def test_a_set_deleted_before_its_turn_is_passed_over(collection):
 def test_fusion_adds_one_summary_that_is_no_reference(collection):
     document_set = make_summary(collection, key="fused", texts=STORY).document_set
     for _ in range(2):
-        finish(runs.start_fusion(collection, most_sentences=3))
+        finish(runs.start_fusion(collection, sentences=3))
     fused = document_set.summaries.exclude(key="fused").get()
     assert (fused.key, len(fused.sentences), fused.reference) == ("fused-2", 3, False)
     assert not fused.orderings.exists()

@@ -1,9 +1,11 @@
 import datetime as dt
+import re
 
 import pytest
 
 from ordering.corpus import Document
 from ordering.text.days import as_read
+from ordering.text.languages import LANGUAGES
 
 WEDNESDAY = Document("a", "", date=dt.date(2024, 3, 6))
 
@@ -59,5 +61,34 @@ def test_an_evening_report_tells_of_tomorrow_in_the_past_tense():
     ("source", "language"),
     [(None, "en"), (Document("a", ""), "en"), (WEDNESDAY, "de"), (Document("a", "", date=dt.date.min), "en")],
 )
-def test_it_takes_a_date_and_english(source, language):
+def test_it_takes_a_date_and_a_word_of_the_language(source, language):
     assert as_read("It fell yesterday.", source, language) == "It fell yesterday."
+
+
+@pytest.mark.parametrize(
+    ("shown", "language"),
+    [
+        ("Die Mauer fiel gestern [2024-03-05], und heute [2024-03-06] suchen Boote.", "de"),
+        ("Die Mauer fiel am Dienstag [2024-03-05].", "de"),
+        ("Aujourd’hui [2024-03-06] le mur est tombé, après l'alerte de mardi [2024-03-05].", "fr"),
+        ("El muro cayó el miércoles [2024-03-06].", "es"),
+        ("Стена рухнула вчера [2024-03-05].", "ru"),
+        ("Το τείχος έπεσε την Τρίτη [2024-03-05], για τρίτη φορά.", "el"),
+        ("河水昨天 [2024-03-05]冲破堤岸。", "zh"),
+        ("Der Rat tagt jeden Dienstag, wieder nächsten Mittwoch, und am Freitag.", "de"),
+        ("Die Mauer fiel am Dienstag, den 27. Februar.", "de"),
+        ("Le mur est tombé avant-hier, ou mercredi dernier. «Tout va bien aujourd'hui», dit-il.", "fr"),
+        ("Hoy en día el muro cae, según el diario Hoy, como antes de ayer.", "es"),
+        ("堤岸上周二决口。", "zh"),
+        ("दीवार कल गिरी।", "hi"),
+        ("سقط الجدار في اليوم التالي.", "ar"),
+    ],
+)
+def test_other_languages_place_only_what_needs_no_tense(shown, language):
+    assert as_read(re.sub(r" \[.*?\]", "", shown), WEDNESDAY, language) == shown
+    assert as_read(shown, WEDNESDAY, language) == shown
+
+
+@pytest.mark.parametrize("language", [each for each in LANGUAGES if each != "en"])
+def test_no_language_finds_a_day_where_there_is_none(language):
+    assert as_read("Xq 12 zzv.", WEDNESDAY, language) == "Xq 12 zzv."

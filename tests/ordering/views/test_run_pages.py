@@ -63,9 +63,7 @@ def test_fusion_ends_on_its_texts(owner_client, collection):
     text = "The river burst its banks on Monday and flooded the old town."
     make_summary(collection, "flood", texts=[text, "Short."])
     make_summary(collection, "terse", texts=["Short.", "Too."])
-    job_url = owner_client.post(
-        reverse("fuse", args=[collection.id]), {"most_sentences": 5, "method": "co"}
-    ).url
+    job_url = owner_client.post(reverse("fuse", args=[collection.id]), {"sentences": 5, "method": "co"}).url
     worker.drain()
     page = owner_client.get(job_url, follow=True).text
     assert text.replace("Monday", "Monday [26 February 2024]") in page

@@ -1,0 +1,26 @@
+"""The prose of a text that is written in Markdown."""
+
+import re
+from itertools import pairwise
+
+# A heading, a list, a quotation, a fence, a link, bold type or a word of code.
+_MARKUP = re.compile(
+    r"^ {0,3}(?:#{1,6} |[-*+>] |```)|\]\(\S+\)|(\*\*|__)\w[^*\n]*\1|`[^`'\s]+`", re.MULTILINE
+)
+_NEWSWIRE_QUOTE = re.compile(r"(?<!`)``\w")
+
+
+def prose_of(text: str) -> str:
+    """Return the paragraphs and list items as a reader sees them. A text with no markup stays as it is."""
+    if not _MARKUP.search(text) or _NEWSWIRE_QUOTE.search(text):
+        return text
+    from markdown_it import MarkdownIt
+
+    blocks = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code").parse(text)
+    paragraphs = (
+        inline.children or () for block, inline in pairwise(blocks) if block.type == "paragraph_open"
+    )
+    return "\n\n".join(
+        "".join("\n" if "break" in part.type else part.content for part in parts if part.type != "image")
+        for parts in paragraphs
+    )
