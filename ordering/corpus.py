@@ -27,6 +27,12 @@ class QuestionError(InputError):
         super().__init__(f"{question} {advice}".strip())
         self.question, self.choices, self.argument = question, list(choices), argument
 
+    def for_caller(self, function: str) -> str:
+        """Ask the question, and name the arguments of `function` that settle it instead of options."""
+        calls = [", ".join(f"{k}={v!r}" for k, v in choice["arguments"].items()) for choice in self.choices]
+        arguments = " or ".join(calls) or self.argument
+        return self.question + (arguments and f" To settle it, give {function} {arguments}.")
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

@@ -40,10 +40,7 @@ def in_pythons_terms(function: str) -> Iterator[None]:
     try:
         yield
     except QuestionError as error:
-        calls = [", ".join(f"{k}={v!r}" for k, v in choice["arguments"].items()) for choice in error.choices]
-        arguments = " or ".join(calls) or error.argument
-        advice = arguments and f" To settle it, give seriatim.{function} {arguments}."
-        raise InputError(error.question + advice) from None
+        raise InputError(error.for_caller(f"seriatim.{function}")) from None
 
 
 def listed(value: Any) -> list[Any]:

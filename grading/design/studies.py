@@ -34,6 +34,13 @@ def next_states(study: Study) -> list[StudyState]:
     return [] if study.imported else NEXT_STATES[StudyState(study.state)]
 
 
+def check_designed(study: Study) -> None:
+    if study.imported:
+        raise InputError(
+            "This study's grades were collected elsewhere. It has only a report and participants."
+        )
+
+
 def change_state(study: Study, state: str) -> None:
     ask_for_state(study, state)
     if state == StudyState.OPEN:

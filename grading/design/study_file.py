@@ -132,17 +132,27 @@ class StudyFile(Table):
 
 
 def read(source: File) -> StudyFile:
-    text, name = source.text(), source.name
+    return declared(source.text(), source.name)
+
+
+def declared(given: str | dict[str, Any], name: str) -> StudyFile:
+    """Read a study file's text, or the same settings as a dictionary. Messages call them by `name`."""
     try:
-        file = StudyFile.model_validate(tomllib.loads(text))
+        file = StudyFile.model_validate(tomllib.loads(given) if isinstance(given, str) else given)
     except tomllib.TOMLDecodeError as error:
-        hint = " Use straight quotation marks." if "“" in text else ""
+        hint = " Use straight quotation marks." if "“" in given else ""
         raise InputError(f"{name} is not a study file in TOML: {error}.{hint}") from error
     except ValidationError as error:
         raise InputError(f"{name}: {_first_problem(error)}") from error
     if unknown := [key for key in file.wording if key not in DEFAULTS]:
         raise InputError(f"{name}: no phrase of the participants' pages is called “{unknown[0]}”.")
     return file
+
+
+def refusal_in_words(problems: dict[str, list[str]]) -> str:
+    """Give the problems with a study's fields, each under the file's name for its setting."""
+    names = {field: f"{name}: " for name, field in FIELDS.items()}
+    return " ".join(names.get(field, "") + " ".join(each) for field, each in problems.items())
 
 
 def _first_problem(error: ValidationError) -> str:

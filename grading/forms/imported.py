@@ -10,13 +10,13 @@ from grading.imports.reading import GradesPreview
 from grading.questions.ready import QUESTIONS
 from grading.report.load.scales import ALL
 from grading.report.load.texts import REPEATED
+from ordering.formats.inputs.packing import File
 from ordering.formats.judgments.names import GRADE, GRADE_ROLES, GRADE_SETTINGS, stem_and_slot
 from ordering.formats.tabular.mapping import matching
 from ordering.forms.editing import NameField
 from ordering.forms.imports import UploadForm
 from ordering.forms.mapping import MappingForm
 from ordering.models import KEY_LENGTH
-from ordering.store.imports.uploads import File
 
 MOST_QUESTIONS_OFFERED = 100
 TYPED_ROLES = {

@@ -9,10 +9,11 @@ from django import forms
 
 from grading.design import rules
 from grading.forms.studies import SettingsForm, attempt
-from grading.models import Study
-from grading.people import crowd
+from grading.models import Participant, Study
+from grading.people import crowd, participants
 from grading.people.tokens import new_token
 from grading.work.codes import early_code
+from ordering.corpus import InputError
 from ordering.formats.inputs.decoding import storable
 from ordering.models import KEY_LENGTH
 
@@ -51,6 +52,15 @@ class InviteForm(forms.Form):
         if not data["count"] and not self.errors:
             self.add_error("count", "Give a number, or some names.")
         return data
+
+    def invite(self, study: Study) -> list[tuple[Participant, str]]:
+        """Make the participants that the form asks for, each with the token of their link."""
+        if not self.is_valid():
+            problems = (f"{field.label}: {error}" for field in self for error in field.errors)
+            raise InputError(" ".join(problems))
+        data = self.cleaned_data
+        roles = participants.ROLES[data["role"]]
+        return participants.invite(study, data["count"], labels=data["names"], **roles)
 
 
 class CrowdForm(SettingsForm):

@@ -69,10 +69,13 @@ def on_disk(upload: UploadedFile) -> Iterator[File]:
 
 
 def read_study_file(file: File) -> StudyFile:
-    """With its wording held to what the Wording page would accept."""
-    read = study_file.read(file)
+    return with_checked_wording(study_file.read(file), file.name)
+
+
+def with_checked_wording(read: StudyFile, name: str) -> StudyFile:
+    """Hold a study file's wording to what the Wording page would accept."""
     form = WordingForm(read.wording, DEFAULTS, {})
     for key, errors in form.errors.items():
-        raise InputError(f"{file.name}: wording {key}: {errors[0]}")
+        raise InputError(f"{name}: wording {key}: {errors[0]}")
     read.wording = form.reworded_phrases()
     return read

@@ -1,5 +1,5 @@
 from grading.models import Study
-from ordering.management.lookup import find_named
+from ordering.store.finding import find_named
 
 
 def find_study(name: str) -> Study:

@@ -1,7 +1,7 @@
 """The jobs that build a study's report, and the files that they leave. `grading.report.job` does the work.
 
 What is slow is built only when it is asked for, so a build has a scope: the page with its quick files, the
-zip, or the workbook.
+zip, the workbook, or the whole structure for a script.
 """
 
 import io
@@ -17,7 +17,7 @@ from grading.report.load.study import fingerprint
 from ordering.jobs import attachments, queue
 from ordering.models import UNFINISHED, Job, JobState
 
-PAGE, ZIP, WORKBOOK = "page.html", "report.zip", "report.xlsx"
+PAGE, ZIP, WORKBOOK, STRUCTURE = "page.html", "report.zip", "report.xlsx", "structure.json"
 # Small files are kept in one attachment, so that storing them takes the write lock once.
 SMALL_FILES = "small files.zip"
 
@@ -26,10 +26,11 @@ class Scope(StrEnum):
     PAGE = "page"
     ZIP = "zip"
     WORKBOOK = "workbook"
+    STRUCTURE = "structure"
 
 
 def scope_of(name: str) -> Scope:
-    return {ZIP: Scope.ZIP, WORKBOOK: Scope.WORKBOOK}.get(name, Scope.PAGE)
+    return {ZIP: Scope.ZIP, WORKBOOK: Scope.WORKBOOK, STRUCTURE: Scope.STRUCTURE}.get(name, Scope.PAGE)
 
 
 def builds_of(study: Study, scope: Scope) -> QuerySet[Job]:
@@ -47,12 +48,19 @@ def is_current(study: Study, build: Job) -> bool:
     return bool(build.result.get("fingerprint") == fingerprint(study))
 
 
-def current_build(study: Study, scope: Scope) -> Job:
-    """A build of the study as it is now: finished, under way, or else just started."""
+def current_build(study: Study, scope: Scope, *, may_lag: bool = True) -> Job:
+    """A build of the study as it is now: finished, under way, or else just started.
+
+    One that is running may have read the study before its latest change, so it serves only with `may_lag`.
+    """
     done = latest_done(study, scope)
     if done and is_current(study, done):
         return done
-    if under_way := builds_of(study, scope).filter(state__in=UNFINISHED).first():
+    if (
+        under_way := builds_of(study, scope)
+        .filter(state__in=UNFINISHED if may_lag else [JobState.QUEUED])
+        .first()
+    ):
         return under_way
     title, url = f"The report on {study.name}", reverse("report", args=[study.id])
     return queue.start(

@@ -12,6 +12,7 @@ from grading.report.load.raw import raw_sheets
 from grading.report.load.study import fingerprint, study_data
 from grading.report.structure import Report
 from grading.report.writers.html import report_body
+from grading.report.writers.json import structure_json
 from grading.report.writers.spreadsheet import report_workbook
 from ordering.jobs import attachments
 from ordering.jobs.worker import report_progress
@@ -33,6 +34,8 @@ def report_part(part: JobPart) -> None:
         body = report_body(report, study_id=study.id, build=job.id)
         attachments.attach(job, builds.PAGE, io.BytesIO(body.encode()))
         _attach_small(job, files.quick_files(report))
+    elif scope == builds.Scope.STRUCTURE:
+        attachments.attach(job, builds.STRUCTURE, io.BytesIO(structure_json(report).encode()))
     else:
         _attach_large(part, scope, report, raw_sheets(study))
     Job.objects.filter(id=job.id).update(result={"fingerprint": state})

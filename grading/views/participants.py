@@ -29,11 +29,7 @@ def participant_list(request: HttpRequest, study_id: int) -> HttpResponse:
         request.POST or None, initial={"role": "judge" if study.judges_per_summary else "annotator"}
     )
     if not study.imported and form.is_valid():
-        data = form.cleaned_data
-        invited = participants.invite(
-            study, data["count"], labels=data["names"], **participants.ROLES[data["role"]]
-        )
-        return _links_page(request, study, invited)
+        return _links_page(request, study, form.invite(study))
     everyone = activity_of(study)
     # How many people are needed matters before the work begins, and takes a large study a while to tell.
     has_begun = study.imported or any(row.last_answer for row in everyone)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from grading.design.blocks import left_out
 from grading.design.counting import Counted, count
 from grading.kinds import ORDER
-from grading.models import Answer, Block, Credit, Study
+from grading.models import Answer, Block, Credit, Study, StudyState
 from grading.terms import Status
 
 PACE_WINDOW = dt.timedelta(hours=1)
@@ -35,6 +36,20 @@ class Tally:
 class Progress:
     order: Tally
     judging: Tally
+
+
+@dataclass
+class StudyStatus:
+    """`left_out` counts the orderings that its systems have made since it opened, and that it lacks."""
+
+    id: int
+    name: str
+    state: str
+    task: str
+    complete: bool
+    references: Tally
+    judging: Tally
+    left_out: int
 
 
 class StudyProgress:
@@ -102,6 +117,14 @@ def _unjudged(study: Study, counted: dict[int, Counted]) -> dict[int, set[int]]:
 
 def study_progress(study: Study) -> Progress:
     return StudyProgress(study).of(study.blocks.all())
+
+
+def status_of(study: Study) -> StudyStatus:
+    progress, has_work = study_progress(study), study.state != StudyState.DRAFT
+    tallies = progress.order, progress.judging
+    complete = any(each.wanted for each in tallies) and all(each.is_complete for each in tallies)
+    missing = left_out(study) if has_work else 0
+    return StudyStatus(study.id, study.name, study.state, study.task, complete, *tallies, missing)
 
 
 def ranks(study: Study) -> "QuerySet[Block, int]":

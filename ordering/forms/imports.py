@@ -12,10 +12,10 @@ from django.core.handlers.wsgi import LimitedStream
 
 from ordering.corpus import InputError
 from ordering.formats.inputs.decoding import storable
+from ordering.formats.inputs.packing import File
 from ordering.forms.editing import NameField
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
 from ordering.models import KEY_LENGTH
-from ordering.store.imports.uploads import File
 from ordering.text.languages import LANGUAGES
 
 # Django refuses a form of over 2.5 MB with a bare error, so the page checks first.

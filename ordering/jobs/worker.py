@@ -126,9 +126,8 @@ def _do(part: JobPart) -> None:
             Job.objects.filter(id=part.job_id, state__in=UNFINISHED).update(error=str(error))
         _complete(part, JobState.FAILED)
     except QuestionError as error:
-        end_job(
-            part, JobState.WAITING, str(error), result={"question": error.question, "choices": error.choices}
-        )
+        asked = {"question": error.question, "choices": error.choices, "argument": error.argument}
+        end_job(part, JobState.WAITING, str(error), result=asked)
     except InputError as error:
         end_job(part, JobState.FAILED, str(error))
     except Exception as error:

@@ -1,35 +1,27 @@
 """Finding what a command's arguments name, and waiting for its job."""
 
 import time
-from typing import TypeVar
 
-from django.db.models import Model, QuerySet
+from django.contrib.auth import get_user_model
 from tqdm import tqdm
 
 from ordering.corpus import InputError
 from ordering.jobs import queue, worker
 from ordering.models import Collection, DocumentSet, Job, JobState
-
-Row = TypeVar("Row", bound=Model)
-
-
-def find_named(rows: QuerySet[Row], name: str, noun: str) -> Row:
-    """The row with this name or, failing that, this number."""
-    matches = list(rows.filter(name=name))
-    if not matches and name.isdecimal():
-        matches = list(rows.filter(id=int(name)))
-    if len(matches) == 1:
-        return matches[0]
-    known = ", ".join(
-        f"{title} (number {key})" for key, title in rows.order_by("id").values_list("id", "name")
-    )
-    problem = "More than one" if matches else "No"
-    choice = f"Give the name or number of one of these: {known}." if known else "There is none yet."
-    raise InputError(f"{problem} {noun} is called {name!r}. {choice}")
+from ordering.store.finding import find_named
 
 
 def find_collection(name: str) -> Collection:
     return find_named(Collection.objects.filter(provisional=False), name, "collection")
+
+
+def find_researcher(username: str) -> int:
+    """Give the id of the active account with this name."""
+    accounts = get_user_model().objects.filter(is_active=True).order_by("id")
+    if found := accounts.filter(username=username).first():
+        return found.id
+    known = ", ".join(accounts.values_list("username", flat=True)[:20]) or "none yet"
+    raise InputError(f"No researcher is called {username!r}. Accounts: {known}.")
 
 
 def find_set(collection: Collection, key: str) -> DocumentSet:

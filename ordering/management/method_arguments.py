@@ -11,7 +11,7 @@ from ordering.formats.corpora import corpora_in
 from ordering.management.inputs import read_input, reading_options
 from ordering.methods.folds import Weights, read_weights
 from ordering.methods.orderer import Orderer
-from ordering.methods.registry import METHODS, USUAL_METHODS, find_method
+from ordering.methods.registry import METHODS, check_not_for_training, find_method, method_ids_in
 from ordering.output.phrases import listed
 
 
@@ -51,22 +51,16 @@ def add_method_arguments(parser: ArgumentParser, *, default: str) -> None:
 def read_orderers(
     options: Mapping[str, Any], *, default: Sequence[str], refits: bool = False
 ) -> list[Orderer]:
-    method_ids = _method_ids(options["method"]) if options["method"] else default
+    method_ids = method_ids_in(options["method"]) if options["method"] else default
     parameters = read_parameters(options["parameter"], method_ids)
     for method_id, values in parameters.items():
-        if not refits and (idle := values.keys() & METHODS[method_id].parameters.training_only):
-            raise InputError(f"{method_id}.{min(idle)} acts only in `train`. Give its output as --weights.")
+        if not refits:
+            check_not_for_training(method_id, values, advice=" Give its output as --weights.")
     weights = _weights(options["weights"], method_ids)
     return [
         Orderer(method_id, parameters[method_id], seed=options["seed"], weights=weights.get(method_id))
         for method_id in method_ids
     ]
-
-
-def _method_ids(values: Sequence[str]) -> list[str]:
-    named = ",".join(values).lower().replace(",", " ").split() or [""]
-    meant = (each for name in named for each in (USUAL_METHODS if name == "all" else [name]))
-    return list(dict.fromkeys(meant))
 
 
 def read_parameters(settings: Sequence[str], method_ids: Sequence[str]) -> dict[str, dict[str, str]]:

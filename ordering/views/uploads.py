@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import DATE_ORDERS
+from ordering.formats.inputs import packing
 from ordering.forms.imports import (
     NewCollectionForm,
     OrderingsForm,
@@ -72,7 +73,7 @@ def upload_page(
     form = _bound(request, form_class)
     if form.is_valid():
         try:
-            with uploads.packed(form.files_sent()) as package:
+            with packing.packed(form.files_sent()) as package:
                 return redirect("import", starting.start(collection, kind, package, **form.arguments()).id)
         except InputError as error:
             form.add_error(None, str(error))
@@ -105,7 +106,7 @@ def _start_collection(request: HttpRequest, form: NewCollectionForm) -> HttpResp
 
     if not form.has_files() and not form.is_pasted():
         return redirect("collection", create(form.cleaned_data["name"]).id)
-    with uploads.packed(form.files_sent()) as package:
+    with packing.packed(form.files_sent()) as package:
         collection = create(form.name_for(package.names[0]), provisional=True)
         return redirect("import", starting.start(collection, "import", package, **form.arguments()).id)
 

@@ -6,41 +6,33 @@ from django.contrib.auth import get_user_model
 from django.core.management.base import CommandParser
 from django.db import transaction
 
+from grading.imports.options import OPTIONS_OF, ROLES_OF, ImportOptions
 from grading.management.grade_arguments import (
-    GRADE_OPTIONS,
     add_grade_arguments,
-    grade_options,
     mapping_option,
 )
 from grading.report.load.scales import by_question
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import DATE_ORDERS
-from ordering.formats.judgments.names import GRADE_ROLES
+from ordering.formats.inputs import packing
+from ordering.formats.judgments.names import GRADE_ROLES, NAMING_ROLES
 from ordering.formats.systems.system_scores import SCORE_ROLES
-from ordering.formats.systems.system_texts import TEXT_ROLES
 from ordering.formats.tabular.fields import SET_ROLES
-from ordering.formats.tabular.mapping import parse_mapping
 from ordering.formats.tabular.records import checked_id
 from ordering.jobs import queue
 from ordering.management.base import DatabaseCommand
 from ordering.management.inputs import add_mapping_argument
-from ordering.management.lookup import find_collection, see_through
-from ordering.management.ordering_arguments import ORDERING_OPTIONS, add_ordering_arguments
+from ordering.management.lookup import find_collection, find_researcher, see_through
+from ordering.management.ordering_arguments import add_ordering_arguments
 from ordering.models import Collection
 from ordering.store.deletion import purge
-from ordering.store.imports import starting, uploads
-from ordering.text.languages import LANGUAGES, language_code
+from ordering.store.finding import check_language
+from ordering.store.imports import starting
+from ordering.text.languages import language_code
 
-ROW_OPTIONS = ("map", "set", "summary", "system")
-# The options that only some kinds take. Given with another kind, they would silently do nothing.
-OPTIONS_OF = {
-    "sets": {"date_order", "map"},
-    "orderings": {"name", *ORDERING_OPTIONS},
-    "references": {"name", *ORDERING_OPTIONS} - {"record_failures"},
-    "texts": {"name", *ROW_OPTIONS},
-    "scores": {"name", "better", *ROW_OPTIONS},
-    "grades": {"name", "column", *GRADE_OPTIONS},
-}
+# The flags of the options that a script knows by another name.
+FLAGS = {"mapping": ("map", *NAMING_ROLES), "questions": ("question",), "model_judges": ("model_judge",)}
+ALL_ROLES = SET_ROLES | GRADE_ROLES | SCORE_ROLES
 
 
 class Command(DatabaseCommand):
@@ -62,7 +54,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--name", help="of the system, the annotator or the study of grades (default: the file's name)"
         )
-        add_mapping_argument(parser, SET_ROLES | GRADE_ROLES | SCORE_ROLES)
+        add_mapping_argument(parser, ALL_ROLES)
         add_ordering_arguments(parser.add_argument_group("orderings and references"))
         grades = parser.add_argument_group("grades")
         add_grade_arguments(grades)
@@ -70,7 +62,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         kind, arguments = _job_for(options)
-        with uploads.packed(uploads.files_at(options["paths"])) as package:
+        with packing.packed(packing.files_at(options["paths"])) as package:
             name = options["collection"] or PurePosixPath(package.names[0]).stem
             collection, is_new = _collection(name, options)
             job = starting.start(collection, kind, package, **arguments)
@@ -85,30 +77,14 @@ class Command(DatabaseCommand):
 
 
 def _job_for(options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    kind = options["kind"]
-    for option in sorted(set().union(*OPTIONS_OF.values()) - OPTIONS_OF[kind]):
-        if options[option] is not None:
-            kinds = " or ".join(other for other, taken in OPTIONS_OF.items() if option in taken)
-            raise InputError(f"--{option.replace('_', '-')} goes with --kind {kinds}.")
-    name = checked_id("--name", options["name"] or "")
-    if kind == "sets":
-        return "import", {
-            "date_order": options["date_order"],
-            "mapping": parse_mapping(options["map"], SET_ROLES),
-        }
-    if kind == "grades":
-        asked = options["question"] or []
-        if options["column"] and len(asked) > 1:
-            raise InputError("--column goes with one --question.")
-        renamed = {"column": options["column"], "question": asked[0] if len(asked) == 1 else None}
-        return "import_grades", {"name": name, **renamed, **grade_options(options)}
-    if kind == "texts":
-        return "import_texts", {"name": name, "mapping": mapping_option(options, TEXT_ROLES)}
-    if kind == "scores":
-        better, mapping = by_question(options["better"] or []), mapping_option(options, SCORE_ROLES)
-        return "import_scores", {"name": name, "better": better, "mapping": mapping}
-    reading = {option: options[option] for option in ORDERING_OPTIONS}
-    return "import_orderings", {"references": kind == "references", "name": name, **reading}
+    def flag_of(option: str) -> str:
+        flags = FLAGS.get(option, (option,))
+        return "--" + next((flag for flag in flags if options[flag]), flags[0]).replace("_", "-")
+
+    given = {name: options[FLAGS.get(name, (name,))[0]] for name in ImportOptions.model_fields}
+    given |= {name: given[name] and by_question(given[name]) for name in ("scale", "better")}
+    given["mapping"] = mapping_option(options, ROLES_OF.get(options["kind"], ALL_ROLES)) or None
+    return ImportOptions(**given).job(flag_of)
 
 
 @transaction.atomic
@@ -120,10 +96,7 @@ def _collection(name: str, options: dict[str, Any]) -> tuple[Collection, bool]:
     is_known = Collection.objects.filter(name=name, provisional=False).exists()
     if is_number or options["kind"] in ("orderings", "references") or is_known:
         collection = find_collection(name)
-        if language and language != collection.language:
-            raise InputError(
-                f"{collection.name} is in {LANGUAGES[collection.language]}. Use another collection."
-            )
+        check_language(collection, language)
         if options["owner"]:
             collection.members.add(*owner)
         return collection, False
@@ -135,9 +108,6 @@ def _collection(name: str, options: dict[str, Any]) -> tuple[Collection, bool]:
 def _owner(username: str | None) -> list[int]:
     """Nobody, if there is no account yet. The first to be made then adopts the collection."""
     accounts = get_user_model().objects.filter(is_active=True).order_by("id")
-    if username is None:
-        return list(accounts.values_list("id", flat=True)[:1])
-    if found := list(accounts.filter(username=username).values_list("id", flat=True)):
-        return found
-    known = ", ".join(accounts.values_list("username", flat=True)[:20]) or "none yet"
-    raise InputError(f"No researcher is called {username!r}. Accounts: {known}.")
+    return (
+        list(accounts.values_list("id", flat=True)[:1]) if username is None else [find_researcher(username)]
+    )

@@ -1,14 +1,14 @@
+import json
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import CommandParser
-from django.forms import BaseForm
 
 from grading.design import creation, studies, study_file
-from grading.design.blocks import left_out
 from grading.design.workload import workload_of
 from grading.forms.people import InviteForm
 from grading.forms.uploads import read_study_file
@@ -19,14 +19,15 @@ from grading.people import changes, participants, returns
 from grading.people.activity import amounts_of
 from grading.people.payment import bonus_list, bonuses_of, payment_sheet
 from grading.questions.ready import QUESTIONS, READY_SETS, YUE
-from grading.work.progress import study_progress
+from grading.work.progress import status_of
 from ordering.addresses import public_url
 from ordering.corpus import InputError
 from ordering.formats.inputs.files import File
 from ordering.management.base import DatabaseCommand
-from ordering.management.lookup import find_collection, find_named
+from ordering.management.lookup import find_collection
 from ordering.output.phrases import counted
 from ordering.output.spreadsheet import BYTE_ORDER_MARK
+from ordering.store.finding import find_named
 
 STATES = {"open": StudyState.OPEN, "pause": StudyState.PAUSED, "close": StudyState.CLOSED}
 ON_A_PARTICIPANT = {
@@ -56,7 +57,8 @@ class Command(DatabaseCommand):
         actions.add_parser("list", help="List the studies")
         for name in STATES:
             on_study(name, f"{name.capitalize()} the study")
-        on_study("status", "Say how far the study has got")
+        status = on_study("status", "Say how far the study has got")
+        status.add_argument("--json", action="store_true", help="print JSON instead of text")
         on_study("show", "Print the study file, which `create --from` reads")
         sheet = on_study("participants", "Print what each participant has done and is owed, as CSV")
         sheet.add_argument("--bonuses", action="store_true", help="only worker ids and amounts, for Prolific")
@@ -89,7 +91,7 @@ class Command(DatabaseCommand):
         try:
             study = creation.create(collection, file, _changes(options), systems, options["summaries"])
         except ValidationError as refusal:
-            raise InputError(_in_words(refusal)) from refusal
+            raise InputError(study_file.refusal_in_words(refusal.message_dict)) from refusal
         work = workload_of(study)
         self.stderr.write(
             f"A draft of {work.summaries:,} summaries: {work.references:,} references and "
@@ -108,12 +110,11 @@ class Command(DatabaseCommand):
             for warning in bonuses_of(study, amounts_of(study)).warnings if options["bonuses"] else ():
                 self.stderr.write(warning, style_func=str)
             return
-        _check_designed(study)
+        studies.check_designed(study)
         if action == "invite":
-            _check(InviteForm(options))
-            self.print_links(
-                participants.invite(study, options["count"], **participants.ROLES[options["role"]])
-            )
+            self.print_links(InviteForm(options).invite(study))
+        elif action == "status" and options["json"]:
+            self.stdout.write(json.dumps(asdict(status_of(study)), ensure_ascii=False))
         elif action == "show":
             self.stdout.write(study_file.dump(study), ending="")
         elif action == "returns":
@@ -124,8 +125,8 @@ class Command(DatabaseCommand):
             self.print_status(study)
 
     def print_status(self, study: Study) -> None:
-        progress = study_progress(study)
-        order, judging = progress.order, progress.judging
+        status = status_of(study)
+        order, judging = status.references, status.judging
         self.stdout.write(
             f"{study.name} is {study.state}. References: {order.done:,} of {order.wanted:,}. "
             f"Summaries judged, once for each judge: {judging.done:,} of {judging.wanted:,}."
@@ -134,7 +135,7 @@ class Command(DatabaseCommand):
             self.stdout.write(
                 f"Skipped by all their judges, and so not judged: {counted(judging.unjudged, 'text')}."
             )
-        if study.state != StudyState.DRAFT and (missing := left_out(study)):
+        if missing := status.left_out:
             self.stdout.write(
                 f"Its systems have since made {counted(missing, 'ordering')} that it lacks. "
                 f"Bring them in with: seriatim study open {study.id}"
@@ -147,7 +148,7 @@ class Command(DatabaseCommand):
                 f"There is no participant {pseudonym!r}. See: seriatim study participants {study.id}"
             )
         if action == "reissue":
-            _check_designed(study)
+            studies.check_designed(study)
             self.print_links([(participant, participants.reissue(participant))])
         else:
             self.stderr.write(changes.change(participant, action), style_func=str)
@@ -210,26 +211,3 @@ def _changes(options: dict[str, Any]) -> dict[str, Any]:
         changes["questions"] = [question.as_json() for question in asked]
     given = {field: options.get(name) for name, field in study_file.FIELDS.items()}
     return changes | {field: value for field, value in given.items() if value is not None}
-
-
-def _in_words(refusal: ValidationError) -> str:
-    names = {field: f"{name}: " for name, field in study_file.FIELDS.items()}
-    return " ".join(
-        names.get(field, "") + " ".join(problems) for field, problems in refusal.message_dict.items()
-    )
-
-
-def _check_designed(study: Study) -> None:
-    if study.imported:
-        raise InputError(
-            "This study's grades were collected elsewhere. It has only a report and participants."
-        )
-
-
-def _check(form: BaseForm) -> None:
-    if not form.is_valid():
-        problems = [
-            *form.non_field_errors(),
-            *(f"{field.label}: {error}" for field in form for error in field.errors),
-        ]
-        raise InputError(" ".join(map(str, problems)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from grading.questions import Better, Levels, Question, Scale, Slider
 from grading.questions.base import numeral
@@ -25,6 +26,11 @@ Ends = str | Sequence[float]
 def by_question(options: Sequence[str]) -> dict[str, str]:
     """Read options such as “1-5”, which is for every question, and “effort=0-100”, which is for one."""
     return {name.strip(): value for name, _, value in (option.rpartition("=") for option in options)}
+
+
+def for_each_question(given: Any) -> Mapping[str, Any]:
+    """Take a value that is not given by question to be for all of them."""
+    return given if isinstance(given, Mapping) else {} if given is None else {ALL: given}
 
 
 def compared_question(table: JudgedTable, key: str) -> Question:

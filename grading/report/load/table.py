@@ -18,7 +18,7 @@ from grading.report.assemble import assemble_report
 from grading.report.load import mqm, scales
 from grading.report.load.best_worst import read_best_worst
 from grading.report.load.exports import KINDS_IN_TABLES, Bundle, JudgedTable, read_export
-from grading.report.load.scales import ALL, LABELS, Ends
+from grading.report.load.scales import ALL, LABELS, Ends, for_each_question
 from grading.report.load.texts import REPEATED, Texts
 from grading.report.structure import Report
 from grading.terms import Judgement, ParticipantKind, Status
@@ -56,8 +56,7 @@ class Meaning:
 def table_report(source: AnyPath | Rows, *, language: str = "en", **meaning: Any) -> Report:
     """Report on a table. `scale` and `better` may each be one value, for all the questions."""
     for name in ("scale", "better"):
-        if not isinstance(given := meaning.get(name), Mapping):
-            meaning[name] = {} if given is None else {ALL: given}
+        meaning[name] = for_each_question(meaning.get(name))
     table = JudgedTable(sources.name_of(source))
     read_into(table, source, Meaning(**meaning), language)
     return assemble_report(table_data(table, Meaning(**meaning)))

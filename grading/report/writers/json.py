@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -42,6 +43,11 @@ def report_json(report: Report) -> str:
         },
     }
     return json.dumps(content, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def structure_json(report: Report) -> str:
+    """Write every field, unrounded, so that a script can have the same `Report`."""
+    return json.dumps(asdict(report), ensure_ascii=False, default=lambda number: number.item())
 
 
 def _plain(cell: Cell) -> Any:

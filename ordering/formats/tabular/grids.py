@@ -30,7 +30,7 @@ class Rows:
     def values(self) -> Iterator[tuple[str, Any]]:
         """As if they had been read from JSON."""
         for number, row in enumerate(self.rows, 1):
-            yield f"{self.name}, row {number}", _as_json(row)
+            yield f"{self.name}, row {number}", as_json(row)
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,15 +136,15 @@ def _flattened(value: dict[str, Any], prefix: str) -> list[dict[str, str]]:
     return [cells | row for row in inner_rows] or [cells]
 
 
-def _as_json(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     if type(value) in (str, int):  # Nearly every cell.
         return value
     if isinstance(value, Mapping):
-        return {str(key): _as_json(each) for key, each in value.items()}
+        return {str(key): as_json(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_as_json(each) for each in value]
+        return [as_json(each) for each in value]
     if hasattr(value, "tolist"):  # numpy's arrays and numbers
-        return _as_json(value.tolist())
+        return as_json(value.tolist())
     if value is None or (not isinstance(value, str) and str(value) in ("nan", "NaT", "<NA>")):
         return None
     if isinstance(value, float) and value.is_integer():

@@ -6,7 +6,8 @@ from ordering.formats.inputs.files import File
 from ordering.forms.editing import ChangeForm, DocumentForm, SetForm, SystemForm
 from ordering.forms.stale import sole_editor
 from ordering.management.base import DatabaseCommand
-from ordering.management.lookup import find_collection, find_named, find_set
+from ordering.management.lookup import find_collection, find_set
+from ordering.store.finding import find_named
 from ordering.store.sets import remove_document
 
 OPTIONS_OF = {

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from ordering.corpus import InputError
 from ordering.management.base import DatabaseCommand
 from ordering.management.lookup import find_collection, see_through
 from ordering.management.method_arguments import add_method_arguments, read_orderers
 from ordering.models import Summary, System
-from ordering.output.phrases import counted, listed
+from ordering.output.phrases import counted
+from ordering.store.finding import find_sets
 from ordering.store.runs import DEFAULT_METHODS, start_run
 
 
@@ -23,11 +23,7 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         collection = find_collection(options["collection"])
-        sets = collection.sets.all()
-        if keys := options["set"]:
-            sets = sets.filter(key__in=keys)
-            if unknown := sorted(set(keys) - set(sets.values_list("key", flat=True))):
-                raise InputError(f"{collection.name} has no set called {listed(unknown)}.")
+        sets = find_sets(collection, options["set"])
         job = start_run(
             collection, read_orderers(options, default=DEFAULT_METHODS), sets=sets, afresh=options["afresh"]
         )

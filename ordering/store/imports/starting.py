@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from ordering.formats.inputs import packing
 from ordering.jobs import queue
 from ordering.models import UNFINISHED, Collection, Job, JobState
 from ordering.store.imports import uploads
@@ -23,7 +24,7 @@ READINGS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def start(collection: Collection, kind: str, package: uploads.Package, **args: Any) -> Job:
+def start(collection: Collection, kind: str, package: packing.Package, **args: Any) -> Job:
     job = queue.create(collection, kind, f"Import {package.title}", size=package.size, **args)
     job.result_url = reverse("import", args=[job.id])
     job.save(update_fields=["result_url"])
@@ -33,7 +34,7 @@ def start(collection: Collection, kind: str, package: uploads.Package, **args: A
 
 def start_import(collection: Collection, paths: Sequence[Path | str], date_order: str | None = None) -> Job:
     """Import document sets with no preview. The files go into the database, where any worker finds them."""
-    with uploads.packed(uploads.files_at(paths)) as package:
+    with packing.packed(packing.files_at(paths)) as package:
         return start(collection, "import", package, date_order=date_order)
 
 
