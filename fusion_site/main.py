@@ -24,6 +24,7 @@ COMMAND_GROUPS = {
         "run",
         "study",
         "report",
+        "token",
         "backup",
         "restore",
         "worker",

@@ -32,3 +32,13 @@ class Receipt(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     sealed = models.TextField(blank=True)
     changed = models.DateTimeField(db_index=True)
+
+
+class ApiToken(models.Model):
+    """What a script shows in order to act as a researcher."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="tokens")
+    note = models.CharField(max_length=100, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    last_used = models.DateField(null=True)

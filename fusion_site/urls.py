@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from fusion_site.accounts.views import account, entry, members
 from fusion_site.server import errors, health
+from ordering.views.lazy import View
 
 urlpatterns = [
     # First, because the answer round is the commonest request and patterns are tried in turn.
@@ -14,6 +15,8 @@ urlpatterns = [
     path("invitation/<token>/", entry.invitation, name="invitation"),
     path("reset/<uidb64>/<token>/", entry.ResetPassword.as_view(), name="reset_password"),
     path("account/", account.account, name="account"),
+    path("account/tokens/", account.make_token, name="make_token"),
+    path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),
     path("researchers/", account.researchers, name="researchers"),
     path("researchers/<int:researcher_id>/reset/", account.make_reset_link, name="make_reset_link"),
     path("collections/<int:collection_id>/members/", members.members, name="members"),
@@ -27,6 +30,7 @@ urlpatterns = [
         members.withdraw,
         name="withdraw_invitation",
     ),
+    path("api/<path:route>", View("fusion_site.api.entry.enter"), name="api"),
     path("health/", health.health, name="health"),
 ]
 

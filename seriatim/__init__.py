@@ -1,4 +1,4 @@
-"""Order sentences, fuse documents, score systems, and see how far judges agree.
+"""Order sentences, fuse documents, score systems, see how far judges agree, and run studies on a server.
 
 Results print as tables, show in a notebook, and have `rows`, which `pandas.DataFrame` takes. Input that
 cannot be used raises `InputError`. Each function imports what it needs, so that importing this is quick.
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from ordering.evaluation import Evaluation
     from ordering.evaluation.systems import Systems
+    from seriatim.client.site import RemoteSite
     from seriatim.inputs import AnyPath, Documents, Roles, Source, Table
     from seriatim.results import Agreement, FusedText, Sets
 
@@ -25,6 +26,7 @@ __all__ = [
     "Sentence",
     "Summary",
     "agreement",
+    "connect",
     "evaluate",
     "fuse",
     "order",
@@ -158,3 +160,17 @@ def agreement(
             language=language,
         )
     return results.Agreement(report)
+
+
+def connect(url: str | None = None, token: str | None = None) -> RemoteSite:
+    """A running server, on which a script acts as the researcher whose token it has.
+
+    The arguments default to SERIATIM_URL and SERIATIM_TOKEN. A server that cannot be reached raises
+    `ConnectionError`.
+    """
+    from seriatim.client.connection import Connection
+    from seriatim.client.site import RemoteSite
+
+    connection = Connection.to(url, token)
+    connection.request("GET", "collections", attempts=1)  # A wrong address or token is told at once.
+    return RemoteSite(connection)

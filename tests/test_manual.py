@@ -32,7 +32,15 @@ def follow(request, tmp_path, monkeypatch):
             shutil.copytree(request.getfixturevalue("pilot"), tmp_path / "data")
         inputs.write_files(tmp_path)
         monkeypatch.chdir(tmp_path)
-        examples.run(page, Site(tmp_path / "data"))
+        site = Site(tmp_path / "data")
+        if "seriatim.connect(" not in code:
+            examples.run(page, site)
+            return
+        site.run("createsuperuser", "--noinput", "--username=ann", "--email=ann@example.org")
+        monkeypatch.setenv("SERIATIM_URL", site.url)
+        monkeypatch.setenv("SERIATIM_TOKEN", site.run("token", "ann").stdout)
+        with site.serve():
+            examples.run(page, site)
 
     return follow
 

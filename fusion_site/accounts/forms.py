@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 
+from fusion_site.accounts.tokens import LONGEST_NOTE
 from fusion_site.models import Researcher
 
 PASSWORD_HELP = "At least 10 characters, and not a common password."
@@ -41,6 +42,10 @@ class InvitationForm(forms.Form):
     note = forms.CharField(
         label="Who is it for?", help_text="Only a reminder for the members.", max_length=100, required=False
     )
+
+
+class TokenForm(forms.Form):
+    note = forms.CharField(label="What is it for?", max_length=LONGEST_NOTE, required=False)
 
 
 def _word_plainly(form: forms.BaseForm, name: str) -> None:

@@ -52,10 +52,14 @@ class Submission:
     """One form, from one view of its page, with one content.
 
     Django masks the CSRF token afresh for each page, which makes it the page's own secret number.
+    A script's request has no page, so its `secrets` are given.
     """
 
-    def __init__(self, request: HttpRequest) -> None:
-        content = hashlib.sha256(json.dumps([request.get_full_path(), *request.POST.lists()]).encode())
+    def __init__(self, request: HttpRequest, *secrets: str) -> None:
+        self.is_claimed = False
+        content = hashlib.sha256(
+            json.dumps([request.get_full_path(), *request.POST.lists(), *secrets]).encode()
+        )
         for field, files in request.FILES.lists():
             for file in files:
                 content.update(json.dumps([field, file.name, file.size]).encode())
@@ -80,6 +84,7 @@ class Submission:
                 ).delete()
         except IntegrityError:
             return False
+        self.is_claimed = True
         return True
 
     def release(self) -> None:

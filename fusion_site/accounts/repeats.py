@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from fusion_site.accounts import throttle
 from fusion_site.accounts.receipts import Outcome, Submission, session_of
+from fusion_site.models import Receipt
 from fusion_site.server import errors
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
 
@@ -66,26 +67,29 @@ class ActOnce:
         if (turn := request.META.get(__name__)) is None or not _is_researchers_form(request, view):
             return None
         submission = Submission(request)
-        while True:
-            receipt = submission.receipt()
-            if receipt is None:
-                if not _may_claim(request):
-                    return None
-                if submission.claim():
-                    turn.claimed = submission
-                    return None
-            elif receipt.sealed:
-                if (outcome := submission.open(receipt)) is None:
-                    return errors.finished_form(request)
-                if session_of(request) not in outcome.sessions:
-                    return errors.forged(request)
-                return _replay(
-                    request, turn, outcome, is_late=timezone.now() - receipt.changed > DOUBLE_CLICK
-                )
-            elif timezone.now() - receipt.changed > LONGEST_WAIT:
-                return errors.unfinished_form(request)
-            else:
-                time.sleep(POLL_SECONDS)
+        if (receipt := earlier_receipt(submission, lambda: _may_claim(request))) is None:
+            turn.claimed = submission if submission.is_claimed else None
+            return None
+        if not receipt.sealed:
+            return errors.unfinished_form(request)
+        if (outcome := submission.open(receipt)) is None:
+            return errors.finished_form(request)
+        if session_of(request) not in outcome.sessions:
+            return errors.forged(request)
+        return _replay(request, turn, outcome, is_late=timezone.now() - receipt.changed > DOUBLE_CLICK)
+
+
+def earlier_receipt(submission: Submission, may_claim: Callable[[], bool] = lambda: True) -> Receipt | None:
+    """Claim a submission that is new. For any other, give its receipt once it is sealed or overdue."""
+    while True:
+        receipt = submission.receipt()
+        if receipt is None:
+            if not may_claim() or submission.claim():
+                return None
+        elif receipt.sealed or timezone.now() - receipt.changed > LONGEST_WAIT:
+            return receipt
+        else:
+            time.sleep(POLL_SECONDS)
 
 
 def _is_researchers_form(request: HttpRequest, view: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Rate limits on signing in and on joining a study.
+"""Rate limits on signing in, on wrong tokens and on joining a study.
 
 A class may share one address, so an address alone has a generous limit. The tight one is on wrong passwords
 for one account from one address, which cannot lock out a neighbour, or the same person somewhere else.
@@ -55,6 +55,7 @@ class Limit:
 PASSWORDS_FOR_ACCOUNT = Limit("passwords for one account from one address", 10)
 PASSWORDS_FROM_ADDRESS = Limit("passwords from one address", 200)
 FORMS_FROM_ADDRESS = Limit("receipts for a stranger's forms from one address", 200)
+WRONG_TOKENS_FROM_ADDRESS = Limit("wrong tokens from one address", 20)
 JOINS_FROM_ADDRESS = Limit("joins from one address", 600)
 
 

@@ -11,9 +11,11 @@ from django.template.loader import render_to_string
 from fusion_site.storage import disk
 from grading.views.links import PARTICIPANTS_PATHS, fault_notice
 
+API_PATH = "/api/"
+
 
 def explain(request: HttpRequest, status: HTTPStatus, title: str, advice: str) -> HttpResponse:
-    if request.content_type == "application/json":
+    if request.content_type == "application/json" or request.path.startswith(API_PATH):
         return JsonResponse({"error": f"{title}. {advice}"}, status=status)
     # A bad request at a participant's address is nearly always a server's own address, set wrongly.
     if request.path.startswith(PARTICIPANTS_PATHS) and status != HTTPStatus.BAD_REQUEST:

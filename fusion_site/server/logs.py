@@ -1,11 +1,13 @@
-"""Log lines that are safe to share: the secret part of every link is left out."""
+"""Log lines that are safe to share: tokens and the secret part of every link are left out."""
 
 import logging
 import re
 
 SECRET_PATH = re.compile(r"/(p|join|invitation|once|reset)/[^\s'\"]+")
+TOKEN_PREFIX = "seriatim_"
+TOKEN = re.compile(TOKEN_PREFIX + "[0-9a-f]{8,}")
 
 
 class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return SECRET_PATH.sub(r"/\1/[secret]/", super().format(record))
+        return TOKEN.sub("[secret]", SECRET_PATH.sub(r"/\1/[secret]/", super().format(record)))

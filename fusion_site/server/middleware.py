@@ -81,6 +81,8 @@ class Guard:
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         # The CSRF check comes next, and would spool a stranger's upload of any size to disk.
         length = request.META.get("CONTENT_LENGTH") or ""
+        if request.path.startswith(errors.API_PATH):  # It has no such check, and reads a token first.
+            return None
         if length.isdecimal() and int(length) > MOST_ANONYMOUS_BYTES and not request.user.is_authenticated:
             return errors.too_large(request)
         return None

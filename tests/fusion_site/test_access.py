@@ -21,7 +21,9 @@ RULES = [
     # These hold a secret, which is what lets a visitor in.
     (EVERYONE, "enter join invitation sign_in_once reset_password"),
     (THAT_PARTICIPANT, "work next_work answer answer_check source consent replies here leave withdraw"),
-    (RESEARCHERS, "collections account sign_out"),
+    (RESEARCHERS, "collections account make_token sign_out"),
+    ({"owner"}, "revoke_token"),
+    (set(), "api"),  # No cookie counts there. Its routes are walked in api/test_api_access.py.
     (ADMINISTRATORS, "researchers make_reset_link"),
     (MEMBERS, "members remove_member withdraw_invitation"),
     (MEMBERS, "collection collection_settings collection_delete download download_shuffled"),
@@ -73,7 +75,7 @@ def visit(method, url, cookies, **options):
 
 def is_let_in(response):
     is_sent_to_sign_in = response.get("Location", "").startswith(f"{reverse('sign_in')}?next=")
-    return response.status_code not in (403, 404, 405) and not is_sent_to_sign_in
+    return response.status_code not in (401, 403, 404, 405) and not is_sent_to_sign_in
 
 
 def test_every_url_has_a_rule():

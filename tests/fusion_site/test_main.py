@@ -71,9 +71,9 @@ import grading.views.work, ordering.views.uploads; print(*sys.modules)
 from ordering.views import lazy; assert len(lazy.import_all()) > 50; print(*sys.modules)
 """
     at_first, with_every_view = map(str.split, python(site, code).splitlines())
-    assert not {"numpy", "grading.report", "ordering.methods"} & set(at_first)
+    assert not {"numpy", "grading.report", "ordering.methods", "ninja"} & set(at_first)
     assert not {"sklearn", "scipy", "nltk", "uharfbuzz", "dateparser", "celery"} & set(with_every_view)
-    assert "cryptography" not in with_every_view
+    assert not {"cryptography", "httpx"} & set(with_every_view)
     assert not site.home.exists()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from fusion_site.accounts import invitations, throttle
+from fusion_site.accounts import invitations, throttle, tokens
 from fusion_site.models import Researcher
 from grading.design import rules, studies
 from grading.models import Answer, Item, Participant, Study
@@ -52,6 +52,7 @@ def populate(folder, *, reports=True):
     collection = Collection.objects.create(name=f"Floods {MARKUP}")
     collection.members.add(owner, colleague)
     throttle.JOINS_FROM_ADDRESS.take("192.0.2.1")
+    tokens.issue(owner, MARKUP)
     imported, fusion = fill_collection(collection, folder)
     study = run_study(collection)
     annotator = make_participant(study, annotates=True)
@@ -79,6 +80,8 @@ def populate(folder, *, reports=True):
         "key": annotator.key,
         "task_key": task.key,
         "number": 0,
+        "token_id": owner.tokens.get().id,
+        "route": "collections",
     }
     particular = {
         "enter": {"token": annotator.token},

@@ -1,7 +1,8 @@
-"""The site, the command and Python have the same options for a table or a fusion, and give one result."""
+"""The site, the command, Python and the API offer the same options, and give the same result."""
 
 import inspect
 import json
+import tomllib
 from dataclasses import asdict, fields
 from io import StringIO
 
@@ -10,8 +11,13 @@ from django.core.management import call_command
 from django.urls import reverse
 
 import seriatim
+from grading.design import study_file
+from grading.imports.options import OPTIONS_OF, ImportOptions
+from grading.kinds import JUDGING_KINDS
 from grading.management.grade_arguments import GRADE_OPTIONS, grade_options
 from grading.models import Study
+from grading.report.assemble import assemble_report
+from grading.report.load.study import study_data
 from grading.report.load.table import Meaning
 from ordering.formats.sets.jsonl import dump_set
 from ordering.forms.runs import FusionForm
@@ -23,6 +29,7 @@ from ordering.store.sets import document_row
 from tests.laws.generated import World, numbers_in
 from tests.ordering.fusion.town import TOWN
 from tests.pages import main_form
+from tests.scripts import connected
 from tests.uploads import sent, submit, upload
 
 OPTIONS = {each.name for each in fields(Meaning)}
@@ -31,10 +38,12 @@ OPTIONS = {each.name for each in fields(Meaning)}
 def test_the_command_and_python_take_every_option():
     assert set(grade_options(dict.fromkeys(GRADE_OPTIONS) | {"map": []})) == OPTIONS
     assert set(inspect.signature(seriatim.agreement).parameters) == OPTIONS | {"grades", "language"}
+    assert OPTIONS_OF["grades"] == OPTIONS | {"name", "column"}
+    assert set(ImportOptions.model_fields) == {"kind"}.union(*OPTIONS_OF.values())
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_every_option_at_once_gives_one_report(desk, owner_client, collection, seed):
+def test_every_option_at_once_gives_one_report(desk, owner, owner_client, collection, seed):
     world, ranks = World.drawn(seed), bool(seed % 2)
     model, repeated, better = world.judges[-1], ("first", "last")[seed // 2], ("lower", "higher")[seed // 2]
     rows = [
@@ -77,9 +86,35 @@ def test_every_option_at_once_gives_one_report(desk, owner_client, collection, s
         )
     by_page = desk.report(Study.objects.get())
 
+    remote = connected(owner).collection("Elsewhere", create=True)
+    remote.add(rows, kind="grades", name="Grades", **meaning)
+    by_api = json.loads(remote.study("Grades").report().json())
+
     assert by_python == by_command
     for table in ("means", "comparisons", "agreement", "repeats", "tracking_automatic"):
         assert numbers_in(by_page["tables"].get(table)) == numbers_in(by_command["tables"].get(table)), table
+        assert numbers_in(by_api["tables"].get(table)) == numbers_in(by_command["tables"].get(table)), table
+
+
+@pytest.mark.parametrize(("seed", "task"), list(enumerate(JUDGING_KINDS)))
+def test_a_script_gets_the_same_study_tables_and_report(desk, owner, owner_client, seed, task):
+    world, site = World.drawn(seed), connected(owner)
+    study = desk.study(world, task)
+    remote = site.collection(study.collection.name).study(study.name)
+
+    assert remote.status() == json.loads(desk.run("study", "status", study.id, "--json"))
+    for name in remote.tables():
+        download = owner_client.get(reverse("report_raw", args=[study.id, name, "json"]))
+        assert repr(remote.table(name).rows) == repr(json.loads(download.getvalue())), name
+    study.refresh_from_db()
+    report = remote.report()
+    assert report.report == assemble_report(study_data(study))
+    assert json.loads(report.json()) == desk.report(study)
+
+    elsewhere, design = site.collection("Elsewhere", create=True), desk.run("study", "show", study.id)
+    elsewhere.add(world.texts(), kind="texts")
+    copy = elsewhere.create_study("Copy", tomllib.loads(design))
+    assert study_file.dump(Study.objects.get(id=copy.id)) == design
 
 
 def test_every_door_offers_fusions_options_with_its_defaults(collection):

@@ -32,7 +32,8 @@ def grades(better="good"):
 def test_importing_is_light_and_no_call_loads_django():
     script = f"""
 import sys, seriatim
-assert not {{"numpy", "pydantic"}} & set(sys.modules)
+assert not {{"numpy", "pydantic", "httpx"}} & set(sys.modules)
+import seriatim.client.site
 sets = seriatim.read({str(SAMPLE)!r})
 seriatim.order(sets[0].summaries[0].texts, sets[0])
 rows = {grades().to_dict("records")!r}

@@ -1,4 +1,4 @@
-"""A researcher's own password, and what an administrator does for the others."""
+"""A researcher's own password and tokens, and what an administrator does for the others."""
 
 import logging
 from typing import cast
@@ -12,10 +12,12 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from fusion_site.accounts import invitations
-from fusion_site.accounts.forms import ChangePasswordForm, NewPasswordForm
+from fusion_site.accounts import invitations, tokens
+from fusion_site.accounts.forms import ChangePasswordForm, NewPasswordForm, TokenForm
 from fusion_site.models import Researcher
 from ordering.addresses import public_url
+from ordering.corpus import InputError
+from ordering.formats.inputs.decoding import storable
 from ordering.views.paging import page_of
 
 logger = logging.getLogger(__name__)
@@ -41,7 +43,26 @@ def account(request: HttpRequest) -> HttpResponse:
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed, and your other browsers are signed out.")
         return redirect("account")
-    return render(request, "accounts/account.html", {"form": form})
+    context = {"form": form, "token_form": TokenForm(), "tokens": researcher.tokens.order_by("id")}
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+@never_cache
+def make_token(request: HttpRequest) -> HttpResponse:
+    try:
+        token = tokens.issue(signed_in(request), storable(request.POST.get("note", "")).strip())
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("account")
+    return render(request, "accounts/token.html", {"token": token, "address": public_url("", request)})
+
+
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(signed_in(request).tokens, id=token_id).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("account")
 
 
 def researchers(request: HttpRequest) -> HttpResponse:

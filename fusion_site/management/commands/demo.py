@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from fusion_site.accounts import invitations
+from fusion_site.accounts import invitations, tokens
 from fusion_site.models import Researcher
 from fusion_site.server import serving
 from grading.models import Study
@@ -12,6 +12,7 @@ from ordering import addresses
 from ordering.management.base import FileCommand
 
 LABEL = "Demo visitor"
+TOKEN_NOTE = "Printed by the demo"
 
 
 class Command(FileCommand):
@@ -41,3 +42,5 @@ def greet(url: str) -> Iterator[str]:
         else:
             [(visitor, token)] = participants.invite(study, 1, labels=[LABEL], **roles)
         yield f"{role.capitalize()}: {url}{participants.link(token)}"
+    researcher.tokens.filter(note=TOKEN_NOTE).delete()
+    yield f"Token: {tokens.issue(researcher, TOKEN_NOTE)}"

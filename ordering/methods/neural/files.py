@@ -18,7 +18,6 @@ SHA256 = {
 }
 MEGABYTES = {WEIGHTS: 47, VOCABULARY: 1}
 LIBRARIES = (
-    "httpx",
     "huggingface_hub",
     "onnx",
     "onnxruntime",

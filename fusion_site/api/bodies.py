@@ -1,0 +1,18 @@
+"""What the bodies of all requests share."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+from ordering.models import KEY_LENGTH
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=KEY_LENGTH, pattern=r"^[^\x00\r\n]*$"),
+]
+
+
+class Body(BaseModel):
+    """A field that is not known is a slip, and is refused."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)

@@ -1,0 +1,63 @@
+"""A study on a server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from urllib.parse import quote
+
+from grading.bulk import uncollected
+from ordering.formats.tabular.grids import as_json
+from seriatim.client.connection import Connection
+from seriatim.client.results import Link, StudyReport, StudyTable
+
+People = int | Sequence[str]
+
+
+@dataclass
+class RemoteStudy:
+    connection: Connection = field(repr=False)
+    id: int
+    name: str
+
+    def request(self, method: str, path: str, **content: Any) -> Any:
+        """Send a request to a route under this study, as in `request("GET", "status")`, and give its JSON."""
+        return self.connection.request(method, f"studies/{self.id}/{path}", **content)
+
+    def open(self) -> None:
+        """Open the study, and bring in what its systems have made since it last opened."""
+        self.connection.wait_for(self.request("PUT", "state", json={"state": "open"})["job"])
+
+    def pause(self) -> None:
+        self.request("PUT", "state", json={"state": "paused"})
+
+    def close(self) -> None:
+        self.request("PUT", "state", json={"state": "closed"})
+
+    def invite(self, judges: People = 0, *, annotators: People = 0, both: People = 0) -> list[Link]:
+        """Make personal links, for so many people or for these names. They cannot be shown again."""
+        asked = as_json({"judges": judges, "annotators": annotators, "both": both})
+        return [*map(Link.of, self.request("POST", "invitations", json=asked))]
+
+    def status(self) -> dict[str, Any]:
+        """Say how far the study has got, as `seriatim study status --json` does."""
+        return dict(self.request("GET", "status"))
+
+    def tables(self) -> dict[str, str]:
+        """Give the names of the raw tables, each with what it holds."""
+        return {table["name"]: table["description"] for table in self.request("GET", "tables")}
+
+    @uncollected()
+    def table(self, name: str) -> StudyTable:
+        """Fetch a raw table, such as "grades", "pairs" or "answers"."""
+        table = self.request("GET", f"tables/{quote(name, safe='')}")
+        rows = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+        return StudyTable(name, table["description"], table["columns"], rows)
+
+    def report(self) -> StudyReport:
+        """Give the report on the study as it is now."""
+        return StudyReport.read(self._report_file("structure.json"), partial(self._report_file, "report.zip"))
+
+    def _report_file(self, file: str) -> bytes:
+        job = self.connection.wait_for(self.request("POST", "reports", json={"file": file}))
+        return self.connection.send("GET", f"studies/{self.id}/reports/{job['id']}/{file}").content
