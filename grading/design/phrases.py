@@ -178,7 +178,7 @@ CONTROLS = {
     "search_none": "Not found",
     "search_previous": "Previous match",
     "search_next": "Next match",
-    "empty_output": "This text is empty. That is a failure, so judge it as the worst on every question.",
+    "empty_output": "This text is empty. That is a failure, so judge it as badly as you can.",
     "running_text": "Read as text",
     "comment": "Comment (optional)",
     "problem": "Skip or flag",
@@ -267,7 +267,10 @@ MARKING = {
 }
 
 CHOOSING = {"options_several": "Choose all that apply."}
-WRITING = {"text_hint": "Type a number for each question, and Enter after a reply in words."}
+WRITING = {
+    "text_optional": "Optional",
+    "text_hint": "Type a number for each question, and Enter after a reply in words.",
+}
 # A page gets these only if its study asks a question of that type.
 BY_TYPE = {"marks": MARKING, "options": CHOOSING, "text": WRITING}
 

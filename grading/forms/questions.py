@@ -128,8 +128,10 @@ class QuestionForm(forms.Form):
         settings = {name: value for name, value in data.items() if name not in BOXES}
         settings |= {"key": key, "better": data["better"] or "higher"}
         settings |= {name: data[name] or None for name in ("about_order", "needs_sources")}
-        for question_type in GRADED_TYPES:
-            settings |= question_type.settings_in(data) if question_type.type == data["type"] else {}
+        for chosen in (each for each in GRADED_TYPES if each.type == data["type"]):
+            settings |= chosen.settings_in(data)
+            if not settings[chosen.declared_by]:
+                raise InputError(f"Fill in “{chosen.boxes[0].label}”, or choose another way to answer.")
         return edited(stored_question(data["shown"]), settings) if data["shown"] else Edit(settings, {})
 
 

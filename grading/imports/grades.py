@@ -95,7 +95,7 @@ def _create_items(writer: Writer, table: StudyData, blocks: list[Block], systems
     items = [
         Item(
             block=blocks[each.summary],
-            sentences=[each.text] * bool(each.text),
+            sentences=[each.text] * bool(each.text or each.is_empty),
             random_control=each.random_control,
             human_control=each.human_control,
         )

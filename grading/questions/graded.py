@@ -85,6 +85,10 @@ class Graded(Question, ABC):
         """A sentence on what an empty output counts as, where that is not left to the judges."""
         return ""
 
+    def is_for_empty_output(self, value: Any) -> bool:
+        """Tell whether this is the value that an empty output gets, whatever its judge thinks."""
+        return False
+
     def passages(self, value: Any) -> list[Passage]:
         """List the parts of the text that a stored value points at."""
         return []

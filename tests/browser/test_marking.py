@@ -213,3 +213,30 @@ def test_an_empty_output_scores_as_a_failure_and_signs_alone_are_no_empty_output
         submit(page)
     assert {row["system"]: row["errors"] for row in exported(study, "grades")} == {"s0": 25, "s1": 0}
     assert "On Errors, each scores 25" in assemble_report(study_data(study)).methods
+
+
+@pytest.mark.parametrize("screen", [PHONE, {}], ids=["phone", "laptop"])
+def test_the_palette_fits_the_screen_and_leaves_the_selection_in_view(
+    live_server, collection, open_page, screen
+):
+    text = " ".join(news(5))
+    start(
+        page := open_page(**screen),
+        live_server,
+        collection,
+        [text],
+        READY_SETS["mqm"].questions,
+        judges_see_sources=True,
+    )
+    word(page, "officials").click()
+    palette, footer = (page.locator(each).bounding_box() for each in (".palette", "footer"))
+    assert (
+        0
+        < word(page, "officials").bounding_box()["y"]
+        < word(page, "district").bounding_box()["y"] + 20
+        < palette["y"]
+    )
+    assert palette["y"] + palette["height"] <= footer["y"] + 1
+    for key in ("ArrowDown", "Shift+ArrowDown"):
+        page.keyboard.press(key)
+    check(page)

@@ -59,10 +59,12 @@ class BestWorstMeasure(RankMeasure):
             return []
         size = f"{sizes[0]} to {sizes[-1]}" if sizes[1:] else sizes[0]
         return [
-            f"A group had {size} {self.data.text_noun}s. A best–worst score is the share of a text's "
-            "showings in which it was picked as best, less the share in which it was picked as worst, and a "
-            "system's is the mean of its texts'. For the strengths, the best text beats the others, these "
-            "beat the worst, and those in between tie."
+            f"A group had {size} "
+            f"{self.data.text_noun}s{', unless it had a control' * bool(self.controls())}. A "
+            "best–worst score is the share of a text's showings in which it was picked as best, "
+            "less the share in which it was picked as worst, and a system's is the mean of its "
+            "texts'. For the strengths, the best text beats the others, these beat the worst, and "
+            "those in between tie."
             + " Groups with a control count only for the controls."
             * bool(self.controls())
         ]

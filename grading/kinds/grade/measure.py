@@ -107,11 +107,28 @@ class GradeMeasure(Measure):
         step = self.scale.step
         return contrast(self.scores(first), self.scores(second), self.data.summary_sets, step**2 / 12)
 
+    @cached_property
+    def _scored_by_rule(self) -> list[int]:
+        """The items whose number no judge chose, which therefore cannot show agreement."""
+        given = self.given() if self.graded.on_empty_outputs else ()
+        return [
+            each.items[0] for each in given if self.graded.is_for_empty_output(each.values[self.question.key])
+        ]
+
+    def _judged(self, ratings: Ratings) -> Ratings:
+        return (
+            ratings.where(~np.isin(ratings.items, self._scored_by_rule)) if self._scored_by_rule else ratings
+        )
+
+    @cached_property
+    def comparable(self) -> Units:
+        return Units(self._judged(self.marks_by(~self.data.excluded)), self.data.item_sets, self.scale)
+
     def units(self, *, controls: bool = False) -> Units:
-        return Units(self.counted if controls else self.marks, self.data.item_sets, self.scale)
+        return Units(self._judged(self.counted if controls else self.marks), self.data.item_sets, self.scale)
 
     def repeats(self) -> Repeats:
-        return self.matched(self.counted, self._ratings(repeats=True), self.data.item_sets)
+        return self.matched(self._judged(self.counted), self._ratings(repeats=True), self.data.item_sets)
 
     def controls(self) -> dict[str, Scores]:
         found = {name: self.scores_of(items) for name, items in self.data.controls.items()}

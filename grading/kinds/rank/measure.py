@@ -13,6 +13,7 @@ from grading.stats.contrasts import Scores
 from grading.stats.correlation import midranks_within
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
+from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 
 
@@ -93,6 +94,12 @@ class RankMeasure(ComparingMeasure):
     def is_ordered_by_strength(self) -> bool:
         known = sum(each.value is not None for each in self.strengths)
         return bool(known) and self.screen_sizes != [known]
+
+    def lead(self, first: str, second: str, difference: Estimate) -> str:
+        return (
+            super().lead(first, second, difference)
+            + " on the screens with both" * self.is_ordered_by_strength
+        )
 
     def notes(self) -> list[str]:
         if len(sizes := self.screen_sizes) < 2:

@@ -59,8 +59,9 @@ class Marks(Graded):
         "marks",
         "Each mark on a text. An answer of “No errors” has no row here, and scores 0 in the table of grades.",
         {
-            "start": "Where it starts in the item's column “written”, in Unicode code points from 0. It is "
-            "empty where the mark says that something is missing.",
+            "start": "Where it starts in the item's column “written”, in Unicode code points from 0. Take "
+            "that from items.json, since the CSV file may put a ' before it. It is empty where the mark says "
+            "that something is missing.",
             "end": "Where it ends: written[start:end] is the marked text.",
             "marked": "The marked text.",
             "category": "The kind of error.",
@@ -100,6 +101,10 @@ class Marks(Graded):
             meanings.pop()
         for name, weight in _weights_in(typed["weights"], "Punctuation / minor = 0.1").items():
             category, _, severity = name.rpartition(" / ")
+            if not category:
+                raise InputError(
+                    "Give another weight by its category and severity, as in “Punctuation / minor = 0.1”."
+                )
             weights.setdefault(category, {})[severity] = weight
         severities = _weights_in(typed["severities"], "minor = 1")
         return {"marks": marks, "meanings": meanings, "severities": severities, "weights": weights}
@@ -132,7 +137,7 @@ class Marks(Graded):
         names = [name for name, _ in self.severities]
         if len(self.marks) > MOST_CATEGORIES or len(names) > MOST_SEVERITIES:
             return f"it can have {MOST_CATEGORIES} categories and {MOST_SEVERITIES} severities at most."
-        if not are_distinct(self.marks) or not are_distinct(names):
+        if not are_distinct([*self.marks, EMPTY_OUTPUT["category"]]) or not are_distinct(names):
             return "each category and each severity needs a name of its own."
         if self.meanings and len(self.meanings) != len(self.marks):
             return "give a meaning for each category, or for none."
@@ -204,6 +209,8 @@ class Marks(Graded):
         return {name: meaning for name, meaning in zip(self.marks, self.meanings, strict=False) if meaning}
 
     def in_words(self, value: Sequence[Mark]) -> str:
+        if EMPTY_OUTPUT in value:
+            return f"{numeral(self.number(value))}, as an empty output"
         return f"{numeral(self.number(value))}, from {counted(len(value), 'mark')}" if value else "No errors"
 
     def simulated(self, merit: float, text: str, chance: random.Random) -> list[Mark]:
@@ -229,9 +236,14 @@ class Marks(Graded):
             "words to mark."
         )
 
+    def is_for_empty_output(self, value: Sequence[Mark]) -> bool:
+        return EMPTY_OUTPUT in value
+
     def passages(self, value: Sequence[Mark]) -> list[Passage]:
         return [
-            Passage(each["start"], each["end"], f"{each['category']}, {each['severity']}") for each in value
+            Passage(each["start"], each["end"], f"{each['category']}, {each['severity']}")
+            for each in value
+            if each != EMPTY_OUTPUT
         ]
 
     def parts(self, value: Sequence[Mark], text: str) -> Iterator[dict[str, Any]]:
@@ -265,7 +277,7 @@ class Marks(Graded):
         weights = {
             kind: weight for kind, weight in self._weights.items() if has_empty or kind[0] in self.marks
         }
-        return Marking(self.label, weights, answered).figures()
+        return Marking(self.label, weights, answered, self.is_for_empty_output).figures()
 
 
 def _weights_in(typed: str, example: str) -> dict[str, float]:

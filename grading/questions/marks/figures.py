@@ -1,7 +1,7 @@
 """Which errors each system makes, and how far the judges agree on where they are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,8 +18,9 @@ from ordering.output.numbers import with_interval
 from ordering.output.tables import Cell, Column, Table
 from ordering.text.words import UNSPACED
 
-# In a script without spaces, each character counts as a word.
-WORD = regex.compile(rf"(?=[{UNSPACED}])\X|(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+|(?=\S)\X")
+LETTERS = rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+"
+# As on the judges' page, “it's” and “3.5” are one word each, as is each character of a script without spaces.
+WORD = regex.compile(rf"(?=[{UNSPACED}])\X|{LETTERS}(?:(?:['’]|[.,](?=\d)){LETTERS})*|(?=\S)\X")
 SYSTEM = Column("system", "System", "text")
 NO_TEXTS = Estimate(undefined="some of the marked texts are not on record")
 
@@ -31,9 +32,11 @@ class Marking:
     label: str
     weights: Mapping[tuple[str, str], float]
     answered: Answered
+    is_empty: Callable[[Any], bool]
 
     def figures(self) -> OwnFigures:
-        shared = np.flatnonzero(np.bincount(self.answered.items) > 1)
+        has_words = [not self.is_empty(each) for each in self.answered.values]
+        shared = np.flatnonzero(np.bincount(self.answered.items[has_words]) > 1)
         alpha, both = self._agreement_on_words(shared.tolist())
         on_words = Table(
             "agreement_on_words",
@@ -76,12 +79,12 @@ class Marking:
             "error_categories",
             f"{self.label}: score by category",
             "The weight of the marks in each category, for one text and one judge. A row adds up "
-            "to the system's score. “No errors” is the share of answers with no mark. Means over "
+            "to the system's score. Means over "
             f"{answered.basis}.",
             [
                 SYSTEM,
                 *(Column(f"category_{number}", name) for number, name in enumerate(points, 1)),
-                Column("no_errors", "No errors", "share"),
+                Column("no_errors", "Answers with no mark", "share"),
             ],
             rows,
         )
@@ -95,11 +98,13 @@ class Marking:
         return Table(
             "error_counts",
             f"{self.label}: marks by category and severity",
-            "How many marks of each kind each system's texts got, in how many answers.",
+            "How many marks of each kind each system's texts got. The last column counts all the "
+            "answers about that system.",
             [
                 SYSTEM,
                 *(Column(name, name.title(), "text") for name in ("category", "severity")),
-                *(Column(name, name.title(), "count") for name in ("marks", "answers")),
+                Column("marks", "Marks", "count"),
+                Column("answers", "All its answers", "count"),
             ],
             rows,
             is_detail=True,

@@ -94,8 +94,8 @@ class Bundle:
         """Add the questions' wording, the scores and the study's state to what its table of answers gave."""
         try:
             self._add_questions(table, json.loads(self.files["questions.json"].text()))
-            if pointing(table.declared.values()) and (items := self.files.get("items.json")):
-                for each in json.loads(items.text()):
+            for each in json.loads(items.text()) if (items := self.files.get("items.json")) else ():
+                if each.get("empty") or (each.get("written") and pointing(table.declared.values())):
                     table.texts[each["set"], each["summary"], str(each["item"])] = str(each["written"])
             if report := self.files.get("../report.json"):
                 facts = json.loads(report.text())

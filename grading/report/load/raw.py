@@ -40,7 +40,11 @@ MEANINGS = {
     "shown": "The sentences as first shown: the annotator's recorded shuffle, or the item's order.",
     "order": "Indices into the summary's sentences, from 0, first sentence first.",
     "text": "The item as judges read it, a sentence on each line.",
-    "written": "The item as one string. A system's own text stands here exactly as it was imported.",
+    "written": (
+        "The item as one string. A system's own text stands here as it was imported: without spaces at "
+        "its ends, and with a line feed for each line break."
+    ),
+    "empty": "Whether the system wrote nothing.",
     "settings": "The whole question as a study file declares it, in JSON.",
     "skipped": "Whether the participant skipped the task. The comment gives the reason.",
     "flagged": "Whether the participant reported a problem.",
@@ -134,7 +138,9 @@ COMMON_TABLES = {
         Records.comments,
     ),
     "items": RawTable(
-        "The texts that were judged.", "set summary item systems control order text written", Records.items
+        "The texts that were judged.",
+        "set summary item systems control order text written empty",
+        Records.items,
     ),
     "questions": RawTable(
         "What judges were asked.",

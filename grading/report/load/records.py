@@ -19,7 +19,7 @@ from grading.report.load.exports import CROWD, PRIMARY, SCALE
 from grading.report.load.rows import imported_pseudonyms, imported_references
 from grading.report.load.scores import placed_scores
 from grading.report.load.statuses import USABLE, answers_with_status
-from grading.terms import ParticipantKind, Status
+from grading.terms import EMPTY_OUTPUT, ParticipantKind, Status
 from ordering.models import System
 
 Record = dict[str, Any]
@@ -186,7 +186,12 @@ class Records:
         for item, shown in shown_texts(self.study, items, self._found):
             if facts := self._items.get(item):
                 text = "\n".join(sentence.removesuffix("\n") for sentence in shown.sentences)
-                yield facts | {"order": facts["shown"], "text": text, "written": written(*shown)}
+                yield facts | {
+                    "order": facts["shown"],
+                    "text": text,
+                    "written": written(*shown),
+                    "empty": shown.sentences == EMPTY_OUTPUT,
+                }
 
     def questions(self) -> Iterable[Record]:
         empty: Record = {"levels": [], "meanings": [], "values": []}

@@ -7,7 +7,7 @@ from grading.kinds import ORDER
 from grading.measures.data import BuiltIn, Item, Order, Person, Reference, Summary
 from grading.models import Consent, Credit, Study
 from grading.models import Item as ItemRow
-from grading.terms import ParticipantKind
+from grading.terms import EMPTY_OUTPUT, ParticipantKind
 from ordering.methods.registry import METHODS
 from ordering.metrics import canonical
 from ordering.models import Document, Ordering, Source, System
@@ -34,7 +34,7 @@ class Roster:
         self._add_people(study)
         credits = list(
             Credit.objects.filter(item__block__study=study)
-            .annotate(is_empty=ExpressionWrapper(Q(own_text__text=""), BooleanField()))
+            .annotate(is_empty=ExpressionWrapper(Q(item__sentences=EMPTY_OUTPUT), BooleanField()))
             .values_list("item", "system", "own_text", "is_empty")
         )
         # A system that was chosen and made nothing for this study was not evaluated in it.

@@ -13,6 +13,7 @@ from grading.kinds.base import TableCell
 from grading.measures.data import Person, Scorer, StudyData, Summary
 from grading.questions import Graded, Question, Scale
 from grading.questions.base import plain_number
+from grading.questions.graded import pointing
 from grading.questions.levels import implied_values
 from grading.report.assemble import assemble_report
 from grading.report.load import mqm, scales
@@ -95,7 +96,12 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
     kind = KINDS_IN_TABLES["ranks"] if meaning.ranks and table.kind.judges_alone else table.kind
     texts = Texts(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
     for showing, row in texts.answers.items() if table.texts else ():
-        texts.items[showing.item].text = table.texts.get((row.set, row.summary, row.item or row.system), "")
+        item, text = (
+            texts.items[showing.item],
+            table.texts.get((row.set, row.summary, row.item or row.system)),
+        )
+        # Only a study's own export says that its judges were shown an empty output as a failure.
+        item.text, item.is_empty = text or "", text == "" and not table.read_as
     people = _people(table, texts, meaning.model_judges)
     questions = _questions(table, meaning, kind, texts)
     readers = {key: _value_reader(table, meaning, kind, each) for key, each in questions.items()}
@@ -112,6 +118,9 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         )
         for (judge, item, screen, repeat), row in texts.answers.items()
     )
+    for question in pointing(questions.values()):
+        for each in (each for each in judgements if question.key in each.values):
+            texts.items[each.items[0]].is_empty |= question.is_for_empty_output(each.values[question.key])
     if not kind.judges_alone and not (systems and any(each.items[1:] for each in judgements)):
         raise QuestionError(
             f"{table.name}: no judge has ranked two systems of one set.",

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from grading.measures.answers import others_means
 from grading.measures.measure import Measure
 from grading.report import charts
-from grading.report.coefficients import ORDINAL
+from grading.report.coefficients import headline_alpha
 from grading.report.sections.systems import question_column
 from grading.report.structure import Figure
 from grading.stats import agreement
@@ -100,15 +100,15 @@ def repeats_table(measures: list[Measure]) -> Table:
         if len(sets):
             alpha = agreement.alphas_by_set(np.tile(np.arange(len(sets)), 2), np.r_[first, second], sets)
             same = mean_by_set(first == second, sets, bounds=(0, 1))
-            rows.append([measure.question.label, alpha[ORDINAL], same, len(sets) // copies])
+            rows.append([measure.question.label, alpha[headline_alpha(measure)], same, len(sets) // copies])
     return Table(
         "repeats",
         "Judges against themselves",
         "Some items were shown twice without notice. Judges can hardly agree with others more than with "
-        "themselves. Intervals (95%) are by set.",
+        "themselves. α has the form that it has between judges. Intervals (95%) are by set.",
         [
             Column("question", "Question", "text"),
-            Column("alpha", "Ordinal α"),
+            Column("alpha", "Krippendorff's α"),
             Column("same", "Same answer again", "share"),
             Column("repeats", "Repeats", "count"),
         ],

@@ -27,6 +27,7 @@ from tests.factories import make_participant, make_study, question
 from tests.grading.design.test_formatting import study_of
 from tests.grading.work.acting import exported
 from tests.grading.work.visitor import Visitor
+from tests.laws.generated import Desk
 
 MARKS = question("errors", "Errors", "Mark them.", marks=("Fact", "Form"), weights={"Form": {"minor": 0.1}})
 ONE = question("problem", "Problem", "Which?", options=("None", "Order", "Facts"))
@@ -196,3 +197,21 @@ def test_a_check_on_marks_goes_by_their_score(collection, marks, passed):
     task = visitor.post("next").json()["check"]["task"]
     visitor.post("check", task=task["key"], grades={"errors": marks})
     assert (judge.check_answers.get().passed, task["layouts"][0]["blocks"][0][2][0]) == (passed, "em")
+
+
+def test_an_empty_output_is_in_the_means_but_not_in_agreement_also_from_the_zip(collection, tmp_path):
+    study = study_of(collection, ["", "One two three.", "Four five six."], controls=False, **asking(MARKS))
+    for _ in range(3):
+        simulate(make_participant(study))
+    archive, desk = zip_of(study), Desk(tmp_path)
+    (path := desk.path(".zip")).write_bytes(archive.fp.getvalue())
+    desk.bring(collection.id, "grades", path, "--name", "Again")
+    alone = archive.extract("raw/grades.csv", tmp_path)
+    for report in (*map(desk.report, collection.studies.all()), desk.agreement(path), desk.agreement(alone)):
+        assert [report["tables"]["means"][-1][name] for name in ("system", "grades")] == ["s0", 3]
+        assert (
+            report["tables"]["agreement"][0]["items"]
+            == report["tables"]["agreement_on_words"][0]["items"]
+            == 2
+        )
+        assert "each scores 25" in report["methods"]

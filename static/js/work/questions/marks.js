@@ -1,6 +1,6 @@
 // Marking errors in the text. The answer is a list of marks, which is empty for "No errors".
 
-import { announce, digitOf, element, letterOf, same, say, useStyles } from "../page.js";
+import { announce, digitOf, element, find, letterOf, same, say, useStyles } from "../page.js";
 import { styled as layoutStyled } from "../parts/layout.js";
 import { SelectableWords } from "../parts/words.js";
 
@@ -12,6 +12,7 @@ export const advice = () => say("marks_advice");
 
 // These letters have no other use on the page.
 const KEYS = "1234567890ADEFGHIJKL";
+const [LINES_IN_VIEW, MOST_SCROLLS] = [4, 2];
 const NOWHERE = { start: null, end: null };
 
 export const keys = () => [
@@ -67,6 +68,19 @@ class Marker {
     const { start, end } = this.words.offsets;
     const isGrowing = this.pending?.end && (this.pending.start === start || this.pending.end === end);
     this.open({ ...(isGrowing ? this.pending : {}), start, end });
+    // A page that moved under a dragging mouse would select other words.
+    if (getSelection().isCollapsed) this.uncover(this.words.words[this.words.range[1]].node);
+  }
+
+  /** Scrolls until this word and the lines after it stand clear of the palette, which moves with the page at first. */
+  uncover(word) {
+    for (let tries = 0; tries < MOST_SCROLLS; tries++) {
+      const { top, bottom, height } = word.getBoundingClientRect();
+      const lowest = Math.min(bottom + LINES_IN_VIEW * height, this.text.getBoundingClientRect().bottom);
+      const { top: cover, bottom: foot } = this.palette.getBoundingClientRect();
+      const hidden = Math.max(lowest - cover, foot - find("footer").getBoundingClientRect().top);
+      if (hidden > 1) scrollBy(0, Math.min(hidden, top - height));
+    }
   }
 
   open(pending) {
