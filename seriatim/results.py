@@ -127,7 +127,7 @@ class Agreement(Result):
 
     @property
     def methods(self) -> str:
-        """A paragraph for a paper's methods section."""
+        """The text of a paper's methods section, with a blank line between its paragraphs."""
         return self.report.methods
 
     @property

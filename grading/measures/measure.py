@@ -10,7 +10,7 @@ import numpy as np
 from grading.measures.answers import Mask, Ratings
 from grading.measures.data import StudyData
 from grading.questions import Question, Scale
-from grading.questions.graded import Measurement
+from grading.questions.graded import Instrument, Measurement
 from grading.stats.comparisons import Panel, mean_estimate
 from grading.stats.components import Margins
 from grading.stats.contrasts import Contrast, Scores, contrast
@@ -86,6 +86,8 @@ class Measure(ABC):
     # Whether each unit is one text, whose marks can be set side by side.
     marks_each_text: ClassVar[bool] = True
     no_difference: ClassVar[str] = "0"
+    # The design's name in the literature, with the key of its paper in references.bib.
+    known_as: ClassVar[tuple[str, str] | None] = None
 
     def __init__(self, data: StudyData, question: Question) -> None:
         self.data, self.question = data, question
@@ -176,6 +178,11 @@ class Measure(ABC):
     def is_ordered_by_strength(self) -> bool:
         """Whether a system's mean hangs on which rivals it happened to meet."""
         return False
+
+    @property
+    @abstractmethod
+    def instrument(self) -> Instrument | str:
+        """What judges picked an answer from, or else what they did and what was recorded of it."""
 
     def scoring(self) -> list[str]:
         """Say for Methods how answers become marks, where that is not plain."""

@@ -16,7 +16,6 @@ class FreeText(Graded):
     type = "text"
     declared_by = "text"
     title = "Writing a reply"
-    control = "A box for text."
     elicitation = "Qualitative feedback."
     is_private = True
     has_number = False
@@ -44,6 +43,10 @@ class FreeText(Graded):
     @property
     def in_brief(self) -> str:
         return "in their own words" + ", optional" * self.optional
+
+    @property
+    def how_answered(self) -> str:
+        return f"{'could write' if self.optional else 'wrote'} a reply in their own words"
 
     def in_words(self, value: str) -> str:
         return value

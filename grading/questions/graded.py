@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from grading.questions.base import Question, number_in, numeral
+from ordering.output.phrases import listed
 
 if TYPE_CHECKING:
     from grading.questions.answered import Answered, OwnFigures
@@ -32,11 +33,18 @@ class PartsTable(NamedTuple):
     columns: dict[str, str]
 
 
+class Instrument(NamedTuple):
+    """This is what a judge picks an answer from, in the terms of the Human Evaluation Datasheet."""
+
+    size: str
+    values: str
+    presentation: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Graded(Question, ABC):
-    # The first is what the Questions page offers it as, and the second what the datasheet calls its control.
+    # What the Questions page offers it as.
     title: ClassVar[str]
-    control: ClassVar[str]
     # Whether its answers point into the text. A screen has room for one such question.
     points_at_text: ClassVar[bool] = False
     parts_table: ClassVar[PartsTable | None] = None
@@ -48,6 +56,15 @@ class Graded(Question, ABC):
     @abstractmethod
     def in_brief(self) -> str:
         """Its answers, as a paper would describe them in brackets after the question."""
+
+    @property
+    @abstractmethod
+    def how_answered(self) -> str:
+        """What judges did to answer it, as a clause that follows “They”."""
+
+    def instrument(self, *, is_from_here: bool) -> Instrument | None:
+        """Describe what its answers were picked from. What is not known of an imported one is left empty."""
+        return None
 
     @abstractmethod
     def in_words(self, value: Any) -> str:
@@ -191,6 +208,13 @@ class Scale(Graded):
         named = f", {self.in_words(self.lowest)} to {self.in_words(self.highest)}" * self.is_worded
         lower = ", lower is better" * (self.better == "lower")
         return f"{ends if self.is_even else f'values {self.outline}'}{named}{lower}"
+
+    @property
+    def how_answered(self) -> str:
+        values = [self.lowest, self.highest] if self.is_even else [*self.categories]
+        named = [numeral(value) + f" ({self.in_words(value)})" * self.is_worded for value in values]
+        scale = f"from {' to '.join(named)}" if self.is_even else f"of {listed(named, most=len(named))}"
+        return f"used a scale {scale}{', on which lower is better' * (self.better == 'lower')}"
 
     @property
     def definitions(self) -> dict[str, str]:

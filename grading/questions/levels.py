@@ -17,7 +17,7 @@ from grading.questions.base import (
     on_one_line,
     plain_number,
 )
-from grading.questions.graded import Scale
+from grading.questions.graded import Instrument, Scale
 from ordering.corpus import InputError
 
 FEWEST_LEVELS, MOST_LEVELS = 2, 11
@@ -37,7 +37,6 @@ class Levels(Scale):
     title = "Choosing a level"
     measurement = "ordinal"
     unit = "of a grade"
-    control = "Multiple-choice options."
     boxes = (
         Box("levels", "Levels", "lines", f"One a line, {FEWEST_LEVELS} to {MOST_LEVELS}."),
         Box("meanings", "What each level means", "lines", "A line for each level.", is_further=True),
@@ -92,6 +91,11 @@ class Levels(Scale):
     @property
     def phrases(self) -> tuple[str, ...]:
         return *super().phrases, *self.levels, *self.meanings
+
+    def instrument(self, *, is_from_here: bool) -> Instrument:
+        named = [numeral(value) + f" ({name})" * self.is_worded for value, name in self.categories.items()]
+        values = f"{', '.join(named)}; {self.better} is better."
+        return Instrument(f"{len(named)}.", values, "Multiple-choice options." * is_from_here)
 
     def problem(self) -> str:
         count = len(self.levels)

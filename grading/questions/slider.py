@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from grading.questions.base import FARTHEST_VALUE, Box, number_in, numeral, plain_number
-from grading.questions.graded import Scale
+from grading.questions.graded import Instrument, Scale
 from ordering.corpus import InputError
 
 # Where answers must be counted, the range is cut into this many equal bands.
@@ -21,7 +21,6 @@ class Slider(Scale):
     title = "Moving a slider"
     measurement = "interval"
     unit = "points"
-    control = "A slider."
     boxes = (Box("low", "Slider from", "number"), Box("high", "to", "number"))
 
     range: tuple[float, float]
@@ -41,7 +40,21 @@ class Slider(Scale):
         return {"low": self.lowest, "high": self.highest}
 
     def for_page(self) -> dict[str, Any]:
-        return super().for_page() | {"range": self.range}
+        return super().for_page() | {"range": self.range, "step": self.notch}
+
+    @property
+    def notch(self) -> float:
+        """The distance between two positions of the slider on the page."""
+        return 1 if self.span >= 10 else 0.1 if self.span > 1 else 0.01
+
+    def instrument(self, *, is_from_here: bool) -> Instrument:
+        if not is_from_here:
+            return Instrument("", f"{self.outline}; {self.better} is better.", "")
+        return Instrument(
+            f"{int(round(self.span / self.notch, 6)) + 1:,}.",
+            f"{self.outline}, in steps of {numeral(self.notch)}; {self.better} is better.",
+            "Slider. A number could also be typed, and was then kept even if it lay between two steps.",
+        )
 
     def problem(self) -> str:
         if -FARTHEST_VALUE <= self.lowest < self.highest <= FARTHEST_VALUE and self.span >= 1:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from grading.bulk import uncollected
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
+from grading.report.analysis import Analysis
 from grading.report.coefficients import alpha_of, coefficients_of, headline_alpha
-from grading.report.methods import Analysis, methods_paragraph
+from grading.report.methods import methods_paragraphs
 from grading.report.own_figures import own_figures
 from grading.report.protocol import protocol_files
 from grading.report.ranking import measure_of, measures_of, rank_systems
@@ -15,6 +16,7 @@ from grading.report.sections import agreement, judges
 from grading.report.sections.accounting import accounting_section
 from grading.report.sections.annotators import annotators_section
 from grading.report.sections.comparisons import other_comparisons
+from grading.report.sections.emphasis import emphasised_means
 from grading.report.sections.orderings import orderings_section
 from grading.report.sections.repairs import repairs_section
 from grading.report.sections.stand_in import stand_in_findings, stand_in_table, stand_ins
@@ -51,6 +53,7 @@ def assemble_report(data: StudyData) -> Report:
         )
     simulated, counts = any(person.simulated for person in data.people), _counts(analysis)
     warnings = [warning for section in sections for warning in section.warnings]
+    methods = methods_paragraphs(analysis)
     return Report(
         title=data.name,
         reading=data.reading,
@@ -61,12 +64,12 @@ def assemble_report(data: StudyData) -> Report:
         warnings=[SIMULATED] * simulated + [INTERIM] * data.interim + data.warnings + warnings,
         findings=_nothing_yet(primary, counts) + [each for section in sections for each in section.findings],
         sections=[section for section in sections if section.tables or section.notes],
-        methods=methods_paragraph(analysis),
+        methods_paragraphs=methods,
         agreement=coefficients,
         ranking=[] if analysis.ranking.groups else list(analysis.ranking.means),
         groups=analysis.ranking.groups,
         holds_for=primary.panel.value,
-        protocol=protocol_files(analysis),
+        protocol=protocol_files(analysis, methods),
     )
 
 
@@ -76,11 +79,16 @@ def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section
     between_judges, appendix = Section("agreement", "Agreement between judges"), []
     tracking = Section("tracking", "Models and metrics against people")
     if primary.question.has_number:
+        rankings = [analysis.ranking, *map(rank_systems, measures[1:])]
         by_system = systems_section(measures, analysis.ranking)
+        by_system.tables[:1] = [emphasised_means(each, measures, rankings) for each in by_system.tables[:1]]
         between_judges = agreement.agreement_section(measures, coefficients)
         between_judges.tables.append(judges.repeats_table(measures))
         tracking = tracking_section(measures, analysis.standards)
-        appendix = [agreement.further_coefficients(measures, coefficients), other_comparisons(measures)]
+        appendix = [
+            agreement.further_coefficients(measures, coefficients),
+            other_comparisons(measures, rankings),
+        ]
     if data.names_judges and primary.question.has_number:
         pairs = judges.judge_pairs(measures)
         between_judges.figures += judges.map_figures(pairs)

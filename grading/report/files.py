@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from grading.bulk import uncollected
+from grading.report.prose import as_latex
 from grading.report.structure import Report
 from grading.report.writers.figures import figure_svg
 from grading.report.writers.html import report_html
 from grading.report.writers.json import json_chunks, report_json
-from grading.report.writers.latex import report_latex
+from grading.report.writers.latex import paper_latex, report_latex
 from grading.report.writers.spreadsheet import report_csv, report_workbook
 from grading.report.writers.text import report_markdown
 from ordering.corpus import InputError
@@ -37,14 +38,21 @@ RAW_FORMATS: dict[str, Callable[[Sequence[str], Iterable[Sequence[Any]]], Iterat
 
 # The zip has each raw table as CSV and JSON. A third copy of a long one would take most of its time.
 MOST_ROWS_COPIED = 20_000
+PLACES_IN_ZIP = {"report.md": "paper/report.md"}
 
 INTRODUCTION = """\
+Start here:
 report.html   The whole report, for a browser. It needs nothing else.
 report.xlsx   Every table, a sheet each.
+paper/        Methods as LaTeX and as text, the main table and figure, and BibTeX. paper.tex sets them in two
+              columns, and report.md is the whole report as Markdown.
+
+For programs:
 report.json   Every table, and all coefficients of agreement.
 report.csv    The main tables in long form, a row for each figure.
-report.tex    A LaTeX document with every table. report.md is the same as Markdown.
-methods.txt   A paragraph for a methods section.
+report.tex    A LaTeX document with every table.
+
+The details:
 tables/       Each table as CSV, and as LaTeX (it needs the package booktabs).
 figures/      Each figure as SVG and PDF.
 protocol/     What participants were shown, the study file, a Human Evaluation Datasheet and BibTeX.
@@ -61,7 +69,12 @@ def quick_files(report: Report) -> Iterator[tuple[str, str | bytes]]:
 
     for extension, write in WHOLE_REPORT.items():
         yield f"report.{extension}", write(report)
-    yield "methods.txt", report.methods + "\n"
+    yield "paper/paper.tex", paper_latex(report)
+    yield "paper/methods.tex", as_latex(report.methods_paragraphs)
+    yield "paper/methods.txt", report.methods + "\n"
+    yield "paper/references.bib", report.protocol["references.bib"]
+    if main_table := report.headline_table:
+        yield "paper/table.tex", table_latex(main_table, report.stamp)
     for name, text in report.protocol.items():
         yield f"protocol/{name}", text
     for table in report.tables:
@@ -69,7 +82,9 @@ def quick_files(report: Report) -> Iterator[tuple[str, str | bytes]]:
         yield f"tables/{table.key}.tex", table_latex(table, report.stamp)
     for figure in report.figures:
         yield f"figures/{figure.key}.svg", figure_svg(figure, report.stamp)
-        yield f"figures/{figure.key}.pdf", figure_pdf(figure, report.stamp)
+        yield f"figures/{figure.key}.pdf", (pdf := figure_pdf(figure, report.stamp))
+        if figure is report.headline_figure:
+            yield "paper/figure.pdf", pdf
 
 
 @uncollected()
@@ -79,7 +94,7 @@ def write_zip(
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("README.txt", _readme(report, raw))
         for name, text in quick_files(report):
-            archive.writestr(name, text)
+            archive.writestr(PLACES_IN_ZIP.get(name, name), text)
         for number, sheet in enumerate(raw):
             progress(0.1 + 0.7 * number / len(raw))
             for extension, chunks in RAW_FORMATS.items():

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grading.report.drawing import Drawing
+from grading.report.prose import Paragraph, as_text
 from ordering.intervals import Estimate
 from ordering.output.tables import Table
 
@@ -50,7 +51,7 @@ class Report:
     warnings: list[str]
     findings: list[Finding]
     sections: list[Section]
-    methods: str
+    methods_paragraphs: list[Paragraph]
     agreement: dict[str, dict[str, Estimate]]
     # Best first. Where the systems fall into groups that never met, only each group has an order.
     ranking: list[str]
@@ -58,6 +59,14 @@ class Report:
     # Whom the comparisons of systems hold for.
     holds_for: str
     protocol: dict[str, str]
+
+    @property
+    def methods_texts(self) -> list[str]:
+        return [as_text(paragraph) for paragraph in self.methods_paragraphs]
+
+    @property
+    def methods(self) -> str:
+        return "\n\n".join(self.methods_texts)
 
     @property
     def headline_table(self) -> Table | None:

@@ -1,7 +1,7 @@
 """The outcome of an evaluation, as figures, tables and JSON."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import combinations
@@ -28,6 +28,7 @@ class Evaluation(Result):
     systems: dict[str, Scores]
     signature: str
     measures: list[str]
+    has_usual_measures: bool
     notes: list[str]
     trial: Trial
     own: list[str]
@@ -41,7 +42,7 @@ class Evaluation(Result):
         settings: str,
         notes: list[str],
     ) -> Self:
-        has_sources = any(text.has_sources for text in trial.texts)
+        usual = [key for part in trial.by_corpus.values() or [trial] for key in _usual_measures(part)]
         described = [
             f"{name}:{system.signature()}".replace(f"{name}:{name}.", f"{name}:")
             for name, system in systems.items()
@@ -51,7 +52,8 @@ class Evaluation(Result):
             summaries=len(trial.texts),
             systems=trial.scores,
             signature="|".join([program_signature(), settings, *described]),
-            measures=list(measures or (USUAL_WITH_SOURCES if has_sources else USUAL_WITHOUT_SOURCES)),
+            measures=list(measures or dict.fromkeys(usual)),
+            has_usual_measures=not measures,
             notes=notes,
             trial=trial,
             own=[name for name, system in systems.items() if system.is_own],
@@ -71,17 +73,25 @@ class Evaluation(Result):
         return [("Signature", self.signature)]
 
     def printed_tables(self) -> list[Table]:
-        found = {
-            key for part in self._corpora.values() for each in part.scores.values() for key in each.estimates
+        if not (corpora := self.trial.by_corpus):
+            return self.paper_tables()
+        measures = _with_added(self.measures, corpora.values())
+        return [tables.scores_by_measure(corpora, measures, self.notes), *self._printed_differences()]
+
+    def paper_tables(self) -> list[Table]:
+        measures = {
+            corpus: _with_added(_usual_measures(part) if self.has_usual_measures else self.measures, [part])
+            for corpus, part in self._corpora.items()
         }
-        measures = list(dict.fromkeys([*self.measures, *(key for key in ADDED if key in found)]))
+        scores = tables.scores_by_system(self._corpora, measures, self._comparisons, self.notes, self.own)
+        return [scores, *self._printed_differences()]
+
+    def _printed_differences(self) -> list[Table]:
         shown = [
             each for each in self._comparisons if each.measure == self.measures[0] and self._is_shown(each)
         ]
-        scores = tables.printed_scores(self._corpora, measures, self.notes)
-        if all(each.lead.p is None for each in shown):
-            return [scores]
-        return [scores, tables.printed_differences(shown, bool(self.own))]
+        is_tested = any(each.lead.p is not None for each in shown)
+        return [tables.printed_differences(shown, bool(self.own))] if is_tested else []
 
     def main_table(self) -> Table:
         return tables.all_scores(self._corpora, self.signature)
@@ -122,6 +132,15 @@ class Evaluation(Result):
 
     def _is_shown(self, comparison: tables.Comparison) -> bool:
         return bool(self.own) or comparison.system == self._ranked(self._corpora[comparison.corpus])[0]
+
+
+def _usual_measures(trial: Trial) -> Sequence[str]:
+    return USUAL_WITH_SOURCES if any(text.has_sources for text in trial.texts) else USUAL_WITHOUT_SOURCES
+
+
+def _with_added(measures: Sequence[str], trials: Iterable[Trial]) -> list[str]:
+    found = {key for trial in trials for each in trial.scores.values() for key in each.estimates}
+    return list(dict.fromkeys([*measures, *(key for key in ADDED if key in found)]))
 
 
 def _figures(trial: Trial) -> dict[str, Any]:

@@ -1,22 +1,27 @@
 """An evaluation's tables: short ones to print, and whole ones to compute with."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ordering.evaluation.measures import MEASURES, PER_TEXT
+from ordering.emphasis import Contest, emphasised, outcomes_of
+from ordering.evaluation.measures import MEASURES, PER_TEXT, TAU_WITH_FAILURES
 from ordering.evaluation.trial import Scores, Trial
 from ordering.intervals import Estimate
-from ordering.output.phrases import counted
+from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table
 from ordering.significance import FEWEST_SETS, MOST_SETS_FOR_EXACT_TEST, Lead
 
 CORPUS = Column("corpus", "Corpus", "text")
+MEASURE = Column("measure", "Measure", "text")
 SYSTEM = Column("system", "System", "text")
 AGAINST = Column("against", "Against", "text")
 DIFFERENCE = Column("difference", "Difference", "fine signed")
 P = Column("p", "p", "p")
 TEXTS = Column("texts", "Texts", "count")
+SCORES = "Scores against the authors' orders"
+# With more, the corpora would not fit side by side on a page.
+MOST_COLUMNS_WITH_INTERVALS = 7
 TESTS = (
     "Paired by text, with 95% intervals and two-sided tests by set (exact sign-flip tests, or Student's t "
     f"where more than {MOST_SETS_FOR_EXACT_TEST} sets differ)"
@@ -31,25 +36,110 @@ class Comparison(NamedTuple):
     lead: Lead
 
 
-def printed_scores(corpora: Mapping[str, Trial], measures: Sequence[str], notes: Sequence[str]) -> Table:
-    rows: list[list[Cell]] = []
+def scores_by_system(
+    corpora: Mapping[str, Trial],
+    measures: Mapping[str, Sequence[str]],
+    comparisons: Sequence[Comparison],
+    notes: Sequence[str],
+    own: Sequence[str],
+) -> Table:
+    """Give each system a row, and each corpus a group of columns with its own `measures`."""
+    systems, contests = _taking_part(corpora), []
+    columns: dict[Column, list[Cell]] = {SYSTEM: [*systems]}
     for corpus, trial in corpora.items():
-        for system, scores in trial.scores.items():
-            found = {key: each for key, each in scores.estimates.items() if not each.undefined}
-            means = map(found.get, measures)
-            rows.append([corpus, system, f"{scores.ordered}/{len(trial.texts)}", *means])
-    columns = [CORPUS, SYSTEM, Column("ordered", "Ordered", "text"), *map(_column, measures)]
-    if all(scores.coverage == 1 for trial in corpora.values() for scores in trial.scores.values()):
-        del columns[2]
-        rows = [row[:2] + row[3:] for row in rows]
+        if _has_gaps(trial):
+            ordered = Column(f"{corpus}ordered", "Ordered", "text", group=corpus)
+            columns[ordered] = [_ordered(trial, system) for system in systems]
+        for measure in measures[corpus]:
+            figures = [_figure(trial, system, measure) for system in systems]
+            if any(figures):
+                column = _column(measure)._replace(key=f"{corpus}:{measure}".lstrip(":"), group=corpus)
+                columns[column] = [*figures]
+                contests.append(
+                    _contest(
+                        column.key, trial, measure, [each for each in comparisons if each.corpus == corpus]
+                    )
+                )
+    has_room = len(corpora) == 1 or len(columns) <= MOST_COLUMNS_WITH_INTERVALS
+    rows = [
+        [cell.value if isinstance(cell, Estimate) and not has_room else cell for cell in row]
+        for row in zip(*columns.values(), strict=True)
+    ]
+    shown = dict.fromkeys(measure for each in measures.values() for measure in each)
+    table = Table("scores", SCORES, _explanation(corpora, shown, notes, has_room), [*columns], rows)
+    family = f"the pairs that include one of {listed(own)}" if own[1:] else f"the pairs with {listed(own)}"
+    test = (
+        f"paired test by set, with Holm's correction within each column for {family if own else 'all pairs'}"
+    )
+    is_partial = any(map(_has_gaps, corpora.values()))
+    among = "; where texts are left out, only a system that ordered all can have it" * is_partial
+    return emphasised(table, systems, contests, test, among)
+
+
+def _contest(key: str, trial: Trial, measure: str, comparisons: Sequence[Comparison]) -> Contest:
+    """A system could gain by leaving out hard texts, so it competes only where those count against it."""
+    rivals = [name for name, own in trial.scores.items() if own.coverage == 1 or measure == TAU_WITH_FAILURES]
+    leads = {(each.system, each.against): each.lead for each in comparisons if each.measure == measure}
+    return Contest(key, rivals, outcomes_of(leads))
+
+
+def scores_by_measure(corpora: Mapping[str, Trial], measures: Sequence[str], notes: Sequence[str]) -> Table:
+    """Give each corpus one column, which keeps several of them within a screen."""
+    systems, trials = _taking_part(corpora), corpora.values()
+    rows: list[list[Cell]] = [
+        [MEASURES[measure].title, system, *figures]
+        for measure in measures
+        for system in systems
+        if any(figures := [_figure(trial, system, measure) for trial in trials])
+    ]
+    if any(map(_has_gaps, trials)):
+        rows += [["Ordered", system, *(_ordered(trial, system) for trial in trials)] for system in systems]
+    columns = [MEASURE, SYSTEM, *(Column(f"corpus:{name}", name, "fine") for name in corpora)]
+    return Table("scores", SCORES, _explanation(corpora, measures, notes, has_room=True), columns, rows)
+
+
+def _taking_part(corpora: Mapping[str, Trial]) -> list[str]:
+    """List the systems that ordered any text, or all of them if none did."""
+    systems = list(next(iter(corpora.values())).scores)
+    return [
+        name for name in systems if any(each.scores[name].ordered for each in corpora.values())
+    ] or systems
+
+
+def _has_gaps(trial: Trial) -> bool:
+    """Tell whether some system ordered only a part of the texts."""
+    return any(0 < scores.coverage < 1 for scores in trial.scores.values())
+
+
+def _ordered(trial: Trial, system: str) -> str:
+    return f"{trial.scores[system].ordered}/{len(trial.texts)}"
+
+
+def _figure(trial: Trial, system: str, measure: str) -> Estimate | None:
+    scores = trial.scores[system]
+    is_plain_tau = measure == TAU_WITH_FAILURES and scores.coverage == 1 and _has_gaps(trial)
+    found = scores.estimates.get("tau" if is_plain_tau else measure)
+    return found if found and found.value is not None else None
+
+
+def _explanation(
+    corpora: Mapping[str, Trial], measures: Iterable[str], notes: Sequence[str], has_room: bool
+) -> str:
     sizes = "; ".join(f"{name}: {_size(trial)}".removeprefix(": ") for name, trial in corpora.items())
-    has_intervals = any(trial.set_count > 1 for trial in corpora.values())
-    intervals = "with 95% intervals by set" if has_intervals else "with no intervals, which need two sets"
-    meanings = [
+    if not any(trial.set_count > 1 for trial in corpora.values()):
+        intervals = ", with no intervals, which need two sets"
+    else:
+        intervals = ", with 95% intervals by set" * has_room
+    sentences = [f"Means over the texts ordered ({sizes}){intervals}."]
+    sentences += [
         f"{each.title} is {each.meaning}." for each in map(MEASURES.__getitem__, measures) if each.meaning
     ]
-    explanation = " ".join([f"Means over the texts ordered ({sizes}), {intervals}.", *meanings, *notes])
-    return _table("scores", "Scores against the authors' orders", explanation, columns, rows)
+    for corpus, trial in corpora.items():
+        if idle := [name for name, scores in trial.scores.items() if not scores.ordered]:
+            sentences.append(
+                f"No text{f' of {corpus}' * bool(corpus)} was ordered by {listed(idle, most=len(idle))}."
+            )
+    return " ".join([*sentences, *notes])
 
 
 def _size(trial: Trial) -> str:
@@ -98,7 +188,7 @@ def _every_measure(scores: Scores) -> list[Estimate]:
 
 
 def all_differences(comparisons: Sequence[Comparison]) -> Table:
-    columns = [CORPUS, Column("measure", "Measure", "text"), SYSTEM, AGAINST, DIFFERENCE, P, TEXTS]
+    columns = [CORPUS, MEASURE, SYSTEM, AGAINST, DIFFERENCE, P, TEXTS]
     rows: list[list[Cell]] = [
         [corpus, measure, system, against, lead.difference, lead.p, lead.summaries]
         for corpus, measure, system, against, lead in comparisons

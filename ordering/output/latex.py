@@ -7,16 +7,19 @@ column spans the page, and one that is too wide for that is split.
 import functools
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ordering.output.cells import Printed, PrintedTable, print_table
 from ordering.output.latex_text import escaped, stand_ins
 from ordering.output.phrases import one_line, wrapped_to
-from ordering.output.tables import Table
+from ordering.output.tables import Emphasis, Table
 
 # In points: the narrowest column and page among the usual styles, and the space between two columns.
 COLUMN, PAGE, GAP = 216, 452, 7
 SIZE, SMALL_SIZE = 8, 7
+# The room for a mark after a figure, and how much wider a bold figure is.
+MARK, BOLD = 5, 1.06
 LINES_PER_FLOAT = 48
 # The room that each attempt has, whether intervals stand under their figures, and where text wraps.
 ATTEMPTS = [(COLUMN, False, 130), (COLUMN, True, 80), (PAGE, False, 190), (PAGE, True, 130), (PAGE, True, 75)]
@@ -28,13 +31,15 @@ class Laid(NamedTuple):
     is_text: bool
     width: float
     cells: list[list[str]]
+    group: str
 
 
 def table_latex(table: Table, stamp: str = "") -> str:
     """One float, or several for a large table."""
     printed, floats = print_table(table), list[str]()
     for room, stacked, wrap in ATTEMPTS:
-        columns = [_laid(printed, place, stacked, wrap) for place in range(len(printed.columns))]
+        places = range(len(printed.columns))
+        columns = [_laid(printed, place, table.emphasis, stacked, wrap) for place in places]
         if _total(columns) <= room:
             break
     environment = "table" if room == COLUMN else "table*"
@@ -42,13 +47,15 @@ def table_latex(table: Table, stamp: str = "") -> str:
         header, *rows = zip(*(column.cells for column in panel), strict=True)
         for some in _pages(rows):
             notes = [f"{table.title}, continued."] if floats else [f"{table.title}.", table.explanation]
+            caption = " ".join(filter(None, [*notes, table.emphasis.legend, *printed.notes, stamp]))
             lines = [
-                rf"\caption{{{escaped(' '.join([*notes, *printed.notes, stamp]).strip())}}}",
+                rf"\caption{{{escaped(caption)}}}",
                 *[rf"\label{{tab:{table.key.replace('_', '-')}}}"] * (not floats),
                 rf"\smallskip\fontsize{{{SIZE}}}{{{SIZE + 1.5}}}\selectfont",
                 rf"\setlength\tabcolsep{{{GAP / 2}pt}}",
                 rf"\centerline{{\begin{{tabular}}{{@{{}}{''.join(map(_side, panel))}@{{}}}}",
                 r"\toprule",
+                *_group_headers(panel),
                 _row(panel, header, "b"),
                 r"\midrule",
                 *(_row(panel, row, "t") for row in some),
@@ -62,24 +69,69 @@ def table_latex(table: Table, stamp: str = "") -> str:
     return "\n".join(floats)
 
 
-def _laid(table: PrintedTable, place: int, stacked: bool, wrap: float) -> Laid:
+def _laid(table: PrintedTable, place: int, emphasis: Emphasis, stacked: bool, wrap: float) -> Laid:
     column = table.columns[place]
-    cells = [_cell(row[place], stacked, wrap) for row in table.rows]
+    has_marks = any(key == column.key for _, key in emphasis.marks)
+    intervals = max((_interval(row[place])[1] for row in table.rows), default=0)
+    cells = []
+    for number, row in enumerate(table.rows):
+        mark = emphasis.marks.get((number, column.key), "") if has_marks else None
+        lines, width = _figure(row[place], (number, column.key) in emphasis.bold, mark, wrap)
+        interval, own = _interval(row[place])
+        if interval and stacked:
+            lines, width = [*lines, interval], max(width, own)
+        elif interval:
+            # Every interval gets the room of the widest, so that the figures before them line up.
+            lines = [rf"{lines[0]} \makebox[{intervals:.0f}pt][l]{{{interval}}}"]
+            width += _width(" ") + intervals
+        cells.append((lines, width))
     title = one_line(column.title)
     longest_word = min(max(map(_width, title.split()), default=0), wrap)
     width = max([longest_word, *(width for _, width in cells)])
-    header = [escaped(line) for line in wrapped_to(title, lambda line: _width(line) <= width)]
-    return Laid(column.style == "text", width, [header, *(lines for lines, _ in cells)])
+    header = [escaped(line) for line in _wrapped(title, width)]
+    return Laid(column.style == "text", width, [header, *(lines for lines, _ in cells)], column.group)
 
 
-def _cell(cell: Printed, stacked: bool, wrap: float) -> tuple[list[str], float]:
-    if not cell.interval:
-        lines = wrapped_to(one_line(cell.text), lambda line: _width(line) <= wrap)
+def _figure(cell: Printed, is_bold: bool, mark: str | None, wrap: float) -> tuple[list[str], float]:
+    """In a column with marks, a cell that has none keeps room for one, so that the digits line up."""
+    if not cell.interval and not is_bold and mark is None:
+        lines = _wrapped(cell.text, wrap)
         return [escaped(line) for line in lines], max(map(_width, lines))
+    figure, width = escaped(cell.text), _width(cell.text)
+    if is_bold:
+        figure, width = rf"\textbf{{{figure}}}", width * BOLD
+    if mark is not None:
+        figure, width = rf"{figure}\makebox[{MARK}pt][r]{{{escaped(mark)}}}", width + MARK
+    return [figure], width
+
+
+def _interval(cell: Printed) -> tuple[str, float]:
+    if not cell.interval:
+        return "", 0
     ends = f"[{cell.interval.replace(' to ', ', ')}]"
-    lines = [escaped(cell.text), rf"{{\fontsize{{{SMALL_SIZE}}}{{{SIZE}}}\selectfont{escaped(ends)}}}"]
-    widths = _width(cell.text), _width(ends) * SMALL_SIZE / SIZE * 1.07
-    return (lines, max(widths)) if stacked else ([" ".join(lines)], sum(widths) + _width(" "))
+    latex = rf"{{\fontsize{{{SMALL_SIZE}}}{{{SIZE}}}\selectfont{escaped(ends)}}}"
+    return latex, _width(ends) * SMALL_SIZE / SIZE * 1.07
+
+
+def _group_headers(panel: list[Laid]) -> list[str]:
+    """Give the line that names the groups of columns, and the rules under it. Most tables have none."""
+    if not any(column.group for column in panel):
+        return []
+    cells, rules, start = [], [], 1
+    for name, own in _by_group(panel):
+        lines = _wrapped(name, _total(own))
+        cells.append(rf"\multicolumn{{{len(own)}}}{{c}}{{{_stack([*map(escaped, lines)], 'b', 'c')}}}")
+        rules += [rf"\cmidrule(l){{{start}-{start + len(own) - 1}}}"] * bool(name)
+        start += len(own)
+    return [" & ".join(cells) + r" \\", "".join(rules)]
+
+
+def _by_group(columns: list[Laid]) -> list[tuple[str, list[Laid]]]:
+    return [(name, list(own)) for name, own in groupby(columns, lambda column: column.group)]
+
+
+def _wrapped(text: str, room: float) -> list[str]:
+    return wrapped_to(one_line(text), lambda line: _width(line) <= room)
 
 
 def _width(text: str) -> float:
@@ -102,13 +154,15 @@ def _total(columns: list[Laid]) -> float:
 
 def _panels(columns: list[Laid]) -> Iterator[list[Laid]]:
     """As many columns as fit a page, each time after the two or three that name the rows."""
-    naming = min(next((place for place, column in enumerate(columns) if not column.is_text), 1), 3)
+    naming = min(next((place for place, each in enumerate(columns) if each.group or not each.is_text), 1), 3)
     panel = columns[:naming]
-    for column in columns[naming:]:
-        if len(panel) > naming and _total([*panel, column]) > PAGE:
-            yield panel
-            panel = columns[:naming]
-        panel.append(column)
+    for name, own in _by_group(columns[naming:]):
+        stays_whole = name and _total([*columns[:naming], *own]) <= PAGE
+        for some in [own] if stays_whole else [[column] for column in own]:
+            if len(panel) > naming and _total([*panel, *some]) > PAGE:
+                yield panel
+                panel = columns[:naming]
+            panel += some
     yield panel
 
 
@@ -129,10 +183,11 @@ def _side(column: Laid) -> str:
 
 
 def _row(columns: list[Laid], cells: tuple[list[str], ...], edge: str) -> str:
-    stacks = (
-        rf"\begin{{tabular}}[{edge}]{{@{{}}{_side(column)}@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"
-        if len(lines) > 1
-        else lines[0]
-        for column, lines in zip(columns, cells, strict=True)
-    )
+    stacks = (_stack(lines, edge, _side(column)) for column, lines in zip(columns, cells, strict=True))
     return " & ".join(stacks) + r" \\" + r" \addlinespace[2pt]" * (edge == "t" and max(map(len, cells)) > 1)
+
+
+def _stack(lines: list[str], edge: str, side: str) -> str:
+    if len(lines) == 1:
+        return lines[0]
+    return rf"\begin{{tabular}}[{edge}]{{@{{}}{side}@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"

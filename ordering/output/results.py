@@ -30,6 +30,10 @@ class Result:
     def printed_tables(self) -> list[Table]:
         return [self.main_table()]
 
+    def paper_tables(self) -> list[Table]:
+        """What LaTeX holds."""
+        return self.printed_tables()
+
     def further_tables(self) -> list[Table]:
         """What a workbook holds after the main table."""
         return []
@@ -60,7 +64,7 @@ class Result:
         """The printed tables, for a paper that loads booktabs. Their labels start with `label`."""
         notes = [f"% {name}: {one_line(text)}\n" for name, text in self.footnotes()]
         words = re.findall("[A-Za-z0-9]+", label)
-        tables = [replace(table, key="-".join([*words, table.key])) for table in self.printed_tables()]
+        tables = [replace(table, key="-".join([*words, table.key])) for table in self.paper_tables()]
         return "".join(notes) + "\n".join(map(table_latex, tables))
 
     def json(self) -> str:

@@ -10,12 +10,25 @@ Style = Literal["text", "count", "number", "fine", "signed", "fine signed", "sha
 
 
 class Column(NamedTuple):
-    """One that is not `in_print` is only in the formats that programs read."""
+    """One that is not `in_print` is only in the formats that programs read.
+
+    In LaTeX, neighbours of one `group` stand under its name.
+    """
 
     key: str
     title: str
     style: Style = "number"
     in_print: bool = True
+    group: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Emphasis:
+    """This has the cells that a paper sets in bold or marks, by row and column key, and what that means."""
+
+    bold: frozenset[tuple[int, str]] = frozenset()
+    marks: dict[tuple[int, str], str] = field(default_factory=dict)
+    legend: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +43,4 @@ class Table:
     item_ids: list[int | None] = field(default_factory=list)
     # Few readers want it, so a page folds it away.
     is_detail: bool = False
+    emphasis: Emphasis = field(default_factory=Emphasis)

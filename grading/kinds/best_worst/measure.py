@@ -32,6 +32,7 @@ class BestWorstMeasure(RankMeasure):
         on_a_screen="A small group of {texts}",
         elicitation="Relative quality estimation: the best and the worst of a group of texts are picked.",
     )
+    known_as = "best–worst scaling", "kiritchenko2017"
     means_title = "Best–worst scores"
     count_title = "Showings"
     difference_meaning = "The first system's best–worst score less the second's, on the screens with both"
@@ -40,6 +41,10 @@ class BestWorstMeasure(RankMeasure):
     @property
     def scale(self) -> Scale:
         return Slider(key=self.question.key, label=self.question.label, range=(-1, 1))
+
+    @property
+    def instrument(self) -> str:
+        return "Judges picked the best and the worst of a group of texts, and both picks were recorded."
 
     def given(self, *, repeats: bool = False) -> list[Judgement]:
         return [each for each in super().given(repeats=repeats) if RETRACTED_ITEM not in each.items]

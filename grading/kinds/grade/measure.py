@@ -8,7 +8,7 @@ from grading.measures.answers import Mask, Ratings
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure, Repeats, Units, Words
 from grading.questions import Graded, Question, Scale, Slider
-from grading.questions.graded import Measurement
+from grading.questions.graded import Instrument, Measurement
 from grading.stats.contrasts import Contrast, Scores, contrast
 from grading.stats.strengths import groups_in
 from ordering.metrics import Ints
@@ -53,6 +53,12 @@ class GradeMeasure(Measure):
     @property
     def measurement(self) -> Measurement:
         return self.scale.measurement
+
+    @property
+    def instrument(self) -> Instrument | str:
+        is_from_here = self.data.design is not None
+        task = f"Judges {self.graded.how_answered}. Each answer was recorded in full."
+        return self.graded.instrument(is_from_here=is_from_here) or task
 
     def _ratings(self, *, repeats: bool = False) -> Ratings:
         given, key = self.given(repeats=repeats), self.question.key

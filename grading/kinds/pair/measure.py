@@ -9,6 +9,7 @@ from grading.measures.answers import Choices, Mask, Ratings
 from grading.measures.comparing import CHOICE, ComparingMeasure, pairs_within
 from grading.measures.measure import Repeats, Units, Words
 from grading.questions import Scale, Slider
+from grading.questions.graded import Instrument
 from grading.stats.contrasts import Scores
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
@@ -46,6 +47,15 @@ class PairMeasure(ComparingMeasure):
     @property
     def scale(self) -> Scale:
         return Slider(key=self.question.key, label=self.question.label, range=(0, 1))
+
+    @property
+    def instrument(self) -> Instrument:
+        if not self.data.design and self.everyones.values.all():
+            # A table without ties does not say whether judges could have called one.
+            return Instrument("", "A better, B better. The answers have no ties.", "")
+        return Instrument(
+            "3.", "A better, neither, B better.", "Multiple-choice options." * bool(self.data.design)
+        )
 
     def _choices(self, *, repeats: bool = False) -> Choices:
         rows = [

@@ -54,6 +54,11 @@ class RankMeasure(ComparingMeasure):
         elicitation="Relative quality estimation: all of the texts are ranked.",
     )
 
+    @property
+    def instrument(self) -> str:
+        ties = ", with no ties" * bool(self.data.design)
+        return f"Judges ranked several texts from best to worst{ties}. Each text's place was recorded."
+
     def _ranks(self, *, repeats: bool = False) -> Ranks:
         rows = [
             (screen, item, each.judge, place)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from grading.questions.answered import Answered, OwnFigures
 
 MOST_CATEGORIES, MOST_SEVERITIES, MOST_MARKS, HEAVIEST_WEIGHT = 20, 5, 200, 1000
+MOST_NAMED_CATEGORIES = 8
 USUAL_SEVERITIES = {"minor": 1, "major": 5}
 # Plans take a text's score to vary as it would on a scale that ends at so many of the heaviest marks.
 PLANNED_MARKS = 3
@@ -45,8 +46,7 @@ class Marks(Graded):
     type = "marks"
     declared_by = "marks"
     title = "Marking errors in the text"
-    control = "Words were selected in the text, and given a category and a severity."
-    elicitation = "Counting occurrences in text."
+    elicitation = "Evaluation through post-editing/annotation."
     citation = "freitag2021"
     points_at_text = True
     boxes = (
@@ -194,14 +194,31 @@ class Marks(Graded):
         return ErrorScore(**named, range=(0, highest), lightest=weights[0], heaviest=weights[-1])
 
     @property
-    def in_brief(self) -> str:
+    def _as_categories(self) -> str:
         categories = listed([f"“{each}”" for each in self.marks], most=len(self.marks))
+        return f" as {categories}" * (len(self.marks) > 1)
+
+    @property
+    def _weights_in_words(self) -> str:
         weights = [f"{numeral(weight)} if {name}" for name, weight in self.severities]
         others = [f"{numeral(weight)} for {name} “{category}”" for category, name, weight in self.weights]
+        return listed(weights) + f", but {listed(others, most=len(others))}" * bool(others)
+
+    @property
+    def in_brief(self) -> str:
         return (
-            f"errors marked in the text{f' as {categories}' * (len(self.marks) > 1)}; a text's "
-            "score is the sum of its marks' weights, "
-            f"{listed(weights)}{f', but {listed(others, most=len(others))}' * bool(others)}; lower is better"
+            f"errors marked in the text{self._as_categories}; a text's score is the sum of its marks' "
+            f"weights, {self._weights_in_words}; lower is better"
+        )
+
+    @property
+    def how_answered(self) -> str:
+        is_long = len(self.marks) > MOST_NAMED_CATEGORIES
+        kinds = f" in {len(self.marks)} categories" if is_long else self._as_categories
+        return (
+            f"marked errors in the text{kinds}, each with a severity. An error weighs "
+            f"{self._weights_in_words}. Lower scores are better: a text's score is the sum of its errors' "
+            "weights, as in MQM"
         )
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from grading.questions.base import Box, are_distinct, lines_in, on_one_line
-from grading.questions.graded import Graded
+from grading.questions.graded import Graded, Instrument
 from ordering.output.phrases import listed
 
 if TYPE_CHECKING:
@@ -23,8 +23,7 @@ class Options(Graded):
     type = "options"
     declared_by = "options"
     title = "Choosing among options that have no order"
-    control = "Multiple-choice options."
-    elicitation = "Classification."
+    elicitation = "Output classification or labelling."
     has_number = False
     boxes = (
         Box("options", "Options", "lines", f"One a line, {FEWEST_OPTIONS} to {MOST_OPTIONS}."),
@@ -70,6 +69,14 @@ class Options(Graded):
     def in_brief(self) -> str:
         options = listed([f"“{each}”" for each in self.options], most=MOST_OPTIONS)
         return f"{'one or more' if self.several else 'one'} of {options}"
+
+    @property
+    def how_answered(self) -> str:
+        return f"chose {self.in_brief}"
+
+    def instrument(self, *, is_from_here: bool) -> Instrument:
+        control = "Check-boxes." if self.several else "Multiple-choice options."
+        return Instrument(f"{len(self.options)}.", f"{'; '.join(self.options)}.", control * is_from_here)
 
     def in_words(self, value: Any) -> str:
         return "; ".join(self.chosen_in(value))

@@ -3,18 +3,21 @@
 from importlib.metadata import version
 
 from grading.measures.data import Design
+from grading.measures.measure import Measure
 from grading.questions import Graded
-from grading.report.methods import Analysis, described
+from grading.report.analysis import Analysis
+from grading.report.prose import Paragraph
 from grading.report.protocol.bibliography import bibliography
 from grading.report.protocol.datasheet import datasheet
 from grading.report.scoring import SEED
 from ordering.output.markdown import escaped
+from ordering.output.phrases import one_line
 
 
-def protocol_files(analysis: Analysis) -> dict[str, str]:
+def protocol_files(analysis: Analysis, methods: list[Paragraph]) -> dict[str, str]:
     """Answers that were collected elsewhere have no record of what judges were shown."""
     design = analysis.data.design
-    files = {"protocol.md": _protocol(analysis), "references.bib": bibliography(analysis)}
+    files = {"protocol.md": _protocol(analysis), "references.bib": bibliography(analysis, methods)}
     if analysis.judges:
         files["datasheet.md"] = datasheet(analysis)
     if design and design.study_file:
@@ -40,7 +43,7 @@ def _protocol(analysis: Analysis) -> str:
         blocks.append("Some participants were simulated by a program.")
     blocks.append("## Questions")
     for measure in analysis.asked:
-        blocks.append(f"### {escaped(described(measure))}")
+        blocks.append(f"### {escaped(_described(measure))}")
         if (scale := measure.scale).is_worded or scale.explanations:
             lines = (
                 f"{value:g} is {name}" + f": {scale.explanations.get(value)}" * (value in scale.explanations)
@@ -56,3 +59,12 @@ def _protocol(analysis: Analysis) -> str:
                 "\n".join(f"> {escaped(line)}".rstrip() for line in text.splitlines()),
             ]
     return "\n\n".join(blocks) + "\n"
+
+
+def _described(measure: Measure) -> str:
+    """Name a question, with its prompt and any scale that it was answered on."""
+    question = measure.question
+    parts = [f"“{one_line(question.prompt)}”"] if question.prompt else []
+    if measure.is_absolute and isinstance(question, Graded):
+        parts.append(question.in_brief)
+    return f"{question.label} ({'; '.join(parts)})" if parts else question.label

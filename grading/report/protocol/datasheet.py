@@ -1,4 +1,4 @@
-"""The Human Evaluation Datasheet (Shimorina and Belz 2022), as far as a study's record can fill it in.
+"""The Human Evaluation Datasheet 1.0 (Shimorina and Belz 2022), as far as a study's record can fill it in.
 
 The numbers are those of its questions. The headings are short names for them, not its own words.
 """
@@ -6,18 +6,22 @@ The numbers are those of its questions. The headings are short names for them, n
 import numpy as np
 
 from grading.measures.measure import Measure
-from grading.questions import Graded, Question, Scale
+from grading.questions import Graded
+from grading.questions.graded import Instrument
+from grading.report.analysis import Analysis
 from grading.report.coefficients import alpha_name, alpha_of
-from grading.report.methods import Analysis, comparison_sentences, controls_used, preparation, reached
 from grading.report.overlap import agreement_basis, design_sentence, has_partial_agreement
+from grading.report.paper import procedure, statistics
+from grading.report.paper.people import exclusions, preparation, reached
+from grading.report.prose import as_text
 from grading.report.sections.verdict import smallest_detectable
-from grading.terms import Status
 from ordering.output.markdown import escaped
 from ordering.output.numbers import with_interval
 from ordering.output.phrases import counted, listed, plural
 
 TO_FILL = "*For the authors to fill in.*"
 NONE = "Not applicable."
+MOST_NAMED_JUDGES = 20
 
 Entries = dict[str, str]
 
@@ -39,7 +43,8 @@ def datasheet(analysis: Analysis) -> str:
     }
     blocks = [
         f"# Human Evaluation Datasheet for {escaped(data.name)}",
-        "The entries are numbered as in Shimorina and Belz (2022), and filled in from the study's record."
+        "This follows version 1.0 of the datasheet (Shimorina and Belz 2022), and is filled in from the "
+        "study's record."
         + " The study had not closed." * data.interim
         + " Some participants were simulated by a program." * any(each.simulated for each in data.people),
     ]
@@ -111,16 +116,12 @@ def _evaluators(analysis: Analysis) -> Entries:
 
 def _design(analysis: Analysis) -> Entries:
     data, here = analysis.data, bool(analysis.data.design)
-    checks = [f"Mixed in: {listed(used)}."] if (used := controls_used(analysis.primary)) else []
-    checks += data.design.checks if data.design else []
-    if excluded := sum(person.excluded for person in data.people):
-        answers = sum(count for (_, status), count in data.tally.items() if status == Status.EXCLUDED)
-        checks.append(f"Excluded: {counted(excluded, 'participant')}, with {counted(answers, 'answer')}.")
+    checks = [procedure.controls(analysis.primary), *(data.design.checks if data.design else ())]
     screen = analysis.primary.words.on_a_screen.format(text=data.text_noun, texts=plural(data.text_noun))
     return {
         "3.3.1 Preregistration": "",
         "3.3.2 How responses were collected": "In a web browser, with Seriatim." * here,
-        "3.3.3 Quality assurance": " ".join(checks),
+        "3.3.3 Quality assurance": as_text([*checks, exclusions(data)]),
         "3.3.4 What evaluators saw": f"{screen.capitalize()} on a screen, without the names of systems."
         * here,
         "3.3.5 Freedom of timing": "",
@@ -131,59 +132,68 @@ def _design(analysis: Analysis) -> Entries:
 
 
 def _criterion(analysis: Analysis, measure: Measure) -> Entries:
-    data, question, scale, is_graded = analysis.data, measure.question, measure.scale, measure.is_absolute
-    ends = f"{scale.lowest:g} to {scale.highest:g}" if scale.is_even else scale.outline
-    ends += f"; {scale.better} is better"
-    values = f"{', '.join(scale.categories.values())} ({ends})." if scale.is_worded else f"{ends}."
-    tests = " ".join(comparison_sentences(analysis))
-    alpha = with_interval(alpha_of(measure))
-    basis = f", over {agreement_basis(measure)}" if has_partial_agreement(measure) else ""
-    own = analysis.own_figures[question.key].agreement
-    agreement = [f"Krippendorff's {alpha_name(measure)}: {alpha}{basis}."] * question.has_number + [
-        f"{own}."
-    ] * bool(own)
-    entries = {
+    data, question = analysis.data, measure.question
+    definitions = question.definitions if measure.is_absolute and isinstance(question, Graded) else {}
+    found = measure.instrument
+    instrument, task = (Instrument(NONE, NONE, NONE), found) if isinstance(found, str) else (found, NONE)
+    return {
         "4.1.1 Type of quality": "",
         "4.1.2 Aspect of the output": "",
         "4.1.3 Frame of reference": "",
         "4.2.1 Objective or subjective": "",
-        "4.2.2 Absolute or relative": "Absolute." if is_graded else "Relative.",
+        "4.2.2 Absolute or relative": "Absolute." if measure.is_absolute else "Relative.",
         "4.2.3 Intrinsic or extrinsic": "Intrinsic." * bool(data.design),
         "4.3.1 Name": question.label,
-        "4.3.2 Definition": " ".join(
-            f"{scale.in_words(value)}: {meaning}" for value, meaning in scale.explanations.items()
+        "4.3.2 Definition": " ".join(f"{name}: {meaning}" for name, meaning in definitions.items()),
+        "4.3.3 Size of the scale": instrument.size,
+        "4.3.4 Values": instrument.values,
+        "4.3.5 Presentation of the scale": instrument.presentation,
+        "4.3.6 Task without a scale": task,
+        "4.3.7 Verbatim question": as_text(
+            [f"“{question.prompt}”" * bool(question.prompt), *procedure.paraphrases([measure])]
         ),
-        "4.3.3 Size of the scale": f"{len(scale.categories) or 'Continuous'}." if is_graded else NONE,
-        "4.3.4 Values": values if is_graded else NONE,
-        "4.3.5 Presentation of the scale": scale.control * bool(data.design) if is_graded else NONE,
-        "4.3.6 Task without a scale": NONE if is_graded else measure.words.elicitation,
-        "4.3.7 Verbatim question": question.prompt,
         "4.3.8 Form of elicitation": measure.words.elicitation,
-        "4.3.9 Aggregation": f"The {measure.words.mean} for each {data.summary_noun}, and the mean of those.",
-        "4.3.10 Effect size and significance": tests
-        if measure is analysis.primary
-        else tests and "As for the primary question, but exploratory.",
-        "4.3.11 Agreement": " ".join(agreement),
+        "4.3.9 Aggregation": _aggregation(analysis, measure),
+        "4.3.10 Effect size and significance": _significance(analysis, measure),
+        "4.3.11 Agreement": f"{_between_judges(analysis, measure)} {_within_judges(measure)}",
     }
-    return entries | (_without_a_scale(question, data.design is not None) if is_graded else {})
 
 
-def _without_a_scale(question: Question, is_from_here: bool) -> Entries:
-    """Give the entries that differ where judges did something other than place a text on a scale."""
-    if not isinstance(question, Graded) or isinstance(question, Scale):
-        return {}
-    entries = {
-        "4.3.2 Definition": " ".join(f"{name}: {meaning}" for name, meaning in question.definitions.items()),
-        **dict.fromkeys(("4.3.3 Size of the scale", "4.3.4 Values", "4.3.5 Presentation of the scale"), NONE),
-        "4.3.6 Task without a scale": f"The answer: {question.in_brief}."
-        + f" {question.control}" * is_from_here,
-    }
-    if question.has_number:
-        return entries
-    aggregation = (
-        NONE if question.is_private else "Each answer's share of a text's judges, and the mean of those."
-    )
-    return entries | {"4.3.9 Aggregation": aggregation, "4.3.10 Effect size and significance": "None."}
+def _aggregation(analysis: Analysis, measure: Measure) -> str:
+    if measure.question.is_private:
+        return "No scores are reported."
+    if not measure.question.has_number:
+        return "Each answer's share of a text's judges, and the mean of those."
+    own = as_text(statistics.scoring(analysis)) if measure is analysis.primary else ""
+    return own or f"The {measure.words.mean} for each {analysis.data.summary_noun}, and the mean of those."
+
+
+def _significance(analysis: Analysis, measure: Measure) -> str:
+    if not measure.question.has_number or not analysis.ranking.tested:
+        return "None."
+    if measure is not analysis.primary:
+        return "As for the main question, but exploratory."
+    return as_text([*statistics.tests(analysis), "The effect size is Cohen's d for paired differences."])
+
+
+def _between_judges(analysis: Analysis, measure: Measure) -> str:
+    found = []
+    if measure.question.has_number:
+        basis = f", over {agreement_basis(measure)}" if has_partial_agreement(measure) else ""
+        found.append(f"Krippendorff's {alpha_name(measure)} was {with_interval(alpha_of(measure))}{basis}")
+    found += filter(None, [analysis.own_figures[measure.question.key].agreement])
+    return f"Between judges: {'; '.join(found) or 'not measured'}."
+
+
+def _within_judges(measure: Measure) -> str:
+    if not (overall := statistics.self_agreement(measure)):
+        return "Each judge with themself: not measured."
+    repeats, shares = measure.repeats(), []
+    for judge in np.unique(repeats.judges):
+        same = (repeats.first == repeats.second)[repeats.judges == judge]
+        count = f"{same.sum() // repeats.copies} of {len(same) // repeats.copies}"
+        shares.append(f"{measure.data.people[judge].name} on {count}")
+    return f"{overall} Each judge agreed with themself: {listed(sorted(shares), most=MOST_NAMED_JUDGES)}."
 
 
 def _ethics(analysis: Analysis) -> Entries:

@@ -4,7 +4,7 @@ import numpy as np
 
 from grading.measures.measure import Measure
 from grading.report.overlap import heavy_judge_warnings
-from grading.report.ranking import Pair, Ranking, rank_systems
+from grading.report.ranking import Pair, Ranking
 from grading.report.sections.verdict import never_met, seems_to_differ, these_judges, why_apart
 from grading.stats.comparisons import Panel
 from ordering.output.phrases import counted, listed, plural
@@ -39,7 +39,7 @@ def comparisons_table(measure: Measure, ranking: Ranking) -> Table:
     )
 
 
-def other_comparisons(measures: list[Measure]) -> Table:
+def other_comparisons(measures: list[Measure], rankings: list[Ranking]) -> Table:
     return Table(
         "other_comparisons",
         "Comparisons on the other questions",
@@ -48,8 +48,8 @@ def other_comparisons(measures: list[Measure]) -> Table:
         [Column("question", "Question", "text"), *_columns(measures[0])],
         [
             [measure.question.label, *_row(measure, pair)]
-            for measure in measures[1:]
-            for pair in rank_systems(measure).pairs
+            for measure, ranking in zip(measures[1:], rankings[1:], strict=True)
+            for pair in ranking.pairs
         ],
         is_detail=True,
     )

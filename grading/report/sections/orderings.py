@@ -10,6 +10,7 @@ from grading.report import charts
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import SYSTEM
 from grading.report.sections.coverage import coverage_table, coverage_warnings
+from grading.report.sections.emphasis import emphasised_scores
 from grading.report.structure import Figure, Finding, Section
 from ordering import significance
 from ordering.intervals import Estimate, mean_by_set
@@ -73,7 +74,8 @@ def _add_scores(section: Section, data: StudyData, standard: Standard, ranked: d
         )
     )
     leads = _leads(data, {name: scores[:, 0] for name, scores in ranked.items()})
-    section.tables += [_scores_table(standard, rows, data.key_to(ranked)), _leads_table(standard, leads, "")]
+    table = emphasised_scores(_scores_table(standard, rows, data.key_to(ranked)), ranked, leads)
+    section.tables += [table, _leads_table(standard, leads, "")]
     if filled := _with_failures_as_random(data, standard, ranked):
         section.tables.append(_leads_table(standard, _leads(data, filled), "failures_as_random"))
     section.findings.append(_finding(data, standard, taus[: len(ranked)], leads))

@@ -21,7 +21,7 @@ def report_text(report: Report, *, brief: bool = False, layout: Layout = TERMINA
         if tables or section.notes:
             blocks.append(layout.heading(2, section.title))
             blocks += [*map(layout.paragraph, section.notes), *map(layout.table, tables)]
-    return "\n\n".join([*blocks, "## Methods", layout.paragraph(report.methods)]) + "\n"
+    return "\n\n".join([*blocks, "## Methods", *map(layout.paragraph, report.methods_texts)]) + "\n"
 
 
 def _main_tables(section: Section) -> list[Table]:

@@ -40,5 +40,5 @@ def test_an_unfinished_study_counts_only_what_falls_short_of_its_design(collecti
 
 def test_a_study_without_it_says_nothing_of_it(collection):
     report = report_after(collection, [None] * 3)
-    assert "over the items under test, by" in report.methods
+    assert "had two judges or more" not in report.methods
     assert "By design" not in report.methods + notes_of(report) + report.protocol["datasheet.md"]

@@ -13,6 +13,8 @@ from grading.report.writers.pdf import figure_pdf
 from tests.grading.report.made_up import made_up
 from tests.needs import program
 
+# This many of TeX's points make one of PDF's.
+TEX_POINTS = 72.27 / 72
 LONG = "meta-llama/Llama-3.1-70B-Instruct-temperature-0.7-seed-"
 NAMES = [
     "λ-rank Ωμέγα",
@@ -26,6 +28,7 @@ NAMES = [
 ]
 PAPER = r"""\documentclass[twocolumn,a4paper]{article}
 \usepackage[margin=2.5cm,columnsep=0.6cm]{geometry}\usepackage{booktabs,graphicx}\pagestyle{empty}
+\pdfcompresslevel=0
 \begin{document} BODY \end{document}"""
 
 
@@ -51,7 +54,10 @@ def test_tables_and_figures_compile_in_two_columns_at_seven_points_or_more(tmp_p
         "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex", folder=tmp_path
     )
     layout = run("pdftohtml", "-xml", "-stdout", "-i", "-zoom", "1", "paper.pdf", folder=tmp_path)
-    assert min(map(int, re.findall(r'<fontspec id="\d+" size="(\d+)"', layout))) >= 7
+    assert min(map(int, re.findall(r'size="(\d+)" family="\w+\+Roboto"', layout))) >= 7
+    # Poppler only guesses the size of a bitmap font, so TeX's own sizes are read from the pages.
+    sizes = re.findall(rb"/F\d+ ([\d.]+) Tf", (tmp_path / "paper.pdf").read_bytes())
+    assert round(min(map(float, sizes)) * TEX_POINTS, 2) >= 7
     spans = [
         (int(left), int(width))
         for left, width in re.findall(r'<text top="\d+" left="(\d+)" width="(\d+)"', layout)

@@ -153,7 +153,7 @@ def test_the_methods_paragraph_gives_what_was_reached(answered):
     set_excluded(answered.participants.get(pseudonym="P001"), True)
     methods = report_of(answered)["methods"]
     assert "from 2 annotators, 1 to 2 (mean 1.8) for each of 6 summaries." in methods
-    assert "under test, with 2 judges for each." in methods
+    assert "orderings, with 2 judges for each." in methods
 
 
 def test_identical_sentences_are_interchangeable(collection):
@@ -201,7 +201,7 @@ def test_sources_are_mentioned_only_where_the_sets_have_any(answered):
 def test_built_in_methods_are_spelt_out(answered):
     answered.systems.filter(name="alpha").update(name="co", method="co")
     report = assemble_report(study_data(answered))
-    assert "Chronological (co)" in report.methods
+    assert "Of these, co orders sentences chronologically" in report.methods
     assert report.headline_table.explanation.count("co: Chronological") == 1
 
 

@@ -23,7 +23,7 @@ def with_grades(grades, **changes):
 def test_the_same_answers_get_the_test_of_their_design():
     fixed, crowd = as_json(made_up(judges=3)), as_json(made_up(judges=3, sampled=True))
     assert (fixed["holds_for"], crowd["holds_for"]) == ("these judges", "other judges")
-    assert "which holds for these 3 judges" in fixed["methods"]
+    assert "so it holds for these 3 judges" in fixed["methods"]
     assert "crossed random effects" in crowd["methods"]
     assert [row["p"] for row in crowd["tables"]["comparisons"]] == [
         row["p_other_judges"] for row in fixed["tables"]["comparisons"]
@@ -57,7 +57,7 @@ def test_methods_counts_who_was_shown_what():
     assert "2 of the 6 judges had a practice round." in methods
     assert "source" not in methods
     assert "consent" not in methods
-    assert "definitions that judges read are not theirs" in methods
+    assert "definitions that judges read are Seriatim's" in methods
     summaries = [Summary(f"set{number}", "", has_sources=number < 3) for number in range(12)]
     methods = as_json(made_up(people=people, summaries=summaries))["methods"]
     assert "The judges could read the source articles of the sets that have any." in methods

@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook
 from tests.ordering.methods.news import FLOOD, flood_sets, other_floods
 
 
-def test_several_corpora_get_a_row_each_even_with_the_same_ids(seriatim, sets_file, write):
+def test_several_corpora_are_scored_apart_even_with_the_same_ids(seriatim, sets_file, write):
     stories = write("stories.tsv", ["\t".join(FLOOD), "\t".join(FLOOD[:3])])
     paths = [
         sets_file(flood_sets(3), "right.jsonl"),

@@ -11,8 +11,7 @@ function numberIn(text) {
   return plain.trim() ? Number(plain) : NaN;
 }
 
-export function control({ key, label, range: [low, high] }, chosen, choose) {
-  const step = high - low >= 10 ? 1 : high - low > 1 ? 0.1 : 0.01;
+export function control({ key, label, range: [low, high], step }, chosen, choose) {
   const slider = element("input", {
     type: "range",
     name: key,

@@ -1,0 +1,1 @@
+"""The paragraphs of Methods, a module for each subject."""
