@@ -235,7 +235,13 @@ class StudyData:
         """What the texts that are judged together are called."""
         if any(summary.key or summary.size for summary in self.summaries):
             return self.part_noun
-        return "set"
+        return "set" if self.part_noun == "summary" else self.part_noun
+
+    @property
+    def set_noun(self) -> str:
+        """What the units of the tests are called. A table's segments can serve as those."""
+        has_parts = any(summary.key for summary in self.summaries)
+        return "document set" if has_parts or self.part_noun == "summary" else self.part_noun
 
     def title_of(self, system: str) -> str:
         return self.built_in[system].title if system in self.built_in else system

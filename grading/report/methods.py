@@ -28,7 +28,7 @@ def methods_paragraphs(analysis: Analysis) -> list[Paragraph]:
         paragraphs += [scoring, tests] if scoring[1:] else [[*scoring, *tests]]
     else:
         paragraphs.append(_checks(analysis))
-    paragraphs += [_models(data), _caveats(analysis)]
+    paragraphs += [[*_models(data), *statistics.stand_ins(analysis)], _caveats(analysis)]
     return [paragraph for paragraph in paragraphs if any(paragraph)]
 
 

@@ -33,8 +33,8 @@ def material(analysis: Analysis) -> Paragraph:
     ]
     if not used:
         return ["No answer from a person counts yet."]
-    size = counted(len({summary.set for summary in used}), "document set")
-    if data.summary_noun != "set":
+    size = counted(len({summary.set for summary in used}), data.set_noun)
+    if data.summary_noun not in ("set", data.set_noun):
         size = f"{counted(len(used), data.summary_noun)} from {size}"
     if not (names := analysis.systems):
         return [f"The material was {size}."]

@@ -110,7 +110,7 @@ def extent(analysis: Analysis) -> Paragraph:
             f"Where systems gave the same {text}, it was judged as one and counts for each of them{tie}."
         )
     if not data.design:
-        return parts
+        return [*parts, empty_outputs_sentence(data)]
     summaries = [data.summaries[place] for place in np.unique(data.item_summaries[primary.marks.items])]
     parts += [design_sentence(primary), *preparation(analysis.judges, "judge", summaries)]
     if repairs := sum(not data.people[repair.judge].excluded for repair in data.repairs):

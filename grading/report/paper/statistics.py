@@ -8,10 +8,11 @@ from grading.report.prose import Cite, Paragraph
 from grading.report.sections.judges import repeats_table
 from grading.report.sections.systems import ADDED_TIES
 from grading.report.sections.verdict import these_judges
+from grading.stats.alternative import CROWDS_MARGIN, EXPERTS_MARGIN
 from grading.stats.comparisons import Panel
 from ordering.intervals import Estimate
 from ordering.output.numbers import printed, with_interval
-from ordering.output.phrases import counted, plural
+from ordering.output.phrases import counted, listed, plural
 from ordering.significance import SIGNIFICANCE
 
 
@@ -33,7 +34,9 @@ def agreement(analysis: Analysis) -> Paragraph:
         which = f"For {primary.question.label}, the" if len(questions) > 1 else "The"
         basis = f", over {agreement_basis(primary)}" if has_partial_agreement(primary) else ""
         parts.append(f"{which} {alpha_name(primary)} was {with_interval(analysis.alpha)}{basis}.")
-        parts += ["Its interval is from a jackknife over document sets."] * (analysis.alpha.low is not None)
+        parts += [f"Its interval is from a jackknife over {analysis.data.set_noun}s."] * (
+            analysis.alpha.low is not None
+        )
     return [*parts, self_agreement(primary), *own]
 
 
@@ -88,11 +91,13 @@ def tests(analysis: Analysis) -> Paragraph:
     ]
     if primary.panel == Panel.FIXED:
         parts.append(
-            f"Its variance is from a jackknife over document sets, so it holds for {these_judges(primary)}."
+            f"Its variance is from a jackknife over {primary.data.set_noun}s, so it holds for "
+            f"{these_judges(primary)}."
         )
     else:
         parts += [
-            "It treats document sets and judges as crossed random effects, with a two-way clustered variance",
+            f"It treats {primary.data.set_noun}s and judges as crossed random effects, with a "
+            "two-way clustered variance",
             Cite("cameron2011"),
             "and Satterthwaite's degrees of freedom",
             Cite("satterthwaite1946", then="."),
@@ -109,3 +114,22 @@ def tests(analysis: Analysis) -> Paragraph:
     if untested:
         parts.append(f"We left {counted(len(untested), 'other pair')} untested, for having {reasons}.")
     return [*parts, "Tests on the other questions are exploratory." * has_others]
+
+
+def stand_ins(analysis: Analysis) -> Paragraph:
+    """Say how models were tested against the people on the main question, and what came of it."""
+    label = analysis.primary.question.label
+    if not (tested := [each for each in analysis.stand_ins if each.question == label and each.people]):
+        return []
+    margin = CROWDS_MARGIN if analysis.data.sampled else EXPERTS_MARGIN
+    results = [
+        f"{each.model} {'passed' if each.passes(margin) else 'did not pass'} (advantage probability "
+        f"{printed(each.advantage or 0)})"
+        for each in tested
+    ]
+    return [
+        f"On {label}, we ran the alternative annotator test",
+        Cite("calderon2025"),
+        f"with the margin for {'a crowd' if analysis.data.sampled else 'experts'}, {margin}:",
+        f"{listed(results, most=len(results))}.",
+    ]

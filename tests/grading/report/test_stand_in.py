@@ -77,6 +77,7 @@ def test_a_model_like_the_people_can_stand_in_and_a_contrary_one_cannot(task):
     like, unlike = (as_json(with_a_model(data, *answer)) for answer in ([], [contrary]))
     assert like["tables"]["stand_in"][0]["answer"].startswith("It can stand in")
     assert unlike["tables"]["stand_in"][0]["answer"].startswith("It has not been shown")
+    assert ("(model) passed (adv" in like["methods"], "did not pass" in unlike["methods"]) == (True, True)
     assert any(each["claim"].startswith("No model has been shown") for each in unlike["findings"])
 
 
