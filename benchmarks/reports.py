@@ -6,7 +6,9 @@ Run: python -m benchmarks.reports
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -80,7 +82,9 @@ def seconds_to_get(client: httpx.Client, path: str) -> float:
     return time.perf_counter() - start
 
 
-def measure(site: Site, grades: int) -> list[str]:
+@contextmanager
+def served_study(site: Site, grades: int) -> Iterator[tuple[httpx.Client, int]]:
+    """Serve a study of about so many grades. Give a client that is signed in, and the number of grades."""
     workload.open_study(site, round(grades / GRADES_PER_ORDERING) + workload.ORDERINGS_PER_SET)
     with ProcessPoolExecutor(1) as pool:  # Django can be set up for one data folder only.
         count = pool.submit(fill_study, site.home).result()
@@ -91,6 +95,11 @@ def measure(site: Site, grades: int) -> list[str]:
         server.printed("A worker is ready")
         client.get("/sign-in/")
         client.post("/sign-in/", data={**ACCOUNT, "csrfmiddlewaretoken": client.cookies["csrftoken"]})
+        yield client, count
+
+
+def measure(site: Site, grades: int) -> list[str]:
+    with served_study(site, grades) as (client, count):
         page = "/studies/1/report/"
         times = [seconds_to_get(client, page)]
         site.run("study", "close", workload.STUDY)

@@ -1,7 +1,7 @@
 """A text as one string, in which marks count their offsets, and as a tree that a page can draw."""
 
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 PARAGRAPH_END = "\n\n"
 
@@ -19,6 +19,11 @@ class Formatted(TypedDict):
     starts: list[int]
     # Whether it also looks unlike its sentences, and does not only differ from them in its spaces.
     looks_different: bool
+
+
+class Shown(NamedTuple):
+    sentences: list[str]
+    formatted: Formatted | None
 
 
 def written(sentences: Sequence[str], formatted: Formatted | None = None) -> str:

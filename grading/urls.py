@@ -60,5 +60,6 @@ urlpatterns = [
         name="report_raw",
     ),
     path("studies/<int:study_id>/report/identities.csv", view("report.identities"), name="report_identities"),
+    path("studies/<int:study_id>/report/texts/", view("behind.texts"), name="report_texts"),
     path("studies/<int:study_id>/items/<int:item_id>/", view("report.item"), name="report_item"),
 ]

@@ -1,15 +1,15 @@
 """Finding what an imported study's answers are about, among whatever its collection has now."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from grading.design.formatting import laid_out
-from grading.formatted import Formatted, written
+from grading.formatted import Shown, written
 from grading.kinds.sequences import in_order
-from grading.models import Block, Credit, Item, Study
+from grading.models import Credit, Item, Study
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import Ordering, Summary, SystemText
 from ordering.naming import TextName, same_texts
@@ -23,13 +23,8 @@ class Found(NamedTuple):
     text_id: int | None = None
 
 
-class Shown(NamedTuple):
-    sentences: list[str]
-    formatted: Formatted | None
-
-
-def summaries_of(study: Study) -> QuerySet[Summary]:
-    """Give the summaries that a study is about.
+def summaries_of(study: Study, set_ids: Sequence[int] = ()) -> QuerySet[Summary]:
+    """Give the summaries that a study is about. With `set_ids`, an imported study looks only in those sets.
 
     Where imported answers name none, they mean the set's only summary, or else the only one that their
     systems ordered.
@@ -37,7 +32,7 @@ def summaries_of(study: Study) -> QuerySet[Summary]:
     if not study.imported:
         return study.summaries.order_by("id")
     blocks = study.blocks.filter(document_set=OuterRef("document_set"))
-    in_its_sets = Summary.objects.filter(document_set__in=study.blocks.values("document_set"))
+    in_its_sets = Summary.objects.filter(document_set__in=set_ids or study.blocks.values("document_set"))
     orderings = Ordering.objects.filter(system__in=_system_ids(study))
     ordered = in_its_sets.filter(id__in=orderings.values("summary"))
     is_meant = Q(id__in=_alone_in_their_sets(in_its_sets)) | Q(id__in=_alone_in_their_sets(ordered))
@@ -45,20 +40,21 @@ def summaries_of(study: Study) -> QuerySet[Summary]:
     return in_its_sets.filter(is_named | (is_meant & Exists(blocks.filter(summary_key="")))).order_by("id")
 
 
-def summary_keys(study: Study) -> dict[int, str]:
-    """Give the name of each block's summary, by the block's id."""
-    blocks = list(study.blocks.values_list("id", "document_set", "summary_key"))
+def summary_keys(study: Study, set_ids: Sequence[int] = ()) -> dict[int, str]:
+    """Give the name of each block's summary, by the block's id. With `set_ids`, look only in those sets."""
+    within = Q(document_set__in=set_ids) if set_ids else Q()
+    blocks = list(study.blocks.filter(within).values_list("id", "document_set", "summary_key"))
     named = {(set_id, key) for _, set_id, key in blocks}
-    summaries = summaries_of(study).values_list("document_set", "key") if study.imported else []
+    summaries = summaries_of(study, set_ids).values_list("document_set", "key") if study.imported else []
     meant = {set_id: key for set_id, key in summaries if (set_id, key) not in named}
     return {block_id: key or meant.get(set_id, "") for block_id, set_id, key in blocks}
 
 
-def found_texts(study: Study, block: Block | None = None) -> dict[int, Found]:
-    """Give the text of each imported item that has one, by its id. With `block`, look only in that set."""
+def found_texts(study: Study, set_ids: Sequence[int] = ()) -> dict[int, Found]:
+    """Give the text of each imported item that has one, by its id. With `set_ids`, look only there."""
     if not study.imported:
         return {}
-    sets = [block.document_set_id] if block else study.blocks.values("document_set")
+    sets = set_ids or study.blocks.values("document_set")
     among = {"system__in": _system_ids(study)}
     known: dict[TextName, Found] = {}
     orderings = Ordering.objects.filter(**among, summary__document_set__in=sets, order__isnull=False)
@@ -70,7 +66,7 @@ def found_texts(study: Study, block: Block | None = None) -> dict[int, Found]:
         **among, document_set__in=sets
     ).values_list("document_set", "summary_key", "system", "id"):
         known[TextName(set_id, key, system_id)] = Found(text_id=text_id)
-    keys, items = summary_keys(study) if known else {}, defaultdict(list)
+    keys, items = summary_keys(study, set_ids) if known else {}, defaultdict(list)
     credits = Credit.objects.filter(item__block__study=study, item__block__document_set__in=sets)
     rows = credits.order_by("-id").values_list("item", "item__block", "item__block__document_set", "system")
     for item_id, block_id, set_id, system_id in rows if known else ():

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grading.questions import Scale
+from grading.stats.correlation import midranks_within
 from ordering.metrics import Floats, Ints
 
 Mask = NDArray[np.bool_]
@@ -47,6 +48,15 @@ class Choices(Columns):
 def bands_of(values: Floats, scale: Scale) -> Ints:
     """Give each value's place among the scale's levels or bands, from 0."""
     return np.asarray(np.searchsorted(list(scale.bands), values, "right") - 1)
+
+
+def gaps_of(marks: Ratings, item_count: int) -> Floats:
+    """Give each item's mean distance between two of its marks, which is 0 where it has fewer than two."""
+    sizes = np.bincount(marks.items, minlength=item_count)
+    # The sum of the distances between all pairs, from each value's place among its item's.
+    pulls = (2 * midranks_within(marks.items, marks.values) - sizes[marks.items] - 1) * marks.values
+    gaps = 2 * np.bincount(marks.items, pulls, item_count) / np.maximum(sizes * (sizes - 1), 1)
+    return np.asarray(gaps.round(9))
 
 
 def others_means(ratings: Ratings) -> tuple[Ratings, Floats]:

@@ -9,7 +9,7 @@ from grading.measures.answers import Choices, Ratings
 from grading.measures.measure import Measure, Units
 from grading.questions import Levels
 from grading.stats.components import Margins
-from grading.stats.contrasts import Contrast, Scores, contrast
+from grading.stats.contrasts import Contrast, contrast
 from grading.stats.strengths import Duels, groups_in, strengths
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
@@ -97,12 +97,10 @@ class ComparingMeasure(Measure):
         ratings = Ratings(units, np.tile(choices.judges, 2), values.astype(np.float64))
         return Units(ratings, self.data.item_sets[found // max(size, 1)], CHOICE, copies=2)
 
-    def controls(self) -> dict[str, Scores]:
+    def control_ratings(self) -> dict[str, Ratings]:
         """A control's mark is its share of wins against the texts under test."""
-        choices, found = self.choices, {}
+        choices = self.choices
         own, rivals = np.r_[choices.firsts, choices.seconds], np.r_[choices.seconds, choices.firsts]
-        wins, judges = (1 + np.r_[-choices.values, choices.values]) / 2, np.tile(choices.judges, 2)
-        for name, items in self.data.controls.items():
-            if (rows := items[own] & self.data.under_test[rivals]).any():
-                found[name] = self.scores_from(self.data.item_summaries[own[rows]], judges[rows], wins[rows])
-        return found
+        wins = Ratings(own, np.tile(choices.judges, 2), (1 + np.r_[-choices.values, choices.values]) / 2)
+        is_tested = self.data.under_test[rivals]
+        return {name: wins.where(items[own] & is_tested) for name, items in self.data.controls.items()}

@@ -10,13 +10,17 @@ import numpy as np
 
 from grading.measures.answers import Mask
 from grading.questions import Question
-from grading.terms import Judgement, ParticipantKind
+from grading.terms import Judgement, ParticipantKind, Status
 from ordering.metrics import Floats, Ints
 
 # Always in the form of `metrics.canonical`, so that identical sentences are interchangeable.
 Order = list[int]
 # An import keeps these fields of `StudyData`, which only its table could tell.
 TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "part_noun")
+# What stands in place of a system where no text names one.
+ALL_ITEMS = "All items"
+# Up to these numbers, a study is small enough for one file to hold its texts with its report.
+FEW_TEXTS, FEW_ANSWERS = 500, 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,14 @@ class Repair(NamedTuple):
     judge: int
     item: int
     order: Order
+
+
+class StoredAnswer(NamedTuple):
+    """This is an answer's row in the database, with the rows of the items that its screen showed."""
+
+    row_id: int
+    status: Status
+    item_ids: list[int]
 
 
 @dataclass(slots=True)
@@ -95,7 +107,7 @@ class Item:
     is_empty: bool = False
     # It joined after the summary's other items had been handed out, and was judged without them.
     late: bool = False
-    # It is loaded only where some answers point into it.
+    # It is loaded only where some answers point into it, or the study is small.
     text: str = ""
 
     @property
@@ -149,6 +161,8 @@ class StudyData:
     # The name of its kind of judging.
     task: str
     judgements: list[Judgement]
+    # The judges' latest answers, whether or not they count. A table has none.
+    stored_answers: list[StoredAnswer] = field(default_factory=list)
     scorers: list[Scorer] = field(default_factory=list)
     # Judges came by a crowd link, and were not chosen one by one.
     sampled: bool = False
@@ -217,6 +231,14 @@ class StudyData:
             "Human control": np.array([item.human_control for item in self.items], bool),
             "Random control": np.array([item.random_control for item in self.items], bool),
         }
+
+    def control_name(self, control: str) -> str:
+        """Give a kind of control a name that no system has."""
+        return control + " (hidden)" * (control in self.systems)
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.items) <= FEW_TEXTS and len(self.judgements) <= FEW_ANSWERS
 
     def credited(self, items: Ints) -> tuple[Ints, Ints]:
         """For each system that made one of these items: the item's place among them, and the system."""

@@ -88,6 +88,8 @@ class Measure(ABC):
     no_difference: ClassVar[str] = "0"
     # The design's name in the literature, with the key of its paper in references.bib.
     known_as: ClassVar[tuple[str, str] | None] = None
+    # How a text's answers become its marks, where they are not the same.
+    counting: ClassVar[str] = ""
 
     def __init__(self, data: StudyData, question: Question) -> None:
         self.data, self.question = data, question
@@ -107,7 +109,8 @@ class Measure(ABC):
         """Give the marks that these judges gave the items under test."""
 
     @abstractmethod
-    def scores(self, system: int) -> Scores: ...
+    def ratings_of(self, system: int) -> Ratings:
+        """Give the marks that count for a system, each with its text."""
 
     @abstractmethod
     def contrast(self, first: int, second: int) -> Contrast | None:
@@ -120,8 +123,20 @@ class Measure(ABC):
     def repeats(self) -> Repeats: ...
 
     @abstractmethod
+    def control_ratings(self) -> dict[str, Ratings]:
+        """Give the marks of each kind of control, by its name."""
+
+    def scored(self, marks: Ratings) -> Scores:
+        return self.scores_from(self.data.item_summaries[marks.items], marks.judges, marks.values)
+
+    def scores(self, system: int) -> Scores:
+        return self.scored(self.ratings_of(system))
+
     def controls(self) -> dict[str, Scores]:
         """The marks of each kind of control that has any, by its name."""
+        return {
+            name: self.scored(marks) for name, marks in self.control_ratings().items() if len(marks.items)
+        }
 
     @cached_property
     def comparable(self) -> Units:

@@ -1,13 +1,13 @@
 """One participant's answers as a researcher reads them, to see what lies behind a flag."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from grading.design.checks import Check, checks_in
 from grading.design.counting import count
 from grading.kinds import JUDGING_KINDS
-from grading.models import Answer, Assignment, CheckAnswer, Credit, Item, Participant, Study
+from grading.models import Answer, Assignment, CheckAnswer, Item, Participant, Study
 from grading.people.flags import FASTEST_MS_PER_WORD
 from grading.work.checks import better_side
 
@@ -41,6 +41,18 @@ def in_words(study: Study, answer: Answer, item_id: int) -> list[str]:
     ]
 
 
+def makers_of(item_ids: Collection[int]) -> dict[int, str]:
+    """Name the controls that each item is, and the systems that made it."""
+    names: dict[int, list[str]] = {}
+    rows = Item.objects.filter(id__in=item_ids).values_list(
+        "id", "human_control", "random_control", "credits__system__name"
+    )
+    for item_id, human, random, system in sorted(rows):
+        own = names.setdefault(item_id, ["Human control"] * human + ["Random control"] * random)
+        own += filter(None, [system])
+    return {item_id: ", ".join(own) for item_id, own in names.items()}
+
+
 def assignment_rows(participant: Participant, assignments: Iterable[Assignment]) -> list[AssignmentRow]:
     study, listed = participant.study, {assignment.id: assignment for assignment in assignments}
     counted = count(study, Assignment.objects.filter(block__in=[each.block_id for each in listed.values()]))
@@ -49,9 +61,7 @@ def assignment_rows(participant: Participant, assignments: Iterable[Assignment])
     items = Item.objects.defer("sentences").in_bulk(
         {key for answer in answers for key in answer.task.item_ids}
     )
-    makers = defaultdict(list)
-    for item_id, name in Credit.objects.filter(item__in=items).values_list("item", "system__name"):
-        makers[item_id].append(name)
+    makers = makers_of(items)
     verdicts = defaultdict(list)
     for answer in answers:
         fastest = listed[answer.task.assignment_id].block.words * FASTEST_MS_PER_WORD
@@ -59,9 +69,7 @@ def assignment_rows(participant: Participant, assignments: Iterable[Assignment])
             not answer.revision and not answer.skipped and answer.ms is not None and answer.ms < fastest
         )
         for item in map(items.__getitem__, answer.task.item_ids):
-            controls = ["Human control"] * item.human_control + ["Random control"] * item.random_control
-            made_by = ", ".join(controls + sorted(makers[item.id]))
-            verdict = Verdict(answer, item, made_by, in_words(study, answer, item.id), is_rushed)
+            verdict = Verdict(answer, item, makers[item.id], in_words(study, answer, item.id), is_rushed)
             verdicts[answer.task.assignment_id].append(verdict)
     return [
         AssignmentRow(each, counted[key].status, verdicts[key])

@@ -24,6 +24,13 @@ class Passage(NamedTuple):
     label: str
 
 
+class Trait(NamedTuple):
+    """This is something that answers have more or less of. A count is added up, and the rest are averaged."""
+
+    title: str
+    style: Literal["count", "share", "number"]
+
+
 class PartsTable(NamedTuple):
     """This declares a raw table with a row for each part of an answer."""
 
@@ -92,6 +99,10 @@ class Graded(Question, ABC):
         from grading.questions.answered import OwnFigures
 
         return OwnFigures()
+
+    def traits(self, value: Any) -> Mapping[Trait, float]:
+        """Say how much a stored value has of each thing that `figures` counts."""
+        return {}
 
     def placed_on(self, text: str, value: Any) -> Any:
         """Give the value to store for an answer that points at this text. Raise `InputError` if it cannot."""

@@ -70,6 +70,7 @@ def assemble_report(data: StudyData) -> Report:
         groups=analysis.ranking.groups,
         holds_for=primary.panel.value,
         protocol=protocol_files(analysis, methods),
+        measures=[primary, *(each for each in asked if each is not primary)],
     )
 
 

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from grading.models import Study
+from grading.report.behind.ledger import Ledger
 from grading.report.load.study import fingerprint
 from ordering.jobs import attachments, queue
 from ordering.models import UNFINISHED, Job, JobState
@@ -20,6 +21,7 @@ from ordering.models import UNFINISHED, Job, JobState
 PAGE, ZIP, WORKBOOK, STRUCTURE = "page.html", "report.zip", "report.xlsx", "structure.json"
 # Small files are kept in one attachment, so that storing them takes the write lock once.
 SMALL_FILES = "small files.zip"
+LEDGER = "ledger.npz"
 
 
 class Scope(StrEnum):
@@ -78,6 +80,12 @@ def remove_older(study: Study, scope: Scope, build: Job) -> None:
 
 def page_body(build: Job) -> str:
     return b"".join(attachments.pieces(build, PAGE)).decode()
+
+
+def ledger_in(build: Job) -> Ledger | None:
+    """Give what lies behind a build's figures. One from an earlier version has none."""
+    content = b"".join(attachments.pieces(build, LEDGER))
+    return Ledger.read(content) if content else None
 
 
 def read_file(build: Job, name: str) -> Iterator[bytes] | None:

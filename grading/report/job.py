@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from grading.models import Study
 from grading.report import builds, files
 from grading.report.assemble import assemble_report
+from grading.report.behind.gathering import ledger_of
 from grading.report.load.raw import raw_sheets
 from grading.report.load.study import fingerprint, study_data
 from grading.report.structure import Report
-from grading.report.writers.html import report_body
+from grading.report.writers.html import report_body, site_addresses
 from grading.report.writers.json import structure_json
 from grading.report.writers.spreadsheet import report_workbook
 from ordering.jobs import attachments
@@ -31,9 +32,12 @@ def report_part(part: JobPart) -> None:
     report = assemble_report(data)
     if scope == builds.Scope.PAGE:
         report_progress(part, 0.7)
-        body = report_body(report, study_id=study.id, build=job.id)
+        system_ids = dict(study.collection.systems.values_list("name", "id"))
+        addresses = site_addresses(study.id, job.id, system_ids)
+        body = report_body(report, addresses, study_id=study.id, build=job.id)
         attachments.attach(job, builds.PAGE, io.BytesIO(body.encode()))
-        _attach_small(job, files.quick_files(report))
+        _attach_zipped(job, builds.SMALL_FILES, files.quick_files(report))
+        _attach_zipped(job, builds.LEDGER, ledger_of(report.measures).files())
     elif scope == builds.Scope.STRUCTURE:
         attachments.attach(job, builds.STRUCTURE, io.BytesIO(structure_json(report).encode()))
     else:
@@ -54,10 +58,10 @@ def _attach_large(part: JobPart, scope: builds.Scope, report: Report, raw: list[
         attachments.attach(part.job, builds.ZIP if is_zip else builds.WORKBOOK, file)
 
 
-def _attach_small(job: Job, contents: Iterable[tuple[str, str | bytes]]) -> None:
+def _attach_zipped(job: Job, attachment: str, contents: Iterable[tuple[str, str | bytes]]) -> None:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in contents:
             archive.writestr(name, content)
     file.seek(0)
-    attachments.attach(job, builds.SMALL_FILES, file)
+    attachments.attach(job, attachment, file)

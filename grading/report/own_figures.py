@@ -3,6 +3,7 @@
 import numpy as np
 
 from grading.measures.answers import Mask
+from grading.measures.data import ALL_ITEMS
 from grading.measures.measure import Measure
 from grading.questions import Graded, Scale
 from grading.questions.answered import Answered, OwnFigures
@@ -34,7 +35,7 @@ def own_figures(measure: Measure, ranking: Ranking) -> OwnFigures:
             item_sets=data.item_sets,
             texts=[item.text for item in data.items],
             systems={name: own for name, own in systems.items() if own.any()}
-            or {"All items": np.ones(len(given), bool)},
+            or {ALL_ITEMS: np.ones(len(given), bool)},
             mean=mean,
             basis=f"{plural(data.summary_noun)}, with {intervals_hold(measure)}",
         )

@@ -1,7 +1,7 @@
 """The one report from which every format is written."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grading.report.drawing import Drawing
 from grading.report.prose import Paragraph, as_text
@@ -59,6 +59,8 @@ class Report:
     # Whom the comparisons of systems hold for.
     holds_for: str
     protocol: dict[str, str]
+    # Each question's `Measure`, from which the texts behind the figures are listed. A client is sent none.
+    measures: list[Any] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def methods_texts(self) -> list[str]:

@@ -16,7 +16,7 @@ from django.utils.safestring import mark_safe
 from grading.design.joining import found_texts, shown_texts
 from grading.formatted import written
 from grading.models import Answer, Item, Study
-from grading.people.evidence import in_words
+from grading.people.evidence import in_words, makers_of
 from grading.questions.graded import passages_in
 from grading.report import builds
 from grading.report.builds import Scope
@@ -24,9 +24,9 @@ from grading.report.files import RAW_FORMATS
 from grading.report.load import raw
 from grading.report.load.records import Records
 from grading.report.load.statuses import answers_with_status
+from grading.report.marked_text import marked_html
 from grading.terms import Status
 from grading.views.access import get_study
-from grading.views.marked_text import marked_html
 from ordering.forms.row_ids import is_row_id
 from ordering.jobs import queue
 from ordering.models import Job, JobState
@@ -37,7 +37,7 @@ from ordering.views.paging import page_of
 
 def report(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_study(request, study_id)
-    named = _named_build(request, study, Scope.PAGE)
+    named = named_build(request, study, Scope.PAGE)
     build = named or builds.current_build(study, Scope.PAGE)
     is_done = build.state == JobState.DONE
     if not named and not is_done:
@@ -57,7 +57,7 @@ def report(request: HttpRequest, study_id: int) -> HttpResponse:
 
 def report_file(request: HttpRequest, study_id: int, name: str) -> HttpResponseBase:
     study, scope = get_study(request, study_id), builds.scope_of(name)
-    named = _named_build(request, study, scope)
+    named = named_build(request, study, scope)
     build = named or builds.current_build(study, scope)
     if build.state != JobState.DONE and not named:
         return redirect(f"{request.path}?build={build.id}&wait=1")
@@ -88,7 +88,7 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     study = get_study(request, study_id)
     items = Item.objects.select_related("block__document_set")
     judged = get_object_or_404(items, id=item_id, block__study=study)
-    found = found_texts(study, judged.block)
+    found = found_texts(study, [judged.block.document_set_id])
     [(_, shown)] = shown_texts(study, Item.objects.filter(id=item_id), found)
     judged.order, judged.sentences = (
         found[item_id].order if item_id in found else judged.order,
@@ -105,6 +105,7 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     answers = Answer.objects.filter(id__in=statuses).select_related("task__assignment__participant")
     page = page_of(request, answers.order_by("id"))
     marks = [(answer, each) for answer in page for each in passages_in(answer.values, study.asked)]
+    makers = makers_of({other for answer in page for other in answer.task.compared})
     judged.formatted = shown.formatted
     text = "" if judged.retracted else written(*shown)
     context = {
@@ -117,10 +118,12 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
         ],
         "systems": sorted(judged.credits.values_list("system__name", flat=True)),
         "page": page,
+        "is_compared": bool(makers),
         "answers": [
             {
                 "answer": answer,
                 "status": statuses[answer.id],
+                "rivals": [(other, makers[other]) for other in answer.task.compared if other != item_id],
                 "levels": in_words(study, answer, item_id),
                 "repair": [answer.task.shown.index(index) + 1 for index in answer.order or []],
             }
@@ -130,7 +133,7 @@ def item(request: HttpRequest, study_id: int, item_id: int) -> HttpResponse:
     return render(request, "report/item.html", context)
 
 
-def _named_build(request: HttpRequest, study: Study, scope: Scope) -> Job | None:
+def named_build(request: HttpRequest, study: Study, scope: Scope) -> Job | None:
     number = request.GET.get("build", "")
     return builds.builds_of(study, scope).filter(id=number).first() if is_row_id(number) else None
 

@@ -31,6 +31,19 @@ class Emphasis:
     legend: str = ""
 
 
+class Link(NamedTuple):
+    """This says which texts lie behind a figure. An empty field narrows nothing."""
+
+    system: str = ""
+    # A question's key.
+    question: str = ""
+    # The title of what is counted, such as one level of a scale or one outcome of a comparison.
+    only: str = ""
+    against: str = ""
+    set: str = ""
+    sort: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """`explanation` says in a line what the figures mean. `item_ids` ties each row to a graded item."""
@@ -44,3 +57,5 @@ class Table:
     # Few readers want it, so a page folds it away.
     is_detail: bool = False
     emphasis: Emphasis = field(default_factory=Emphasis)
+    # For each row, the links of its cells by their columns' keys.
+    links: list[dict[str, Link]] = field(default_factory=list)

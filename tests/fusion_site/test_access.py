@@ -45,7 +45,7 @@ RULES = [
         "study_file study_questions study_checks study_questionnaire pay bonuses import_statuses",
     ),
     (MEMBERS, "participants participant change_participant erase_participant"),
-    (MEMBERS, "report report_file report_raw report_identities report_item"),
+    (MEMBERS, "report report_file report_raw report_identities report_item report_texts"),
 ]
 ALLOWED = {name: visitors for visitors, names in RULES for name in names.split()}
 

@@ -35,6 +35,7 @@ class BestWorstMeasure(RankMeasure):
     known_as = "best–worst scaling", "kiritchenko2017"
     means_title = "Best–worst scores"
     count_title = "Showings"
+    counting = "The best text counts as 1 and the worst as −1. A group with a control counts for no system."
     difference_meaning = "The first system's best–worst score less the second's, on the screens with both"
     compared_by = "paired differences in best–worst score on the screens that showed both"
 

@@ -90,13 +90,12 @@ class GradeMeasure(Measure):
         given = self.everyones
         return given.where(judges[given.judges] & self.data.under_test[given.items])
 
-    def scores_of(self, items: Mask) -> Scores:
-        own = self.counted.where(items[self.counted.items])
-        return self.scores_from(self.data.item_summaries[own.items], own.judges, own.values)
+    def ratings_of(self, system: int) -> Ratings:
+        return self.counted.where(self.data.credits[system][self.counted.items])
 
     @cached_property
     def _by_system(self) -> list[Scores]:
-        return [self.scores_of(items) for items in self.data.credits]
+        return [self.scored(self.ratings_of(system)) for system in range(len(self.data.systems))]
 
     @cached_property
     def groups(self) -> list[list[int]]:
@@ -136,6 +135,5 @@ class GradeMeasure(Measure):
     def repeats(self) -> Repeats:
         return self.matched(self._judged(self.counted), self._ratings(repeats=True), self.data.item_sets)
 
-    def controls(self) -> dict[str, Scores]:
-        found = {name: self.scores_of(items) for name, items in self.data.controls.items()}
-        return {name: scores for name, scores in found.items() if len(scores.values)}
+    def control_ratings(self) -> dict[str, Ratings]:
+        return {name: self.counted.where(own[self.counted.items]) for name, own in self.data.controls.items()}

@@ -10,7 +10,6 @@ from grading.measures.comparing import CHOICE, ComparingMeasure, pairs_within
 from grading.measures.measure import Repeats, Units, Words
 from grading.questions import Scale, Slider
 from grading.questions.graded import Instrument
-from grading.stats.contrasts import Scores
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
 from ordering.intervals import Estimate, mean_by_set
@@ -43,6 +42,10 @@ class PairMeasure(ComparingMeasure):
     count_title = "Comparisons"
     difference_meaning = "The first system's share of wins against the second, a tie being half a win"
     compared_by = "their share of wins against each other"
+    counting = (
+        "A win counts as 1 and a tie as 0.5, once for each system that made the other text, so a control "
+        "that no system made is no rival. Systems that share a text tie once for each of its judges."
+    )
 
     @property
     def scale(self) -> Scale:
@@ -111,6 +114,12 @@ class PairMeasure(ComparingMeasure):
 
     @cached_property
     def duels(self) -> tuple[Duels, Floats]:
+        duels = self._meetings[0]
+        return duels, 2 * duels.wins - 1
+
+    @cached_property
+    def _meetings(self) -> tuple[Duels, Ints, Ints]:
+        """Every comparison of two systems, with the first one's text and the second one's."""
         data, choices, seen = self.data, self.choices, self._shares(self.choices)
         rows, firsts = data.credited(choices.firsts)
         again, seconds = data.credited(choices.seconds[rows])
@@ -119,20 +128,22 @@ class PairMeasure(ComparingMeasure):
         showings, makers = data.credited(seen.items)
         one, other = pairs_within(showings)
         margins = np.r_[-choices.values, np.zeros(len(one))]
+        shared = seen.items[showings[one]]
         duels = Duels(
             np.r_[firsts[again], makers[one]],
             np.r_[seconds, makers[other]],
             (1 + margins) / 2,
-            data.item_summaries[np.r_[choices.firsts, seen.items[showings[one]]]],
+            data.item_summaries[np.r_[choices.firsts, shared]],
             np.r_[choices.judges, seen.judges[showings[one]]],
         )
-        return duels, margins
+        return duels, np.r_[choices.firsts, shared], np.r_[choices.seconds, shared]
 
-    def scores(self, system: int) -> Scores:
-        duels = self.duels[0]
+    def ratings_of(self, system: int) -> Ratings:
+        duels, firsts, seconds = self._meetings
         own = (duels.firsts == system) | (duels.seconds == system)
-        wins = np.where(duels.firsts[own] == system, duels.wins[own], 1 - duels.wins[own])
-        return self.scores_from(duels.summaries[own], duels.judges[own], wins)
+        is_first = duels.firsts[own] == system
+        wins = np.where(is_first, duels.wins[own], 1 - duels.wins[own])
+        return Ratings(np.where(is_first, firsts[own], seconds[own]), duels.judges[own], wins)
 
     def shown_difference(self, difference: Estimate) -> Estimate:
         ends = (difference.value, difference.low, difference.high)

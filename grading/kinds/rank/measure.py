@@ -9,7 +9,6 @@ from grading.measures.answers import Choices, Columns, Mask, Ratings
 from grading.measures.comparing import ComparingMeasure, pairs_within
 from grading.measures.measure import Repeats, Units, Words
 from grading.questions import Scale, Slider
-from grading.stats.contrasts import Scores
 from grading.stats.correlation import midranks_within
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
@@ -53,6 +52,7 @@ class RankMeasure(ComparingMeasure):
         on_a_screen="{texts}",
         elicitation="Relative quality estimation: all of the texts are ranked.",
     )
+    counting = "Places are counted among the systems, without the controls. Systems that share a text tie."
 
     @property
     def instrument(self) -> str:
@@ -122,10 +122,10 @@ class RankMeasure(ComparingMeasure):
         given = self.everyones
         return _as_ratings(given.where(judges[given.judges] & self.data.under_test[given.items]))
 
-    def scores(self, system: int) -> Scores:
+    def ratings_of(self, system: int) -> Ratings:
         ranks, systems = self._by_system
         own = ranks.where(systems == system)
-        return self.scores_from(self.data.item_summaries[own.items], own.judges, own.values)
+        return Ratings(own.items, own.judges, own.values)
 
     @cached_property
     def choices(self) -> Choices:

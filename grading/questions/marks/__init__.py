@@ -3,14 +3,16 @@
 import json
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from grading.questions.base import Box, are_distinct, lines_in, number_in, numeral, on_one_line, plain_number
-from grading.questions.graded import Graded, PartsTable, Passage, Scale
+from grading.questions.graded import Graded, PartsTable, Passage, Scale, Trait
 from grading.questions.marks.score import ErrorScore
+from grading.questions.marks.traits import NO_ERRORS, marks_of, score_from
 from ordering.corpus import InputError
 from ordering.output.phrases import counted, listed
 
@@ -287,6 +289,13 @@ class Marks(Graded):
             raise ValueError
         return marks
 
+    def traits(self, value: Sequence[Mark]) -> Mapping[Trait, float]:
+        amounts: dict[Trait, float] = defaultdict(float)
+        for mark in value:
+            amounts[score_from(mark["category"])] += self.weight_of(mark)
+            amounts[marks_of(mark["category"], mark["severity"])] += 1
+        return amounts or {NO_ERRORS: 1}
+
     def figures(self, answered: "Answered") -> "OwnFigures":
         from grading.questions.marks.figures import Marking
 
@@ -294,7 +303,7 @@ class Marks(Graded):
         weights = {
             kind: weight for kind, weight in self._weights.items() if has_empty or kind[0] in self.marks
         }
-        return Marking(self.label, weights, answered, self.is_for_empty_output).figures()
+        return Marking(self.key, self.label, weights, answered, self.is_for_empty_output).figures()
 
 
 def _weights_in(typed: str, example: str) -> dict[str, float]:

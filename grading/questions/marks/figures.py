@@ -9,13 +9,14 @@ import numpy as np
 import regex
 
 from grading.questions.answered import Answered, OwnFigures
+from grading.questions.marks.traits import NO_ERRORS, marks_of, score_from
 from grading.stats.agreement import ratio
 from grading.stats.jackknife import coefficient, sums_leaving_out
 from grading.stats.nominal import alpha_by_set, terms_of
 from ordering.intervals import Estimate
 from ordering.metrics import Floats
 from ordering.output.numbers import with_interval
-from ordering.output.tables import Cell, Column, Table
+from ordering.output.tables import Cell, Column, Link, Table
 from ordering.text.words import UNSPACED
 
 LETTERS = rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+"
@@ -29,6 +30,7 @@ NO_TEXTS = Estimate(undefined="some of the marked texts are not on record")
 class Marking:
     """`weights` has the weight of each category and severity, in the question's order."""
 
+    key: str
     label: str
     weights: Mapping[tuple[str, str], float]
     answered: Answered
@@ -75,6 +77,8 @@ class Marking:
             ]
             for name, own in answered.systems.items()
         ]
+        only = {f"category_{number}": score_from(name).title for number, name in enumerate(points, 1)}
+        only |= {"system": "", "no_errors": NO_ERRORS.title}
         return Table(
             "error_categories",
             f"{self.label}: score by category",
@@ -87,14 +91,22 @@ class Marking:
                 Column("no_errors", "Answers with no mark", "share"),
             ],
             rows,
+            links=[
+                {column: Link(name, self.key, title) for column, title in only.items()}
+                for name in answered.systems
+            ],
         )
 
     def _counts(self) -> Table:
         rows: list[list[Cell]] = []
+        links = []
         for name, own in self.answered.systems.items():
             marks = (mark for place in np.flatnonzero(own).tolist() for mark in self.answered.values[place])
             counts = Counter[tuple[str, str]]((mark["category"], mark["severity"]) for mark in marks)
-            rows += [[name, *kind, counts[kind], int(own.sum())] for kind in self.weights if counts[kind]]
+            for kind in filter(counts.get, self.weights):
+                rows.append([name, *kind, counts[kind], int(own.sum())])
+                whole = Link(name, self.key)
+                links.append({"system": whole, "marks": whole._replace(only=marks_of(*kind).title)})
         return Table(
             "error_counts",
             f"{self.label}: marks by category and severity",
@@ -108,6 +120,7 @@ class Marking:
             ],
             rows,
             is_detail=True,
+            links=links,
         )
 
     def _agreement_on_words(self, items: list[int]) -> tuple[Estimate, Estimate]:

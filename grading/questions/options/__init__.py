@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from grading.questions.base import Box, are_distinct, lines_in, on_one_line
-from grading.questions.graded import Graded, Instrument
+from grading.questions.graded import Graded, Instrument, Trait
 from ordering.output.phrases import listed
 
 if TYPE_CHECKING:
@@ -92,14 +92,21 @@ class Options(Graded):
             raise ValueError
         return value
 
+    def traits(self, value: Any) -> Mapping[Trait, float]:
+        return {_chosen(option): 1 for option in self.chosen_in(value)}
+
     def figures(self, answered: "Answered") -> "OwnFigures":
         from grading.questions.options.figures import figures_of
 
         return figures_of(
             self.key,
             self.label,
-            self.options,
+            {option: _chosen(option) for option in self.options},
             [*map(self.chosen_in, answered.values)],
             answered,
             several=self.several,
         )
+
+
+def _chosen(option: str) -> Trait:
+    return Trait(f"Share of “{option}”", "share")

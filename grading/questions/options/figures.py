@@ -1,23 +1,24 @@
 """How often each system's texts got each option, and how far the judges agree on them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grading.questions.answered import Answered, OwnFigures
+from grading.questions.graded import Trait
 from grading.stats.agreement import level_counts
 from grading.stats.nominal import alpha_by_set, raw_by_set, terms_of
 from ordering.intervals import Estimate
 from ordering.metrics import Ints
 from ordering.output.numbers import with_interval
-from ordering.output.tables import Cell, Column, Table
+from ordering.output.tables import Cell, Column, Link, Table
 
 
 def figures_of(
     key: str,
     label: str,
-    options: Sequence[str],
+    options: Mapping[str, Trait],
     chosen: list[list[str]],
     answered: Answered,
     *,
@@ -54,12 +55,14 @@ def _agreement(codes: Ints, answered: Answered) -> tuple[Estimate, Estimate]:
 def _shares(
     key: str,
     label: str,
-    options: Sequence[str],
+    options: Mapping[str, Trait],
     ticks: NDArray[np.bool_],
     answered: Answered,
     *,
     several: bool,
 ) -> Table:
+    only = {f"option_{number}": trait.title for number, trait in enumerate(options.values(), 1)}
+    only |= {"system": "", "answers": ""}
     return Table(
         f"shares_of_{key}",
         f"{label}: shares",
@@ -73,5 +76,8 @@ def _shares(
         [
             [name, *(answered.mean(own, each.astype(np.float64)) for each in ticks.T), int(own.sum())]
             for name, own in answered.systems.items()
+        ],
+        links=[
+            {column: Link(name, key, title) for column, title in only.items()} for name in answered.systems
         ],
     )

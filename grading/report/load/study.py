@@ -12,7 +12,7 @@ from grading.design.counting import count
 from grading.design.joining import summaries_of, written_texts
 from grading.design.record import settings_in_force
 from grading.kinds import ORDER, REPAIR
-from grading.measures.data import TABLE_FACTS, Reference, Repair, StudyData
+from grading.measures.data import TABLE_FACTS, Reference, Repair, StoredAnswer, StudyData
 from grading.models import Answer, Consent, Credit, Item, Study, StudyState
 from grading.questions.graded import pointing
 from grading.report.load.checks import answered_checks
@@ -20,7 +20,7 @@ from grading.report.load.design import design_of, is_sampled
 from grading.report.load.rows import Roster, orderings_of
 from grading.report.load.scores import scorers_of, scores_of
 from grading.report.load.statuses import USABLE, answers_with_status
-from grading.terms import RETRACTED_ITEM, Judgement
+from grading.terms import RETRACTED_ITEM, Judgement, Status
 from ordering.models import SystemText
 
 PARTICIPANT = "task__assignment__participant"
@@ -61,13 +61,10 @@ def study_data(study: Study) -> StudyData:
     # Answers first: while people work, whatever an answer refers to is then sure to be read as well.
     is_sorting = Q(task__kind__in=[ORDER, REPAIR])
     judged_fields = ["task__kind", "task__repeat", "task__item", PARTICIPANT, "task__compared", "values"]
-    judged = list(answers_with_status(study, judged_fields, ~is_sorting))
+    judged = list(answers_with_status(study, [*judged_fields, "id"], ~is_sorting))
     sorted_fields = ["task__kind", PARTICIPANT, "task__assignment__block__summary", "task__item", "order"]
     ordered = list(answers_with_status(study, sorted_fields, is_sorting))
     roster = Roster(study)
-    for item_id, text in written_texts(study).items() if pointing(study.asked) else ():
-        if item_id in roster.item_places:
-            roster.items[roster.item_places[item_id]].text = text
     repairs = []
     for status, kind, participant, summary, item, order in ordered:
         if status in USABLE and kind == ORDER:
@@ -89,13 +86,13 @@ def study_data(study: Study) -> StudyData:
             values,
             repeat,
         )
-        for status, _, repeat, item, judge, compared, values in judged
+        for status, _, repeat, item, judge, compared, values, _ in judged
         if status in USABLE
     ]
     as_read = study.import_job.args if study.import_job else {}
     scorers, notes = scorers_of(study, roster)
     worked = study.participants.filter(excluded=False, assignments__finished_by__isnull=False)
-    return StudyData(
+    data = StudyData(
         name=study.name,
         task=study.task,
         questions={question.key: question for question in study.asked},
@@ -105,6 +102,11 @@ def study_data(study: Study) -> StudyData:
         items=roster.items,
         people=roster.people,
         judgements=judgements,
+        stored_answers=[
+            StoredAnswer(answer_id, status, compared or [item])
+            for status, _, _, item, _, compared, _, answer_id in judged
+            if status not in (Status.SUPERSEDED, Status.WITHDRAWN)
+        ],
         questionnaire=questionnaire.tallies(study, study.participants.filter(id__in=worked).order_by("id")),
         tally=Counter((kind, status.value) for status, kind, *_ in (*judged, *ordered)),
         repairs=repairs,
@@ -116,3 +118,7 @@ def study_data(study: Study) -> StudyData:
         design=design_of(study),
         interim=study.state != StudyState.CLOSED,
     )
+    for item_id, text in written_texts(study).items() if data.is_small or pointing(study.asked) else ():
+        if item_id in roster.item_places:
+            data.items[roster.item_places[item_id]].text = text
+    return data

@@ -53,7 +53,7 @@ def accounting_section(measures: list[Measure], ranking: Ranking, found: list[St
                 _headlines(measures, ranking, found),
                 _headlines(all_measures, full_ranking, standards(everyone)),
             ),
-            replace(table, key="comparisons_with_excluded", title=title, is_detail=True),
+            replace(table, key="comparisons_with_excluded", title=title, is_detail=True, links=[]),
         ]
         warning = f"The results leave out {listed(excluded)}, whom the researchers excluded."
         section.warnings.append(warning + _effect_of_excluding(ranking, full_ranking))

@@ -4,8 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from grading.measures.answers import bands_of
+from grading.measures.answers import bands_of, gaps_of
 from grading.measures.measure import Measure
+from grading.report.behind.traits import DISPUTED
 from grading.report.coefficients import (
     AC2,
     INTERVAL,
@@ -19,10 +20,9 @@ from grading.report.coefficients import (
 from grading.report.overlap import agreement_basis, has_partial_agreement, is_mostly_alone
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
-from grading.stats.correlation import midranks_within
 from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, plural
-from ordering.output.tables import Cell, Column, Table
+from ordering.output.tables import Cell, Column, Link, Table
 
 # Krippendorff's own thresholds.
 RELIABLE, TENTATIVE = 0.8, 0.667
@@ -138,15 +138,14 @@ def _headline(measures: list[Measure], found: Found) -> Table:
             Column("grades", "Answers", "count"),
         ],
         rows,
+        links=[{"question": Link(question=each.question.key, sort=DISPUTED)} for each in measures],
     )
 
 
 def _disputed(measure: Measure) -> Table:
     data, marks, scale = measure.data, measure.marks, measure.scale
     sizes = np.bincount(marks.items, minlength=len(data.items))
-    # The sum of the distances between all pairs, from each value's place among its item's.
-    pulls = (2 * midranks_within(marks.items, marks.values) - sizes[marks.items] - 1) * marks.values
-    gaps = (2 * np.bincount(marks.items, pulls, len(sizes)) / np.maximum(sizes * (sizes - 1), 1)).round(9)
+    gaps = gaps_of(marks, len(data.items))
     worst = [number for number in np.lexsort((data.item_sets, -gaps))[:MOST_DISPUTED] if gaps[number]]
     rows: list[list[Cell]] = []
     for number in worst:

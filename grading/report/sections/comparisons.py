@@ -3,12 +3,13 @@
 import numpy as np
 
 from grading.measures.measure import Measure
+from grading.report.behind.traits import OUTCOMES
 from grading.report.overlap import heavy_judge_warnings
 from grading.report.ranking import Pair, Ranking
 from grading.report.sections.verdict import never_met, seems_to_differ, these_judges, why_apart
 from grading.stats.comparisons import Panel
 from ordering.output.phrases import counted, listed, plural
-from ordering.output.tables import Cell, Column, Table
+from ordering.output.tables import Cell, Column, Link, Table
 from ordering.significance import FEWEST_SETS, effect_size
 
 SYSTEM = Column("system", "System", "text")
@@ -36,23 +37,31 @@ def comparisons_table(measure: Measure, ranking: Ranking) -> Table:
         " ".join(sentences),
         _columns(measure),
         [_row(measure, pair) for pair in ranking.pairs],
+        links=[_links(measure, pair) for pair in ranking.pairs],
     )
 
 
 def other_comparisons(measures: list[Measure], rankings: list[Ranking]) -> Table:
+    others = zip(measures[1:], rankings[1:], strict=True)
+    pairs = [(measure, pair) for measure, ranking in others for pair in ranking.pairs]
     return Table(
         "other_comparisons",
         "Comparisons on the other questions",
         "Exploratory: the same tests, with Holm's correction within each question but not across questions. "
         "The intervals (95%) are not corrected, so one can show a difference where p does not.",
         [Column("question", "Question", "text"), *_columns(measures[0])],
-        [
-            [measure.question.label, *_row(measure, pair)]
-            for measure, ranking in zip(measures[1:], rankings[1:], strict=True)
-            for pair in ranking.pairs
-        ],
+        [[measure.question.label, *_row(measure, pair)] for measure, pair in pairs],
         is_detail=True,
+        links=[_links(measure, pair) for measure, pair in pairs],
     )
+
+
+def _links(measure: Measure, pair: Pair) -> dict[str, Link]:
+    key = measure.question.key
+    both = Link(pair.first, key, against=pair.second)
+    links = {"system": Link(pair.first, key), "against": Link(pair.second, key)}
+    outcomes = {outcome.lower(): both._replace(only=outcome) for outcome in OUTCOMES}
+    return links | outcomes | {measure.difference_column.key: both}
 
 
 def _columns(measure: Measure) -> list[Column]:

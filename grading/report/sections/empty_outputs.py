@@ -6,9 +6,10 @@ from grading.measures.answers import Mask
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.questions import Graded
+from grading.report.behind.traits import EMPTY
 from grading.report.sections.comparisons import SYSTEM
 from ordering.output.phrases import listed
-from ordering.output.tables import Column, Table
+from ordering.output.tables import Column, Link, Table
 
 
 def _empty_by_system(data: StudyData) -> Mask:
@@ -43,6 +44,7 @@ def empty_outputs_table(data: StudyData) -> Table:
             Column("share", "Share", "share"),
         ],
         [[name, empty, outputs, empty / outputs] for name, empty, outputs in _counts(data)],
+        links=[{"empty": Link(name, only=EMPTY.title)} for name, *_ in _counts(data)],
     )
 
 

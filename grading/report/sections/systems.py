@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from grading.measures.answers import bands_of
+from grading.measures.data import ALL_ITEMS
 from grading.measures.measure import Measure
 from grading.questions.ready import acceptable_value
 from grading.report import charts
+from grading.report.behind.traits import at_level, level_or_better
 from grading.report.ranking import Ranking
 from grading.report.sections.comparisons import SYSTEM, comparisons_table, fairness_warnings
 from grading.report.sections.verdict import findings, these_judges
@@ -15,7 +17,7 @@ from grading.report.structure import Figure, Section
 from grading.stats.comparisons import Panel
 from grading.stats.contrasts import Scores
 from ordering.output.phrases import plural
-from ordering.output.tables import Cell, Column, Table
+from ordering.output.tables import Cell, Column, Link, Table
 
 ADDED_TIES = (
     "Some systems never lost to the rest, so one tie was added between each two that met, to keep the "
@@ -69,10 +71,8 @@ def _groups(measure: Measure, ranking: Ranking) -> dict[str, Scores]:
     groups = {name: measure.scores(data.systems.index(name)) for name in ranking.means}
     if measure.is_absolute:
         if not data.systems and len((marks := measure.marks).items):
-            groups["All items"] = measure.scores_from(
-                data.item_summaries[marks.items], marks.judges, marks.values
-            )
-        groups |= {name + " (hidden)" * (name in groups): each for name, each in measure.controls().items()}
+            groups[ALL_ITEMS] = measure.scored(marks)
+        groups |= {data.control_name(name): each for name, each in measure.controls().items()}
     return groups
 
 
@@ -104,7 +104,18 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
         explanation += f" {ADDED_TIES}" * primary.has_added_ties
     explanation += primary.data.key_to(groups[0])
     counts = [Column("summaries", summaries.title(), "count"), Column("grades", primary.count_title, "count")]
-    return Table("means", primary.means_title, explanation, [SYSTEM, *columns, *counts], rows)
+    links = [_mean_links(measures, name) for name in groups[0]]
+    return Table("means", primary.means_title, explanation, [SYSTEM, *columns, *counts], rows, links=links)
+
+
+def _mean_links(measures: list[Measure], name: str) -> dict[str, Link]:
+    """A strength has no link, since it rests on every system's texts."""
+    primary = measures[0]
+    whole = Link(name, primary.question.key)
+    links = dict.fromkeys(("system", "summaries", "grades"), whole)
+    if (least := acceptable_value(primary.scale)) is not None:
+        links["acceptable_or_better"] = whole._replace(only=level_or_better(primary.scale, least).title)
+    return links | {question_column(each).key: Link(name, each.question.key) for each in measures}
 
 
 def _beside_the_mean(measure: Measure, groups: dict[str, Scores]) -> dict[Column, Sequence[Cell]]:
@@ -159,12 +170,16 @@ def _distribution(measure: Measure, groups: dict[str, Scores]) -> tuple[Table, F
     levels = [Column(f"level_{number:g}", name, "count") for number, name in zip(numbers, names, strict=True)]
     mark, marks = measure.words.mark, plural(measure.words.mark)
     where = "at each level" if scale.categories else f"in each band (a {mark} on an edge is in the higher)"
+    only = {column.key: at_level(column.title).title for column in levels} | {"system": "", "grades": ""}
     table = Table(
         "distribution",
         f"{scale.label}: counts",
         f"How many {marks} each system got {where}.",
         [SYSTEM, *levels, Column("grades", marks.title(), "count")],
         [[name, *row, sum(row)] for name, row in zip(groups, counts.tolist(), strict=True)],
+        links=[
+            {key: Link(name, measure.question.key, title) for key, title in only.items()} for name in groups
+        ],
     )
     figure = Figure(
         "grade_distribution",
@@ -176,6 +191,8 @@ def _distribution(measure: Measure, groups: dict[str, Scores]) -> tuple[Table, F
 
 
 def _controls(measure: Measure) -> Table:
+    controls = measure.controls()
+    links = [Link(measure.data.control_name(name), measure.question.key) for name in controls]
     return Table(
         "controls",
         "The controls",
@@ -186,5 +203,6 @@ def _controls(measure: Measure) -> Table:
             Column("wins", "Share of wins", "share"),
             Column("comparisons", "Comparisons", "count"),
         ],
-        [[name, measure.mean(each, (0, 1)), len(each.values)] for name, each in measure.controls().items()],
+        [[name, measure.mean(each, (0, 1)), len(each.values)] for name, each in controls.items()],
+        links=[dict.fromkeys(("control", "wins", "comparisons"), link) for link in links],
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -46,8 +46,10 @@ def report_json(report: Report) -> str:
 
 
 def structure_json(report: Report) -> str:
-    """Write every field, unrounded, so that a script can have the same `Report`."""
-    return json.dumps(asdict(report), ensure_ascii=False, default=lambda number: number.item())
+    """Write every field but the answers, unrounded, so that a script can have the same `Report`."""
+    return json.dumps(
+        asdict(replace(report, measures=[])), ensure_ascii=False, default=lambda number: number.item()
+    )
 
 
 def _plain(cell: Cell) -> Any:

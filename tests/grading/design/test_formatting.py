@@ -6,7 +6,7 @@ from grading.design.formatting import laid_out, words_of
 from grading.design.studies import open_study, update_work
 from grading.formatted import written
 from grading.models import Item
-from grading.views.marked_text import marked_html
+from grading.report.marked_text import marked_html
 from ordering.models import System, SystemText
 from tests.factories import make_study
 

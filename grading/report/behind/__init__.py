@@ -1,0 +1,1 @@
+"""The texts that lie behind the figures of a report."""
