@@ -23,7 +23,7 @@ class Sheet(NamedTuple):
 
 
 def table_sheet(table: Table, simulated: bool = False) -> Sheet:
-    widths = [4 if isinstance(cell, Estimate) else 1 for cell in table.rows[0]]
+    widths = [max(len(cell_parts(cell)) for cell in column) for column in zip(*table.rows, strict=True)]
     columns = {
         column.key + suffix: column.title
         for column, width in zip(table.columns, widths, strict=True)
@@ -31,8 +31,14 @@ def table_sheet(table: Table, simulated: bool = False) -> Sheet:
     }
     if simulated:
         columns["simulated"] = "Whether simulated answers are among those behind the figures"
-    rows = [[part for cell in row for part in cell_parts(cell)] + [True] * simulated for row in table.rows]
+    rows = [_parts(row, widths) + [True] * simulated for row in table.rows]
     return Sheet(table.key, f"{table.title}. {table.explanation}", columns, rows)
+
+
+def _parts(row: Sequence[Cell], widths: Sequence[int]) -> list[Any]:
+    """In a column of estimates, any other cell has empty ends."""
+    padded = ([*cell_parts(cell), *[None] * width][:width] for cell, width in zip(row, widths, strict=True))
+    return [part for parts in padded for part in parts]
 
 
 def cell_parts(cell: Cell) -> list[Any]:
