@@ -47,9 +47,12 @@ def report_json(report: Report) -> str:
 
 def structure_json(report: Report) -> str:
     """Write every field but the answers, unrounded, so that a script can have the same `Report`."""
-    return json.dumps(
-        asdict(replace(report, measures=[])), ensure_ascii=False, default=lambda number: number.item()
-    )
+    return json.dumps(asdict(replace(report, measures=[])), ensure_ascii=False, default=_for_json)
+
+
+def _for_json(value: Any) -> Any:
+    """Turn a set of cells into a list, and a number of numpy's into one of Python's."""
+    return sorted(value) if isinstance(value, frozenset) else value.item()
 
 
 def _plain(cell: Cell) -> Any:
