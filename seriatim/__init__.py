@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
+from grading.asking.judges import ChatModel
 from ordering.corpus import Document, DocumentSet, InputError, Sentence, Summary
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from seriatim.results import Agreement, FusedText, Sets
 
 __all__ = [
+    "ChatModel",
     "Document",
     "DocumentSet",
     "InputError",

@@ -1,16 +1,23 @@
 """Every example in the manual works as written, and so does every one that format 1's manual gave."""
 
+import json
 import re
 import shutil
+import zipfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.chat_server import chat_server
+from tests.clients import OutOfWorkError, SeriatimJudge
 from tests.manual import examples, inputs
 from tests.servers import Site
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
+WITH_A_MODEL = CHECKOUT / "docs/how-to/judge-with-a-model.md"
 RELEASED = sorted(CHECKOUT.glob("tests/format1/data/manual/*.txt"))
 # What format 1's manual left for its reader to fill in.
 FILLED_IN = {"/srv/backups": "FILE", "seriatim restore": "SERIATIM_HOME=elsewhere seriatim restore"}
@@ -21,6 +28,14 @@ def pilot(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("pilot"))
     inputs.run_pilot(site)
     return site.home
+
+
+def judge_by_the_links(site, namespace):
+    for link in namespace.pop("links", ()):
+        judge = SeriatimJudge(site.port, link)
+        with suppress(OutOfWorkError):
+            while True:
+                judge.round()
 
 
 @pytest.fixture
@@ -39,19 +54,36 @@ def follow(request, tmp_path, monkeypatch):
         site.run("createsuperuser", "--noinput", "--username=ann", "--email=ann@example.org")
         monkeypatch.setenv("SERIATIM_URL", site.url)
         monkeypatch.setenv("SERIATIM_TOKEN", site.run("token", "ann").stdout)
-        with site.serve():
-            examples.run(page, site)
+        with site.serve(), chat_server() as model:
+            monkeypatch.setenv("MODEL_URL", model.url)
+            examples.run(page, site, partial(judge_by_the_links, site))
 
     return follow
 
 
 @pytest.mark.parametrize(
     "path",
-    [path for path in PAGES if examples.has_examples(path.read_text(encoding="utf-8"))],
+    [
+        path
+        for path in PAGES
+        if path != WITH_A_MODEL and examples.has_examples(path.read_text(encoding="utf-8"))
+    ],
     ids=lambda path: path.relative_to(CHECKOUT).as_posix(),
 )
 def test_the_examples_work(follow, path):
     follow(path.read_text(encoding="utf-8"))
+
+
+def test_a_script_goes_from_texts_to_a_report_with_people_and_a_model(follow):
+    follow(WITH_A_MODEL.read_text(encoding="utf-8"))
+    with zipfile.ZipFile("report.zip") as files:
+        report = json.loads(
+            files.read(next(name for name in files.namelist() if name.endswith("report.json")))
+        )
+    assert (report["counts"]["judges"], len(report["ranking"]), report["interim"]) == (3, 3, False)
+    [calls] = report["tables"]["model_calls"]
+    assert calls["answered"] == calls["calls"] >= 24
+    assert report["tables"]["tracking_automatic"][0]["metric"] == "SmolLM2-135M-Instruct (model)"
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)

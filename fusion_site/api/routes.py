@@ -13,7 +13,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 from pydantic_core import from_json
 
-from fusion_site.api import collections, imports, jobs, results, studies
+from fusion_site.api import asking, collections, imports, jobs, results, studies
 from fusion_site.server import errors
 from ordering.corpus import InputError
 
@@ -30,7 +30,7 @@ class StrictJson(Parser):
 
 # django-ninja's own page of documentation would load its scripts from another site.
 api = NinjaAPI(title="Seriatim", version=version("seriatim"), openapi_url=None, parser=StrictJson())
-for subject in collections, imports, jobs, studies, results:
+for subject in collections, imports, jobs, studies, asking, results:
     api.add_router("", subject.router, tags=[subject.__name__.rpartition(".")[2]])
 api.add_exception_handler(Http404, errors.not_found)  # type: ignore[arg-type]
 

@@ -69,7 +69,8 @@ class _Batch:
         blocks = [block for block in self.earlier_blocks if Subject.of(block) in self.plans]
         self.latest_blocks = {(Subject.of(block), block.kind): block for block in blocks}
         self.ranks = {Subject.of(block): block.rank for block in blocks}
-        self.begun = set(Assignment.objects.filter(block__in=blocks).values_list("block", flat=True))
+        begun = Assignment.objects.without_models().filter(block__in=blocks)
+        self.begun = set(begun.values_list("block", flat=True))
         credits = list(
             Credit.objects.filter(item__block__in=blocks).values_list("item", "system", "own_text")
         )

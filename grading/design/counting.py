@@ -68,7 +68,8 @@ def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict
             filled[block_id] += 1
             fits = study.imported or filled[block_id] <= study.cap(kind, one_judge=one_judge)
             status = Status.COUNTED if fits else Status.SURPLUS
-        holds_place = not excluded and (finished_by is not None or state in IN_HAND)
+        could_count = not excluded and who != ParticipantKind.MODEL
+        holds_place = could_count and (finished_by is not None or state in IN_HAND)
         counted[assignment_id] = Counted(block_id, kind, participant_id, status, holds_place)
     return counted
 

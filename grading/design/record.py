@@ -8,7 +8,7 @@ from grading.models import Answer, Study
 
 def settings_in_force(study: Study) -> list[dict[str, Any]]:
     """Each edition of the study file during which someone answered, earliest first. Never empty."""
-    answers = Answer.objects.of_study(study)
+    answers = Answer.objects.of_study(study).without_models()
     used = []
     for edition in study.editions.order_by("id"):
         if answers.filter(created__lte=edition.until).exists():

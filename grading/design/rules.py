@@ -12,12 +12,13 @@ from grading.design import counting, studies, study_file
 from grading.design.checks import check_problems, checks_in, moved_answers
 from grading.design.overlap import LEAST_OVERLAP
 from grading.kinds import JUDGING_KINDS, JudgingKind
-from grading.models import Assignment, CheckAnswer, Edition, Study, StudyState
+from grading.models import Assignment, CheckAnswer, Edition, Participant, Study, StudyState
 from grading.questions import Question
 from grading.questions.base import LONGEST_PHRASE
 from grading.questions.graded import pointing
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import Collection, System
+from ordering.output.phrases import listed
 
 MOST_QUESTIONS = 20
 KEY = re.compile(r"[A-Za-z][\w-]{0,39}", re.ASCII)
@@ -77,12 +78,22 @@ def check_name(collection: Collection, name: str) -> None:
         raise ValidationError({"name": f"The collection already has a study called {name}."})
 
 
-def has_fixed_questions(study: Study) -> bool:
-    """A slip in a question can be mended until a judge has been given work or has answered a check."""
+def have_judges_begun(study: Study) -> bool:
+    """Tell whether a person has been given texts to judge, or has answered a check."""
     return bool(study.id) and (
-        Assignment.objects.filter(block__study=study, block__kind=study.task).exists()
+        Assignment.objects.without_models().filter(block__study=study, block__kind=study.task).exists()
         or CheckAnswer.objects.filter(participant__study=study).exists()
     )
+
+
+def why_questions_are_fixed(study: Study) -> str:
+    """Say why a slip in a question can no longer be mended, or nothing if it can."""
+    if have_judges_begun(study):
+        return "Judges have begun, so the questions stay as they are."
+    models = Participant.objects.filter(study=study.id, assignments__block__kind=study.task).distinct()
+    if study.id and (names := sorted(models.values_list("pseudonym", flat=True))):
+        return f"A model has answered these questions. To change them, first erase {listed(names)}."
+    return ""
 
 
 def _check(study: Study, before: Study, system_ids: set[int] | None) -> None:
@@ -122,9 +133,9 @@ def _growth_problems(study: Study, before: Study, system_ids: set[int] | None) -
     for field in CAPS:
         if getattr(study, field) < getattr(before, field):
             yield field, "Once a study has opened, this can only be raised."
-    if study.questions != before.questions and has_fixed_questions(before):
-        yield "questions", "Judges have begun, so the questions stay as they are."
-    if (study.checks, study.pass_mark) != (before.checks, before.pass_mark) and has_fixed_questions(before):
+    if study.questions != before.questions and (why := why_questions_are_fixed(before)):
+        yield "questions", why
+    if (study.checks, study.pass_mark) != (before.checks, before.pass_mark) and have_judges_begun(before):
         yield "checks", "Judges have begun, so the checks and their pass mark stay as they are."
     if system_ids is not None:
         chosen = set(before.systems.values_list("id", flat=True))

@@ -71,6 +71,15 @@ def ask_for_state(study: Study, state: str, seen: str = "") -> None:
     study.save(update_fields=["state"])
 
 
+@transaction.atomic
+def pause_draft(study: Study) -> bool:
+    """Fix a draft's design without letting anyone in, and say whether it was one. `update_work` follows."""
+    if was_draft := study.locked().state == StudyState.DRAFT:
+        ask_for_state(study, StudyState.OPEN)
+        ask_for_state(study, StudyState.PAUSED)
+    return was_draft
+
+
 def update_work(study: Study) -> None:
     """Give a study that has left its draft the blocks that it lacks, and open it if it waits for them."""
     if study.state == StudyState.DRAFT:

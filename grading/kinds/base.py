@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grading.formatted import Formatted, written
+from grading.kinds.letters import lettered
 from grading.questions import Graded, Question, Scale
+from grading.questions.for_models import AnswerForm
 from grading.questions.ready import COMPARISON
 from grading.terms import EMPTY_OUTPUT, Judgement
 from ordering.corpus import InputError
@@ -152,6 +154,27 @@ class TaskKind(ABC):
     ) -> Json:
         """Make up what a page could send."""
 
+    def asked_on(self, screen: Screen, questions: Sequence[Question]) -> list[Question]:
+        """List the questions that a screen asks."""
+        return [each for each in questions if screen.question in ("", each.key)]
+
+    def screens_for_model(self, sitting: Sitting) -> list[Screen]:
+        return self.screens(sitting)
+
+    def material_for_model(self, screen: Screen, texts: Sequence[Text]) -> Json:
+        """Give what a model reads of the screen's items. Nothing in it may tell who made them."""
+        return {"texts": lettered([text.written for text in texts])}
+
+    @abstractmethod
+    def form_for_model(self, screen: Screen, question: Question) -> AnswerForm:
+        """Say how a model must answer one of the screen's questions."""
+
+    @abstractmethod
+    def sent_by_model(
+        self, screen: Screen, given: Json, texts: Sequence[Text], questions: Sequence[Question]
+    ) -> Json:
+        """Turn a model's answers, by question key, into what a page would send, which `read` then checks."""
+
 
 class JudgingKind(TaskKind):
     """A way to judge a block's texts. Its answers hold a value for each question that the screen asked.
@@ -177,6 +200,8 @@ class JudgingKind(TaskKind):
     is_picked = False
     # Whether the controls get a screen of their own, and so are no part of a block's size.
     keeps_controls_apart = False
+    # A sentence for Methods, where a model gets other screens than a person.
+    how_models_are_asked = ""
 
     @abstractmethod
     def measure_class(self) -> "type[Measure]":

@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 
 from grading.kinds.base import Json, Screen, Simulator, Sitting, TaskKind, Text, sent_order
+from grading.kinds.letters import lettered, places_named, sequence_form
 from grading.kinds.sequences import in_order, shuffled
 from grading.questions import Question
+from grading.questions.for_models import AnswerForm
+
+BEST_ORDER = Question(key="order", label="Order", prompt="In which order do the sentences read best?")
 
 
 class Order(TaskKind):
@@ -29,6 +33,20 @@ class Order(TaskKind):
     ) -> Json:
         felt = [who.chance.gauss(index, who.noise * len(screen.shown)) for index in screen.shown]
         return {"order": sorted(range(len(felt)), key=felt.__getitem__)}
+
+    def asked_on(self, screen: Screen, questions: Sequence[Question]) -> list[Question]:
+        return [BEST_ORDER]
+
+    def material_for_model(self, screen: Screen, texts: Sequence[Text]) -> Json:
+        return {"sentences": lettered(self.payload(screen, texts)["sentences"])}
+
+    def form_for_model(self, screen: Screen, question: Question) -> AnswerForm:
+        return sequence_form("Give a list of all the sentences' letters, each once.", len(screen.shown))
+
+    def sent_by_model(
+        self, screen: Screen, given: Json, texts: Sequence[Text], questions: Sequence[Question]
+    ) -> Json:
+        return {"order": places_named(given.get(BEST_ORDER.key), len(screen.shown))}
 
 
 class Repair(Order):

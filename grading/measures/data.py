@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -79,6 +79,8 @@ class Summary:
     author: Order | None = None
     references: list[Reference] = field(default_factory=list)
     orders: dict[int, Order | None] = field(default_factory=dict)
+    # By the model's place among the people. They are never references.
+    model_orders: dict[int, Order] = field(default_factory=dict)
     has_sources: bool = False
     # The design gave it one judge, and not the full panel.
     one_judge: bool = False
@@ -148,6 +150,21 @@ class Scorer:
     question: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class ModelRecord:
+    """This says how a model was asked here. A function has no settings."""
+
+    name: str
+    settings: dict[str, Any]
+    prompts: list[str]
+    # What its server called it.
+    versions: list[str]
+    calls: int
+    # These two count screens, and the second goes by the reason for a screen's last failure.
+    answered: int
+    failures: Counter[str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class StudyData:
     """Excluded people's and models' answers are in here too, and `counts` tells them from the rest."""
@@ -164,6 +181,7 @@ class StudyData:
     # The judges' latest answers, whether or not they count. A table has none.
     stored_answers: list[StoredAnswer] = field(default_factory=list)
     scorers: list[Scorer] = field(default_factory=list)
+    asked_models: list[ModelRecord] = field(default_factory=list)
     # Judges came by a crowd link, and were not chosen one by one.
     sampled: bool = False
     # False for a table that does not say who gave each answer. Its “people” only number each text's answers.

@@ -1,6 +1,7 @@
 """The rows of studies. Migrations name the functions that are listed here."""
 
 from grading.choices import IN_HAND, AssignmentState, PayUnit, StudyState
+from grading.models.asking import AskedModel, ModelReply
 from grading.models.people import Consent, IssuedCode, Participant, opaque_key
 from grading.models.studies import Edition, Study, default_questions, judging_titles, random_seed
 from grading.models.work import (
@@ -19,6 +20,7 @@ __all__ = [
     "IN_HAND",
     "Answer",
     "AnswerQuerySet",
+    "AskedModel",
     "Assignment",
     "AssignmentState",
     "Block",
@@ -28,6 +30,7 @@ __all__ = [
     "Edition",
     "IssuedCode",
     "Item",
+    "ModelReply",
     "Participant",
     "PayUnit",
     "SourceCopy",

@@ -9,6 +9,7 @@ from grading.choices import AssignmentState
 from grading.kinds.base import Screen
 from grading.models.people import Participant, opaque_key
 from grading.models.studies import KIND_LENGTH, Study
+from grading.terms import ParticipantKind
 from ordering.models import (
     KEY_LENGTH,
     DocumentSet,
@@ -92,6 +93,11 @@ class Credit(models.Model):
     own_text = models.ForeignKey(SystemText, models.RESTRICT, null=True, related_name="+")
 
 
+class AssignmentQuerySet(models.QuerySet["Assignment"]):
+    def without_models(self) -> Self:
+        return self.exclude(participant__kind=ParticipantKind.MODEL)
+
+
 class Assignment(models.Model):
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="assignments")
     block = models.ForeignKey(Block, models.CASCADE, related_name="assignments")
@@ -102,6 +108,8 @@ class Assignment(models.Model):
     expires = models.DateTimeField(null=True)
     # How much of a crowd worker's share it is: see `grading.work.shares`.
     weight = models.FloatField(default=1)
+
+    objects = AssignmentQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -148,6 +156,9 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
 
     def of_study(self, study: Study) -> Self:
         return self.filter(task__assignment__participant__study=study)
+
+    def without_models(self) -> Self:
+        return self.exclude(task__assignment__participant__kind=ParticipantKind.MODEL)
 
 
 class Answer(models.Model):

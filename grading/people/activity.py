@@ -62,8 +62,11 @@ class Activity:
 
 
 def amounts_of(study: Study, counted: dict[int, Counted] | None = None) -> list[Activity]:
-    """How much each has done. Flags and agreement, which take longer to find, are left out."""
-    everyone = {row.id: Activity(row) for row in study.participants.order_by("id")}
+    """How much each has done. Flags and agreement, which take longer to find, are left out.
+
+    So are the models that were asked here, which are neither watched nor paid.
+    """
+    everyone = {row.id: Activity(row) for row in study.participants.filter(asked=None).order_by("id")}
     # Someone who joins between these queries waits for the next look.
     known = defaultdict(lambda: Activity(Participant()), everyone)
     _add_summaries(study, count(study) if counted is None else counted, known)

@@ -13,14 +13,13 @@ from grading.design.checks import Use, meets_pass_mark
 from grading.kinds import REPAIR
 from grading.models import AnswerQuerySet, CheckAnswer, Item, Study
 from grading.people.flags import FASTEST_MS_PER_WORD, Conduct
-from grading.terms import ParticipantKind
 
 WHO = "task__assignment__participant"
 
 
 def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
     """Haste goes by first answers, since a revision is rightly quick, as is a repair that changes nothing."""
-    answers = answers.exclude(task__assignment__participant__kind=ParticipantKind.MODEL)
+    answers = answers.without_models()
     timed = Q(ms__isnull=False) & ~Q(task__kind=REPAIR)
     rushed = timed & Q(ms__lt=F("task__assignment__block__words") * FASTEST_MS_PER_WORD)
     firsts = answers.filter(revision=0, skipped=False)

@@ -68,6 +68,8 @@ def invite(
 
 def reissue(participant: Participant) -> str:
     """A new token, which opens the same work. The old link stops working."""
+    if participant.kind == ParticipantKind.MODEL:
+        raise InputError(f"{participant.pseudonym} is a model, and has no link.")
     token = new_token()
     _replace_link(participant, token_hash(token))
     return token

@@ -86,6 +86,10 @@ class Question:
         """Give what the type's ES module needs. It leaves out the direction, which judges are not told."""
         return {"type": self.type, "key": self.key, "label": self.label, "prompt": self.prompt}
 
+    def for_model(self) -> dict[str, Any]:
+        """Give what a function is told of the question."""
+        return self.for_page()
+
     @property
     def phrases(self) -> tuple[str, ...]:
         """Every phrase of it that a participant reads."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grading.questions.base import Box
+from grading.questions.for_models import AnswerForm
 from grading.questions.graded import Graded
 
 LONGEST_REPLY = 2000
@@ -39,6 +40,10 @@ class FreeText(Graded):
         if not isinstance(reply, str) or len(reply) > LONGEST_REPLY:
             return None
         return reply.replace("\0", "").strip() or ("" if self.optional else None)
+
+    def form_for_model(self) -> AnswerForm:
+        advice = f"Give your own words, in at most {LONGEST_REPLY} characters."
+        return AnswerForm(advice + " They may be left empty." * self.optional, {"type": "string"})
 
     @property
     def in_brief(self) -> str:

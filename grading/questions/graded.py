@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from grading.questions.base import Question, number_in, numeral
+from grading.questions.for_models import AnswerForm
 from ordering.output.phrases import listed
 
 if TYPE_CHECKING:
@@ -80,6 +81,14 @@ class Graded(Question, ABC):
     @abstractmethod
     def simulated(self, merit: float, text: str, chance: random.Random) -> Any:
         """Make up what a page could send about a text whose merit is from about 0 to 1."""
+
+    @abstractmethod
+    def form_for_model(self) -> AnswerForm:
+        """Say how a model must answer."""
+
+    def sent_by_model(self, given: object, text: str) -> Any:
+        """Turn a model's answer about this text into what a page would send, which `read` then checks."""
+        return given
 
     @property
     def definitions(self) -> dict[str, str]:

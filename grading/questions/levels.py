@@ -17,6 +17,7 @@ from grading.questions.base import (
     on_one_line,
     plain_number,
 )
+from grading.questions.for_models import AnswerForm, bullets, name_among, one_of
 from grading.questions.graded import Instrument, Scale
 from ordering.corpus import InputError
 
@@ -121,6 +122,25 @@ class Levels(Scale):
 
     def as_sent(self, value: float) -> int:
         return self.values.index(value) + 1
+
+    def for_model(self) -> dict[str, Any]:
+        return super().for_page() | {"levels": self.levels, "meanings": self.meanings, "values": self.values}
+
+    def form_for_model(self) -> AnswerForm:
+        """It is told the levels' values, so that a reply with a number in place of a name is no guess."""
+        values = f"\nIn that order, they count as {', '.join(map(numeral, self.values))}." * self.is_worded
+        advice = f"Give the name of one of these levels:{bullets(self.levels, self.meanings)}{values}"
+        return AnswerForm(advice, one_of(self.levels))
+
+    def sent_by_model(self, given: object, text: str) -> int | None:
+        """Take a level's name or its value, but not a value that another level shows as its number."""
+        if name := name_among(given, self.levels):
+            return self.levels.index(name) + 1
+        value = number_in(given) if isinstance(given, str) else given
+        if isinstance(value, bool) or not isinstance(value, int | float) or not self.has(value):
+            return None
+        showing = [place for place, shown in _numbers_on(self.levels, NUMBERED).items() if shown == value]
+        return self.as_sent(value) if showing in ([], [self.values.index(value)]) else None
 
     @property
     def lowest(self) -> float:

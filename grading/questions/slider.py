@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from grading.questions.base import FARTHEST_VALUE, Box, number_in, numeral, plain_number
+from grading.questions.for_models import AnswerForm
 from grading.questions.graded import Instrument, Scale
 from ordering.corpus import InputError
 
@@ -65,6 +66,13 @@ class Slider(Scale):
         if isinstance(sent, bool) or not isinstance(sent, int | float) or not self.has(sent):
             return None
         return plain_number(sent)
+
+    def form_for_model(self) -> AnswerForm:
+        schema = {"type": "number", "minimum": self.lowest, "maximum": self.highest}
+        return AnswerForm(f"Give a number from {self.outline}.", schema)
+
+    def sent_by_model(self, given: object, text: str) -> object:
+        return number_in(given) if isinstance(given, str) else given
 
     @property
     def lowest(self) -> float:

@@ -15,6 +15,7 @@ from grading.report.scoring import SEED, standards
 from grading.report.sections import agreement, judges
 from grading.report.sections.accounting import accounting_section
 from grading.report.sections.annotators import annotators_section
+from grading.report.sections.asked_models import asked_models_section
 from grading.report.sections.comparisons import other_comparisons
 from grading.report.sections.emphasis import emphasised_means
 from grading.report.sections.orderings import orderings_section
@@ -46,7 +47,8 @@ def assemble_report(data: StudyData) -> Report:
     coefficients = {key: coefficients_of(each) for key, each in scored.items() if each.question.has_number}
     alpha = coefficients[primary.question.key][headline_alpha(primary)] if coefficients else alpha_of(primary)
     analysis = Analysis(measures, asked, own, ranking, found, alpha, stand_ins(asked))
-    sections = _sections(analysis, coefficients)
+    models = asked_models_section(measures, found)
+    sections = _sections(analysis, coefficients, models)
     for key, figures in own.items():
         coefficients |= (
             {key: coefficients.get(key, {}) | figures.coefficients} if figures.coefficients else {}
@@ -62,7 +64,8 @@ def assemble_report(data: StudyData) -> Report:
         seed=SEED,
         counts=counts,
         warnings=[SIMULATED] * simulated + [INTERIM] * data.interim + data.warnings + warnings,
-        findings=_nothing_yet(primary, counts) + [each for section in sections for each in section.findings],
+        findings=(models.findings or _nothing_yet(primary, counts))
+        + [each for section in sections if section is not models for each in section.findings],
         sections=[section for section in sections if section.tables or section.notes],
         methods_paragraphs=methods,
         agreement=coefficients,
@@ -74,7 +77,7 @@ def assemble_report(data: StudyData) -> Report:
     )
 
 
-def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section]:
+def _sections(analysis: Analysis, coefficients: agreement.Found, models: Section) -> list[Section]:
     measures, primary, data = analysis.measures, analysis.primary, analysis.data
     by_system = Section("grades", "Systems compared", [NO_NUMBERS] * bool(len(primary.judges)))
     between_judges, appendix = Section("agreement", "Agreement between judges"), []
@@ -105,6 +108,7 @@ def _sections(analysis: Analysis, coefficients: agreement.Found) -> list[Section
         orderings_section(data, analysis.standards),
         annotators_section(data),
         repairs_section(data),
+        models,
         tracking,
         accounting_section(measures, analysis.ranking, analysis.standards),
         Section("appendix", "Appendix", tables=appendix),

@@ -8,6 +8,7 @@ from grading.report.paper import procedure, statistics
 from grading.report.paper.material import material, reference_orders
 from grading.report.paper.people import exclusions
 from grading.report.prose import Cite, Paragraph
+from grading.report.sections.asked_models import sentences_for_methods
 from grading.terms import ParticipantKind
 from ordering.output.phrases import counted, listed
 
@@ -28,7 +29,10 @@ def methods_paragraphs(analysis: Analysis) -> list[Paragraph]:
         paragraphs += [scoring, tests] if scoring[1:] else [[*scoring, *tests]]
     else:
         paragraphs.append(_checks(analysis))
-    paragraphs += [[*_models(data), *statistics.stand_ins(analysis)], _caveats(analysis)]
+    paragraphs += [
+        [*_models(data), *sentences_for_methods(data), *statistics.stand_ins(analysis)],
+        _caveats(analysis),
+    ]
     return [paragraph for paragraph in paragraphs if any(paragraph)]
 
 

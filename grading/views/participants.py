@@ -15,6 +15,7 @@ from grading.models import Participant, Study
 from grading.people import changes, participants
 from grading.people.activity import activity_of
 from grading.people.evidence import assignment_rows, check_rows
+from grading.terms import ParticipantKind
 from grading.views.access import get_participant, get_study
 from grading.views.sharing import share_command
 from ordering.addresses import public_url
@@ -35,7 +36,8 @@ def participant_list(request: HttpRequest, study_id: int) -> HttpResponse:
     has_begun = study.imported or any(row.last_answer for row in everyone)
     workload = None if has_begun else workload_of(study)
     context = {"study": study, "form": form, "page": page_of(request, everyone), "workload": workload}
-    return render(request, "participants/list.html", context)
+    models = study.participants.exclude(asked=None).order_by("id")
+    return render(request, "participants/list.html", context | {"models": models})
 
 
 def detail(request: HttpRequest, participant_id: int) -> HttpResponse:
@@ -59,7 +61,7 @@ def detail(request: HttpRequest, participant_id: int) -> HttpResponse:
 def change(request: HttpRequest, participant_id: int) -> HttpResponse:
     participant = get_participant(request, participant_id)
     match request.POST.get("action"):
-        case "reissue" if not participant.study.imported:
+        case "reissue" if not participant.study.imported and participant.kind != ParticipantKind.MODEL:
             return _links_page(request, participant.study, [(participant, participants.reissue(participant))])
         case "revoke" | "exclude" | "include" | "model" | "person" as action:
             try:

@@ -88,7 +88,8 @@ def _changes(study: Study, asked: list[Question]) -> dict[str, Any]:
 def _page(request: HttpRequest, study: Study, **shown: Any) -> HttpResponse:
     context = {
         "study": study,
-        "is_fixed": rules.has_fixed_questions(study),
+        "why_fixed": rules.why_questions_are_fixed(study),
+        "have_begun": rules.have_judges_begun(study),
         "ready_sets": READY_SETS.items(),
         "guard": QuestionsGuard(None, study.questions),
         "formset": showing(study.asked),

@@ -125,7 +125,8 @@ def change_state(request: HttpRequest, study_id: int) -> HttpResponse:
     """With no state, only brings in what the study's systems have made since it opened."""
     study = get_designed_study(request, study_id)
     state = request.POST.get("state", "")
-    first_opening = state == StudyState.OPEN and not study.participants.exists() and not study.crowd_open
+    has_people = study.participants.filter(asked=None).exists()
+    first_opening = state == StudyState.OPEN and not has_people and not study.crowd_open
     then = reverse("participants" if first_opening else "study", args=[study.id])
     return _update_work(request, study, then, state)
 

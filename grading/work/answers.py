@@ -73,7 +73,7 @@ def read_submission(body: bytes) -> Submission:
 def submit(task: Task, submission: Submission) -> Receipt:
     """Commit the answer to a task that `tasks_with_key` gave."""
     questions = task.assignment.participant.study.asked
-    answer = _checked(task, submission, questions)
+    answer = checked(task, submission, questions)
     try:
         if task.is_midway:  # type: ignore[attr-defined]
             # The usual case changes nothing else, so it is one statement, and holds the write lock least.
@@ -96,7 +96,8 @@ def as_sent(task: Task, answer: Answer, questions: Sequence[Question]) -> Json:
     return notes | KINDS[task.kind].as_sent(task.screen, stored, questions)
 
 
-def _checked(task: Task, submission: Submission, questions: Sequence[Question]) -> Answer:
+def checked(task: Task, submission: Submission, questions: Sequence[Question]) -> Answer:
+    """Make the answer without storing it. Raise `InputError` unless it fits the task."""
     if (submission.skipped or submission.flagged) and not submission.comment:
         raise InputError("A skip or a flag needs a reason.")
     # Dropping the screen would drop the failure, and flatter the system.

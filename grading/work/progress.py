@@ -132,7 +132,8 @@ def ranks(study: Study) -> "QuerySet[Block, int]":
 
 
 def recent_answers(study: Study) -> int:
-    return Answer.objects.of_study(study).filter(revision=0, created__gt=timezone.now() - PACE_WINDOW).count()
+    answers = Answer.objects.of_study(study).without_models()
+    return answers.filter(revision=0, created__gt=timezone.now() - PACE_WINDOW).count()
 
 
 def comments(study: Study) -> QuerySet[Answer]:

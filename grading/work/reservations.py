@@ -64,7 +64,7 @@ def reserve(worker: Participant) -> None:
         .exclude(stage__in=PAID_ENDINGS)
         .exclude(id__in=at_work(study).values("id"))
     )
-    sound = Assignment.objects.filter(
+    sound = Assignment.objects.without_models().filter(
         Q(state__in=IN_HAND) | Q(finished_by__isnull=False),
         participant__study=study,
         participant__excluded=False,

@@ -12,7 +12,7 @@ from grading.design.extras import REPEAT_AFTER
 from grading.formatted import Formatted
 from grading.kinds import KINDS, ORDER, REPAIR
 from grading.kinds.base import Json, Screen, Sitting, Text
-from grading.models import Assignment, Credit, Item, Participant, Study, Task
+from grading.models import Assignment, Block, Credit, Item, Participant, Study, Task
 from grading.work.prepared import as_rows, prepared
 
 
@@ -28,6 +28,7 @@ class ItemInBlock(NamedTuple):
     block_kind: str
     block_rank: int
     block_is_late: bool
+    block_id: int
 
     @property
     def text(self) -> Text:
@@ -41,9 +42,7 @@ def make_tasks(
     study, items = participant.study, _items_of_block(block_id)
     kind, rank = items[0].block_kind, items[0].block_rank
     is_alone = kind != ORDER and study.judging.judges_alone
-    # A retracted text is left out, unless there is no comparison without it.
-    standing = [item for item in items if not item.retracted]
-    texts = {item.id: item.text for item in (standing if is_alone or len(standing) > 1 else items)}
+    texts = texts_in_play(study, items)
     seat, seed = len(_earlier_in_block(block_id, assignment_id)), (study.seed, participant.pseudonym, rank)
     sitting = Sitting(question_keys(study), list(texts.values()), rank, seat, seed)
     screens = KINDS[kind].screens(sitting)
@@ -58,6 +57,20 @@ def make_tasks(
         task.assignment_id, task.position = assignment_id, position
         task.key = _key(participant, block_id, task)
     return tasks, texts
+
+
+def texts_in_play(study: Study, items: Sequence[ItemInBlock]) -> dict[int, Text]:
+    """Give a block's texts. A retracted one is left out, unless there is no comparison without it."""
+    is_alone = items[0].block_kind != ORDER and study.judging.judges_alone
+    standing = [item for item in items if not item.retracted]
+    return {item.id: item.text for item in (standing if is_alone or len(standing) > 1 else items)}
+
+
+def items_by_block(blocks: QuerySet[Block] | list[int]) -> dict[int, list[ItemInBlock]]:
+    by_block: dict[int, list[ItemInBlock]] = {}
+    for item in _in_blocks(Item.objects.filter(block__in=blocks)):
+        by_block.setdefault(item.block_id, []).append(item)
+    return by_block
 
 
 def question_keys(study: Study) -> list[str]:
@@ -103,14 +116,17 @@ def _credited(items: QuerySet[Item]) -> QuerySet[Item]:
     return items.annotate(under_test=Exists(Credit.objects.filter(item=OuterRef("id")))).order_by("id")
 
 
+def _in_blocks(items: QuerySet[Item]) -> QuerySet[Item, ItemInBlock]:
+    of_block = {"block_kind": "block__kind", "block_rank": "block__rank", "block_is_late": "block__late"}
+    return as_rows(_credited(items), ItemInBlock, **of_block)
+
+
 @prepared
 def _items_of_block(block_id: int) -> QuerySet[Item, ItemInBlock]:
-    items = _credited(Item.objects.filter(block=block_id))
-    return as_rows(
-        items, ItemInBlock, block_kind="block__kind", block_rank="block__rank", block_is_late="block__late"
-    )
+    return _in_blocks(Item.objects.filter(block=block_id))
 
 
 @prepared
 def _earlier_in_block(block_id: int, assignment_id: int) -> QuerySet[Assignment, int]:
-    return Assignment.objects.filter(block=block_id, id__lt=assignment_id).values_list("id", flat=True)
+    earlier = Assignment.objects.without_models().filter(block=block_id, id__lt=assignment_id)
+    return earlier.values_list("id", flat=True)

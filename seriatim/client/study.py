@@ -1,14 +1,17 @@
 """A study on a server."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from grading.asking import run
+from grading.asking.judges import ChatModel
 from grading.bulk import uncollected
 from ordering.formats.tabular.grids import as_json
 from seriatim.client.connection import Connection
+from seriatim.client.model_desk import RemoteDesk
 from seriatim.client.results import Link, StudyReport, StudyTable
 
 People = int | Sequence[str]
@@ -38,6 +41,24 @@ class RemoteStudy:
         """Make personal links, for so many people or for these names. They cannot be shown again."""
         asked = as_json({"judges": judges, "annotators": annotators, "both": both})
         return [*map(Link.of, self.request("POST", "invitations", json=asked))]
+
+    def ask(
+        self,
+        model: ChatModel | Callable[[dict[str, Any]], Any],
+        *,
+        name: str | None = None,
+        at_once: int | None = None,
+        limit: int | None = None,
+        retry: bool = False,
+        dry_run: bool = False,
+    ) -> run.Asked:
+        """Have a model answer the screens that it has not yet answered, from this machine.
+
+        A function gets one screen as a dictionary, and returns its answers by question key. `limit` bounds
+        the calls, `retry` asks again where a reply was unusable, and `dry_run` only gives the first prompt.
+        """
+        desk_for = partial(RemoteDesk, self.connection, self.id)
+        return run.ask(desk_for, model, name=name, at_once=at_once, limit=limit, retry=retry, dry_run=dry_run)
 
     def status(self) -> dict[str, Any]:
         """Say how far the study has got, as `seriatim study status --json` does."""

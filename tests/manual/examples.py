@@ -44,7 +44,8 @@ def has_examples(page):
     return any(block["language"] in ("sh", "python") for block in blocks(page))
 
 
-def run(page, site):
+def run(page, site, meanwhile=lambda namespace: None):
+    """`meanwhile` does what a page leaves to other people, after each block."""
     namespace = {"__name__": "example"}
     for block in blocks(page):
         code = textwrap.dedent(block["code"])
@@ -60,6 +61,7 @@ def run(page, site):
             namespace = test.globs
         elif block["language"] == "python":
             exec(code, namespace)
+        meanwhile(namespace)
 
 
 def _run_shell(code, site):

@@ -25,8 +25,10 @@ from grading.kinds.base import (
     for_each_system,
     sent_by_key,
 )
+from grading.kinds.letters import letters, place_named
 from grading.kinds.sequences import balanced_sequence, shuffled
 from grading.questions import Question
+from grading.questions.for_models import AnswerForm, object_with, one_of
 from grading.terms import Judgement
 from ordering.corpus import InputError
 
@@ -129,6 +131,21 @@ class BestWorst(JudgingKind):
         for question in questions:
             worst, *_, best = sorted(range(len(texts)), key=lambda place: who.feels(texts[place]))
             picks |= {f"{question.key}.best": best, f"{question.key}.worst": worst}
+        return {"picks": picks}
+
+    def form_for_model(self, screen: Screen, question: Question) -> AnswerForm:
+        advice = 'Give an object with the letter of one text as "best", and of another as "worst".'
+        return AnswerForm(advice, object_with(dict.fromkeys(ENDS, one_of(letters(len(screen.compared))))))
+
+    def sent_by_model(
+        self, screen: Screen, given: Json, texts: Sequence[Text], questions: Sequence[Question]
+    ) -> Json:
+        picks: Json = {}
+        for question in questions:
+            own = {end: place_named(sent_by_key(given, question.key).get(end), len(texts)) for end in ENDS}
+            # Of two texts, `read` looks only at the best, and would miss an answer that contradicts itself.
+            if own["best"] != own["worst"]:
+                picks |= {f"{question.key}.{end}": place for end, place in own.items()}
         return {"picks": picks}
 
     def measure_class(self) -> "type[Measure]":

@@ -20,6 +20,7 @@ from grading.kinds.base import (
 )
 from grading.kinds.sequences import balanced_sequence
 from grading.questions import GRADED_TYPES, Graded, Levels, Question, Scale
+from grading.questions.for_models import AnswerForm
 from grading.questions.ready import (
     GRADE_LEVELS,
     GRAMMAR,
@@ -79,6 +80,18 @@ class Grade(JudgingKind):
             felt = who.chance.gauss(0.9 if question.prompt == GRAMMAR.prompt else quality, who.noise / 2)
             grades[question.key] = question.simulated(felt, texts[0].written, who.chance)
         return {"grades": grades}
+
+    def material_for_model(self, screen: Screen, texts: Sequence[Text]) -> Json:
+        return {"text": texts[0].written}
+
+    def form_for_model(self, screen: Screen, question: Question) -> AnswerForm:
+        return _graded(question).form_for_model()
+
+    def sent_by_model(
+        self, screen: Screen, given: Json, texts: Sequence[Text], questions: Sequence[Question]
+    ) -> Json:
+        text, asked = texts[0].written, map(_graded, questions)
+        return {"grades": {each.key: each.sent_by_model(given.get(each.key), text) for each in asked}}
 
     def measure_class(self) -> "type[Measure]":
         from grading.kinds.grade.measure import GradeMeasure

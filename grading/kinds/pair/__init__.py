@@ -22,6 +22,7 @@ from grading.kinds.base import (
 )
 from grading.questions import Question
 from grading.questions.base import plain_number
+from grading.questions.for_models import AnswerForm, name_among, one_of
 from grading.terms import Judgement
 from ordering.corpus import InputError
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 # Five texts make ten pairs. With more, a block gets a share of its pairs, and the next block the next share.
 USUAL_MOST_PAIRS = 10
 CHOICES = (-1, 0, 1)
+NAMED_CHOICES = {"A": -1, "B": 1, "neither": 0}
 
 
 def pairs_shown(items: int) -> int:
@@ -55,6 +57,7 @@ class Pair(JudgingKind):
     lead = "choose the better text on each of these"
     in_tables = "choices"
     is_picked = True
+    how_models_are_asked = "A model was asked each pair both ways round."
     export = Export(
         "pairs",
         "The choices as judges made them: -1 for the first text, 1 for the second, and 0 for "
@@ -105,6 +108,20 @@ class Pair(JudgingKind):
         return {
             "choices": {key: (lead > who.noise / 2) - (lead < -who.noise / 2) for key, lead in leads.items()}
         }
+
+    def screens_for_model(self, sitting: Sitting) -> list[Screen]:
+        """A model gets each pair both ways round, since models lean to one side."""
+        screens = self.screens(sitting)
+        return [each._replace(compared=each.compared[::step]) for each in screens for step in (1, -1)]
+
+    def form_for_model(self, screen: Screen, question: Question) -> AnswerForm:
+        return AnswerForm('Give "A" or "B" for the better text, or "neither".', one_of(NAMED_CHOICES))
+
+    def sent_by_model(
+        self, screen: Screen, given: Json, texts: Sequence[Text], questions: Sequence[Question]
+    ) -> Json:
+        named = {key: name_among(answer, NAMED_CHOICES) for key, answer in given.items()}
+        return {"choices": {key: NAMED_CHOICES[name] for key, name in named.items() if name}}
 
     def measure_class(self) -> "type[Measure]":
         from grading.kinds.pair.measure import PairMeasure

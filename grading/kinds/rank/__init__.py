@@ -22,9 +22,11 @@ from grading.kinds.base import (
     for_each_system,
     sent_order,
 )
+from grading.kinds.letters import places_named, sequence_form
 from grading.kinds.sequences import balanced_sequence
 from grading.questions import Question
 from grading.questions.base import plain_number
+from grading.questions.for_models import AnswerForm
 from grading.terms import Judgement
 
 if TYPE_CHECKING:
@@ -70,6 +72,15 @@ class Rank(JudgingKind):
         self, screen: Screen, texts: Sequence[Text], questions: Sequence[Question], who: Simulator
     ) -> Json:
         return {"order": _best_first([-who.feels(text) for text in texts])}
+
+    def form_for_model(self, screen: Screen, question: Question) -> AnswerForm:
+        advice = "Give a list of all the texts' letters, each once, from the best to the worst."
+        return sequence_form(advice, len(screen.compared))
+
+    def sent_by_model(
+        self, screen: Screen, given: Json, texts: Sequence[Text], questions: Sequence[Question]
+    ) -> Json:
+        return {"order": places_named(given.get(screen.question), len(screen.compared))}
 
     def measure_class(self) -> "type[Measure]":
         from grading.kinds.rank.measure import RankMeasure

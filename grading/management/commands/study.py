@@ -14,6 +14,7 @@ from grading.forms.people import InviteForm
 from grading.forms.uploads import read_study_file
 from grading.kinds import JUDGING_KINDS
 from grading.management.lookup import find_study
+from grading.management.model_arguments import add_model_arguments, ask_model
 from grading.models import Participant, Study, StudyState
 from grading.people import changes, participants, returns
 from grading.people.activity import amounts_of
@@ -67,6 +68,7 @@ class Command(DatabaseCommand):
         invite = on_study("invite", "Make personal links, and print them as CSV")
         invite.add_argument("--role", choices=participants.ROLES, default="judge")
         invite.add_argument("--count", type=int, default=1)
+        add_model_arguments(on_study("ask", "Have a model on a chat server answer the study's screens"))
         for name, description in ON_A_PARTICIPANT.items():
             on_study(name, description).add_argument("participant", help="their pseudonym, such as P003")
 
@@ -76,6 +78,8 @@ class Command(DatabaseCommand):
         elif action == "list":
             for study in Study.objects.select_related("collection").order_by("id"):
                 self.stdout.write(f"{study.id}\t{study.state}\t{study.collection.name}\t{study.name}")
+        elif action == "ask":
+            self.stdout.write(str(ask_model(find_study(options["study"]), options)))
         elif action in ON_A_PARTICIPANT:
             self.change(find_study(options["study"]), options["participant"], action)
         else:

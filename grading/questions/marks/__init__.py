@@ -10,7 +10,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from grading.questions.base import Box, are_distinct, lines_in, number_in, numeral, on_one_line, plain_number
+from grading.questions.for_models import AnswerForm, bullets, name_among, object_with, one_of
 from grading.questions.graded import Graded, PartsTable, Passage, Scale, Trait
+from grading.questions.marks.quotes import place_of
 from grading.questions.marks.score import ErrorScore
 from grading.questions.marks.traits import NO_ERRORS, marks_of, score_from
 from ordering.corpus import InputError
@@ -165,6 +167,30 @@ class Marks(Graded):
                 severity=each["severity"],
             )
             for each in sent
+        ]
+
+    def form_for_model(self) -> AnswerForm:
+        severities = [*dict(self.severities)]
+        advice = (
+            'Give a list with an object for each error, and an empty list for no errors. Its "quote" has the '
+            "words exactly as they stand in the text, or is null if something is missing. If they stand "
+            'there more than once, "occurrence" says which you mean, from 1, and otherwise it is null. '
+            f'Its "category" is one of these:{bullets(self.marks, self.meanings)}\n'
+            f'Its "severity" is one of these:{bullets(severities)}'
+        )
+        place = {"quote": {"type": ["string", "null"]}, "occurrence": {"type": ["integer", "null"]}}
+        mark = object_with(place | {"category": one_of(self.marks), "severity": one_of(severities)})
+        return AnswerForm(advice, {"type": "array", "items": mark})
+
+    def sent_by_model(self, given: object, text: str) -> list[dict[str, Any]] | None:
+        if not isinstance(given, list) or len(given) > MOST_MARKS:
+            return None
+        if not all(isinstance(mark, dict) for mark in given):
+            return None
+        names = {"category": self.marks, "severity": [*dict(self.severities)]}
+        return [
+            place_of(mark, text) | {part: name_among(mark.get(part), names[part]) for part in names}
+            for mark in given
         ]
 
     def _is_a_mark(self, sent: object) -> bool:

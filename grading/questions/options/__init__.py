@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from grading.questions.base import Box, are_distinct, lines_in, on_one_line
+from grading.questions.for_models import AnswerForm, bullets, name_among, one_of
 from grading.questions.graded import Graded, Instrument, Trait
 from ordering.output.phrases import listed
 
@@ -61,6 +62,22 @@ class Options(Graded):
             return next((option for option in self.options if option == sent), None)
         chosen = [option for option in self.options if isinstance(sent, list) and option in sent]
         return chosen if isinstance(sent, list) and 0 < len(chosen) == len(sent) else None
+
+    def form_for_model(self) -> AnswerForm:
+        if not self.several:
+            return AnswerForm(f"Give one of these:{bullets(self.options)}", one_of(self.options))
+        schema = {
+            "type": "array",
+            "items": one_of(self.options),
+            "minItems": 1,
+            "maxItems": len(self.options),
+        }
+        return AnswerForm(f"Give a list of all that apply, and at least one:{bullets(self.options)}", schema)
+
+    def sent_by_model(self, given: object, text: str) -> object:
+        if isinstance(given, list):
+            return [name_among(each, self.options) for each in given]
+        return name_among(given, self.options)
 
     def chosen_in(self, value: Any) -> list[str]:
         return list(value) if self.several else [value]

@@ -51,7 +51,7 @@ def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
     then = copy(study)
     then.wording = settings.get("wording", {})
     wording = wording_of(then)
-    answers = Answer.objects.of_study(study)
+    answers = Answer.objects.of_study(study).without_models()
     kinds = [kind for kind in (ORDER, study.task, REPAIR) if answers.filter(task__kind=kind).exists()]
     keys = ["title", "introduction", *(f"{kind}_instructions" for kind in kinds)]
     practised = study.participants.filter(practised=True)
@@ -82,7 +82,7 @@ def _versions(texts: dict[str, list[str]]) -> dict[str, str]:
 
 
 def _facts(study: Study) -> dict[str, str]:
-    times = Answer.objects.of_study(study).order_by("id").values_list("created", flat=True)
+    times = Answer.objects.of_study(study).without_models().order_by("id").values_list("created", flat=True)
     facts = {"language": study.collection.language, "seed of the study": str(study.seed)}
     if days := [f"{time:%Y-%m-%d}" for time in (times.first(), times.last()) if time]:
         facts["answers given"] = " to ".join(dict.fromkeys(days))

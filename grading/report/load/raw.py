@@ -10,6 +10,7 @@ from grading.design.questionnaire import private_replies
 from grading.kinds import KINDS
 from grading.models import Study
 from grading.questions import Graded, Question, Scale
+from grading.report.load.asked_models import REPLY_COLUMNS, replies_in, reply_records
 from grading.report.load.checks import check_records
 from grading.report.load.exports import CROWD, PRIMARY, SCALE, SCREEN
 from grading.report.load.records import Record, Records
@@ -157,6 +158,12 @@ COMMON_TABLES = {
         "participant check use passed given skipped flagged comment ms",
         lambda source: check_records(source.study),
     ),
+    "model_replies": RawTable(
+        "Every call to a model that was asked here, with its raw reply.",
+        " ".join(REPLY_COLUMNS),
+        lambda source: reply_records(source.study),
+        REPLY_COLUMNS,
+    ),
     "consents": RawTable(
         "Who agreed to which consent text, and when.", "participant agreed time consent", Records.consents
     ),
@@ -176,6 +183,7 @@ def raw_tables(study: Study) -> dict[str, RawTable]:
             tables[parts.name] = RawTable(parts.description, columns, records, parts.columns)
     tables |= COMMON_TABLES
     applies = {"repairs": study.judging.judges_alone, "checks": bool(study.checks)}
+    applies["model_replies"] = replies_in(study).exists()
     return {name: table for name, table in tables.items() if applies.get(name, True)}
 
 

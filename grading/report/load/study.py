@@ -15,12 +15,13 @@ from grading.kinds import ORDER, REPAIR
 from grading.measures.data import TABLE_FACTS, Reference, Repair, StoredAnswer, StudyData
 from grading.models import Answer, Consent, Credit, Item, Study, StudyState
 from grading.questions.graded import pointing
+from grading.report.load.asked_models import model_records, replies_in
 from grading.report.load.checks import answered_checks
 from grading.report.load.design import design_of, is_sampled
 from grading.report.load.rows import Roster, orderings_of
 from grading.report.load.scores import scorers_of, scores_of
 from grading.report.load.statuses import USABLE, answers_with_status
-from grading.terms import RETRACTED_ITEM, Judgement, Status
+from grading.terms import RETRACTED_ITEM, Judgement, ParticipantKind, Status
 from ordering.models import SystemText
 
 PARTICIPANT = "task__assignment__participant"
@@ -45,6 +46,7 @@ def fingerprint(study: Study) -> str:
         list(study.blocks.order_by("id").values_list("document_set__key", flat=True)),
         sorted((key, row.status.value) for key, row in count(study).items()),
         Answer.objects.of_study(study).aggregate(**extent),
+        replies_in(study).aggregate(**extent),
         Consent.objects.filter(participant__study=study).aggregate(**extent),
         answered_checks(study).aggregate(Sum("revisions")),
         Credit.objects.filter(item__block__study=study).aggregate(**extent),
@@ -67,15 +69,15 @@ def study_data(study: Study) -> StudyData:
     roster = Roster(study)
     repairs = []
     for status, kind, participant, summary, item, order in ordered:
-        if status in USABLE and kind == ORDER:
-            reference = Reference(roster.person_places[participant], roster.order(summary, order))
-            roster.summary_rows[summary].references.append(reference)
-        elif status in USABLE:
-            repairs.append(
-                Repair(
-                    roster.person_places[participant], roster.item_places[item], roster.order(summary, order)
-                )
-            )
+        if status not in USABLE:
+            continue
+        who, given = roster.person_places[participant], roster.order(summary, order)
+        if roster.people[who].kind == ParticipantKind.MODEL:
+            roster.summary_rows[summary].model_orders[who] = given
+        elif kind == ORDER:
+            roster.summary_rows[summary].references.append(Reference(who, given))
+        else:
+            repairs.append(Repair(who, roster.item_places[item], given))
     flagged = Answer.objects.of_study(study).filter(
         flagged=True, task__assignment__participant__withdrawn=None
     )
@@ -91,7 +93,7 @@ def study_data(study: Study) -> StudyData:
     ]
     as_read = study.import_job.args if study.import_job else {}
     scorers, notes = scorers_of(study, roster)
-    worked = study.participants.filter(excluded=False, assignments__finished_by__isnull=False)
+    worked = study.participants.filter(asked=None, excluded=False, assignments__finished_by__isnull=False)
     data = StudyData(
         name=study.name,
         task=study.task,
@@ -113,6 +115,7 @@ def study_data(study: Study) -> StudyData:
         flagged=flagged.current().count(),
         built_in=roster.built_in,
         scorers=scorers,
+        asked_models=model_records(study),
         notes=notes,
         sampled=is_sampled(study),
         design=design_of(study),

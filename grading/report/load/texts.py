@@ -109,11 +109,11 @@ def _turns(placed: list[tuple[int, GradeRow]], repeated: str) -> Iterator[int]:
 
     A row on a screen is the same only if the whole screen is.
     """
-    on_screen: defaultdict[tuple[object, ...], set[int]] = defaultdict(set)
+    on_screen: defaultdict[tuple[object, ...], list[tuple[int, GradeRow]]] = defaultdict(list)
     for item, row in placed:
         if row.screen:
-            on_screen[row.judge, row.set, row.summary, row.screen].add(item)
-    shown = {screen: frozenset(items) for screen, items in on_screen.items()}
+            on_screen[row.judge, row.set, row.summary, row.screen].append((item, row))
+    shown = {screen: _shown_in(own) for screen, own in on_screen.items()}
     seen, turns = Counter[tuple[object, ...]](), {}
     occasions = [
         (row.judge, row.set, row.summary, row.screen, *row.grades) if row.screen else (number,)
@@ -128,6 +128,12 @@ def _turns(placed: list[tuple[int, GradeRow]], repeated: str) -> Iterator[int]:
     return map(turns.__getitem__, occasions)
 
 
+def _shown_in(screen: list[tuple[int, GradeRow]]) -> tuple[int, ...]:
+    """Give what makes a screen the same as another. For a program, the other way round is another screen."""
+    items, row = tuple(dict.fromkeys(item for item, _ in screen)), screen[0][1]
+    return items if row.status == Status.MODEL or row.simulated else tuple(sorted(items))
+
+
 def _check_screens_agree(placed: list[tuple[int, GradeRow]], turns: list[int]) -> None:
     """A screen that a judge answered twice must be the same both times, in the same order."""
     screens: defaultdict[tuple[object, ...], list[tuple[int, GradeRow]]] = defaultdict(list)
@@ -137,7 +143,7 @@ def _check_screens_agree(placed: list[tuple[int, GradeRow]], turns: list[int]) -
     first: dict[tuple[object, ...], list[tuple[int, GradeRow]]] = {}
     for own in screens.values():
         row = own[0][1]
-        earlier = first.setdefault((row.judge, frozenset(item for item, _ in own), *row.grades), own)
+        earlier = first.setdefault((row.judge, _shown_in(own), *row.grades), own)
         if [(item, each.grades) for item, each in own] != [(item, each.grades) for item, each in earlier]:
             raise QuestionError(
                 f"{row.where}: judge {quoted(row.judge)} also judged these texts at {earlier[0][1].where}. "

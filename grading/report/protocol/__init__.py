@@ -10,6 +10,7 @@ from grading.report.prose import Paragraph
 from grading.report.protocol.bibliography import bibliography
 from grading.report.protocol.datasheet import datasheet
 from grading.report.scoring import SEED
+from grading.report.sections.asked_models import blocks_for_protocol
 from ordering.output.markdown import escaped
 from ordering.output.phrases import one_line
 
@@ -58,7 +59,7 @@ def _protocol(analysis: Analysis) -> str:
                 f"## {escaped(heading)}",
                 "\n".join(f"> {escaped(line)}".rstrip() for line in text.splitlines()),
             ]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(blocks + blocks_for_protocol(data)) + "\n"
 
 
 def _described(measure: Measure) -> str:

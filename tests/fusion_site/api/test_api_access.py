@@ -27,6 +27,9 @@ BODIES = {
     "/api/collections/{collection_id}/studies": {"name": "Main"},
     "/api/studies/{study_id}/state": {"state": "paused"},
     "/api/studies/{study_id}/invitations": {"judges": 1},
+    "/api/studies/{study_id}/models/standing": {"name": "mine"},
+    "/api/studies/{study_id}/models/screens": {"name": "mine"},
+    "/api/studies/{study_id}/models/replies": {"name": "mine", "replies": []},
 }
 
 

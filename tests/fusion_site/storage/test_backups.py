@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from fusion_site.storage import backups, datafolder
-from grading.models import Participant, Study
+from grading.models import AskedModel, Block, Participant, Study
 from ordering.models import Collection, DocumentSet, Score, System, SystemText
 from tests.fusion_site.world import populate
 from tests.servers import Site, postgresql
@@ -38,6 +38,8 @@ def test_every_row_comes_back_from_a_journey_through_postgresql(tmp_path, backup
     judge = Participant.objects.first()
     judge.codes.create(text="C0DE", reason="finished", created=judge.created)
     judge.check_answers.create(number=0, key="ab", values={"grade": 2}, passed=False)
+    model = AskedModel.objects.create(participant=judge, settings={"model": "tiny"}, prompts=["Grade it."])
+    model.replies.create(block=Block.objects.first(), key="ab", items=[1], prompt=0, arrived=True, text="{}")
     before = all_rows()
     empty = {model.__name__ for model, rows in before.items() if not rows}
     assert empty == {"Receipt", "Researcher_groups", "Researcher_user_permissions"}

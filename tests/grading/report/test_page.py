@@ -36,7 +36,7 @@ def test_the_page_waits_for_the_worker_and_then_reuses_its_work(owner_client, ur
     assert owner_client.get(url).url == waiting
     assert "<progress" in owner_client.get(waiting).text
     worker.drain()
-    with django_assert_num_queries(21):
+    with django_assert_num_queries(23):
         page = owner_client.get(url).text
     assert ANSWER in page
     assert "<svg" in page

@@ -1,0 +1,183 @@
+"""One run of calls: counting them first, making several at once, storing each, and knowing when to stop."""
+
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from tqdm import tqdm
+
+from grading.asking.exchange import (
+    LONGEST_REPLY,
+    LONGEST_VERSION,
+    MOST_REPLIES,
+    Desk,
+    Json,
+    ModelScreen,
+    RawReply,
+)
+from grading.asking.judges import AutomaticJudge, FunctionJudge, Said
+from ordering.corpus import InputError
+from ordering.output.phrases import counted, one_line
+
+MOST_AT_ONCE = 64
+# A run stops when all but one of so many calls in a row have failed.
+LATEST_CALLS = 20
+# So many rounds of calls are queued or not yet stored, so that the threads do not wait for the study.
+ROUNDS_QUEUED = 3
+REASONS_SHOWN, LONGEST_DETAIL = 3, 300
+WAS_A_DRAFT = "The study was a draft. Its design is now fixed, and it stays paused until you open it."
+FIXES_QUESTIONS = "The first answer fixes the study's questions, for as long as the model is not erased."
+
+DeskFor = Callable[[str, Json], Desk]
+
+
+@dataclass(repr=False)
+class Asked:
+    """This says what came of one run. `failures` counts the calls that gave no answer, by their reason."""
+
+    name: str
+    # How many calls were due when it began.
+    planned: int
+    answered: int = 0
+    failures: Counter[str] = field(default_factory=Counter)
+    # A dry run has the prompt of the first call.
+    prompt: str = ""
+
+    @property
+    def failed(self) -> int:
+        return self.failures.total()
+
+    def __repr__(self) -> str:
+        reasons = "".join(f"\n{n:,} × {reason}" for reason, n in self.failures.most_common(REASONS_SHOWN))
+        outcome = f"{self.name} answered {counted(self.answered, 'screen')}, and failed on {self.failed:,}."
+        return self.prompt or outcome + reasons
+
+
+def ask(
+    desk_for: DeskFor,
+    model: AutomaticJudge | Callable[[Json], Any],
+    *,
+    name: str | None = None,
+    at_once: int | None = None,
+    limit: int | None = None,
+    retry: bool = False,
+    dry_run: bool = False,
+) -> Asked:
+    """Have a model answer the screens that it has not. If it stops early, this raises `InputError`."""
+    if not isinstance(model, AutomaticJudge) and not callable(model):
+        raise InputError("Give a function of one screen, or a ChatModel.")
+    judge = model if isinstance(model, AutomaticJudge) else FunctionJudge(model)
+    at_once = judge.usual_calls_at_once if at_once is None else at_once
+    if not 1 <= at_once <= MOST_AT_ONCE or (limit is not None and limit < 1):
+        raise InputError(f"Make from 1 to {MOST_AT_ONCE} calls at once, and give a limit of at least 1.")
+    if not (name := (name or judge.name).strip()):
+        raise InputError("Give the model a name, by which the report will know it.")
+    desk = desk_for(name, judge.settings)
+    if not dry_run and desk.leave_draft():
+        _say(WAS_A_DRAFT)
+    standing = desk.standing()
+    due = standing.waiting + standing.unusable * retry
+    asked = Asked(name, min(due, limit or due))
+    _say(
+        f"{name}: {counted(asked.planned, 'call')} to make, with {standing.answered:,} answered already."
+        + f" Only a retry asks again the {standing.unusable:,} with an unusable reply."
+        * bool(standing.unusable and not retry)
+        + f" {FIXES_QUESTIONS}" * bool(standing.fixes_questions and due)
+    )
+    screens = islice(_screens(desk, retry), asked.planned)
+    if dry_run:
+        asked.prompt = "".join(judge.prompt(*first) for first in islice(screens, 1))
+        return asked
+    stop = _Calls(desk, judge, asked, at_once).make(screens)
+    if stop or (asked.failed and not asked.answered + standing.answered):
+        raise InputError(f"{stop or 'No call gave an answer.'} Asking again goes on from here. {asked}")
+    return asked
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _screens(desk: Desk, retry: bool) -> Iterator[tuple[ModelScreen, list[Json]]]:
+    after: int | None = 0
+    while after is not None:
+        page = desk.screens(after, retry)
+        yield from ((screen, page.sources.get(screen.block, [])) for screen in page.screens)
+        after = page.after
+
+
+class _Calls:
+    """Threads only call the model. This thread alone deals with the study, and keeps their queue full."""
+
+    def __init__(self, desk: Desk, judge: AutomaticJudge, asked: Asked, at_once: int) -> None:
+        self.desk, self.judge, self.asked, self.at_once = desk, judge, asked, at_once
+        self.unstored: dict[Future[Said | None], ModelScreen] = {}
+        self.latest_failed: deque[bool] = deque(maxlen=LATEST_CALLS)
+        self.stop = ""
+
+    def make(self, screens: Iterator[tuple[ModelScreen, list[Json]]]) -> str:
+        """Make the calls, and say why they stopped early, if they did."""
+        pool = ThreadPoolExecutor(self.at_once)
+        with tqdm(desc=self.asked.name, total=self.asked.planned, unit="call", delay=1, leave=False) as bar:
+            try:
+                while not self.stop:
+                    for screen, sources in islice(screens, ROUNDS_QUEUED * self.at_once - len(self.unstored)):
+                        self.unstored[pool.submit(self._call, screen, sources)] = screen
+                    if not self.unstored:
+                        break
+                    wait(self.unstored, return_when=FIRST_COMPLETED)
+                    bar.update(self._store_finished())
+            finally:
+                # Calls that are under way are paid for, so they are kept even after Ctrl-C.
+                pool.shutdown(cancel_futures=True)
+                self._store_finished()
+        return self.stop
+
+    def _call(self, screen: ModelScreen, sources: list[Json]) -> Said | None:
+        if self.stop:
+            return None
+        said = self.judge.reply(screen, sources)
+        if said.ends_the_run:
+            self.stop = "The run has stopped."
+        return said
+
+    def _store_finished(self) -> int:
+        done = [call for call in self.unstored if call.done() and not call.cancelled()]
+        made = [(call, said) for call in done if not call.exception() and (said := call.result())]
+        for start in range(0, len(made), MOST_REPLIES):
+            batch = made[start : start + MOST_REPLIES]
+            failures = self.desk.store([_raw_reply(self.unstored[call], said) for call, said in batch])
+            for (call, said), failure in zip(batch, failures, strict=True):
+                self._count(self.unstored.pop(call), failure and (said.failure or failure))
+        for call in self.unstored.keys() & done:
+            del self.unstored[call]
+            call.result()  # This passes on a KeyboardInterrupt or a SystemExit from a function.
+        return len(made)
+
+    def _count(self, screen: ModelScreen, failure: str) -> None:
+        # Or else a stretch of screens that always fail would stop every run at the same place.
+        if not screen.failed_before:
+            self.latest_failed.append(bool(failure))
+        if failure:
+            self.asked.failures[one_line(failure)[:LONGEST_DETAIL]] += 1
+        else:
+            self.asked.answered += 1
+        if sum(self.latest_failed) >= LATEST_CALLS - 1:
+            self.stop = self.stop or "The run has stopped, because nearly all calls fail."
+
+
+def _raw_reply(screen: ModelScreen, said: Said) -> RawReply:
+    """Only a failure's first line leaves this machine. The rest is others' words, and may hold a secret."""
+    text, failure = said.text, said.failure.partition("\n")[0]
+    if text and len(text) > LONGEST_REPLY:
+        text, failure = text[:LONGEST_REPLY], f"The reply has more than {LONGEST_REPLY:,} characters."
+    version = _encodable(said.version[:LONGEST_VERSION])
+    return RawReply(screen.block, screen.key, text and _encodable(text), failure, version)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

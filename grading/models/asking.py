@@ -1,0 +1,38 @@
+"""The models that were asked to judge in a study, and all that they replied."""
+
+from django.db import models
+
+from grading.models.people import Participant
+from grading.models.studies import KIND_LENGTH
+from grading.models.work import Block
+from ordering.models import KEY_LENGTH
+
+
+class AskedModel(models.Model):
+    """This has how a participant of the kind `model` was asked. An imported model has none."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="asked")
+    # These are empty for a function.
+    settings = models.JSONField(default=dict)
+    # Each distinct prompt, without the texts, which the study's items have.
+    prompts = models.JSONField(default=list)
+
+
+class ModelReply(models.Model):
+    """Appended for each call. One without a failure also became an `Answer`."""
+
+    model = models.ForeignKey(AskedModel, models.CASCADE, related_name="replies")
+    block = models.ForeignKey(Block, models.CASCADE, related_name="+")
+    # These four are those of the `Task` that an answer gets. `items` has its item, or those compared.
+    key = models.CharField(max_length=24)
+    kind = models.CharField(max_length=KIND_LENGTH)
+    items = models.JSONField()
+    question = models.CharField(max_length=KEY_LENGTH, blank=True)
+    # A place in the model's `prompts`.
+    prompt = models.PositiveSmallIntegerField()
+    # Whether a reply came at all. If none did, the screen is asked again.
+    arrived = models.BooleanField()
+    text = models.TextField(blank=True)
+    failure = models.TextField(blank=True)
+    version = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
