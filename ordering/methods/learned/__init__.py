@@ -8,7 +8,7 @@ from ordering.methods.criteria import chronology
 from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.fitting import Gather, examples, fit, weights_for
 from ordering.methods.learned.model import sample_orders
-from ordering.methods.learned.numbering import stated_order
+from ordering.methods.learned.numbering import Numbering
 from ordering.search import best_order
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
@@ -30,7 +30,8 @@ class LearnedParameters(Parameters):
 def order(
     summary: SummaryAnalysis, setup: Setup[LearnedParameters], gather: Gather = gather_evidence
 ) -> Result:
-    size, stated = len(summary), stated_order(summary)
+    numbering = Numbering(summary)
+    summary, size, stated = numbering.unlabelled, len(summary), numbering.before
     evidence, weights = gather(summary, setup.probe_fold), weights_for(setup.model, summary, setup.probe_fold)
     count = int(np.clip(30_000 // size, 50, 3000))
     before, adjacent = _shares(sample_orders(evidence, weights, count, setup.random, stated))
@@ -39,6 +40,7 @@ def order(
     votes += STATED_VOTE * stated
     # Pairs outnumber neighbours more as a text grows. In a short one, τ alone keeps most neighbours together.
     best = best_order(votes, adjacent * setup.parameters.continuity * max(size - 5, 0.5))
+    best = numbering.kept_together(best, votes)
     agreement = before[np.ix_(best, best)][np.triu_indices(size, 1)].mean()
     return Result(best, {"expected_tau": round(float(2 * agreement - 1), 3)})
 
