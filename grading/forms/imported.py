@@ -26,6 +26,7 @@ TYPED_ROLES = {
 # On a row with several systems, each has its own column in these roles.
 BY_SLOT = ("system", "winner", "comment", *QUESTIONS)
 ROLES = GRADE_ROLES | {key: f"Answers to {each.label}" for key, each in QUESTIONS.items() if key != GRADE}
+del ROLES["loser"]  # a list of choices needs no second name for “worst”
 
 
 class GradesForm(UploadForm):

@@ -36,6 +36,8 @@ class GradesPreview(MappedPreview):
     compares: bool = False
     # The keys of the questions that are answered by marks or options.
     unscaled: list[str] = field(default_factory=list)
+    # Why `choices` are offered, where the table can also be imported as it is.
+    offer: str = ""
 
     @property
     def can_be_imported(self) -> bool:
@@ -47,6 +49,8 @@ class GradesPreview(MappedPreview):
 
     def add_table(self, table: JudgedTable) -> None:
         self.notes = table.notes
+        if table.offer:
+            self.offer, self.choices = table.offer.question, table.offer.choices
         self.questions = [{"key": key, "label": key, "scale": ""} for key in table.questions]
         self.unscaled = [key for key in table.questions if has_no_scale(table, key)]
         self.compares = not table.kind.judges_alone

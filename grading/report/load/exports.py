@@ -56,6 +56,8 @@ class JudgedTable(GradeTable):
     read_as: str = ""
     continued: int = 0
     part_noun: str = "summary"
+    # Another way to read it, which the user may prefer.
+    offer: QuestionError | None = None
 
     @property
     def kind(self) -> JudgingKind:

@@ -10,12 +10,12 @@ from grading.questions.base import number_in
 from grading.questions.marks import MOST_MARKS, Mark, Marks
 from grading.questions.marks.ready import MINOR_PUNCTUATION, NON_TRANSLATION
 from grading.report.load.exports import JudgedTable
-from ordering.corpus import InputError, QuestionError
-from ordering.formats.inputs.files import File, readable
+from ordering.corpus import Choice, InputError, QuestionError
+from ordering.formats.inputs.files import File, Place, readable
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow
 from ordering.formats.tabular.grids import Grid
-from ordering.formats.tabular.mapping import Field, MappingError, Roles
+from ordering.formats.tabular.mapping import IGNORE, Field, MappingError, Roles
 from ordering.formats.tabular.records import checked_id
 from ordering.output.phrases import counted
 from ordering.significance import FEWEST_SETS
@@ -56,7 +56,7 @@ def unquoted_grid(file: File) -> Grid | None:
     # A program that saved it again has put quotes around cells, and doubled those inside.
     is_quoted = any(re.fullmatch(r'"([^"]|"")*""([^"]|"")*"', cell) for _, cells in rows for cell in cells)
     is_whole = all(len(cells) == len(header) for _, cells in rows)
-    return Grid(file.line(1), header, rows) if is_whole and not is_quoted else None
+    return Grid(Place(file.name, file.line(1)), header, rows) if is_whole and not is_quoted else None
 
 
 def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
@@ -67,9 +67,11 @@ def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
         raise InputError(f"{table.name} holds an MQM file and other tables. Give one MQM file at a time.")
     names = [name.strip().casefold() for name in grids[0].header]
     columns = _columns(table, names, mapping)
-    used = {*NEEDED, *columns.values(), "comment"}
+    roles = {columns["summary"]: "summary", columns["set"]: "set"}
     table.fields = [
-        Field(name) for name, plain in zip(grids[0].header, names, strict=True) if plain not in used
+        Field(name, roles.get(plain, ""))
+        for name, plain in zip(grids[0].header, names, strict=True)
+        if plain in roles or plain not in {*NEEDED, "comment"}
     ]
     answers: defaultdict[tuple[str, ...], list[ErrorRow]] = defaultdict(list)
     for where, cells in grids[0].rows:
@@ -89,10 +91,14 @@ def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
     if columns["set"] in SEGMENT_COLUMNS:
         table.warnings.append(SEGMENTS_AS_SETS)
     elif (documents := len({key[1] for key in answers})) < FEWEST_SETS:
-        table.notes.append(
-            f"The file has {counted(documents, 'document')}, too few for a verdict. Its segments "
-            f"can serve as the sets, if you give “{columns['summary']}” the role “set”, as with --set "
-            f"{columns['summary']}."
+        segment = columns["summary"]
+        weights = {role: names for role, names in mapping.items() if role == "levels"}
+        as_sets = {"mapping": {**weights, "set": [segment]}}
+        table.offer = QuestionError(
+            f"The file has {counted(documents, 'document')}, too few for a verdict. Its segments can serve "
+            "as the sets.",
+            [Choice(label="Use the segments as sets", option=f"--set {segment}", arguments=as_sets)],
+            advice=f"For that, give “{segment}” the role “set”, as with --set {segment}.",
         )
     return True
 
@@ -100,10 +106,13 @@ def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
 def _columns(table: JudgedTable, names: list[str], mapping: Roles) -> dict[str, str]:
     """Choose the columns that name a set and a segment within it."""
     segment = next(name for name in SEGMENT_COLUMNS if name in names)
-    columns = {"set": "doc" if "doc" in names else segment, "summary": segment}
+    ignored = {name.casefold() for name in mapping.get(IGNORE, ())}
+    columns = {"set": "doc" if "doc" in {*names} - ignored else segment, "summary": segment}
     for role, given in mapping.items():
         if role == "set" and given[0].casefold() in names:
             columns[role] = given[0].casefold()
+        elif (role, given[0].casefold()) == ("summary", segment) or (role == IGNORE and not ignored & NEEDED):
+            continue
         elif role != "levels":
             raise MappingError(
                 f"{table.name} is an MQM file. It can be told which of its columns is the “set”, "

@@ -27,6 +27,7 @@ from ordering.corpus import Choice, InputError, QuestionError
 from ordering.formats.inputs.files import AnyPath
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import sources
+from ordering.formats.judgments.choices import with_plain_ends
 from ordering.formats.judgments.grades import fill_table
 from ordering.formats.judgments.names import ADDED_COLUMNS
 from ordering.formats.tabular.grids import Rows
@@ -68,7 +69,10 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
 
     After an error, the table still has the columns that were met.
     """
-    mapping = {**meaning.mapping, **({"questions": meaning.questions} if meaning.questions else {})}
+    mapping = {
+        **with_plain_ends(meaning.mapping),
+        **({"questions": meaning.questions} if meaning.questions else {}),
+    }
     with sources.opened(source, language) as files:
         bundle = Bundle.among(files) if isinstance(files, list) else None
         wanted = [*LABELS, *(name for names in mapping.values() for name in names)]
@@ -144,7 +148,7 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         interim=table.interim,
         reading=_reading(table, kind, texts, len(systems), len(people)),
         left_out=f"Left out of every figure: {listed(left_out)}." if left_out else "",
-        notes=table.notes,
+        notes=[*table.notes, *[str(table.offer)] * bool(table.offer)],
         warnings=table.warnings,
         part_noun=table.part_noun,
     )

@@ -23,16 +23,17 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Place(str):
-    """A file, perhaps with a row or line in it, and a workbook's sheet. It reads as a message names it."""
+    """Where a table starts, as a message names it, with its file and any sheet.
+
+    Rows have plain strings as their places, since making one of these for each slows reading by a sixth.
+    """
 
     file: str
-    row: int
     sheet: str
 
-    def __new__(cls, file: str, row: int = 0, sheet: str = "") -> Self:
-        within = f", sheet “{sheet}”, row {row}" if sheet else f", line {row}" if row else ""
-        place = super().__new__(cls, file + within)
-        place.file, place.row, place.sheet = file, row, sheet
+    def __new__(cls, file: str, start: str = "", sheet: str = "") -> Self:
+        place = super().__new__(cls, start or file)
+        place.file, place.sheet = file, sheet
         return place
 
     @property
@@ -63,8 +64,8 @@ class File:
     def at(cls, path: AnyPath, language: str = "en") -> Self:
         return cls(storable(Path(path).name or fspath(path)), fspath(path), language)
 
-    def line(self, number: int) -> Place:
-        return Place(self.name, number)
+    def line(self, number: int) -> str:
+        return f"{self.name}, line {number}"
 
     @contextmanager
     def open_bytes(self) -> Iterator[IO[bytes]]:

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 from ordering.corpus import QuestionError
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.tabular.mapping import last_part
+from ordering.formats.judgments.names import stem_and_slot
+from ordering.formats.tabular.mapping import Roles, last_part
 from ordering.formats.tabular.records import plain_name
 
 TIE = re.compile("tie.*|equal.*|draw|same|neither|both.*|nopreference")
+SIDE = "(?:model|system|response|output|text|summary|option)?"
 SIDE_WORDS = [
-    re.compile(rf"(?:model|system|response|output|text|summary|option)?(?:{words})(?:isbetter)?")
-    for words in ("a|1|left|first", "b|2|right|second")
+    re.compile(f"{SIDE}(?:{words})(?:isbetter)?") for words in ("a|1|left|first", "b|2|right|second")
 ]
-ADVICE = "Give the words for the first system, the second and any tie: --map sides=WORD,WORD,WORD"
+MARK = re.compile(rf"{SIDE}([a-h]|\d)")  # a side among more than two
 
-Cell = tuple[str, str, Sequence[str]]  # its place, its text, and its row's two systems
+Cell = tuple[str, str, Sequence[str]]  # its place, its text, and its row's systems
 
 
 def in_order_of_sides(columns: list[str]) -> list[str]:
@@ -28,51 +29,81 @@ def in_order_of_sides(columns: list[str]) -> list[str]:
     return columns[::-1] if is_turned else columns
 
 
-def choices_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str]) -> list[int]:
-    """Read one column of winners. They are all systems' names, or else all sides, unless `sides` says.
+def with_plain_ends(mapping: Roles) -> Roles:
+    """Call a loser “worst”. Where one of the systems' two columns is the winner, the other is the loser."""
+    plain = {"worst" if role == "loser" else role: names for role, names in mapping.items()}
+    winner, systems = plain.get("winner") or plain.get("best", ()), plain.get("system", ())
+    if len(systems) == 2 and len(losers := [name for name in systems if name not in winner]) == 1:
+        others = {role: names for role, names in plain.items() if role not in ("system", "winner")}
+        return {**others, "best": winner, "worst": losers}
+    if systems[2:] and "winner" in plain and "worst" in plain:
+        plain["best"] = plain.pop("winner")
+    return plain
 
-    `columns` are those of the two systems, whose names stand for their sides too.
+
+def choices_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str]) -> list[int]:
+    return [(-1, 1, 0)[place] for place in places_in(cells, columns, sides)]
+
+
+def places_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str]) -> list[int]:
+    """Find which of the systems' `columns` each cell picks. A tie is the place after the last.
+
+    The cells are all systems' names, or else all sides, unless `sides` says.
     """
     words = {text: plain_name(text) for _, text, _ in cells}
     by_side = {text: _side(word, text, columns, sides) for text, word in words.items()}
     as_sides = [by_side[text] for _, text, _ in cells]
     as_names = as_sides if sides else [_named(text, words[text], systems) for _, text, systems in cells]
+    is_of_two = len(columns) == 2
+    wanted = "the first system, the second and any tie" if is_of_two else "the systems' columns, in order"
+    advice = f"Give the words for {wanted}: --map sides=WORD,WORD,WORD"
     if None not in as_sides and None not in as_names and as_sides != as_names:
         where, text, _ = next(
             cell for cell, one, other in zip(cells, as_sides, as_names, strict=True) if one != other
         )
         raise QuestionError(
             f"{where}: {quoted(text)} is both a system's name and a side.",
-            advice=f"If it is the name, rename that system. If it is the side: {ADVICE}",
+            advice=f"If it is the name, rename that system. If it is the side: {advice}",
         )
-    choices = min(as_names, as_sides, key=lambda reading: reading.count(None))
-    if None in choices:
-        where, text, systems = cells[choices.index(None)]
+    places = min(as_names, as_sides, key=lambda reading: reading.count(None))
+    if None in places:
+        where, text, systems = cells[places.index(None)]
+        noun, others = ("winner", "“left”, or a tie") if is_of_two else ("pick", "“3”")
         raise QuestionError(
-            f"{where}: the winner {quoted(text)} is not {quoted(systems[0])} or {quoted(systems[1])}, a side "
-            "such as “A” or “left”, or a tie, as the other rows have them.",
-            advice=ADVICE,
-            argument="mapping={'sides': [FIRST, SECOND, TIE]}",
+            f"{where}: the {noun} {quoted(text)} is not {' or '.join(map(quoted, systems))}, a side "
+            f"such as “A” or {others}, as the other rows have them.",
+            advice=advice,
+            argument=f"mapping={{'sides': [FIRST, SECOND, {'TIE' if is_of_two else '…'}]}}",
         )
-    return [choice or 0 for choice in choices]
+    return [place or 0 for place in places]
 
 
 def _named(text: str, word: str, systems: Sequence[str]) -> int | None:
-    won = [
-        side for side, system in zip((-1, 1), systems, strict=True) if system.casefold() == text.casefold()
-    ]
-    return won[0] if won else 0 if TIE.fullmatch(word) else None
+    won = [place for place, system in enumerate(systems) if system.casefold() == text.casefold()]
+    return won[0] if won else len(systems) if TIE.fullmatch(word) else None
 
 
 def _side(word: str, text: str, columns: Sequence[str], sides: Sequence[str]) -> int | None:
     declared = [each.casefold() for each in sides]
     if text.casefold() in declared:
-        return (-1, 1, 0)[min(declared.index(text.casefold()), 2)]
+        return min(declared.index(text.casefold()), len(columns))
     # A column called “B” may have been listed first.
-    named = [
-        side for side, name in zip((-1, 1), columns, strict=False) if word == plain_name(last_part(name))
-    ]
-    won = named or [side for side, form in zip((-1, 1), SIDE_WORDS, strict=True) if form.fullmatch(word)]
+    won = [place for place, name in enumerate(columns) if word == plain_name(last_part(name))]
+    if len(columns) == 2:
+        won += [place for place, form in enumerate(SIDE_WORDS) if form.fullmatch(word)]
+    elif match := MARK.fullmatch(word):
+        won += [place for place, mark in enumerate(_marks(columns, match[1])) if mark == match[1]]
     if word[:1].isalnum() and text[:1] != "-" and won and not sides:
         return won[0]
-    return 0 if TIE.fullmatch(word) else None
+    return len(columns) if TIE.fullmatch(word) else None
+
+
+def _marks(columns: Sequence[str], like: str) -> list[str]:
+    """Give each column's own letter or number. Where they have none of that sort, they are counted."""
+    own = [stem_and_slot(name)[1] for name in columns]
+    ranks = list(range(len(own)))
+    if all(own) and len({*own}) == len(own):
+        if own[0].isdecimal() == like.isdecimal():
+            return own
+        ranks = [sum(other.zfill(2) < mark.zfill(2) for other in own) for mark in own]
+    return [str(rank + 1) if like.isdecimal() else chr(ord("a") + rank) for rank in ranks]

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import names as usual
-from ordering.formats.judgments.choices import SIDE_WORDS, TIE
+from ordering.formats.judgments.choices import MARK, SIDE_WORDS, TIE
 from ordering.formats.judgments.names import CHOICE_ROLES, GRADE, GRADE_ROLES, WIDE_ROLES, stem_and_slot
 from ordering.formats.judgments.patterns import pattern_of, sets_and_systems
 from ordering.formats.tabular.columns import Columns, Samples
@@ -16,7 +16,7 @@ from ordering.formats.tabular.fields import is_prose
 from ordering.formats.tabular.grids import NUMBER_IN_LIST
 from ordering.formats.tabular.layouts import SIDES, Layout
 from ordering.formats.tabular.mapping import IGNORE, Roles, assign, last_part, matching, named, role_of
-from ordering.formats.tabular.records import plain_name
+from ordering.formats.tabular.records import NO, YES, plain_name
 
 Labels = Mapping[str, Sequence[str]]  # the questions that need no naming, each with its levels' labels
 
@@ -63,6 +63,9 @@ class JudgedColumns(Columns):
         self.is_wide = not {"pattern", *WIDE_ROLES}.isdisjoint(mapping)
         claimed = {name for names in self.roles.values() for name in names}
         given = {**self._roles_in_layout(given), **given}
+        are_ends_alone = "worst" in given and given.keys().isdisjoint({"system", "systems"})
+        if are_ends_alone and "winner" in given:
+            given["best"] = given.pop("winner")
         self.is_choice = not given.keys().isdisjoint(CHOICE_ROLES)
         # The columns of the slots on a row go under their stem, until they have their roles.
         self.slots = {} if self.is_wide or self.is_choice else _slots(samples)
@@ -70,7 +73,7 @@ class JudgedColumns(Columns):
         stems = {name: stem for stem, names in self.slots.items() for name in names}
         self.names = list(dict.fromkeys(stems.get(name, name) for name in samples))
         self.roles = assign(self.names, {}, given)
-        self._add_usual_roles({*given, *map(WIDE_ROLES.get, given)})
+        self._add_usual_roles({*given, *map(WIDE_ROLES.get, given), *["system"] * are_ends_alone})
 
     def remapped(self, added: Roles) -> "JudgedColumns":
         return JudgedColumns(self.where, self.samples, {**self.mapping, **added}, self.labels, self.layout)
@@ -87,17 +90,29 @@ class JudgedColumns(Columns):
 
     def _roles_in_layout(self, given: Roles) -> Roles:
         """Find the layout's roles or, where the mapping gives one half of a choice, the usual other half."""
+        needs = dict(self.layout.needs)
+        if "worst" in needs:
+            needs = {"system": SIDES, **needs} if self._has_ends() else {}
         if not given.keys().isdisjoint(CHOICE_ROLES):
-            needs: Roles = {} if "systems" in given else {"system": SIDES}
+            ends = ["worst"] if "winner" in given else ["best", "worst"]
+            needs = {role: needs[role] for role in ends if role in needs}
+            needs |= {} if "systems" in given else {"system": SIDES}
         elif self.is_wide or GRADE in given:
             needs = {}
         elif self.roles.get("system", [])[1:] and "questions" not in given:
-            needs = {"winner": ("winner",), **self.layout.needs}
-        else:
-            needs = self.layout.needs
+            needs = {"winner": ("winner",), **needs}
         # A column of winners may be asked for as the question.
         names = [*self.free(), *self.roles.get("questions", ())]
         return assign(names, {role: needs[role] for role in needs if role not in given}, {})
+
+    def _has_ends(self) -> bool:
+        """Tell whether such as “chosen” and “rejected” name systems, and are no remarks on a row's one."""
+        roles = assign(self.names, {"system": usual.USUAL_NAMES["system"]}, self.mapping)
+        [worst] = assign(self.names, self.layout.needs, {})["worst"]
+        words = {*map(plain_name, self.samples[worst])}
+        are_ticks = words <= YES | NO and not words <= YES
+        is_chosen = not self.mapping.keys().isdisjoint(CHOICE_ROLES)
+        return not are_ticks and (is_chosen or len(roles.get("system", ())) != 1)
 
     def _add_usual_roles(self, taken: set[str | None]) -> None:
         # A column “summary” or “document” may hold the text that was judged, and not its id.
@@ -185,7 +200,7 @@ class JudgedColumns(Columns):
         if "systems" not in self.mapping and any(map(self.is_prose, sides)):
             raise self.error(f"{named(sides)} hold texts, not names. Give them the role “systems” instead.")
         if worse := [
-            name for name in self.columns_of("winner") if re.search("worse|worst|loser", name, re.I)
+            name for name in self.columns_of("winner") if re.search("worse|worst|loser|rejected", name, re.I)
         ]:
             raise self.error(f"{named(worse)} seems to name the worse of the two. Give it the role “worst”.")
         if not sides:
@@ -201,10 +216,24 @@ class JudgedColumns(Columns):
 
     def _check_winners_are_named(self) -> None:
         """With no columns for the two systems, a winner must be a system's name, and no row can be a tie."""
-        winners = [plain_name(value) for name in self.columns_of("best") for value in self.values(name)]
-        are_sides = winners and all(any(side.fullmatch(each) for side in SIDE_WORDS) for each in winners)
+        best, ends = self.columns_of("best"), [*self.columns_of("best"), *self.columns_of("worst")]
+        picked = {value for name in ends for value in self.values(name)}
+        winners = [plain_name(value) for name in best for value in self.values(name)]
+        if any(map(self.is_prose, ends)):
+            raise self.error(
+                f"{named(ends)} hold texts. A report compares systems, so give the roles “best” and “worst” "
+                "to columns that name the systems which wrote them."
+            )
+        are_sides = winners and all(any(s.fullmatch(each) for s in (*SIDE_WORDS, MARK)) for each in winners)
         if are_sides and "best" not in self.mapping:
-            raise LackingError("system")
+            raise self.error(
+                f"{named(best)} holds sides, and no column names the system on each. Give those columns the "
+                f"role “system”. If {named(sorted(picked))} are the systems themselves, give {named(best)} "
+                "the role “best”."
+            )
+        shown = [name for name in self.free() if name != usual.ROW_COLUMN and picked & {*self.values(name)}]
+        if shown[2:]:
+            raise self.error(f"{named(shown)} name systems too. Give them the role “system”, or “ignore”.")
         if any(map(TIE.fullmatch, [*winners, *map(plain_name, self.free())])):
             raise self.error("ties need a column for each of the two systems, with the role “system”.")
 

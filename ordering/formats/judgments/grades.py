@@ -87,7 +87,9 @@ def fill_table(table: GradeTable, grids: list[Grid], mapping: Roles, labels: Lab
         (reader.add_choices if columns.is_choice else reader.add_grades)(rows, columns, answers)
     table.questions = [question for question, is_answered in reader.questions.items() if is_answered]
     if not table.rows:
-        raise InputError(f"{table.name}: the table has no grades that count.")
+        statuses = [each.name for each in table.fields if each.role == "status" and table.left_out]
+        advice = f" If {named(statuses)} is no status, give it another role." * bool(statuses)
+        raise InputError(f"{table.name}: the table has no grades that count.{advice}")
     asked = [name for each in mapping.get("questions", ()) for name in matching(each, table.questions)]
     if asked and ("pattern" in mapping or any(each.role == "criterion" for each in table.fields)):
         table.questions = list(dict.fromkeys(asked))
@@ -275,4 +277,4 @@ class _Reader:
 
 
 def _joined(cells: Cells, names: Sequence[str]) -> str:
-    return " / ".join(filter(None, (cells[name].strip() for name in names)))
+    return " / ".join([text for name in names if (text := cells[name].strip())])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from ordering.formats.judgments.choices import MARK
 from ordering.formats.judgments.columns import JudgedColumns, LackingError
 from ordering.formats.judgments.names import (
     ADDED_COLUMNS,
@@ -33,8 +34,8 @@ NOUNS = {GRADE: "is known to hold the grades"}
 ADVICE = (
     "Say what the columns are with --map ROLE=COLUMN, and commas between several columns. The roles are: "
     "judge, set and system, or item, for their names; grade, or questions, for the answers; judges or "
-    "systems where each column holds one's grades; and winner, best or worst, with two columns as "
-    "system, for choices."
+    "systems where each column holds one's grades; and for choices, winner and loser if they hold systems' "
+    "names, or else winner, or best and worst, with a column as system for each that was shown."
 )
 
 
@@ -70,7 +71,7 @@ def _lacking(columns: JudgedColumns) -> list[str]:
 
 def _by_hints(columns: JudgedColumns, roles: Sequence[str]) -> Proposal:
     free = [name for name in columns.free() if columns.values(name) and not names_an_answer(name)]
-    # JudgedColumns such as “judge1” and “judge2” are several of a kind, so no one of them has the role.
+    # Columns such as “judge1” and “judge2” are several of a kind, so no one of them has the role.
     stems = [stem_and_slot(name)[0] for name in free]
     free = [name for name, stem in zip(free, stems, strict=True) if stems.count(stem) == 1]
     # Either a folder or a file could name it.
@@ -114,7 +115,10 @@ def _grid_of_items(columns: JudgedColumns, lacking: list[str]) -> Proposal:
     parts = sets_and_systems(names) if {"set", "system", GRADE} <= {*lacking} else []
     sets, systems = ({each[role] for each in parts} for role in ("set", "system"))
     is_whole = len(systems) > 1 and len(parts) == len(sets) * len(systems)
-    return {"items": names} if is_whole and not any(map(str.isdecimal, systems)) else {}
+    are_places = any(map(str.isdecimal, systems)) or (
+        len(sets) == 1 and all(map(MARK.fullmatch, map(str.lower, systems)))
+    )
+    return {"items": names} if is_whole and not are_places else {}
 
 
 def _names(columns: JudgedColumns, lacking: list[str]) -> Proposal:

@@ -167,7 +167,12 @@ class SetColumns(Columns):
             self.summary_role = self._role_of_summaries(self.values(summary[0]))
         if self.summary_role == "references":
             self.add({"references": summary})
+        # “Article” is as often the name of a column of ids.
+        alike = [name for each in usual.TEXT[1:] for name in matching(each, self.free()) if self.values(name)]
+        names = self.names
+        self.names = [name for name in names if name not in alike or self._holds_text(name)]
         self.follow(LAYOUTS["sets"])
+        self.names = names
         if self.summary_role in ("references", "summary-text") and "sentence" not in self.roles:
             self.add({"summary-text": summary})
         # Beside a summary, “reference” says whether that is one. Otherwise it is the summary.

@@ -65,7 +65,7 @@ class TableSets:
                 "themselves, give it the role “summary-text”."
             )
         if record.text("sentence") or summary:
-            return replace(row, sentence=record)
+            return _Row(row.where, row.title, record)
         row.summaries = summaries_in(record, sheet.columns, self.options.language)
         parts = document_records(record, sheet.columns)
         if not parts and not row.summaries:

@@ -70,7 +70,7 @@ def _are_sentences(rows: Sequence[Sequence[str]], *, may_lack_stops: bool = Fals
 
 
 def _table_rows(file: File) -> Iterator[Row]:
-    for rows in row_readings(file):
+    for _, rows in row_readings(file):
         top = list(islice(rows, ROWS_TO_JUDGE_BY))
         if _are_sentences([cells for _, cells in top]):
             yield from top

@@ -40,13 +40,13 @@ class SystemRows(Columns):
         }
         super().__init__(file.name, samples, mapping)
 
-    def require(self, needed: Sequence[str], roles: Mapping[str, str]) -> None:
+    def require(self, needed: Sequence[str], roles: Mapping[str, str], hint: str = "") -> None:
         if lacking := [role for role in needed if role not in self.roles]:
-            raise self.refusal(f"no column is the “{'” or the “'.join(lacking)}”.", lacking, roles)
+            raise self.refusal(f"no column is the “{'” or the “'.join(lacking)}”.{hint}", lacking, roles)
 
     def records(self) -> list[Record]:
         """Give each row with the roles that it has a cell for as its fields."""
-        roles = [role for role in self.roles if role not in ("metrics", IGNORE)]
+        roles = [role for role in self.roles if role not in ("metrics", "systems", IGNORE)]
         self.check_at_most_one(*roles)
         columns = {role: self.roles[role][0] for role in roles}
         return [

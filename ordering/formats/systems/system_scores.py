@@ -28,6 +28,7 @@ ROW_NUMBERS = {"id", "index", "row", "unnamed0"}
 # These words name the other numbers that often stand beside metrics.
 NO_METRIC = re.compile(
     r"^n\b|\b(?:ids?|idx|index|line|number|no|num|count|size|seed|run|step|epoch|checkpoint"
+    r"|length|len|words|tokens|chars|characters|sentences"
     r"|fold|split|batch|beam|temperature|year|date|time|timestamp|seconds|version)\b"
 )
 SCORE_ROLES = NAMING_ROLES | {

@@ -18,7 +18,12 @@ from ordering.formats.tabular.rows import DELIMITERS, TABLE_SUFFIXES
 from ordering.output.phrases import counted
 from ordering.text.sentences import split_sentences
 
-TEXT_ROLES = NAMING_ROLES | {"text": "The system’s text", IGNORE: "Not used"}
+TEXT_ROLES = NAMING_ROLES | {
+    "text": "The system’s text",
+    "systems": "The texts of the system that the column is named after",
+    IGNORE: "Not used",
+}
+WIDE_HINT = " If each system has a column of its own, give those columns the role “systems”."
 # With fewer, empty lines may alternate with texts by chance.
 FEWEST_SPACED_LINES = 5
 
@@ -64,11 +69,8 @@ def _texts_in(
         if "summary" not in mapping and _has_gold_summaries(table):
             del table.roles["summary"]
         met |= {each.name: each for each in table.fields()}
-        table.require(["set", "text"], TEXT_ROLES)
-        rows = table.records()
-        for row, name, (_, cells) in zip(rows, table.systems(rows, system), table.rows, strict=True):
-            if (column := table.roles["text"][0]) not in cells:
-                raise row.error(f'{quoted(column)} is missing. If the system wrote nothing, give it as "".')
+        rows = _records(table)
+        for row, name in zip(rows, table.systems(rows, system), strict=True):
             if is_prose(row.text("summary")):
                 raise row.error(
                     "“summary” holds prose, but is only the id of a group. Call the system's text “output”."
@@ -78,11 +80,34 @@ def _texts_in(
                 row.where, set_of(row), row.optional_id("summary"), name, *_text(row, file.language)
             )
         table.note_unused(on_note)
+        is_nameless = "text" in mapping and not system and "system" not in table.roles
+        if is_nameless and any(is_prose(each) for name in table.free() for each in table.values(name)[:1]):
+            on_note(f"The system is called {quoted(file.stem)}, after its file.{WIDE_HINT}")
+
+
+def _records(table: SystemRows) -> list[Record]:
+    """Give a record for each text, of which a row has several if each system has a column."""
+    wide = table.columns_of("systems")
+    if table.columns_of("text")[1:] or (wide and table.roles.keys() & {"text", "system"}):
+        raise table.error(f"a row has one “text” and one “system”, or else only “systems”.{WIDE_HINT}")
+    has_texts = bool(wide or table.columns_of("text"))
+    table.require(["set"] if wide else ["set", "text"], TEXT_ROLES, "" if has_texts else WIDE_HINT)
+    records = []
+    for row, (_, cells) in zip(table.records(), table.rows, strict=True):
+        for name in wide or table.roles["text"]:
+            if name not in cells:
+                raise row.error(f'{quoted(name)} is missing. If the system wrote nothing, give it as "".')
+            records.append(
+                Record(row.where, {**row.fields, "system": name, "text": cells[name]}) if wide else row
+            )
+    return records
 
 
 def _has_gold_summaries(table: SystemRows) -> bool:
     """Beside a column such as “output”, a “summary” of prose is no id, but what the system was to write."""
-    is_output = any(plain_name(name) != "text" for name in table.columns_of("text"))
+    is_output = "systems" in table.roles or any(
+        plain_name(name) != "text" for name in table.columns_of("text")
+    )
     return is_output and any(
         is_prose(each) for name in table.columns_of("summary") for each in table.values(name)[:1]
     )

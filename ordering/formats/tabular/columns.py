@@ -92,7 +92,9 @@ class Columns:
     def cell(self, where: str, cells: Mapping[str, Any], role: str) -> Any:
         """Give what a row has for a role. Columns may share the role only where they do not differ."""
         names = self.roles[role]
-        filled = [name for name in names if is_filled(cells.get(name))] if names[1:] else []
+        if len(names) == 1:
+            return cells.get(names[0])
+        filled = [name for name in names if is_filled(cells.get(name))]
         if len({str(cells[name]) for name in filled}) > 1:
             raise InputError(f"{where}: {named(filled)} cannot share the role “{role}”. Choose one.")
         return cells.get((filled or names)[0])

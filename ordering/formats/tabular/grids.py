@@ -47,11 +47,12 @@ class Grid:
 
 def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Iterator[Grid]:
     """One for each sheet. The header is the row with most of the `known` plain names, or else the widest."""
-    readings = ((list(islice(rows, ROWS_ABOVE_HEADER)), rows) for rows in row_readings(file))
-    scored = ((_header_in(top, known), top, rows) for top, rows in readings if top)
+    readings = ((sheet, list(islice(rows, ROWS_ABOVE_HEADER)), rows) for sheet, rows in row_readings(file))
+    scored = ((_header_in(top, known), sheet, top, rows) for sheet, top, rows in readings if top)
     # The header also tells the delimiter, which a sniffer misjudges on prose and titles.
-    for ((known_names, _), place), top, rows in scored if file.is_workbook() else _best(scored):
-        where, header = top[place]
+    for ((known_names, _), place), sheet, top, rows in scored if file.is_workbook() else _best(scored):
+        start, header = top[place]
+        where = Place(file.name, start, sheet)
         if not known_names and _is_data(header, top[place + 1 :]):
             header, place = [f"column {number}" for number in range(1, len(header) + 1)], place - 1
         below = chain(top[place + 1 + _further_header_rows(header, top[place + 1 :]) :], rows)
@@ -70,7 +71,7 @@ def flat_grid(where: Place, values: Iterable[tuple[str, Any]]) -> Grid:
     return Grid(where, header, [(place, [cells.get(name, "") for name in header]) for place, cells in rows])
 
 
-_Scored = tuple[tuple[tuple[int, int], int], list[Row], Iterator[Row]]
+_Scored = tuple[tuple[tuple[int, int], int], str, list[Row], Iterator[Row]]
 
 
 def _best(readings: Iterable[_Scored]) -> list[_Scored]:

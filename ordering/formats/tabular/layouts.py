@@ -40,7 +40,11 @@ NAMES: Roles = {"set": usual.SET, "summary": usual.SUMMARY, "system": usual.SYST
 ORDER = ("order", "ordering", "indices")
 SIDES = (
     *("model_a + model_b", "left_model + right_model", "left + right"),
-    *("system_a + system_b", "system1 + system2", "model1 + model2"),
+    *("system_a + system_b", "system1 + system2", "model1 + model2", "option a + option b"),
+)
+ENDS = (
+    *(("chosen model", "rejected model"), ("winner", "loser"), ("best", "worst")),
+    *(("chosen", "rejected"), ("preferred", "rejected")),
 )
 # As an export with numeric values has them.
 QUALTRICS_STATUSES = {"1": "preview", "2": "preview", "17": "preview", "8": "spam", "9": "spam", "12": "spam"}
@@ -78,6 +82,7 @@ LAYOUTS = {
         ),
     ],
     "texts": [
+        Layout("a column for each system", {"systems": ()}, {"set": usual.SET, "summary": usual.SUMMARY}),
         # Beside one of the other names, “text” is the system's input.
         Layout("a text a row", {}, {**NAMES, "text": (*usual.OUTPUT, "text")}),
     ],
@@ -106,9 +111,8 @@ LAYOUTS = {
             holds_ranks=True,
         ),
         Layout("a winner of two", {"system": SIDES, "winner": ("winner",)}),
-        Layout("the best and worst of two", {"system": SIDES, "best": ("best",), "worst": ("worst",)}),
         Layout("a preference for one of two", {"system": SIDES, "winner": ("preference",)}),
-        Layout("a winner and a loser", {"best": ("winner",), "worst": ("loser",)}),
+        *(Layout("a winner and a loser", {"best": [best], "worst": [worst]}) for best, worst in ENDS),
         Layout("a judgement a row", {}),
     ],
 }

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ordering.formats.inputs.files import Place
-
 FORMULA_ESCAPE = re.compile(r"^'(?=[=+\-@\t\r\n'])")
 # The header of each of a study's raw tables has all the columns of one of these.
 OWN_COLUMNS = (
@@ -17,7 +15,7 @@ OWN_COLUMNS = (
 )
 
 
-def unescaped(rows: Iterator[tuple[Place, list[str]]]) -> Iterator[tuple[Place, list[str]]]:
+def unescaped(rows: Iterator[tuple[str, list[str]]]) -> Iterator[tuple[str, list[str]]]:
     """Remove that apostrophe under one of our own headers. In any other table it is the writer's."""
     is_own = False
     for where, cells in rows:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ordering.corpus import InputError
 from ordering.formats.inputs import limits
-from ordering.formats.inputs.files import File, Place
+from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnProblem, quoted, reporting
 from ordering.formats.inputs.walking import DAMAGE
 from ordering.formats.tabular.own_exports import unescaped
@@ -18,14 +18,17 @@ TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
 DELIMITERS = ",\t;|"
 FARTHEST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
-Row = tuple[Place, list[str]]
+Row = tuple[str, list[str]]
+Reading = tuple[str, Iterator[Row]]  # with the name of its sheet, if it has one
 
 csv.field_size_limit(limits.RECORD_CHARACTERS)
 
 
-def row_readings(file: File) -> Iterator[Iterator[Row]]:
+def row_readings(file: File) -> Iterator[Reading]:
     """The rows of each sheet of a workbook or, of a text, the rows as each delimiter parts them."""
-    return _sheets(file) if file.is_workbook() else (unescaped(_csv_rows(file, each)) for each in DELIMITERS)
+    if file.is_workbook():
+        return _sheets(file)
+    return (("", unescaped(_csv_rows(file, each))) for each in DELIMITERS)
 
 
 def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: OnProblem) -> Iterator[Row]:
@@ -36,7 +39,7 @@ def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: 
     for where, cells in rows:
         if cells == header or cells == ["```"]:
             continue
-        if cells and not any(cell.strip() for cell in cells[len(names) :]):
+        if cells and not any(map(str.strip, cells[len(names) :])):
             yield where, cells[: len(names)] + [""] * (len(names) - len(cells))
             continue
         with reporting(on_problem):
@@ -71,7 +74,7 @@ def _csv_rows(file: File, delimiter: str) -> Iterator[Row]:
         except csv.Error:
             yield where, _loosely_quoted(row_lines[0], delimiter) if len(row_lines) == 1 else []
         else:
-            if any(cell.strip() for cell in cells):
+            if any(map(str.strip, cells)):
                 yield where, cells
 
 
@@ -84,7 +87,7 @@ def _loosely_quoted(line: str, delimiter: str) -> list[str]:
         return line.rstrip("\n").split("\t") if delimiter == "\t" else []
 
 
-def _sheets(file: File) -> Iterator[Iterator[Row]]:
+def _sheets(file: File) -> Iterator[Reading]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -98,7 +101,7 @@ def _sheets(file: File) -> Iterator[Iterator[Row]]:
                 rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
                     skip_empty_area=False
                 )
-                yield _sheet_rows(file, name, rows)
+                yield name, _sheet_rows(file, name, rows)
     except InputError:
         raise
     except (CalamineError, *DAMAGE) as error:
@@ -121,8 +124,8 @@ def _check_workbook_size(file: File) -> None:
 def _sheet_rows(file: File, sheet: str, rows: Iterable[Sequence[object]]) -> Iterator[Row]:
     for number, row in enumerate(rows, 1):
         cells = [cell_text(value) for value in row]
-        if any(cell.strip() for cell in cells):
-            yield Place(file.name, number, sheet), cells
+        if any(map(str.strip, cells)):
+            yield f"{file.name}, sheet “{sheet}”, row {number}", cells
 
 
 def cell_text(value: object) -> str:

@@ -7,7 +7,8 @@ from ordering import corpus
 from ordering.corpus import InputError
 from ordering.formats.judgments.names import USUAL_NAMES
 from ordering.formats.sets.jsonl import published
-from ordering.formats.tabular.fields import SYSTEM
+from ordering.formats.systems.system_scores import NUMBER
+from ordering.formats.tabular.fields import SYSTEM, is_prose
 from ordering.formats.tabular.records import plain_name
 from ordering.jobs import worker
 from ordering.models import JobPart, JobState
@@ -51,10 +52,23 @@ class Preview(MappedPreview):
     @property
     def likelier_kind(self) -> str:
         """The kind of import that could use a column which this one leaves out, if there is one."""
-        unused = {plain_name(each.name) for each in self.met if not each.role}
-        if unused.intersection(map(plain_name, USUAL_NAMES["judge"])):
-            return "import_grades"
-        return "import_texts" if unused.intersection(map(plain_name, SYSTEM)) else ""
+        unused = {plain_name(each.name): each.example.split(", ") for each in self.met if not each.role}
+        if not unused.keys().isdisjoint(map(plain_name, USUAL_NAMES["judge"])):
+            return "grades"
+        if unused.keys().isdisjoint(map(plain_name, SYSTEM)):
+            return ""
+        has_prose = self.sets or any(is_prose(value) for values in unused.values() for value in values)
+        has_numbers = any(all(map(NUMBER.fullmatch, values)) for name, values in unused.items() if name)
+        return "scores" if has_numbers and not has_prose else "texts"
+
+    @property
+    def is_misplaced(self) -> bool:
+        """It cannot be read as documents, and seems to hold something else, so that is offered first."""
+        return bool(self.likelier_kind and self.question and not self.choices and not self.mapping)
+
+    @property
+    def needs_a_look(self) -> bool:
+        return super().needs_a_look and not self.is_misplaced
 
     @property
     def state(self) -> JobState:

@@ -119,4 +119,4 @@ def test_a_table_from_elsewhere_gives_the_same_report(collection, tmp_path):
         for table in ("means", "comparisons", "agreement"):
             assert numbers_in(again["tables"][table]) == pytest.approx(numbers_in(original["tables"][table]))
     with pytest.raises(CommandError, match="line 2: a row names each of its systems once"):
-        desk.agreement(desk.table([row | {"best": "1"} for row in rows.values()]))
+        desk.agreement(desk.table([row | {"best": row["worst"]} for row in rows.values()]))

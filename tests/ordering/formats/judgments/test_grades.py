@@ -209,4 +209,4 @@ def test_a_rows_place_is_a_file_a_sheet_and_a_row(tmp_path):
         sheet.write_row(2, 0, ["item", "grade"])
         sheet.write_row(3, 0, ["i", 2])
     where = read_grade_table(tmp_path / "a.xlsx").rows[0].where
-    assert (where.file, where.sheet, where.row) == ("a.xlsx", "May, row 1", 4)
+    assert where == "a.xlsx, sheet “May, row 1”, row 4"

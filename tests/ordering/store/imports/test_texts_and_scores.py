@@ -175,7 +175,7 @@ def test_texts_and_scores_take_a_mapping(collection, tmp_path):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("set;system;R1;words\nflood;mine;0,4;1.250", "“1.250” could be 1250 or 1.250"),
+        ("set;system;R1;perplexity\nflood;mine;0,4;1.250", "“1.250” could be 1250 or 1.250"),
         ("set,system,R1\nflood,mine,0.4\nTotal,,0.4", "line 3: “system” is empty"),
     ],
 )
@@ -184,10 +184,32 @@ def test_a_spreadsheets_thousands_and_totals_are_not_misread(run, table, message
         run("scores", table, name="a.csv")
 
 
-@pytest.mark.parametrize("other", ["seed", "nWords", "doc_id"])
+@pytest.mark.parametrize("other", ["seed", "nWords", "doc_id", "length", "output_tokens"])
 def test_holding_numbers_does_not_make_a_seed_a_metric(run, collection, other):
     table = f"set,system,{other},ours,note\nflood,mine,7,0.4,fine"
     with pytest.raises(CommandError, match=f"--map ignore={other}$"):
         run("scores", table, name="a.csv")
     assert "Imported 1 score of ours" in run("scores", table, "--map", f"ignore={other}", name="a.csv")
     assert f"1 score of {other}" in run("scores", table, "--map", f"metrics={other}", name="a.csv")
+
+
+WIDE = "Article,Source,BART,Ours\nflood,It rained all day and all night.,It rose.,It fell.\nfire,,,It burned."
+
+
+def test_each_system_may_have_a_column_of_texts(run):
+    with pytest.raises(CommandError, match="give those columns the role “systems”"):
+        run("texts", WIDE, name="a.csv")
+    with pytest.raises(CommandError, match="give those columns the role “systems”"):
+        run("texts", WIDE, "--set=Article", "--map=text=BART,Ours", name="a.csv")
+    run("texts", WIDE, "--set=Article", "--map=systems=BART,Ours", name="a.csv")
+    texts = sorted(SystemText.objects.values_list("system__name", "text"))
+    assert texts == [("BART", ""), ("BART", "It rose."), ("Ours", "It burned."), ("Ours", "It fell.")]
+    said = run("texts", WIDE, "--set=Article", "--map=text=Ours", name="a.csv")
+    assert "The system is called “a”, after its file." in said
+
+
+def test_the_preview_takes_a_column_for_each_system(owner_client, collection):
+    upload(owner_client, collection, "upload_texts", uploads=sent("a.csv", WIDE))
+    confirm(owner_client, **{"column:Article": "set", "column:BART": "systems", "column:Ours": "systems"})
+    confirm(owner_client)
+    assert sorted(System.objects.values_list("name", flat=True)) == ["BART", "Ours"]

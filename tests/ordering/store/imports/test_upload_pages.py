@@ -323,3 +323,33 @@ def test_files_can_be_given_roles_where_no_column_was_met(owner_client, collecti
 
     assert "Read gold-1.txt as" in decide(owner_client, remap="", references="gold-*").text
     assert "Imported 1 set, 1 document and 1 summary" in decide(owner_client).text
+
+
+@pytest.mark.parametrize(
+    ("table", "kind"),
+    [
+        ("Article,Model,Generated\nart1,Ours,The town was flooded on Monday.", "systems' texts"),
+        (",Article,Model,ROUGE-L,TER\n0,art1,Ours,0.35,45\n1,art1,BART,0.34,50", "scores"),
+    ],
+)
+def test_a_column_of_ids_called_article_holds_no_documents(owner_client, table, kind):
+    page = submit(owner_client, "/", language="en", uploads=sent("a.csv", table))
+    assert f'class="primary">Read it as {kind}<' in page.text
+    assert ">Import<" not in page.text
+
+
+def test_an_mqm_file_is_offered_as_grades_and_its_segments_as_sets(owner_client):
+    rows = [f"{system},talk,{n},ann,Es regnet.,Style,Minor" for system in "xy" for n in range(8)]
+    table = "\n".join(["system,doc,seg_id,rater,target,category,severity", *rows])
+    page = submit(owner_client, "/", language="en", uploads=sent("mqm.csv", table)).text
+    assert page.index("Read it as grades") < page.index("Change how it is read") < page.index("has no prose")
+
+    page = decide(owner_client, other_kind="grades").text
+    assert "Use the segments as sets" in page
+    assert "as with --set" not in page
+    url = reverse("job_again", args=[Job.objects.latest("id").id])
+    page = submit(owner_client, url, choice="--set seg_id")
+    assert "8 sets" in page.text
+    form, url = main_form(page), page.request["PATH_INFO"]
+    assert "8 sets" in submit(owner_client, url, **form.values, remap="").text
+    assert "1 set," in submit(owner_client, url, **form.values | {"column:doc": "set"}).text
