@@ -45,10 +45,12 @@ _NEGATION = re.compile(
     r"\b(?:not(?! only)|no|never|cannot|nobody|none|nicht|kein\w*|nie|pas|jamais|aucune?|nunca|non(?!-)|não"
     r"|niet|geen|inte|ikke|не|нет|δεν|لا|لم|لن|לא|नहीं)(?!\w)|n['’]t\b|[不没沒未]|ない|ません"
 )
+_AMOUNT = re.compile(rf"[$£€][\d.,]+|[\d.,]+ ?(?:[%€]|per ?cent|{'|'.join(_SCALES)})")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _DAY_OF_THE_REPORT = re.compile(r"\b(?:said|says|reported|announced) (?:on |late |early )?\w+day\b")
 
-Span = tuple[float, float]  # the least and the most that a figure can mean
+Value = tuple[float, str]  # a number, and its last parts as written where they tell version 3.10 from 3.1
+Span = tuple[Value, Value]  # the least and the most that a figure can mean
 
 
 class Difference(Enum):
@@ -150,7 +152,6 @@ def _figures(text: str, language: str) -> dict[str, list[Span]]:
     found = defaultdict(list)
     for figure in _FIGURE.finditer(text):
         before, after = text[: figure.start()], text[figure.end() :]
-        value, slack = _value(figure), ROUNDING * bool(figure["hedge"])
         if toll := _TOLL_BEFORE.search(before) or _TOLL_AFTER.match(after):
             keys = [str(toll.lastgroup)]
         else:
@@ -158,17 +159,22 @@ def _figures(text: str, language: str) -> dict[str, list[Span]]:
             near = ["^", *earlier][-1:] + [*later, "$"][:2]
             keys = [" ".join(near[:2]), " ".join(near[1:])][: len(near) - 1]
         for key in keys:
-            found[key].append((value * (1 - slack), value * (1 + slack)))
+            found[key].append(_span(figure))
     return dict(found)
 
 
-def _value(figure: re.Match[str]) -> float:
+def _span(figure: re.Match[str]) -> Span:
+    fraction: list[str] = []
     if figure["spelt"]:
         value: float = sum(_VALUES[word] for word in figure["spelt"].split("-"))
     else:
         whole, *fraction = re.split("[.,:]", re.sub(r"\D(?=\d{3}\b)", "", figure["digits"]))
         value = float(f"{whole}.{''.join(fraction)}".replace(" ", ""))
-    return round(value * _SCALES.get(figure["scale"], 1), 6)
+    value, slack = round(value * _SCALES.get(figure["scale"], 1), 6), ROUNDING * bool(figure["hedge"])
+    is_amount = _AMOUNT.search(figure.string, max(figure.start() - 1, 0), figure.end() + len(" per cent"))
+    parts = re.sub(r"(?:^|\.)0+$", "", ".".join(fraction))
+    written = parts if not is_amount and (parts.endswith("0") or "." in parts) else ""
+    return (value * (1 - slack), written), (value * (1 + slack), written)
 
 
 def _dates(text: str, source: Document, language: str) -> dict[str, set[float | str]]:

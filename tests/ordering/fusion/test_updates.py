@@ -11,11 +11,14 @@ from tests.needs import real_data
 from tests.ordering.fusion.town import TOWN
 
 TOLL = "At least {} people were killed when a flooded wall fell at Eastmere, officials said."
+VERSION = "Maps of flooded roads need version {} to open."
 REVISED = [
     (TOLL.format(12), TOLL.format(87)),
     (TOLL.format(87), TOLL.format(12)),
     (TOLL.format("two"), TOLL.format("five")),
     (TOLL.format("1,200"), TOLL.format("1,900")),
+    (VERSION.format("3.1"), VERSION.format("3.10")),
+    (VERSION.format("1.2.13"), VERSION.format("1.21.3")),
     ("A permit for a flooded cellar costs $40.", "A permit for a flooded cellar costs $55."),
     (
         "Tap water in flooded Eastmere is safe to drink.",
@@ -60,7 +63,17 @@ def test_where_time_does_not_settle_it_both_stay(one, other, days):
 
 
 @pytest.mark.parametrize(
-    "same", [("12", "twelve"), ("1,200", "1200"), ("2 million", "2,000,000"), ("about 200", "196")]
+    "same",
+    [
+        ("12", "twelve"),
+        ("1,200", "1200"),
+        ("2 million", "2,000,000"),
+        ("about 200", "196"),
+        ("2", "2.0"),
+        ("$3.1", "$3.10"),
+        ("2.5 million", "2.50 million"),
+        ("2.5%", "2.50%"),
+    ],
 )
 def test_one_figure_in_two_spellings_is_no_disagreement(same):
     texts = [f"Flood water at Eastmere ruined {each} sacks of winter grain." for each in same]
