@@ -1,4 +1,4 @@
-"""Jobs that format 1 left queued, running or waiting go on after the upgrade."""
+"""Jobs that an earlier format left queued, running or waiting go on after the upgrade."""
 
 from importlib import import_module
 
@@ -7,6 +7,7 @@ from django.db import connection
 
 from ordering.jobs import queue, worker
 from ordering.models import JobState
+from ordering.store import runs
 from ordering.store.imports import start_import
 from tests.uploads import lines, news
 
@@ -38,3 +39,19 @@ def test_a_preview_that_was_waiting_still_waits(collection, tmp_path):
 
     job.refresh_from_db()
     assert (job.state, job.result["sets"], collection.sets.count()) == (JobState.WAITING, 1, 0)
+
+
+def test_a_fusion_that_was_queued_keeps_its_number_of_sentences(collection):
+    text = "A river flooded Eastmere on Monday. Boats carried people to a school. Engineers mended a wall."
+    document_set = collection.sets.create(key="flood")
+    document_set.documents.create(key="a", text=text)
+    job = runs.start_fusion(collection)
+    collection.jobs.update(args={"most_sentences": 2, "method": "co"})
+
+    renaming = import_module("ordering.migrations.0010_document_url").Migration.operations[-1]
+    renaming.code(apps, connection.schema_editor())
+    worker.drain()
+
+    job.refresh_from_db()
+    assert (job.state, job.args) == (JobState.DONE, {"sentences": 2, "method": "co"})
+    assert len(document_set.summaries.get().texts) == 2
