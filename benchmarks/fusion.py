@@ -2,6 +2,7 @@
 
 python -m benchmarks.fusion CORPUS…
 python -m benchmarks.fusion --query DUC2006
+python -m benchmarks.fusion --fit DUC2002 DUC2006
 
 Each corpus is English, with dated articles and people's abstracts. ROUGE is Google's rouge-score, stemmed.
 """
@@ -17,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
+from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from benchmarks.reading_faults import DAY, FAULTS, PLACED, count_faults
@@ -25,9 +27,11 @@ from benchmarks.tables import print_table
 from ordering.corpus import DocumentSet, Sentence
 from ordering.formats import read_sets
 from ordering.fusion import fuse
+from ordering.fusion.coverage import answer_ratings, pair_features, word_pairs
+from ordering.fusion.pool import central_candidates
 from ordering.text.analysis import SetAnalysis
 from ordering.text.days import as_read
-from ordering.text.vectors import cosines
+from ordering.text.vectors import Floats, VectorSpace, cosines
 from ordering.text.words import terms
 
 System = Callable[[DocumentSet, int], Sequence[Sentence]]  # so many sentences, in reading order
@@ -163,6 +167,29 @@ def measure_queries(path: str) -> None:
     compare_queries("Each mixed with the next one's articles", mixed)
 
 
+def examples(document_set: DocumentSet, query: str) -> dict[str, Floats]:
+    """Describe the candidates' pairs of words, with the share of people's summaries that have each."""
+    sources = analysed(document_set)
+    answers = answer_ratings(sources, query)
+    pool, _ = central_candidates(sources, answers)
+    pairs = VectorSpace([word_pairs(each.sentence.text, "en") for each in pool])
+    references = [set(word_pairs(" ".join(each.texts), "en")) for each in document_set.summaries]
+    shares = np.mean([[pair in each for pair in pairs.columns] for each in references], axis=0)
+    return {**pair_features(sources, pairs, answers), "share": shares}
+
+
+def fit_weights(duc2002: str, duc2006: str) -> None:
+    """Print fusion's `WEIGHTS`. DUC 2006's odd-numbered sets count with their title as query, and without."""
+    found = [examples(each, "") for each in read_sets([duc2002])]
+    found += [examples(each, query) for each in list(read_sets([duc2006]))[::2] for query in ("", each.title)]
+    columns = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
+    shares, features = columns.pop("share"), np.column_stack(list(columns.values()))
+    regression = LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
+    regression.fit(np.tile(features, (2, 1)), np.repeat([1, 0], len(shares)), np.append(shares, 1 - shares))
+    for name, weight in zip(columns, regression.coef_[0], strict=True):
+        print(f'    "{name}": {weight:.2f},')
+
+
 def main(paths: Sequence[str]) -> None:
     for path in paths:
         sets = [each for each in read_sets([path]) if each.summaries and each.documents]
@@ -180,5 +207,7 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         if sys.argv[1] == "--query":
             measure_queries(sys.argv[2])
+        elif sys.argv[1] == "--fit":
+            fit_weights(*sys.argv[2:])
         else:
             main(sys.argv[1:])

@@ -1,22 +1,34 @@
 """What each candidate would add to the text, and how well it answers a query."""
 
 import itertools
+from collections import Counter
 
 import numpy as np
 
 from ordering.fusion.pool import Candidate
 from ordering.text.analysis import SetAnalysis
-from ordering.text.vectors import Floats, VectorSpace
-from ordering.text.words import stems, terms
+from ordering.text.vectors import Floats, VectorSpace, cosines, pooled
+from ordering.text.word_classes import WEEKDAYS
+from ordering.text.words import QUOTE_MARK, stems, terms
 
-# These were tuned on DUC 2002 and the odd-numbered sets of DUC 2006.
-PAIR_WORTH = 8  # of two neighbouring words, where one term has 1
-COMMON_FROM = 1.5  # uses: what one article alone says, and not in its lead, is worth next to nothing
-STEEPNESS = 1.3  # the power of its uses that a concept is worth
-SENTENCE_COST = 10  # characters, beside its own: short sentences more often lean on their neighbours
-USES_IN_AN_ANSWER = 2  # what a use counts for in a sentence that answers the query, beside its own 1
-# A sentence with no word of the query is rated this many times the mean: the narrower the query, the lower.
-BACKGROUND = 10
+# The log odds that a person's summary has a pair of words, from `python -m benchmarks.fusion --fit`.
+WEIGHTS = {
+    "constant": 0.15,
+    "size of the set": -0.84,
+    "uses": 1.31,
+    "uses of its terms": 0.14,
+    "one stop word": -0.15,
+    "reporting": -1.87,
+    "earliness": 1.11,
+    "centrality": 0.61,
+    "quotation": -0.31,
+    "length": -0.28,
+    "answer": 0.32,
+}
+SENTENCE_COST = 7  # words, beside its own: short sentences more often lean on their neighbours
+BACKGROUND = 2  # how much of its article's and its set's mean rating is added to a sentence's own
+# Articles use these far more than their summaries do.
+REPORTING = {*map(str.lower, WEEKDAYS), "today", "yesterday", "tomorrow", "said", "told"}
 
 
 def answer_ratings(sources: SetAnalysis, query: str) -> Floats:
@@ -30,34 +42,21 @@ def answer_ratings(sources: SetAnalysis, query: str) -> Floats:
 
 
 class Coverage:
-    """A concept is worth its uses, until it has been said. Those in leads count more, or else in answers."""
+    """A pair of neighbouring words is worth its chance of being in a person's summary, until it is said."""
 
     def __init__(self, sources: SetAnalysis, pool: list[Candidate], answers: Floats) -> None:
         """`answers` rates each sentence of the set."""
-        concepts = [_concepts(each.sentence.text, sources.language) for each in pool]
-        space = VectorSpace(concepts)
-        self._has = (space.counts(concepts) > 0).astype(float)
-        articles, sentences, answering = np.zeros((3, len(space.columns)))
-        for start, end in itertools.pairwise(sources.starts):
-            in_article = set()
-            for place in range(start, end):
-                known = space.columns.keys() & _concepts(sources.sentences[place], sources.language)
-                columns = [space.columns[each] for each in known]
-                in_article.update(columns)
-                sentences[columns] += 1
-                answering[columns] += answers[place]
-            articles[list(in_article)] += 1
-        uses = np.sqrt(articles * sentences)
-        self._scale = np.array(
-            [one.centrality**0.5 / (SENTENCE_COST + len(one.sentence.text)) for one in pool]
-        )
+        pairs = [word_pairs(each.sentence.text, sources.language) for each in pool]
+        space = VectorSpace(pairs)
+        self._has = space.counts(pairs)
+        features = pair_features(sources, space, answers)
+        self._worth = 1 / (1 + np.exp(-sum(WEIGHTS[name] * values for name, values in features.items())))
+        self._scale = 1 / (SENTENCE_COST + np.array([each.length for each in pool]))
         if answers.any():
-            uses += USES_IN_AN_ANSWER * articles * answering / sentences.clip(1)
-            self._scale *= BACKGROUND * answers.mean() + answers[[each.places[0] for each in pool]]
-        else:
-            uses += np.array([not each.position for each in pool]) @ self._has
-        worth = np.maximum(uses - COMMON_FROM, 0.05) ** STEEPNESS
-        self._worth = worth * [PAIR_WORTH if " " in each else 1 for each in space.columns]
+            documents = sources.document_of
+            in_article = np.bincount(documents, answers)[documents] / np.bincount(documents)[documents]
+            relevance = answers + BACKGROUND * (in_article + answers.mean())
+            self._scale *= relevance[[each.places[0] for each in pool]]
 
     def gains(self) -> Floats:
         return np.asarray(self._has @ self._worth * self._scale)
@@ -66,12 +65,34 @@ class Coverage:
         self._worth[self._has[[index]].indices] = 0
 
 
-def _concepts(text: str, language: str) -> list[str]:
-    """Return the terms, and the pairs of neighbouring words that are not both stop words."""
-    own = stems(text, language)
-    pairs = (
-        f"{term or word} {next_term or next_word}"
-        for (word, term), (next_word, next_term) in itertools.pairwise(own)
-        if term or next_term
-    )
-    return [*(term for _, term in own if term), *pairs]
+def word_pairs(text: str, language: str) -> list[str]:
+    """Return each pair of neighbouring words once, stemmed."""
+    return list(dict.fromkeys(map(" ".join, itertools.pairwise(stems(text, language)))))
+
+
+def pair_features(sources: SetAnalysis, pairs: VectorSpace, answers: Floats) -> dict[str, Floats]:
+    """Describe each pair by its words, and by the means of the sentences that use it."""
+    texts, known = sources.sentences, pairs.columns.keys()
+    has = pairs.counts([list(known & word_pairs(text, sources.language)) for text in texts])
+    uses = has.sum(axis=0).clip(1)
+    centre = pooled(sources.vectors, np.ones((1, len(texts)), dtype=bool))
+    centrality = cosines(sources.vectors, centre)[:, 0]
+    of_sentences = {
+        "earliness": 1 / np.sqrt(1 + sources.position_of),
+        "centrality": centrality / centrality.mean(),
+        "quotation": np.array([bool(QUOTE_MARK.search(text)) for text in texts], dtype=float),
+        "length": np.log1p([len(own) for own in sources.terms]),
+        "answer": answers - answers.mean(),
+    }
+    term_uses = Counter(term for own in sources.terms for term in set(own))
+    own_uses = np.array([[term_uses[word] for word in pair.split()] for pair in known]).reshape(-1, 2)
+    term_counts = (own_uses > 0).sum(axis=1)
+    return {
+        "constant": np.ones(len(uses)),
+        "size of the set": np.full(len(uses), np.log(len(texts))),
+        "uses": np.log(uses),
+        "uses of its terms": np.log(own_uses.clip(1)).sum(axis=1) / term_counts.clip(1),
+        "one stop word": term_counts == 1,
+        "reporting": np.array([not REPORTING.isdisjoint(pair.split()) for pair in known]),
+        **{name: values @ has / uses for name, values in of_sentences.items()},
+    }

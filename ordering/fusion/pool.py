@@ -40,7 +40,6 @@ class Candidate:
     day: dt.date | None  # of its event, if it names one; never after publication
     length: int  # in words, with its days placed
     terms: list[str]
-    centrality: float
     mentions: Mentions
 
     def shares_a_story(self, other: "Candidate") -> bool:
@@ -108,7 +107,6 @@ def central_candidates(sources: SetAnalysis, answers: Floats) -> tuple[list[Cand
             day=day and min(day, source.date or day),
             length=word_count(as_read(text, source, sources.language)),
             terms=own[index],
-            centrality=centrality[index],
             mentions=mentions,
         )
 

@@ -40,10 +40,10 @@ def terms(text: str, language: str = "en") -> list[str]:
     return list(filter(None, map(_term_maker(language), words(text))))
 
 
-def stems(text: str, language: str) -> list[tuple[str, str]]:
-    """Return each word with its term, which is empty for a stop word."""
+def stems(text: str, language: str) -> list[str]:
+    """Return each word's term, or the word itself if it is a stop word."""
     term_of = _term_maker(language)
-    return [(word, term_of(word)) for word in words(text)]
+    return [term_of(word) or word for word in words(text)]
 
 
 @functools.cache

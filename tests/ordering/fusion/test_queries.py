@@ -8,6 +8,7 @@ from django.urls import reverse
 import seriatim
 from ordering.corpus import Document, DocumentSet, InputError
 from ordering.formats.sets.jsonl import dump_set
+from ordering.fusion import fuse
 from ordering.fusion.writers import as_html, as_markdown
 from ordering.jobs import worker
 from ordering.models import Job
@@ -151,3 +152,17 @@ def test_a_set_stored_without_addresses_is_still_known_when_its_file_comes_again
     row = collection.sets.create(key="s")
     row.documents.create(key="a", text=NEW)
     assert _arrival(DocumentSet("s", (Document("a", NEW, url=URL),)), row).is_known
+
+
+def test_a_query_also_favours_the_rest_of_an_article_that_answers_it():
+    topics = {
+        "bridge": ["Rust ate through old girders.", "Divers found cracked piers."],
+        "school": ["Mud covered many desks.", "Teachers threw out wet books."],
+    }
+    documents = tuple(
+        Document(topic, " ".join([f"Flood water reached a {topic} at Eastmere.", *rest]))
+        for topic, rest in topics.items()
+    )
+    for topic in topics:
+        fused = fuse(DocumentSet("s", documents), sentences=3, query=topic)
+        assert {each.document for each in fused.sentences} == {topic}
