@@ -8,6 +8,7 @@ from functools import partial
 from http import HTTPStatus
 from typing import cast
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -35,8 +36,10 @@ def enter(request: HttpRequest, route: str) -> HttpResponseBase:
         return _stranger(request, token)
     request.user = researcher
     length = request.headers.get("Content-Length", "")
-    if length.isdecimal() and int(length) > MOST_UPLOAD_BYTES:
-        advice = f"A request has at most {MOST_UPLOAD_BYTES:,} bytes. Send it in parts."
+    has_files = request.content_type == "multipart/form-data"
+    most = MOST_UPLOAD_BYTES if has_files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if length.isdecimal() and int(length) > most:
+        advice = f"Such a request has at most {most:,} bytes. Send it in parts."
         return explain(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too large", advice)
     respond = partial(routes.respond, route=route)
     return _act_once(request, token, respond) if request.method == "POST" else respond(request)

@@ -5,9 +5,11 @@ Each piece keeps its offset in the text, so marks on what judges read point into
 
 import re
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from grading.formatted import PARAGRAPH_END, Formatted, Node, written
+from ordering.text.markdown import is_flooded
 from ordering.text.sentences import split_sentences
 
 if TYPE_CHECKING:
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 # An empty line, or the start of a point in a list.
 PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•]|\d{1,2}[.)])\s)")
-MAY_BE_MARKDOWN = re.compile(r"[*_`|~#>]|^\s*([-+=]|\d+[.)]\s)", re.MULTILINE)
+MAY_BE_MARKDOWN = re.compile(r"[*_`|~#>]|^[^\S\n]*([-+=]|\d+[.)]\s)", re.MULTILINE)
 # HTML, images and links have no rule here, so they stay the text that they are.
 RULES = [
     "backticks",
@@ -32,6 +34,7 @@ RULES = [
     "strikethrough",
     "table",
 ]
+DEEPEST_EMPHASIS = 20
 PLAIN_TYPES = {"root", "paragraph", "inline", "text", "text_special", "softbreak", "hardbreak"}
 # The parser drops the indent of a line of code, and the backslash before a bar in a table.
 PIECE = re.compile(r"\||[^\s|](?:[^\n|]*[^\s|])?|\s+")
@@ -110,7 +113,12 @@ def _markdown_blocks(text: str) -> list[Node]:
     """Give the blocks of a text that has markup, or none if it has none or would not be shown whole."""
     from markdown_it.tree import SyntaxTreeNode
 
-    root, drawer = SyntaxTreeNode(_parser().parse(text)), _Drawer(text)
+    tokens = [] if is_flooded(text) else _parser().parse(text)
+    # The parser limits how deeply blocks nest, but not emphasis.
+    depths = accumulate(part.nesting for token in tokens for part in token.children or ())
+    if max(depths, default=0) > DEEPEST_EMPHASIS:
+        return []
+    root, drawer = SyntaxTreeNode(tokens), _Drawer(text)
     if all(node.type in PLAIN_TYPES for node in root.walk()):
         return []
     try:

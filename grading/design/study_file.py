@@ -1,5 +1,6 @@
 """A study's design as TOML, so that it can be reviewed and repeated."""
 
+import re
 import tomllib
 from dataclasses import fields
 from typing import Annotated, Any, Literal
@@ -27,10 +28,14 @@ from grading.models import Study
 from grading.questions import GRADED_TYPES, declared_question
 from grading.questions.base import on_one_line
 from ordering.corpus import InputError
+from ordering.formats.inputs import limits
 from ordering.formats.inputs.files import File
 from ordering.models import DocumentSet, Summary
 
 MOST_QUESTIONNAIRE_LINES = 10
+# The parser's time and memory grow with the square of a dotted key's depth.
+KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{KEY_PART}){{{limits.STUDY_FILE_DEPTH}}}", re.MULTILINE)
 
 # The file's name for each of a study's plain settings, and the field that holds it.
 FIELDS = {
@@ -138,15 +143,28 @@ def read(source: File) -> StudyFile:
 def declared(given: str | dict[str, Any], name: str) -> StudyFile:
     """Read a study file's text, or the same settings as a dictionary. Messages call them by `name`."""
     try:
-        file = StudyFile.model_validate(tomllib.loads(given) if isinstance(given, str) else given)
-    except tomllib.TOMLDecodeError as error:
-        hint = " Use straight quotation marks." if "“" in given else ""
-        raise InputError(f"{name} is not a study file in TOML: {error}.{hint}") from error
+        file = StudyFile.model_validate(_parsed(given, name) if isinstance(given, str) else given)
     except ValidationError as error:
         raise InputError(f"{name}: {_first_problem(error)}") from error
     if unknown := [key for key in file.wording if key not in DEFAULTS]:
         raise InputError(f"{name}: no phrase of the participants' pages is called “{unknown[0]}”.")
     return file
+
+
+def _parsed(text: str, name: str) -> dict[str, Any]:
+    limits.check(name, len(text), limits.STUDY_FILE_CHARACTERS, "characters in a study file")
+    too_deep = InputError(f"{name} is nested too deeply. The limit is {limits.STUDY_FILE_DEPTH} levels.")
+    if DEEP_KEY.search(text):
+        raise too_deep
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        hint = " Use straight quotation marks." if "“" in text else ""
+        raise InputError(f"{name} is not a study file in TOML: {error}.{hint}") from error
+    except RecursionError as error:
+        raise too_deep from error
+    except ValueError as error:
+        raise InputError(f"{name} has a number with too many digits.") from error
 
 
 def refusal_in_words(problems: dict[str, list[str]]) -> str:

@@ -10,7 +10,7 @@ Better = Literal["higher", "lower"]
 
 LONGEST_PHRASE = 500
 FARTHEST_VALUE = 10**6
-LINE_BREAK = re.compile(r"\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
+LINE_BREAK = re.compile(r"(?<!\s)\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
 
 
 class Box(NamedTuple):

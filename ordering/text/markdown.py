@@ -5,14 +5,21 @@ from itertools import pairwise
 
 # A heading, a list, a quotation, a fence, a link, bold type or a word of code.
 _MARKUP = re.compile(
-    r"^ {0,3}(?:#{1,6} |[-*+>] |```)|\]\(\S+\)|(\*\*|__)\w[^*\n]*\1|`[^`'\s]+`", re.MULTILINE
+    r"^ {0,3}(?:#{1,6} |[-*+>] |```)|\]\([^\s\]]+\)|(\*\*|__)\w[^*\n]*\1|`[^`'\s]+`", re.MULTILINE
 )
 _NEWSWIRE_QUOTE = re.compile(r"(?<!`)``\w")
+# Real texts have far fewer, and the parser is slow on a flood of them.
+MOST_SIGNS = 20_000
+
+
+def is_flooded(text: str) -> bool:
+    """Tell whether a text has too many signs of markup to be read as Markdown."""
+    return sum(map(text.count, "*_`~|>[]")) > MOST_SIGNS
 
 
 def prose_of(text: str) -> str:
     """Return the paragraphs and list items as a reader sees them. A text with no markup stays as it is."""
-    if not _MARKUP.search(text) or _NEWSWIRE_QUOTE.search(text):
+    if is_flooded(text) or not _MARKUP.search(text) or _NEWSWIRE_QUOTE.search(text):
         return text
     from markdown_it import MarkdownIt
 

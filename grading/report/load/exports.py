@@ -5,8 +5,10 @@ The columns are known, and the table says what its values mean, so nothing here 
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from grading.kinds import JUDGING_KINDS, USUAL_JUDGING, JudgingKind
 from grading.questions import Graded, Levels, Question, Scale, declared_question
@@ -103,7 +105,7 @@ class Bundle:
                 facts = json.loads(report.text())
                 table.name, table.interim = str(facts["title"]), bool(facts["interim"])
                 table.sampled = table.sampled or facts["holds_for"] == Panel.SAMPLED.value
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             raise InputError(f"{table.name}: its questions or its report have been damaged.") from error
         if (scores := self.files.get("scores.csv")) and scores.text().strip().count("\n"):
             table.scores = list(read_scores([scores], {}, {}))
@@ -123,6 +125,10 @@ class Bundle:
                 question = declared_question(settings)
             else:
                 question = _from_places(table, settings)
+            TypeAdapter(type(question)).validate_python(asdict(question))
+            in_table, outline = table.declared.get(question.key), table.kind.outline
+            if in_table and (question.type != in_table.type or outline(question) != outline(in_table)):
+                raise ValueError("The table of answers gives this question another scale.")
             table.declared[question.key] = question
 
 
@@ -295,5 +301,5 @@ def _systems(where: str, cell: str) -> list[str]:
     """CSV has a list as JSON. From JSON itself, a list comes with a name on each line."""
     try:
         return list(map(str, json.loads(cell))) if cell.startswith('["') else cell.splitlines()
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{where}: {quoted(cell)} is not a list of systems.") from error

@@ -11,6 +11,7 @@ from grading.questions.marks import MOST_MARKS, Mark, Marks
 from grading.questions.marks.ready import MINOR_PUNCTUATION, NON_TRANSLATION
 from grading.report.load.exports import JudgedTable
 from ordering.corpus import Choice, InputError, QuestionError
+from ordering.formats.inputs import limits
 from ordering.formats.inputs.files import File, Place, readable
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow
@@ -54,7 +55,7 @@ def unquoted_grid(file: File) -> Grid | None:
     ]
     rows = [(where, cells + [""] * (len(header) - len(cells))) for where, cells in lines[1:] if any(cells)]
     # A program that saved it again has put quotes around cells, and doubled those inside.
-    is_quoted = any(re.fullmatch(r'"([^"]|"")*""([^"]|"")*"', cell) for _, cells in rows for cell in cells)
+    is_quoted = any(re.fullmatch(r'"[^"]*+""(?:[^"]|"")*+"', cell) for _, cells in rows for cell in cells)
     is_whole = all(len(cells) == len(header) for _, cells in rows)
     return Grid(Place(file.name, file.line(1)), header, rows) if is_whole and not is_quoted else None
 
@@ -79,6 +80,7 @@ def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
         key = [row[name] for name in ("rater", columns["set"], columns["summary"], "system")]
         if not all(map(str.strip, key)):
             raise InputError(f"{where}: a row needs its rater, its system and its segment.")
+        limits.check(where, len(row["target"]), limits.DOCUMENT_CHARACTERS, "characters in a text")
         answers[tuple(checked_id(where, name.strip()) for name in key)].append(ErrorRow(where, row))
         table.size += 1
     if not answers:
@@ -149,9 +151,11 @@ def _mark(row: ErrorRow, text: str) -> Mark:
     start = end = None
     if (tagged := MARKED.search(row.cells["target"])) and tagged[1]:
         # Rows about one text can differ in its spaces.
-        places = (each.start() for each in re.finditer(f"(?={re.escape(tagged[1])})", text))
-        start = min(places, key=lambda place: abs(place - tagged.start()), default=None)
-        end = None if start is None else start + len(tagged[1])
+        words, near = tagged[1], tagged.start()
+        around = text.rfind(words, 0, near + len(words)), text.find(words, near)
+        places = (place for place in around if place >= 0)
+        start = min(places, key=lambda place: abs(place - near), default=None)
+        end = None if start is None else start + len(words)
     category, severity = row.cells["category"].strip(), row.cells["severity"].strip().casefold()
     return Mark(start=start, end=end, category=checked_id(row.where, category), severity=severity)
 

@@ -22,15 +22,19 @@ def is_passage(value: Any) -> bool:
 def without_passages(value: Any) -> Any:
     """Return a row with itself, or the passages in its lists, as the documents of our own JSON."""
     if is_passage(value):
-        return _document(value if isinstance(value, Mapping) else _fields(value))
+        return _as_document(value)
     if isinstance(value, dict):
         lists = {
             key: own for key, own in value.items() if isinstance(own, list) and own and is_passage(own[0])
         }
-        return (
-            value | {key: list(map(without_passages, own)) for key, own in lists.items()} if lists else value
-        )
+        return value | {key: list(map(_as_document, own)) for key, own in lists.items()} if lists else value
     return value
+
+
+def _as_document(value: Any) -> Any:
+    if not is_passage(value):
+        return value
+    return _document(value if isinstance(value, Mapping) else _fields(value))
 
 
 def _fields(passage: object) -> dict[str, Any]:
@@ -41,7 +45,8 @@ def _document(passage: Mapping[str, Any]) -> dict[str, Any]:
     document = {key: own for key, own in passage.items() if key not in (*TEXT_KEYS, "type")}
     document["text"] = next(passage[key] for key in TEXT_KEYS if key in passage)
     if isinstance(passage.get("metadata"), Mapping):
-        metadata = {plain_name(str(key)): own for key, own in document.pop("metadata").items()}
+        given = document.pop("metadata").items()
+        metadata = {plain_name(str(key)): own for key, own in given if not isinstance(own, Mapping | list)}
         for role, names in METADATA.items():
             if value := next(filter(None, (metadata.get(plain_name(name)) for name in names)), None):
                 document.setdefault(role, str(value))

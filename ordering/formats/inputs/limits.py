@@ -21,6 +21,8 @@ SYSTEMS = 200  # in a file, and in a collection
 METRICS = 100
 ID_CHARACTERS = 200
 URL_CHARACTERS = 8_000
+STUDY_FILE_CHARACTERS = 5_000_000
+STUDY_FILE_DEPTH = 100
 
 
 def check(where: str, count: int, limit: int, unit: str) -> None:

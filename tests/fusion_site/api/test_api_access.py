@@ -200,7 +200,7 @@ def test_a_request_that_was_cut_short_is_not_done_again(study, owner):
         ('{"name": "A", "langauge": "de"}', {}, 400, "no option “langauge”"),
         ('{"name": "A", "language": "Elvish"}', {}, 400, "Elvish"),
         (" " * 3_000_000, {}, 400, "larger than"),
-        ("{}", {"Content-Length": str(2**31)}, 413, "at most 1,073,741,824 bytes"),
+        ("{}", {"Content-Length": str(2**31)}, 413, "at most 2,621,440 bytes"),
     ],
     ids=range(9),
 )
