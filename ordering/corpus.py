@@ -16,6 +16,14 @@ class Choice(TypedDict):
     arguments: dict[str, Any]  # for the reader that asked
 
 
+class NameTakenError(InputError):
+    """An upload's name is taken. A page offers to import it as `free`, by giving its job `arguments`."""
+
+    def __init__(self, message: str, free: str, **arguments: Any) -> None:
+        super().__init__(message)
+        self.choices = [Choice(label=f"Import it as {free}", option=free, arguments=arguments)]
+
+
 class QuestionError(InputError):
     """Input that only the user can settle. A page offers the choices, and the message names their options."""
 

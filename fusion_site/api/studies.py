@@ -108,7 +108,7 @@ def invite(request: HttpRequest, study_id: int, asked: Invitees) -> list[Persona
     """Make personal links. They are not shown again."""
     study = designed_study(request, study_id)
     roles = {"judge": asked.judges, "annotator": asked.annotators, "both": asked.both}
-    forms = [_form_for(role, who) for role, who in roles.items() if who]
+    forms = [_form_for(study, role, who) for role, who in roles.items() if who]
     if not forms:
         raise InputError("Give a number, or some names, as judges, annotators or both.")
     with transaction.atomic():
@@ -120,11 +120,11 @@ def invite(request: HttpRequest, study_id: int, asked: Invitees) -> list[Persona
                 link=public_url(participants.link(token), request),
             )
             for form in forms
-            for person, token in form.invite(study)
+            for person, token in form.invite()
         ]
 
 
-def _form_for(role: str, who: int | list[str]) -> InviteForm:
+def _form_for(study: Study, role: str, who: int | list[str]) -> InviteForm:
     if isinstance(who, int):
-        return InviteForm({"role": role, "count": who})
-    return InviteForm({"role": role, "names": "\n".join(who)})
+        return InviteForm({"role": role, "count": who}, study)
+    return InviteForm({"role": role, "names": "\n".join(who)}, study)

@@ -149,7 +149,7 @@ class _Batch:
             late=(plan.subject, kind) in self.latest_blocks,
             one_judge=one_judge,
             places_left=self.study.cap(kind, one_judge=one_judge),
-            words=min(word_count(item.sentences) for item in items),
+            words=min(filter(None, (word_count(item.sentences) for item in items)), default=0),
         )
         self.new_blocks.append(block)
         return block

@@ -1,6 +1,7 @@
 """A study's own wording. It keeps only the phrases that its researcher reworded."""
 
 import re
+import string
 import unicodedata
 from functools import cache
 
@@ -16,6 +17,8 @@ PLACEHOLDER = re.compile(r"\{\w+\}")
 LANGUAGE_CODE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*")
 UNKNOWN_LANGUAGE = "und"
 END_OF_ALPHABETS = 0x20000
+# The letters by which these scripts name the items of a list. Other scripts commonly use Latin ones.
+LIST_LETTERS = {"ARABIC": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ", "HEBREW": "אבגדהוזחטיכלמנסעפצקרשת"}
 
 
 def judges_order(study: Study) -> bool:
@@ -44,7 +47,14 @@ def wording_for_page(study: Study) -> dict[str, str]:
     """Give the study's phrases without those of the types of question that it does not ask."""
     asked = {question["type"] for question in study.questions}
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
-    return {key: text for key, text in wording_of(study).items() if key not in idle}
+    phrases = {key: text for key, text in wording_of(study).items() if key not in idle}
+    return phrases | {"letters": _letters_beside(phrases["text_name"])}
+
+
+def _letters_beside(text_name: str) -> str:
+    """Give the letters that name the texts, in the script of the word that stands beside them."""
+    scripts = (unicodedata.name(each, "").partition(" ")[0] for each in text_name)
+    return next((LIST_LETTERS[each] for each in scripts if each in LIST_LETTERS), string.ascii_uppercase)
 
 
 def _isolated(english: str) -> str:

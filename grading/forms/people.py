@@ -38,6 +38,16 @@ class InviteForm(forms.Form):
         help_text="Only researchers see these. Reports use pseudonyms.",
     )
 
+    def __init__(self, data: Mapping[str, Any] | None, study: Study) -> None:
+        super().__init__(data, initial={"role": "judge" if study.judges_per_summary else "annotator"})
+        self.study = study
+
+    def clean_role(self) -> str:
+        role: str = self.cleaned_data["role"]
+        if problem := participants.why_idle(self.study, **participants.ROLES[role]):
+            raise forms.ValidationError(problem)
+        return role
+
     def clean_names(self) -> list[str]:
         names = [line.strip() for line in self.cleaned_data["names"].splitlines() if line.strip()]
         if len(names) > MOST_LINKS or any(len(name) > KEY_LENGTH for name in names):
@@ -53,14 +63,14 @@ class InviteForm(forms.Form):
             self.add_error("count", "Give a number, or some names.")
         return data
 
-    def invite(self, study: Study) -> list[tuple[Participant, str]]:
+    def invite(self) -> list[tuple[Participant, str]]:
         """Make the participants that the form asks for, each with the token of their link."""
         if not self.is_valid():
             problems = (f"{field.label}: {error}" for field in self for error in field.errors)
             raise InputError(" ".join(problems))
         data = self.cleaned_data
         roles = participants.ROLES[data["role"]]
-        return participants.invite(study, data["count"], labels=data["names"], **roles)
+        return participants.invite(self.study, data["count"], labels=data["names"], **roles)
 
 
 class CrowdForm(SettingsForm):

@@ -13,7 +13,7 @@ from grading.report.load.exports import JudgedTable
 from grading.report.load.scales import ALL
 from grading.report.load.table import Meaning, has_no_scale, read_into, table_data
 from grading.terms import Status
-from ordering.corpus import InputError
+from ordering.corpus import NameTakenError
 from ordering.formats.judgments.names import GRADE
 from ordering.formats.judgments.sources import name_of
 from ordering.formats.tabular.mapping import MappingError, Roles, matching
@@ -21,6 +21,7 @@ from ordering.jobs import worker
 from ordering.models import KEY_LENGTH, Job, JobPart, JobState
 from ordering.store.imports import uploads
 from ordering.store.imports.proposals import MappedPreview, previewed
+from ordering.store.names import free_name
 
 ROWS_SHOWN = 8
 MOST_JUDGES_OFFERED = 500
@@ -142,7 +143,10 @@ def _read(job: Job, mapping: Roles, on_end: Callable[[JudgedTable], None]) -> tu
         row.status != Status.MODEL and row.judge not in meaning.model_judges for row in table.rows
     )
     if is_a_study and name.casefold() in taken:
-        raise InputError(f"The collection already has a study called {name}. Give these another name.")
+        stem = name[: KEY_LENGTH - 10]
+        free = stem + free_name(stem.casefold(), taken).removeprefix(stem.casefold())
+        refusal = f"The collection already has a study called {name}. Give these another name."
+        raise NameTakenError(refusal, free, name=free)
     table.name, table.questions = name, sorted(table.questions, key=lambda key: key != args.get("primary"))
     return table, meaning
 

@@ -38,7 +38,7 @@ class Block(models.Model):
     one_judge = models.BooleanField(default=False)
     # Only stops too many people from starting. `grading.design.counting` derives it, and says what counts.
     places_left = models.PositiveIntegerField()
-    # The length of its shortest text, by which a rushed answer is known.
+    # The length of its shortest text that is not empty, by which a rushed answer is known.
     words = models.PositiveIntegerField(default=0)
     # Whether its set had documents when the study first took it in.
     has_sources = models.BooleanField(default=False)

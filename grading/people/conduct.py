@@ -3,10 +3,10 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
-from django.db.models import Count, F, Q, TextField
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from grading.design.checks import Use, meets_pass_mark
@@ -30,6 +30,14 @@ def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
         judgements=Count("id", filter=Q(task__kind=study.task)),
     ):
         conduct[participant_id] = Conduct(*counts)
+    if empty := empty_items(study):
+        beside_empty = firsts.filter(timed, task__assignment__block__in=_empty(study).values("block"))
+        for participant_id, item_id, compared, is_rushed in beside_empty.values_list(
+            WHO, "task__item", "task__compared", ExpressionWrapper(rushed, BooleanField())
+        ):
+            if needs_no_reading(compared or [item_id], empty):
+                conduct[participant_id].timed_answers -= 1
+                conduct[participant_id].rushed_answers -= is_rushed
     for participant_id, keys in _varied_questions(firsts.filter(task__kind=study.task)).items():
         conduct[participant_id].varies = keys
     for (participant_id, _), gaps in control_gaps(study, answers).items():
@@ -40,6 +48,19 @@ def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
         for participant_id, chance in _chances_of_unmoved(study, answers).items():
             conduct[participant_id].chance_of_unmoved = chance
     return conduct
+
+
+def empty_items(study: Study) -> set[int]:
+    return set(_empty(study).values_list("id", flat=True))
+
+
+def _empty(study: Study) -> QuerySet[Item]:
+    return Item.objects.filter(block__study=study, credits__own_text__text="")
+
+
+def needs_no_reading(shown: Sequence[int], empty: set[int]) -> bool:
+    """Tell whether empty outputs settle a screen: its one text is empty, or all but one of several are."""
+    return sum(item_id not in empty for item_id in shown) < min(len(shown), 2)
 
 
 def hidden_check_failers(study: Study) -> list[int]:

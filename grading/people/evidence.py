@@ -8,6 +8,7 @@ from grading.design.checks import Check, checks_in
 from grading.design.counting import count
 from grading.kinds import JUDGING_KINDS
 from grading.models import Answer, Assignment, CheckAnswer, Item, Participant, Study
+from grading.people.conduct import empty_items, needs_no_reading
 from grading.people.flags import FASTEST_MS_PER_WORD
 from grading.work.checks import better_side
 
@@ -62,12 +63,11 @@ def assignment_rows(participant: Participant, assignments: Iterable[Assignment])
         {key for answer in answers for key in answer.task.item_ids}
     )
     makers = makers_of(items)
-    verdicts = defaultdict(list)
+    verdicts, empty = defaultdict(list), empty_items(study)
     for answer in answers:
         fastest = listed[answer.task.assignment_id].block.words * FASTEST_MS_PER_WORD
-        is_rushed = (
-            not answer.revision and not answer.skipped and answer.ms is not None and answer.ms < fastest
-        )
+        is_timed = not (answer.revision or answer.skipped or needs_no_reading(answer.task.item_ids, empty))
+        is_rushed = is_timed and answer.ms is not None and answer.ms < fastest
         for item in map(items.__getitem__, answer.task.item_ids):
             verdict = Verdict(answer, item, makers[item.id], in_words(study, answer, item.id), is_rushed)
             verdicts[answer.task.assignment_id].append(verdict)

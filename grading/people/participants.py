@@ -36,6 +36,19 @@ def links_sheet(links: Iterable[tuple[Participant, str]]) -> Iterator[str]:
     return csv_chunks(["participant", "note", "role", "link"], rows)
 
 
+def why_idle(study: Study, *, annotates: bool = False, judges: bool = False) -> str:
+    """Say why the study would have no work for people in these roles, or nothing if it would."""
+    if annotates and not study.summaries.exists():
+        return "This study has no summaries, so annotators would have nothing to order."
+    for is_wanted, places_each, role in (
+        (annotates, study.annotators_per_summary, "annotators"),
+        (judges, study.judges_per_summary, "judges"),
+    ):
+        if is_wanted and not places_each:
+            return f"This study has no places for {role}. Give it some on its Design page first."
+    return ""
+
+
 @transaction.atomic
 def invite(
     study: Study,

@@ -26,11 +26,9 @@ from ordering.views.paging import page_of
 @never_cache
 def participant_list(request: HttpRequest, study_id: int) -> HttpResponse:
     study = get_study(request, study_id)
-    form = InviteForm(
-        request.POST or None, initial={"role": "judge" if study.judges_per_summary else "annotator"}
-    )
+    form = InviteForm(request.POST or None, study)
     if not study.imported and form.is_valid():
-        return _links_page(request, study, form.invite(study))
+        return _links_page(request, study, form.invite())
     everyone = activity_of(study)
     # How many people are needed matters before the work begins, and takes a large study a while to tell.
     has_begun = study.imported or any(row.last_answer for row in everyone)

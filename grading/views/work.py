@@ -19,7 +19,7 @@ from grading.kinds.base import Json
 from grading.models import Participant, Study, StudyState, Task
 from grading.people import crowd, removal
 from grading.people.tokens import token_hash
-from grading.views.links import admit, find_participant, notice, presented_hash, refuses_once_deleted
+from grading.views.links import COOKIE, admit, find_participant, notice, presented_hash, refuses_once_deleted
 from grading.work import answers, checks, consent, protocol, replies, sources
 from ordering.corpus import InputError
 
@@ -86,9 +86,10 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
 def work(request: HttpRequest, key: str) -> HttpResponse:
     participant = find_participant(request, key)
     if participant is None:
-        return notice(
-            request, Study.objects.filter(participants__key=key).first(), "wrong_browser", status=403
-        )
+        study = Study.objects.filter(participants__key=key).first()
+        # An open page tells the two apart: without the cookie, their link may well be good.
+        phrase, status = ("no_access", 404) if COOKIE in request.COOKIES else ("wrong_browser", 403)
+        return notice(request, study, phrase, status=status)
     page = {
         **protocol.page_settings(participant),
         "urls": {name: reverse(route, args=[key]) for name, route in ACTIONS.items()},

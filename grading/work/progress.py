@@ -5,7 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Length
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from grading.design.blocks import left_out
@@ -137,11 +140,13 @@ def recent_answers(study: Study) -> int:
 
 
 def comments(study: Study) -> QuerySet[Answer]:
-    """Comments, flags and skips, newest first."""
+    """Give the answers that have a comment, a flag, a skip or a reply in words, newest first."""
+    replies = (KeyTextTransform(each.key, "values") for each in study.asked if each.is_private)
+    has_words = Q(*(GreaterThan(Length(reply), 0) for reply in replies), ~Q(comment=""), _connector=Q.OR)
     rows = Answer.objects.of_study(study).filter(task__assignment__participant__withdrawn=None)
     blocks = ("task__assignment__block", "task__item__block")
     return (
-        rows.exclude(comment="")
+        rows.filter(has_words)
         .current()
         .order_by("-id")
         .select_related(

@@ -18,7 +18,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from ordering.corpus import InputError, QuestionError
+from ordering.corpus import InputError, NameTakenError, QuestionError
 from ordering.jobs import queue
 from ordering.jobs.batches import writes_that_can_be_repeated
 from ordering.models import UNFINISHED, Job, JobPart, JobState
@@ -129,7 +129,8 @@ def _do(part: JobPart) -> None:
         asked = {"question": error.question, "choices": error.choices, "argument": error.argument}
         end_job(part, JobState.WAITING, str(error), result=asked)
     except InputError as error:
-        end_job(part, JobState.FAILED, str(error))
+        offered = {"result": {"choices": error.choices}} if isinstance(error, NameTakenError) else {}
+        end_job(part, JobState.FAILED, str(error), **offered)
     except Exception as error:
         logger.exception("Job %s met an error.", part.job_id)
         # If the database is still away, this raises too, and the part goes stale and is queued again.

@@ -1,7 +1,7 @@
 """The jobs that run methods, fuse articles and refit weights. Runs and fusions have a part for each set."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -45,23 +45,11 @@ def start_run(
     """Run each method's system on the sets (by default, all). With `afresh`, every system is a new one."""
     orderers = [Orderer(method) if isinstance(method, str) else method for method in methods]
     systems = [system_for(collection, orderer, afresh=afresh) for orderer in orderers]
-    return start_systems(collection, systems, collection.sets.all() if sets is None else sets, afresh=afresh)
-
-
-def is_fresh(collection: Collection, method_ids: Iterable[str]) -> bool:
-    """Whether the latest run made new systems of these methods, and no document has changed since."""
-    latest = collection.jobs.filter(kind="run").order_by("id").last()
-    made = collection.systems.filter(
-        id__in=latest.args["systems"] if latest and latest.args.get("afresh") else []
-    )
-    is_current = not out_of_date(Ordering.objects.filter(system__in=made)).exists()
-    return is_current and set(method_ids) <= set(made.values_list("method", flat=True))
+    return start_systems(collection, systems, collection.sets.all() if sets is None else sets)
 
 
 @transaction.atomic
-def start_systems(
-    collection: Collection, systems: Sequence[System], sets: QuerySet[DocumentSet], *, afresh: bool = False
-) -> Job:
+def start_systems(collection: Collection, systems: Sequence[System], sets: QuerySet[DocumentSet]) -> Job:
     """Order the summaries of these sets that the systems lack, or ordered before a document changed."""
     methods = [orderer_of(system).method for system in systems]
     for method in methods:
@@ -77,7 +65,6 @@ def start_systems(
         f"Run {listed([system.name for system in systems])} on {counted(len(set_ids), 'set')}",
         result_url=reverse("systems", args=[collection.id]),
         systems=[system.id for system in systems],
-        afresh=afresh,
     )
     return queue.start(job, [{"set": set_id} for set_id in set_ids])
 

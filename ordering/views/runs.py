@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
@@ -35,9 +34,8 @@ def run(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_collection(request, collection_id)
     form = RunForm(collection, _posted(request))
 
-    @transaction.atomic
     def start() -> Job:
-        afresh = form.cleaned_data["afresh"] and not runs.is_fresh(collection, form.cleaned_data["methods"])
+        afresh = form.cleaned_data["afresh"]
         return runs.start_run(collection, form.orderers(), sets=form.chosen_sets(), afresh=afresh)
 
     return _start_or_show(

@@ -163,9 +163,11 @@ def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
         return render(request, "imports/preview.html", context)
     if job.state == JobState.DONE:
         message = job.result["message"]
-        if undoable(job.collection).filter(id=job.id).exists():
-            message = format_html('{} <a href="{}">Undo…</a>', message, reverse("import_undo", args=[job.id]))
-        messages.success(request, message)
+        if not undoable(job.collection).filter(id=job.id).exists():
+            messages.info(request, f"{message} The collection now holds nothing from this import.")
+            return redirect("collection", job.collection_id)
+        undo = reverse("import_undo", args=[job.id])
+        messages.success(request, format_html('{} <a href="{}">Undo…</a>', message, undo))
         return redirect(job.result["url"])
     return render(request, "imports/progress.html", {**context, "progress": queue.progress(job)})
 

@@ -6,7 +6,10 @@ const message = panel.querySelector("[role=status]");
 
 async function poll(waitMs) {
   try {
-    const job = await (await fetch(panel.dataset.jobStatus)).json();
+    const response = await fetch(panel.dataset.jobStatus);
+    // The page itself then asks them to sign in, or says that the job is gone.
+    if (response.redirected || response.status === 404) return location.reload();
+    const job = await response.json();
     if (job.ended) return location.reload();
     panel.querySelector("progress").value = job.progress;
     const working = job.activity || `Working: ${Math.floor(job.progress * 100)}% done`;

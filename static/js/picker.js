@@ -54,7 +54,12 @@ async function load(source) {
   const choices = source.querySelector(".choices");
   if (!source.open || choices.children.length) return;
   try {
-    const { sentences } = await (await fetch(source.dataset.url)).json();
+    const response = await fetch(source.dataset.url);
+    if (response.redirected) {
+      choices.textContent = "You have been signed out. Sign in in another tab, and open this document again.";
+      return;
+    }
+    const { sentences } = await response.json();
     choices.replaceChildren(...sentences.map((text) => choice(text, source.dataset.document)));
     refresh();
   } catch {

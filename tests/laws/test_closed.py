@@ -146,3 +146,19 @@ def test_nothing_outside_a_study_changes_it(desk, owner_client, task, state):
     assert list(collection.studies.all()) == [study]
     erase(visitors[0].participant)
     assert said_by(study) != said
+
+
+def test_renaming_changes_only_the_names_in_a_closed_report(desk):
+    collection_with_every_kind_of_import(desk, random.Random(1))
+    study = opened(desk, "Main", "annotators = 0\njudges = 2")
+    for _ in range(2):
+        simulate(make_participant(study))
+    desk.run("study", "close", study.id)
+    said = repr(said_by(study))
+
+    desk.run("edit", "News", "--set", "flood", "--rename", "floodnew")
+    desk.run("edit", "News", "--system", "mine", "--rename", "minenew")
+
+    renamed = repr(said_by(study))
+    assert ("floodnew" in renamed, "minenew" in renamed) == (True, True)
+    assert renamed.replace("floodnew", "flood").replace("minenew", "mine") == said

@@ -116,7 +116,7 @@ class Command(DatabaseCommand):
             return
         studies.check_designed(study)
         if action == "invite":
-            self.print_links(InviteForm(options).invite(study))
+            self.print_links(InviteForm(options, study).invite())
         elif action == "status" and options["json"]:
             self.stdout.write(json.dumps(asdict(status_of(study)), ensure_ascii=False))
         elif action == "show":

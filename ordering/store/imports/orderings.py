@@ -1,6 +1,7 @@
 """Importing orderings made elsewhere: an outside system's, or people's as references."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from django.db.models import F
@@ -49,7 +50,8 @@ class OrderingImporter(Importer):
             on_note=self.notes.append,
             **{name: self.args[name] for name in READING if self.args.get(name) is not None},
         )
-        for batch in in_batches(orderings, ROWS_PER_WRITE):
+        named = [replace(given, system=self.called(given.system)) for given in orderings]
+        for batch in in_batches(named, ROWS_PER_WRITE):
             self.writer.create(list(self._new_rows(path, batch)))
 
     def _corpus_summaries(self, set_key: str) -> list[corpus.Summary] | None:
@@ -69,9 +71,11 @@ class OrderingImporter(Importer):
                 self.writer.hold(Ordering, known.id)
                 self.counts["skipped"] += 1
             else:
-                raise InputError(
+                raise self.taken(
+                    given.system,
                     f"{path.name}: {given.system} already has another ordering of summary {given.summary} "
-                    f"in set {given.set}. Orderings never change: undo the earlier import, or use a new name."
+                    f"in set {given.set}. Orderings never change: undo the earlier import, or use a "
+                    "new name.",
                 )
 
     def _stored_orders(self, summaries: list[Summary], names: set[str]) -> dict[tuple[int, str], Ordering]:

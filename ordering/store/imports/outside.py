@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from ordering.corpus import InputError
-from ordering.models import Ordering, System, SystemText
+from ordering.corpus import NameTakenError
+from ordering.models import KEY_LENGTH, Ordering, System, SystemText
 from ordering.output.phrases import counted, listed
 from ordering.shuffling import split_mark
 from ordering.store.imports import uploads
 from ordering.store.imports.writing import Writer
+from ordering.store.names import free_name
 
 MOST_NOTES_TOLD = 5
 
@@ -19,6 +20,7 @@ class Importer:
         self.writer, self.collection, self.args = writer, writer.collection, writer.job.args
         self.systems = {system.name: system for system in self.collection.systems.defer("weights")}
         self.makers: set[str] = set()
+        self.names_in_files: set[str] = set()
         self.counts: Counter[str] = Counter()
         self.notes: list[str] = []
 
@@ -39,10 +41,25 @@ class Importer:
             other, noun = (system.texts, "texts") if maker_of is Ordering else (system.orderings, "orderings")
             if system.method or other.exists():
                 whose = "a built-in method's run" if system.method else f"a system that has {noun}"
-                raise InputError(
-                    f"{where}: {name} is the name of {whose} in this collection. Give this another name."
+                raise self.taken(
+                    name,
+                    f"{where}: {name} is the name of {whose} in this collection. Give this another name.",
                 )
         return system
+
+    def called(self, name: str) -> str:
+        """Give the name under which a maker in the files is imported, which differs if theirs was taken."""
+        self.names_in_files.add(name)
+        return str(self.args.get("renamed", {}).get(name, name))
+
+    def taken(self, name: str, message: str) -> NameTakenError:
+        """Make the refusal of a maker's name, with the offer of a free one."""
+        renamed = self.args.get("renamed", {})
+        in_files = next((old for old, new in renamed.items() if new == name), name)
+        references = Ordering.objects.filter(summary__document_set__collection=self.collection)
+        annotators = references.values_list("annotator", flat=True).distinct()
+        free = free_name(in_files[: KEY_LENGTH - 10], {*self.systems, *annotators, *self.names_in_files})
+        return NameTakenError(message, free, renamed=renamed | {in_files: free})
 
     def outcome(self, noun: str, by: str = "by") -> str:
         told = ["Nothing was new."]

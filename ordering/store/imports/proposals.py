@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
-from ordering.corpus import Choice, InputError, QuestionError
+from ordering.corpus import Choice, InputError, NameTakenError, QuestionError
 from ordering.formats.tabular.mapping import Field, MappingError, Roles
 
 MOST_PROBLEMS = 100
@@ -49,6 +49,8 @@ class MappedPreview:
     def record(self, problem: InputError) -> None:
         if not isinstance(problem, QuestionError):
             self.problems.append(str(problem))
+            if isinstance(problem, NameTakenError):
+                self.choices = problem.choices
         elif not self.question:
             self.question, self.choices = problem.question, problem.choices
 

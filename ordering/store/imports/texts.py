@@ -1,10 +1,10 @@
 """Importing the texts that systems wrote themselves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.urls import reverse
 
-from ordering.corpus import InputError
 from ordering.formats.systems import system_texts
 from ordering.jobs.batches import ROWS_PER_WRITE, in_batches
 from ordering.models import DocumentSet, JobPart, SystemText
@@ -39,6 +39,7 @@ class TextImporter(Importer):
         self.made_sets: list[str] = []
 
     def store(self, texts: list[system_texts.SystemText]) -> None:
+        texts = [replace(given, system=self.called(given.system)) for given in texts]
         for number, batch in enumerate(in_batches(texts, ROWS_PER_WRITE)):
             self.writer.progress = number * ROWS_PER_WRITE / len(texts)
             sets = self._sets([unmarked(given.set, self.sets) for given in batch])
@@ -77,7 +78,8 @@ class TextImporter(Importer):
                 self.writer.hold(SystemText, stored[key].id)
                 self.counts["skipped"] += 1
             else:
-                raise InputError(
+                raise self.taken(
+                    given.system,
                     f"{given.where}: {given.system} already has another text for set {given.set}. Tell its "
-                    "texts apart with “summary”, use a new name, or undo the earlier import."
+                    "texts apart with “summary”, use a new name, or undo the earlier import.",
                 )

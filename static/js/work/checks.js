@@ -2,13 +2,13 @@
 
 import { post } from "./outbox.js";
 import { find, freeze, notify, page, say, showProgress } from "./page.js";
-import { letterFor } from "./parts/sorter.js";
+import { nameOf } from "./parts/sorter.js";
 import { TaskScreen } from "./task.js";
 import { showFeedback } from "./welcome.js";
 
 function explained({ agrees, right, better, why }) {
   const line = (each) => say(each.least === each.most ? "check_answer" : "check_answers", each);
-  const text = say("text_name", { letter: letterFor(better) });
+  const text = nameOf(better);
   return {
     agrees,
     verdict: say(agrees ? "check_right" : "check_wrong"),

@@ -181,11 +181,18 @@ function showEnd() {
   find("h2", end).focus();
 }
 
+function inWords(time) {
+  try {
+    return time.toLocaleString(page.wording.language, { dateStyle: "long", timeStyle: "short" });
+  } catch {
+    return time.toLocaleString(); // The browser refuses this language's code.
+  }
+}
+
 /** The consent text again, and the way out. */
 async function showParticipation() {
   const { text, agreed } = page.consent ?? {};
-  const when =
-    agreed && element("p.muted", say("consent_given", { time: new Date(agreed).toLocaleString() }));
+  const when = agreed && element("p.muted", say("consent_given", { time: `\u2068${inWords(new Date(agreed))}\u2069` }));
   find("#participation .consent-text").replaceChildren(element("div", text && paragraphs(text), when));
   if ((await ask(find("#participation"))) !== "withdraw") return;
   if (!(await isConfirmed("withdraw", "withdraw_question"))) return;

@@ -30,7 +30,8 @@ async function request(url, body) {
 // Signing in as a researcher, in the same browser, replaces the token that this page was given.
 async function renewToken() {
   const { status, text } = await request(location.href);
-  if ([403, 404].includes(status)) throw new Stopped({ status: "revoked" });
+  if (status === 403) throw new Stopped({ status: "wrong_browser", heading: "title" });
+  if (status === 404) throw new Stopped({ status: "revoked" });
   const fresh = new DOMParser().parseFromString(text, "text/html");
   page.csrf = JSON.parse(fresh.getElementById("page").textContent).csrf;
 }

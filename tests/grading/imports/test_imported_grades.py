@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from grading.imports import grades
 from grading.models import Answer, Block, Item, Participant, Study, StudyState, Task
@@ -146,10 +147,27 @@ def test_a_grade_off_the_scale_imports_nothing(send, grade):
     assert not Study.including_hidden.exists()
 
 
-def test_the_same_table_is_not_imported_twice_by_mistake(send):
-    send()
+def test_a_taken_name_is_refused_and_another_needs_no_new_upload(send, owner_client):
+    send(name="Pilot")
+    page = send()
+    assert ("already has a study called pilot" in page.text, "upload it again" in page.text) == (True, False)
 
-    assert "already has a study called pilot" in send().text
+    job = page.context["job"]
+    submit(owner_client, reverse("job_again", args=[job.id]), choice="pilot-2")
+    submit(owner_client, reverse("grades_preview", args=[job.id]))
+    assert sorted(Study.objects.values_list("name", flat=True)) == ["Pilot", "pilot-2"]
+
+
+def test_an_imported_judges_pages_do_not_speak_of_links(send, owner_client):
+    send()
+    judge = Study.objects.get().participants.first()
+    for page, row in [("participant", judge), ("erase_participant", judge), ("participants", judge.study)]:
+        said = strip_tags(owner_client.get(reverse(page, args=[row.id])).text).lower()
+        assert (judge.label in said or judge.name.lower() in said, "link" in said, "reopens" in said) == (
+            True,
+            False,
+            False,
+        )
 
 
 def test_a_failure_at_the_very_end_leaves_nothing(send, monkeypatch):

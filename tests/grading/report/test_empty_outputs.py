@@ -8,6 +8,8 @@ from grading.design import creation, studies
 from grading.design.study_file import StudyFile
 from grading.kinds import JUDGING_KINDS
 from grading.models import Answer, Item, Task
+from grading.people.conduct import conduct_in
+from grading.people.evidence import assignment_rows
 from grading.work.simulation import simulate
 from ordering.corpus import InputError
 from ordering.models import SystemText
@@ -107,3 +109,20 @@ def test_a_slip_in_a_file_is_not_taken_for_a_systems_failure(desk, suffix, conte
     (path := desk.path(suffix)).write_text(content)
     with pytest.raises(CommandError, match=cause):
         desk.bring("News", "texts", path)
+
+
+@pytest.mark.parametrize("task", JUDGING_KINDS)
+def test_it_hides_no_haste_and_is_rightly_quick_to_judge(desk, task):
+    study = opened(desk, task)
+    judge = make_participant(study)
+    simulate(judge)
+    empty = set(Item.objects.filter(credits__own_text__text="").values_list("id", flat=True))
+    Answer.objects.update(ms=1)
+    beside = Task.objects.filter(kind=task, assignment__block__items__in=empty)
+    Answer.objects.exclude(task__in=beside).update(ms=None)
+
+    conduct = conduct_in(study, Answer.objects.of_study(study))[judge.id]
+    with_reading = [each for each in beside if len(each.item_ids) > 2 or empty.isdisjoint(each.item_ids)]
+    assert conduct.rushed_answers == conduct.timed_answers == len(with_reading) > 0
+    rows = assignment_rows(judge, judge.assignments.all())
+    assert {each.answer.task for row in rows for each in row.verdicts if each.is_rushed} == {*with_reading}

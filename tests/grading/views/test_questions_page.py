@@ -165,3 +165,14 @@ def test_each_ready_set_of_marks_is_saved_as_it_is(collection, owner_client, nam
     editor.press(name)
     editor.press("save")
     assert tuple(study.locked().asked) == READY_SETS[name].questions
+
+
+def test_a_new_question_takes_a_range_whatever_its_levels_say(study, owner_client):
+    editor = Editor(owner_client, study)
+    editor.press("add")
+    slider = {"q4_label": "Effort", "q4_prompt": "How much?", "q4_type": "slider", "q4_low": 0}
+    for refused in (slider, slider | {"q4_high": 0}):
+        last_card = editor.press("save", **refused).split('class="card question"')[5]
+        assert last_card.partition("<details")[2].startswith(" open")
+    editor.press("save", q4_high=100)
+    assert study.locked().asked[4].range == (0, 100)

@@ -147,14 +147,21 @@ def test_outsiders_see_and_change_nothing(client, outsider, collection):
     assert {client.post(url).status_code for url in urls} == {404}
 
 
-def test_start_afresh_twice_is_the_same_as_once(owner_client, collection):
+def test_start_afresh_makes_new_systems_each_time(owner_client, collection):
     make_summary(collection)
     runs.start_run(collection, ["ro", "co"])
     for _ in range(2):
         owner_client.post(reverse("run", args=[collection.id]), {"methods": ["ro", "co"], "afresh": "on"})
         worker.drain()
 
-    assert sorted(collection.systems.values_list("name", flat=True)) == ["co", "co-2", "ro", "ro-2"]
+    assert sorted(collection.systems.values_list("name", flat=True)) == [
+        "co",
+        "co-2",
+        "co-3",
+        "ro",
+        "ro-2",
+        "ro-3",
+    ]
 
 
 def test_scores_are_marked_as_partial_while_a_run_goes_on(owner_client, collection):

@@ -5,7 +5,7 @@ import { comparing, practiceTexts } from "../parts/comparing.js";
 import { asking, questionKeys } from "../parts/questions.js";
 
 const OTHER_END = { best: "worst", worst: "best" };
-const nameOf = (index) => say("text_name", { letter: "ABCDE"[index] });
+const nameOf = (index) => say("text_name", { letter: page.wording.letters[index] });
 
 export const step = "best-worst_step";
 export const blank = () => ({ picks: {} });

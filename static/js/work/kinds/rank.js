@@ -3,9 +3,10 @@
 
 import { element, findAll, page, paragraphs, say } from "../page.js";
 import { comparing, practiceTexts } from "../parts/comparing.js";
-import { letterFor, sorterKeys, sorting } from "../parts/sorter.js";
+import { nameOf, sorterKeys, sorting } from "../parts/sorter.js";
 
 const PHRASES = {
+  letters: page.wording.letters,
   name: "rank_list",
   keys: "rank_hint",
   touch: "rank_touch_hint",
@@ -16,8 +17,6 @@ const PHRASES = {
 const NARROWEST_COLUMN_REM = 14;
 const MOST_COLUMNS = 7;
 const SHARE_BESIDE_SOURCES = 0.68;
-
-const nameOf = (index) => say("text_name", { letter: letterFor(index) });
 
 export const step = "rank_step";
 export const blank = (task) => ({ order: [...task.texts.keys()] });

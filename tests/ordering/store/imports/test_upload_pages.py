@@ -1,6 +1,7 @@
 import datetime as dt
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -8,11 +9,14 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from ordering.jobs import worker
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
 from ordering.models import Attachment, Collection, Document, DocumentSet, Job, Summary
 from ordering.store.imports import tidy
+from ordering.store.imports.undoing import start_undo
+from tests.factories import make_summary
 from tests.pages import main_form
-from tests.uploads import confirm, decide, lines, news, sent, submit, upload
+from tests.uploads import SENTENCES, confirm, decide, lines, news, sent, submit, upload
 
 AMBIGUOUS = "set,document,date,text\nflood,a,01/02/2024,The river rose.\n"
 FOLDER = {"news/flood/2024-03-02.txt": "The river rose.", "news/φωτιά/2024-04-01.txt": "Η φωτιά έσβησε."}
@@ -353,3 +357,35 @@ def test_an_mqm_file_is_offered_as_grades_and_its_segments_as_sets(owner_client)
     form, url = main_form(page), page.request["PATH_INFO"]
     assert "8 sets" in submit(owner_client, url, **form.values, remap="").text
     assert "1 set," in submit(owner_client, url, **form.values | {"column:doc": "set"}).text
+
+
+@pytest.mark.parametrize("page", ["upload_orderings", "upload_references", "upload_texts"])
+def test_a_taken_name_is_changed_without_another_upload(owner_client, collection, page):
+    make_summary(collection, texts=SENTENCES)
+    for order in ([0, 1, 2], [2, 1, 0], [1, 0, 2]):
+        made = {"text": f"Text {order}."} if page == "upload_texts" else {"order": order, "shuffle": "none"}
+        rows = [{"set": "flood", "system": name, **made} for name in ("mine", "yours")]
+        shown = upload(owner_client, collection, page, uploads=sent("rows.jsonl", lines(*rows)))
+        shown = confirm(owner_client) if page == "upload_texts" else shown
+        while offered := re.search(r'name="choice" value="(.+?)">Import it as', shown.text):
+            again = reverse("job_again", args=[Job.objects.latest("id").id])
+            shown = submit(owner_client, again, choice=offered[1])
+
+    assert "by mine-3 and yours-3." in shown.text
+    assert not Job.objects.exclude(state="done").exists()
+
+
+@pytest.mark.parametrize("fate", ["undone", "emptied"])
+def test_an_import_that_left_nothing_is_not_shown_as_a_success(owner_client, collection, fate):
+    upload(owner_client, collection, uploads=sent("news.jsonl", lines(news())))
+    assert "notice success" in decide(owner_client).text
+    job = Job.objects.get()
+    if fate == "undone":
+        start_undo(job)
+        worker.drain()
+    else:
+        collection.sets.all().delete()
+
+    shown = owner_client.get(reverse("job", args=[job.id]), follow=True).text
+    assert "notice success" not in shown
+    assert ("This was undone" if fate == "undone" else "holds nothing from this import") in shown
