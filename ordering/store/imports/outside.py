@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from ordering.corpus import NameTakenError
+from ordering.corpus import InputError, NameTakenError
 from ordering.models import KEY_LENGTH, Ordering, System, SystemText
 from ordering.output.phrases import counted, listed
 from ordering.shuffling import split_mark
@@ -52,12 +52,14 @@ class Importer:
         self.names_in_files.add(name)
         return str(self.args.get("renamed", {}).get(name, name))
 
-    def taken(self, name: str, message: str) -> NameTakenError:
-        """Make the refusal of a maker's name, with the offer of a free one."""
+    def taken(self, name: str, message: str) -> InputError:
+        """Make the refusal of a maker's name. It offers a free one, unless the clash is within the files."""
         renamed = self.args.get("renamed", {})
         in_files = next((old for old, new in renamed.items() if new == name), name)
         references = Ordering.objects.filter(summary__document_set__collection=self.collection)
         annotators = references.values_list("annotator", flat=True).distinct()
+        if name not in annotators and not self.collection.systems.filter(name=name).exists():
+            return InputError(message)
         free = free_name(in_files[: KEY_LENGTH - 10], {*self.systems, *annotators, *self.names_in_files})
         return NameTakenError(message, free, renamed=renamed | {in_files: free})
 

@@ -389,3 +389,10 @@ def test_an_import_that_left_nothing_is_not_shown_as_a_success(owner_client, col
     shown = owner_client.get(reverse("job", args=[job.id]), follow=True).text
     assert "notice success" not in shown
     assert ("This was undone" if fate == "undone" else "holds nothing from this import") in shown
+
+
+def test_no_other_name_is_offered_for_a_file_that_clashes_with_itself(owner_client, collection):
+    rows = [{"set": "flood", "system": "mine", "text": text} for text in ("One.", "Two.")]
+    upload(owner_client, collection, "upload_texts", uploads=sent("rows.jsonl", lines(*rows)))
+    shown = confirm(owner_client).text
+    assert ("already has another text" in shown, "Import it as" in shown) == (True, False)
