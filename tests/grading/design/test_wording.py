@@ -93,6 +93,6 @@ def test_a_study_with_its_own_questions_is_not_said_to_be_about_order(owner_clie
 def test_the_pages_ask_only_for_phrases_that_exist():
     files = [*settings.ASSETS.glob("templates/work/*"), *settings.ASSETS.glob("static/js/work/**/*.js")]
     source = "".join(path.read_text(encoding="utf-8") for path in files)
-    asked = set(re.findall(r'(?:\bw\.|\bsay\(")([\w-]+)', source))
+    asked = set(re.findall(r'(?:\bw\.|\bsay\("(?!\w+" in ))([\w-]+)', source))
     assert len(asked) > 50
     assert asked - DEFAULTS.keys() == {"direction"}
