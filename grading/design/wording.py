@@ -18,7 +18,7 @@ LANGUAGE_CODE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*")
 UNKNOWN_LANGUAGE = "und"
 END_OF_ALPHABETS = 0x20000
 # The letters by which these scripts name the items of a list. Other scripts commonly use Latin ones.
-LIST_LETTERS = {"ARABIC": "أبجدهوزحطيكلمنسعفصقرشتثخذضظغ", "HEBREW": "אבגדהוזחטיכלמנסעפצקרשת"}
+LIST_LETTERS = {"ARABIC": "أبجدهوزحطيكلمنسعفصقرشتثخذض", "HEBREW": "אבגדהוזחטיכלמנסעפצקרשת"}
 
 
 def judges_order(study: Study) -> bool:

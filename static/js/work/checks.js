@@ -2,7 +2,7 @@
 
 import { post } from "./outbox.js";
 import { find, freeze, notify, page, say, showProgress } from "./page.js";
-import { nameOf } from "./parts/sorter.js";
+import { nameOf } from "./parts/comparing.js";
 import { TaskScreen } from "./task.js";
 import { showFeedback } from "./welcome.js";
 

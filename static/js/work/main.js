@@ -185,7 +185,7 @@ function inWords(time) {
   try {
     return time.toLocaleString(page.wording.language, { dateStyle: "long", timeStyle: "short" });
   } catch {
-    return time.toLocaleString(); // The browser refuses this language's code.
+    return time.toLocaleString(); // No such language.
   }
 }
 

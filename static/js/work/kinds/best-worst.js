@@ -1,11 +1,10 @@
 // Best–worst scaling: a few texts, and for each question the best of them and the worst.
 
 import { element, find, findAll, page, paragraphs, say } from "../page.js";
-import { comparing, practiceTexts } from "../parts/comparing.js";
+import { comparing, nameOf, practiceTexts } from "../parts/comparing.js";
 import { asking, questionKeys } from "../parts/questions.js";
 
 const OTHER_END = { best: "worst", worst: "best" };
-const nameOf = (index) => say("text_name", { letter: page.wording.letters[index] });
 
 export const step = "best-worst_step";
 export const blank = () => ({ picks: {} });

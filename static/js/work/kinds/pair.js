@@ -1,10 +1,9 @@
 // Pairs: two texts, and for each question the better of them, or neither.
 
 import { element, page, paragraphs, say } from "../page.js";
-import { comparing, practiceTexts } from "../parts/comparing.js";
+import { comparing, nameOf, practiceTexts } from "../parts/comparing.js";
 import { asking, questionKeys } from "../parts/questions.js";
 
-const nameOf = (index) => say("text_name", { letter: page.wording.letters[index] });
 /** The answers -1, 0 and 1. */
 const choices = () => [
   say("pair_better", { text: nameOf(0) }),

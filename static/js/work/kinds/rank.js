@@ -2,11 +2,11 @@
 // themselves are sorted. Elsewhere they stay put to be read, and a short list of their names is sorted.
 
 import { element, findAll, page, paragraphs, say } from "../page.js";
-import { comparing, practiceTexts } from "../parts/comparing.js";
-import { nameOf, sorterKeys, sorting } from "../parts/sorter.js";
+import { comparing, letterFor, nameOf, practiceTexts } from "../parts/comparing.js";
+import { sorterKeys, sorting } from "../parts/sorter.js";
 
 const PHRASES = {
-  letters: page.wording.letters,
+  letterFor,
   name: "rank_list",
   keys: "rank_hint",
   touch: "rank_touch_hint",
@@ -17,6 +17,14 @@ const PHRASES = {
 const NARROWEST_COLUMN_REM = 14;
 const MOST_COLUMNS = 7;
 const SHARE_BESIDE_SOURCES = 0.68;
+
+/** A text's own letter, with or without a hamza, stands for the Latin key that the sorter gives its row. */
+function inLatin(event) {
+  const isTyped = (letter) => [letter, letter.normalize("NFD")[0]].includes(event.key);
+  const place = [...page.wording.letters].findIndex(isTyped);
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  return place < 0 || isShortcut ? event : { key: String.fromCharCode(65 + place), target: event.target };
+}
 
 export const step = "rank_step";
 export const blank = (task) => ({ order: [...task.texts.keys()] });
@@ -48,7 +56,7 @@ export function view(task, answer, onChange) {
   room.onchange = arrange;
   arrange();
   const question = element("p.question", element("b", label), " ", prompt !== label && prompt);
-  return { ...sorter, root: frame(root, question) };
+  return { ...sorter, onKey: (event) => sorter.onKey(inLatin(event)), root: frame(root, question) };
 }
 
 export const instructions = () => [element("h2", say("rank_heading")), paragraphs(say("rank_instructions"))];

@@ -1,6 +1,6 @@
 // Several texts on one screen. If all are orderings of the same sentences, those that move are marked.
 
-import { element, findAll, same, say } from "../page.js";
+import { element, findAll, page, same, say } from "../page.js";
 import { languageOf, practiceText, prose } from "./texts.js";
 
 // Shapes, because numbers or letters would suggest a right order.
@@ -80,3 +80,7 @@ export const practiceTexts = (numbers) => ({
   texts: numbers.map(practiceText),
   grades: numbers.map((number) => Number(say(`practice_${number}_grade`))),
 });
+
+const { letters } = page.wording;
+export const letterFor = (index) => letters[index % letters.length].repeat(1 + index / letters.length);
+export const nameOf = (index) => say("text_name", { letter: letterFor(index) });

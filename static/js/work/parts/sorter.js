@@ -1,16 +1,14 @@
 // A list that can be sorted by mouse, touch, buttons or keyboard. It runs down the page, or across it.
 // `order` is the one truth: every move goes through it, and the rows are laid out from it.
 
-import { announce, digitOf, element, findAll, isConfirmed, last, letterOf, page, same, say } from "../page.js";
+import { announce, digitOf, element, findAll, isConfirmed, last, letterOf, same, say } from "../page.js";
 import { Drag, clamp, number } from "./drag.js";
 
 const NEXT_DIGIT_MS = 1500;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** A to Z, then AA, BB and so on: the same key, pressed again. */
-const LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const letterFor = (index, letters) => letters[index % letters.length].repeat(1 + index / letters.length);
-export const nameOf = (index) => say("text_name", { letter: letterFor(index, page.wording.letters) });
+const letterFor = (index) => String.fromCharCode(65 + (index % 26)).repeat(1 + index / 26);
 
 export const sorterKeys = (choosing) => [
   [["A–Z", "↑", "↓"], say(choosing)],
@@ -71,7 +69,7 @@ class Sorter {
 
   constructor(contents, order, phrases, onChange) {
     const list = element("ol.sorter");
-    Object.assign(this, { list, order, onChange, letters: phrases.letters ?? LATIN });
+    Object.assign(this, { list, order, onChange, letterFor: phrases.letterFor ?? letterFor });
     this.rows = contents.map((content, index) => this.makeRow(content, index, phrases));
     list.append(...order.map((index) => this.rows[index]));
     order.forEach((index, position) => number(this.rows[index], position));
@@ -84,9 +82,6 @@ class Sorter {
 
   get row() {
     return this.rows[this.chosen];
-  }
-  get letter() {
-    return letterFor(this.chosen, this.letters);
   }
   get position() {
     return this.order.indexOf(this.chosen);
@@ -103,7 +98,7 @@ class Sorter {
       "li",
       element("span.grip", element("span.position")),
       content,
-      element("kbd.for-keys", letterFor(index, this.letters)),
+      element("kbd.for-keys", this.letterFor(index)),
       element("span.arrows", arrow(-1, say(phrases.up)), arrow(1, say(phrases.down))),
     );
     row.addEventListener("focusin", () => this.choose(index));
@@ -167,7 +162,7 @@ class Sorter {
     }
     if (!this.across) this.row.scrollIntoView({ block: "nearest" });
     if (!reducedMotion.matches) this.rows.forEach((row, index) => glide(row, placesBefore[index]));
-    const place = { letter: this.letter, position: this.position + 1, total: rows.length };
+    const place = { letter: this.letterFor(this.chosen), position: this.position + 1, total: rows.length };
     announce(preface + say("announce_position", place));
     this.onChange(order);
   }
@@ -184,14 +179,11 @@ class Sorter {
       return true;
     }
     const letter = letterOf(event);
-    // A row is chosen by its own letter, with or without a hamza, or by the Latin letter of the same place.
-    const own = [...this.letters].find((each) => [each, each.normalize("NFD")[0]].includes(event.key));
-    const typed = own ?? this.letters[LATIN.indexOf(letter)];
     if (event.ctrlKey || event.metaKey) {
       if (letter === "Z" && !event.shiftKey) this.undo();
       else if (letter === "Z" || letter === "Y") this.redo();
       else return false;
-    } else if (typed && !event.altKey) this.chooseByLetter(typed);
+    } else if (letter && !event.altKey) this.chooseByLetter(letter);
     else return this.list.contains(event.target) && this.onRowKey(event);
     return true;
   }
@@ -218,7 +210,7 @@ class Sorter {
   }
 
   chooseByLetter(letter) {
-    const matches = this.rows.filter((_, index) => letterFor(index, this.letters)[0] === letter);
+    const matches = this.rows.filter((_, index) => letterFor(index)[0] === letter);
     const row = matches[(matches.indexOf(document.activeElement) + 1) % matches.length];
     row?.focus({ preventScroll: Boolean(this.across) });
   }
@@ -240,7 +232,7 @@ class Sorter {
   pickUp() {
     this.gesture = { held: true, from: this.order };
     this.row.classList.add("held");
-    announce(say("announce_lifted", { letter: this.letter }));
+    announce(say("announce_lifted", { letter: this.letterFor(this.chosen) }));
   }
 
   putDown(whereItWas) {
