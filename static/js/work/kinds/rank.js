@@ -39,7 +39,7 @@ export function view(task, answer, onChange) {
   );
   const leaves = element("div.leaves", { tabindex: 0 }, each("div.leaf"));
   // On a phone the texts are swiped through, and choosing a name brings its text round.
-  findAll(":scope > li", sorter.list).forEach((row, place) => {
+  findAll(".sorter > li", sorter.list).forEach((row, place) => {
     const leaf = leaves.children[answer.order[place]];
     leaf.dataset.name = nameOf(answer.order[place]);
     row.onclick = () =>
