@@ -5,7 +5,7 @@ import string
 import unicodedata
 from functools import cache
 
-from grading.design.phrases import ANY_TEXTS, BY_TYPE, SECTIONS
+from grading.design.phrases import ANY_TEXTS, BY_TYPE, COMPARING, SECTIONS
 from grading.models import Study
 from grading.questions.ready import GRADE_LEVELS
 
@@ -44,9 +44,11 @@ def wording_of(study: Study) -> dict[str, str]:
 
 
 def wording_for_page(study: Study) -> dict[str, str]:
-    """Give the study's phrases without those of the types of question that it does not ask."""
+    """Give the study's phrases without those of the tasks and types of question that it does not have."""
     asked = {question["type"] for question in study.questions}
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
+    # The letters of sentences and the feedback on checks go by the name of a text.
+    idle.update(COMPARING.keys() - {"text_name"} if study.judging.judges_alone else ())
     phrases = {key: text for key, text in wording_of(study).items() if key not in idle}
     return phrases | {"letters": _letters_beside(phrases["text_name"])}
 
