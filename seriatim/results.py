@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, Any, Self
 
-from ordering.corpus import DocumentSet, InputError
+from ordering.corpus import DocumentSet
 from ordering.intervals import Estimate
 from ordering.output.markdown import Layout
 from ordering.output.phrases import counted
@@ -64,11 +64,9 @@ class FusedText:
 
     @classmethod
     def of(cls, documents: DocumentSet, language: str, **options: Any) -> Self:
-        from ordering.fusion import FusionOptions, fused_article
+        from ordering.fusion import fused_article
 
         article = fused_article(documents, language=language, **options)
-        if article is None:
-            raise InputError(FusionOptions(**options).why_nothing)
         return cls(replace(article, title=article.title or "Fused text"))
 
     @property

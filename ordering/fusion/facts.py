@@ -29,7 +29,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES |= dict(zip(_TENS.split(), range(20, 100, 10), strict=True))
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _NUMBER_WORD = "|".join(_VALUES)
-_FIGURE = re.compile(
+FIGURE = re.compile(
     rf"""(?P<hedge>\b(?:about|some|around|nearly|almost|roughly|over|more\ than|estimated)\ \$?)?
     (?: (?<![\d.,])(?<![a-z])(?P<digits>\d{{1,15}}(?:[.,:]\d{{1,6}}|[\ \u00a0\u202f]\d{{3}}\b){{0,5}})
     | \b(?<!\bno\ )(?P<spelt>(?:{_NUMBER_WORD})(?:-(?:{_NUMBER_WORD}))?)\b(?!\ of\b) )
@@ -41,9 +41,9 @@ _TOLL_BEFORE = re.compile(
     rf"\b(?:{_OUTCOME})(?:(?<=toll)[^.;\d]{{0,60}} (?:to|at|reached|of|is|was))?(?: at least| up to)? $"
 )
 _TOLL_AFTER = re.compile(rf"(?: (?!and |or |days? |years? |hours? )[a-z]+){{0,4}}? (?:{_OUTCOME})\b")
-_NEGATION = re.compile(
+NEGATION = re.compile(
     r"\b(?:not(?! only)|no|never|cannot|nobody|none|nicht|kein\w*|nie|pas|jamais|aucune?|nunca|non(?!-)|não"
-    r"|niet|geen|inte|ikke|не|нет|δεν|لا|لم|لن|לא|नहीं)(?!\w)|n['’]t\b|[不没沒未]|ない|ません"
+    r"|niet|geen|inte|ikke|не|нет|δεν|لا|لم|لن|לא|नहीं)(?!\w)|\b\w+n['’]t\b|[不没沒未]|ない|ません"
 )
 _AMOUNT = re.compile(rf"[$£€][\d.,]+|[\d.,]+ ?(?:[%€]|per ?cent|{'|'.join(_SCALES)})")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -55,7 +55,8 @@ Span = tuple[Value, Value]  # the least and the most that a figure can mean
 
 class Difference(Enum):
     REVISION = "another figure for the same thing, or its denial"
-    VARIANT = "the same words about another name or date, which may be another event"
+    VARIANT = "the same words about another name, date or thing, which may be another matter"
+    REWORDING = "nearly the same words, which may or may not mean the same"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,22 +75,16 @@ class Facts:
 def facts_of(text: str, source: Document, language: str) -> Facts:
     names = _names(text, language)
     lower = WEEKDAY.sub(" ", DATE.sub(" ", text)).lower()
-    denied = ("".join(terms(lower[each.end() :], language)[:1]) for each in _NEGATION.finditer(lower))
-    plain = frozenset(terms(_FIGURE.sub(" ", _NEGATION.sub(" ", lower)), language))
+    denied = ("".join(terms(lower[each.end() :], language)[:1]) for each in NEGATION.finditer(lower))
+    plain = frozenset(terms(FIGURE.sub(" ", NEGATION.sub(" ", lower)), language))
     dates = _dates(_DAY_OF_THE_REPORT.sub("said", text), source, language)
     return Facts(
         _figures(lower, language), dates, names, frozenset(denied), plain.difference(*names.values())
     )
 
 
-def wording(text: str, language: str) -> tuple[str, ...]:
-    """Return the terms, and the stop words that carry a fact. Two sentences that share these say the same."""
-    numbers = (word for word in words(text) if word in _VALUES)
-    return *terms(text, language), *numbers, *_NEGATION.findall(text.lower())
-
-
 def difference(one: Facts, other: Facts) -> Difference | None:
-    """Tell how two sentences differ on one matter. None means that they agree, or are on two matters."""
+    """Tell how two sentences differ on one matter. None means that nothing of the kind is known."""
     shared = one.terms & other.terms
     likeness = 2 * len(shared) / max(len(one.terms) + len(other.terms), 1)
     has_other_name = any(
@@ -101,27 +96,33 @@ def difference(one: Facts, other: Facts) -> Difference | None:
     if likeness < SAME_MATTER or has_other_name or _are_two_events(one, other):
         return None
     is_disputed = any(
-        not _overlap(one.figures[key], _all_figures(other))
-        and not _overlap(other.figures[key], _all_figures(one))
+        not overlap(one.figures[key], _all_figures(other))
+        and not overlap(other.figures[key], _all_figures(one))
         for key in one.figures.keys() & other.figures.keys()
     )
     is_denied = bool(one.denied) != bool(other.denied) and one.denied | other.denied <= shared | {""}
-    has_other_figures = one.figures and other.figures and not _overlap(_all_figures(one), _all_figures(other))
+    has_other_figures = _lacks_a_figure(one, of=other) and _lacks_a_figure(other, of=one)
+    own = len(one.terms - shared), len(other.terms - shared)
+    is_about_another_thing = min(own) and (likeness >= NEAR_COPY or max(own) == 1) and not _tolls(one, other)
+    if is_about_another_thing and has_other_figures:
+        return Difference.VARIANT
     is_revised = is_disputed or (likeness >= NEAR_COPY and (is_denied or has_other_figures))
     return Difference.REVISION if is_revised else None
 
 
-def has_risen(old: Facts, new: Facts) -> bool:
-    """Tell whether `new` gives a higher toll, and nothing shows that it is of another event."""
-    tolls = TOLLS.keys() & old.figures.keys() & new.figures.keys()
-    is_higher = any(min(new.figures[toll])[0] > max(old.figures[toll])[1] for toll in tolls)
-    is_history = ("year" in old.dates) != ("year" in new.dates)
-    return (
-        is_higher
-        and not is_history
-        and not _are_two_events(old, new)
-        and difference(old, new) is not Difference.VARIANT
-    )
+def has_new_toll(old: Facts, new: Facts) -> bool:
+    """Tell whether `new` gives another running toll, or a higher one of what may be the same event."""
+    tolls = [(old.figures[toll], new.figures[toll]) for toll in _tolls(old, new)]
+    if ("year" in old.dates) != ("year" in new.dates):  # One of them recalls history.
+        return False
+    if "toll" in new.terms and old.all_names and old.all_names == new.all_names:
+        return not all(overlap(*each) for each in tolls)
+    is_higher = any(min(later)[0] > max(earlier)[1] for earlier, later in tolls)
+    return is_higher and not _are_two_events(old, new) and difference(old, new) is not Difference.VARIANT
+
+
+def _tolls(one: Facts, other: Facts) -> set[str]:
+    return TOLLS.keys() & one.figures.keys() & other.figures.keys()
 
 
 def _have_other_dates(one: Facts, other: Facts) -> bool:
@@ -140,30 +141,34 @@ def _lacks_a_name(facts: Facts, names: set[str]) -> bool:
     )
 
 
+def _lacks_a_figure(facts: Facts, of: Facts) -> bool:
+    return not all(overlap([span], _all_figures(facts)) for span in _all_figures(of))
+
+
 def _all_figures(facts: Facts) -> list[Span]:
     return [span for spans in facts.figures.values() for span in spans]
 
 
-def _overlap(some: list[Span], others: list[Span]) -> bool:
+def overlap(some: list[Span], others: list[Span]) -> bool:
     return any(low <= top and bottom <= high for low, high in some for bottom, top in others)
 
 
 def _figures(text: str, language: str) -> dict[str, list[Span]]:
     found = defaultdict(list)
-    for figure in _FIGURE.finditer(text):
+    for figure in FIGURE.finditer(text):
         before, after = text[: figure.start()], text[figure.end() :]
         if toll := _TOLL_BEFORE.search(before) or _TOLL_AFTER.match(after):
             keys = [str(toll.lastgroup)]
         else:
-            earlier, later = (terms(_FIGURE.sub(" ", part), language) for part in (before, after))
+            earlier, later = (terms(FIGURE.sub(" ", part), language) for part in (before, after))
             near = ["^", *earlier][-1:] + [*later, "$"][:2]
             keys = [" ".join(near[:2]), " ".join(near[1:])][: len(near) - 1]
         for key in keys:
-            found[key].append(_span(figure))
+            found[key].append(span_of(figure))
     return dict(found)
 
 
-def _span(figure: re.Match[str]) -> Span:
+def span_of(figure: re.Match[str]) -> Span:
     fraction: list[str] = []
     if figure["spelt"]:
         value: float = sum(_VALUES[word] for word in figure["spelt"].split("-"))

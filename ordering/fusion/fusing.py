@@ -6,7 +6,7 @@ from typing import Any
 from ordering.corpus import DocumentSet, Summary
 from ordering.fusion.arranging import arrange
 from ordering.fusion.article import Article, article_of
-from ordering.fusion.choosing import choose
+from ordering.fusion.choosing import NothingToFuseError, choose
 from ordering.fusion.options import FusionOptions
 from ordering.methods.orderer import Orderer
 from ordering.text.analysis import SetAnalysis
@@ -20,13 +20,20 @@ MOST_DOCUMENTS_COMPARED = 200
 
 def fuse(document_set: DocumentSet, *, language: str = "en", **given: Any) -> Summary | None:
     """Return a new summary of the set, or None if nothing is usable. `given` are `FusionOptions`."""
+    try:
+        return fused_summary(document_set, language=language, **given)
+    except NothingToFuseError:
+        return None
+
+
+def fused_summary(document_set: DocumentSet, *, language: str = "en", **given: Any) -> Summary:
+    """Do as `fuse` does, but raise `NothingToFuseError` with the reason if nothing is usable."""
     options = FusionOptions(**given)
     orderer = Orderer(options.method)
     documents = tuple(replace(each, text=prose_of(each.text)) for each in document_set.documents)
     sources = SetAnalysis(replace(document_set, documents=documents), language)
     choice = choose(sources, options)
-    if not (chosen := choice.sentences):
-        return None
+    chosen = choice.sentences
     if len(sources.documents) > MOST_DOCUMENTS_COMPARED:
         cited = tuple(sources.documents[number] for number in {each.document for each in chosen})
         sources = SetAnalysis(DocumentSet(document_set.id, cited), language)
@@ -35,9 +42,8 @@ def fuse(document_set: DocumentSet, *, language: str = "en", **given: Any) -> Su
     return Summary(FUSED, tuple(each.sentence for each in text))
 
 
-def fused_article(document_set: DocumentSet, *, language: str = "en", **options: Any) -> Article | None:
-    """As `fuse`, but in paragraphs, with days placed and sources numbered."""
-    if not (fused := fuse(document_set, language=language, **options)):
-        return None
+def fused_article(document_set: DocumentSet, *, language: str = "en", **options: Any) -> Article:
+    """As `fused_summary`, but in paragraphs, with days placed and sources numbered."""
+    fused = fused_summary(document_set, language=language, **options)
     title = document_set.title or document_set.id
     return article_of(title, fused.sentences, document_set.documents, language_code(language))

@@ -57,10 +57,3 @@ class FusionOptions:
         if self.sentences is None:
             return None if self.words else USUAL_SENTENCES
         return None if self.sentences == "all" else self.sentences
-
-    @property
-    def why_nothing(self) -> str:
-        """Say what a set must have for these options to give a text."""
-        needs = [f"of at most {self.words} words"] * bool(self.words)
-        needs += ["with a word of the query"] * bool(self.query.strip())
-        return " ".join(["Fusion needs documents with whole statements", *needs]) + "."

@@ -14,7 +14,7 @@ from ordering.fusion.candidates import (
     stands_alone,
     statements,
 )
-from ordering.fusion.facts import wording
+from ordering.fusion.copies import wording
 from ordering.fusion.mentions import MentionFinder, Mentions
 from ordering.methods.learned.timeline import DATE, stated_day
 from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
@@ -25,6 +25,7 @@ from ordering.text.words import terms, word_count
 
 SMALL_SET = 40  # sentences
 GOOD_ANSWER = 0.5  # as a share of the best: it is kept, however far from the centre
+LIKE_AN_ANSWER = 0.5  # the cosine with a good answer from which a sentence is kept too: it may be its update
 MOST_CLUSTERED = 2000  # candidates, the most central: clustering is quadratic
 FAR_FROM_CENTRE = 0.25  # as a share of the nearness of the nearest sentence
 OPENING_BONUS = 3  # in choosing those, an article's first sentence counts four times a very late one
@@ -84,7 +85,8 @@ def central_candidates(sources: SetAnalysis, answers: Floats) -> tuple[list[Cand
     promise = answers + centrality * (1 + OPENING_BONUS / np.sqrt(1 + positions))
     best = np.argsort(-promise, kind="stable")[:MOST_CLUSTERED]
     similarity = cosines(vectors[best], vectors[best])
-    is_kept, finder = _in_central_themes(similarity) | (answers[best] >= GOOD_ANSWER), MentionFinder(sources)
+    is_asked_for = (similarity[answers[best] >= GOOD_ANSWER] >= LIKE_AN_ANSWER).any(axis=0)
+    is_kept, finder = _in_central_themes(similarity) | is_asked_for, MentionFinder(sources)
     if is_small(sources):
         documents = np.array([found[index].document for index in best])
         is_kept = np.isin(documents, documents[is_kept]) | _shares_with_another(similarity, documents)
@@ -133,9 +135,7 @@ def _distinct(sources: SetAnalysis) -> list[_Wording]:
         for position, text in usable:
             if terms(text, language):
                 first = _Wording(number, max(position - lead, 0), text, [])
-                found.setdefault(wording(text, language), first).places.append(
-                    sources.starts[number] + position
-                )
+                found.setdefault(wording(text), first).places.append(sources.starts[number] + position)
     return list(found.values())
 
 

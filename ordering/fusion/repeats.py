@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ordering.fusion.copies import COPIED_IN_A_SMALL_SET
 from ordering.fusion.pool import Candidate
 from ordering.text.days import SAME_STORY
 from ordering.text.vectors import Booleans, Floats, VectorSpace
@@ -12,7 +13,6 @@ REPEAT, REPEAT_OF_A_STORY, REPEAT_OF_A_DAY = 0.3, 0.24, 0.2
 LEAST_SHARED = 4  # terms, for those lower cosines to count
 # A near copy is not taken even to make up a number: its cosine, or its share of the shorter one's terms.
 COPY, COPIED_TERMS = 0.4, 0.6
-COPIED_IN_A_SMALL_SET = 0.65  # the share of its own terms
 
 
 class Repeats:
@@ -32,7 +32,7 @@ class Repeats:
         return float((self._has[[index]] @ self._has[[by]].T).sum() / self._sizes[index])
 
     def of(self, index: int) -> tuple[Booleans, Booleans]:
-        """Those that repeat it, and of these its near copies. It is among both."""
+        """Return those that repeat it, and of these the copies that a large set can spare."""
         shared = (self._has @ self._has[[index]].T).toarray()[:, 0]
         least = np.select(
             [
@@ -47,11 +47,10 @@ class Repeats:
         is_copy = (cosine >= COPY) | (shared >= COPIED_TERMS * shortest)
         alike = is_copy | (cosine >= least) | (shared >= REPEATED_TERMS * self._sizes)
         if self._is_small:  # Among so few, a cosine says little, and little is said twice.
-            is_copy = shared >= COPIED_IN_A_SMALL_SET * self._sizes
-            alike = is_copy | (alike & (shared >= LEAST_SHARED))
+            alike = (shared >= COPIED_IN_A_SMALL_SET * self._sizes) | (alike & (shared >= LEAST_SHARED))
         # "The strike began" and "the strike ended" share most of their words, but not their day.
         has_day, when = ~np.isnan(self._days), np.fmin(self._days, self._published)
         is_news = self._is_lead & self._is_lead[index] & (has_day | has_day[index])
         is_news &= abs(when - when[index]) > SAME_STORY
         repeats = np.where(is_news, alike & (cosine >= COPY), alike)
-        return repeats, repeats & is_copy
+        return repeats, repeats & is_copy & (not self._is_small)

@@ -81,7 +81,8 @@ def is_web_address(url: str) -> bool:
 
 
 def citation(source: Document) -> str:
-    known = _one_line(f"{source.id}, {source.date}" if source.date else source.id)
+    name = f"document {source.id}" if source.id.isdecimal() else source.id  # or it looks like a footnote
+    known = _one_line(f"{name}, {source.date}" if source.date else name)
     return f"{_one_line(source.title)} ({known})" if source.title.strip() else known
 
 

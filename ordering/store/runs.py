@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from ordering import corpus
 from ordering.corpus import InputError
-from ordering.fusion import DEFAULT_METHOD, FUSED, FusionOptions, fuse
+from ordering.fusion import DEFAULT_METHOD, FUSED, FusionOptions, NothingToFuseError, fused_summary
 from ordering.jobs import queue, worker
 from ordering.jobs.batches import short_write
 from ordering.methods.base import Method, Result
@@ -177,12 +177,15 @@ def start_fusion(collection: Collection, *, sets: QuerySet[DocumentSet] | None =
 
 
 def fuse_part(part: JobPart) -> None:
-    """The part's arguments gain `summary`: the id of the fused summary, if anything could be fused."""
+    """The part's arguments gain `summary`, which is the id of the fused summary, or else `why_nothing`."""
     sets = DocumentSet.objects.filter(id=part.args["set"])
     if not (row := sets.first()):
         return
     _fetch(part, find_method(part.job.args.get("method", DEFAULT_METHOD)))
-    if not (fused := fuse(row.to_corpus(), language=part.job.collection.language, **part.job.args)):
+    try:
+        fused = fused_summary(row.to_corpus(), language=part.job.collection.language, **part.job.args)
+    except NothingToFuseError as error:
+        JobPart.objects.filter(id=part.id).update(args={**part.args, "why_nothing": str(error)})
         return
     with short_write():
         worker.report_progress(part, 1)

@@ -1,11 +1,16 @@
 """The prose of a text that is written in Markdown."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-# A heading, a list, a quotation, a fence, a link, bold type or a word of code.
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+# A heading, a list, a quotation, a fence, a link, bold or struck type, or a word of code.
 _MARKUP = re.compile(
-    r"^ {0,3}(?:#{1,6} |[-*+>] |```)|\]\([^\s\]]+\)|(\*\*|__)\w[^*\n]*\1|`[^`'\s]+`", re.MULTILINE
+    r"^ {0,3}(?:#{1,6} |[-*+>] |```)|\]\([^\s\]]+\)|(\*\*|__|~~)\w[^*\n]*\1|`[^`'\s]+`", re.MULTILINE
 )
 _NEWSWIRE_QUOTE = re.compile(r"(?<!`)``\w")
 # Real texts have far fewer, and the parser is slow on a flood of them.
@@ -23,11 +28,15 @@ def prose_of(text: str) -> str:
         return text
     from markdown_it import MarkdownIt
 
-    blocks = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code").parse(text)
-    paragraphs = (
-        inline.children or () for block, inline in pairwise(blocks) if block.type == "paragraph_open"
-    )
-    return "\n\n".join(
-        "".join("\n" if "break" in part.type else part.content for part in parts if part.type != "image")
-        for parts in paragraphs
-    )
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
+    blocks = pairwise(parser.parse(text))
+    paragraphs = (inline.children or () for block, inline in blocks if block.type == "paragraph_open")
+    return "\n\n".join("".join(_shown(parts)) for parts in paragraphs)
+
+
+def _shown(parts: Iterable["Token"]) -> Iterator[str]:
+    struck = 0
+    for part in parts:
+        struck += part.nesting if part.tag == "s" else 0
+        if not struck and part.type != "image":
+            yield "\n" if "break" in part.type else part.content

@@ -29,7 +29,7 @@ def fused(request: HttpRequest, job_id: int) -> HttpResponse:
     sets, summaries = DocumentSet.objects.in_bulk([part["set"] for part in page]), _summaries(page)
     cited = Document.objects.filter(reduce(or_, map(cited_by, summaries.values()), Q(id=None))).defer("text")
     rows = [
-        {"set": sets[part["set"]], "was_fused": "summary" in part}
+        {"set": sets[part["set"]], "was_fused": "summary" in part, "why_nothing": part.get("why_nothing", "")}
         | _shown(summaries.get(part.get("summary")), cited)
         for part in page
         if part["set"] in sets

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
+from collections import defaultdict
 from dataclasses import fields, replace
 from typing import Any
 
 from ordering.corpus import DocumentSet, InputError, Summary
 from ordering.formats.sets.jsonl import dump_set
-from ordering.fusion import FusionOptions, fuse, fused_article
+from ordering.fusion import FusionOptions, NothingToFuseError, fused_article, fused_summary
 from ordering.fusion.writers import FORMATS
 from ordering.management.base import FileCommand
 from ordering.management.inputs import add_input_arguments
@@ -33,29 +34,29 @@ class Command(FileCommand):
 
     def handle(self, **options: Any) -> None:
         settings = {option.name: options[option.name] for option in fields(FusionOptions)}
-        why_nothing = FusionOptions(**settings).why_nothing
+        FusionOptions(**settings)  # A bad option is refused before any file is read.
         settings["language"], written = options["language"], FORMATS.get(options["format"])
-        count, unfused = 0, []
+        count, unfused = 0, defaultdict(list)
         for document_set in read_with_progress(options):
-            before = count
-            if not written:
-                fused = fuse(document_set, **settings)
-                count += fused is not None
-                self.stdout.write(dump_set(_with(document_set, fused)))
-            elif article := fused_article(document_set, **settings):
+            try:
+                if written:
+                    self.stdout.write(written.part(fused_article(document_set, **settings), count + 1))
+                else:
+                    self.stdout.write(dump_set(_with(document_set, fused_summary(document_set, **settings))))
                 count += 1
-                self.stdout.write(written.part(article, count))
-            if count == before:
-                unfused.append(document_set.id)
-        message = f"Nothing was fused for {listed(unfused)}. {why_nothing}"
+            except NothingToFuseError as error:
+                unfused[str(error)].append(document_set.id)
+                if not written:
+                    self.stdout.write(dump_set(document_set))
+        message = " ".join(f"Nothing was fused for {listed(ids)}. {why}" for why, ids in unfused.items())
         if not count:
             raise InputError(message)
         if unfused:
             self.stderr.write(message)
 
 
-def _with(document_set: DocumentSet, fused: Summary | None) -> DocumentSet:
-    if not fused or any(summary.texts == fused.texts for summary in document_set.summaries):
+def _with(document_set: DocumentSet, fused: Summary) -> DocumentSet:
+    if any(summary.texts == fused.texts for summary in document_set.summaries):
         return document_set
     key = free_name(fused.id, {summary.id for summary in document_set.summaries})
     return replace(document_set, summaries=(*document_set.summaries, replace(fused, id=key)))

@@ -24,7 +24,7 @@ FLOOD = DocumentSet(
     (
         Document(
             "second",
-            f"{REPAIR} The river burst its banks at Eastmere on Monday, and the old town flooded.",
+            f"{REPAIR} The river burst its banks at Eastmere on Monday, and flooded the old town.",
             date=dt.date(2024, 3, 5),
         ),
         Document("stray", "A bakery in another county has won a prize for its rye loaves."),

@@ -124,6 +124,26 @@ def test_markdown_gives_its_prose():
     }
 
 
+def test_words_that_are_struck_out_are_not_read():
+    assert seriatim.fuse(["Admins can ~~never~~ now see all keys."]).sentences == [
+        "Admins can now see all keys."
+    ]
+
+
+def test_a_documents_number_cannot_be_taken_for_a_footnotes():
+    assert str(seriatim.fuse(PASSAGES[::-1])).endswith(f"[1] document 2, 2026-02-01 {URL}")
+
+
+def test_the_page_says_which_condition_failed(owner_client, collection):
+    for key, text in [("permits", NEW), ("terse", "Too short.")]:
+        collection.sets.create(key=key).documents.create(key="a", text=text)
+    job = runs.start_fusion(collection, query="volcano", words=50)
+    worker.drain()
+    page = owner_client.get(reverse("fused", args=[job.id])).text
+    assert page.count("no statement with a word of the query") == page.count("with whole statements") == 1
+    assert "50 words" not in page
+
+
 def test_an_address_comes_from_a_table_or_a_saved_page_and_survives_our_own_json(tmp_path):
     (tmp_path / "table.csv").write_text(f"text,Link\n{NEW},{URL}\n")
     page = f'<html><head><link rel="canonical" href="{URL}"></head><body><article><p>{NEW * 5}</p></article>'
@@ -156,13 +176,18 @@ def test_a_set_stored_without_addresses_is_still_known_when_its_file_comes_again
 
 def test_a_query_also_favours_the_rest_of_an_article_that_answers_it():
     topics = {
-        "bridge": ["Rust ate through old girders.", "Divers found cracked piers."],
-        "school": ["Mud covered many desks.", "Teachers threw out wet books."],
+        "bridge": [
+            "Flood water reached a bridge at Eastmere.",
+            "Rust ate through old girders.",
+            "Divers found cracked piers.",
+        ],
+        "school": [
+            "One school lost its library to floods.",
+            "Mud covered many desks.",
+            "Teachers threw out wet books.",
+        ],
     }
-    documents = tuple(
-        Document(topic, " ".join([f"Flood water reached a {topic} at Eastmere.", *rest]))
-        for topic, rest in topics.items()
-    )
+    documents = tuple(Document(topic, " ".join(texts)) for topic, texts in topics.items())
     for topic in topics:
         fused = fuse(DocumentSet("s", documents), sentences=3, query=topic)
         assert {each.document for each in fused.sentences} == {topic}

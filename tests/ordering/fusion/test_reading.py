@@ -20,6 +20,12 @@ SECOND = "A fire broke out aboard a trawler moored at Eastmere on Friday, injuri
 RETOLD = "Fire gutted a grain store at Eastmere docks on Monday, harbour police said."
 
 
+@pytest.fixture
+def only_the_best(monkeypatch):
+    """Leave out the sentences that only make up a number."""
+    monkeypatch.setattr("ordering.fusion.choosing._Chooser.makes_up", False)
+
+
 def dated(key, day, *sentences):
     return Document(key, " ".join(sentences), date=dt.date(2024, 3, 1) + dt.timedelta(day - 1))
 
@@ -49,6 +55,7 @@ def test_a_large_set_is_ordered_by_the_cited_documents_alone(monkeypatch):
     assert fuse(PORT, method="co") == expected
 
 
+@pytest.mark.usefixtures("only_the_best")
 def test_another_storys_fire_is_no_antecedent():
     unusable = "He saw a fire at the port of Eastmere."
     late = DocumentSet("port", (dated("c", 1, SECOND), dated("a", 40, unusable, CAUSE)))
@@ -58,26 +65,28 @@ def test_another_storys_fire_is_no_antecedent():
 @pytest.mark.parametrize(
     "opening", ["Insurers met here", "Insurers met in this port", "The trade ministry met insurers"]
 )
+@pytest.mark.usefixtures("only_the_best")
 def test_a_place_that_only_the_dateline_names_is_not_pointed_at(opening):
     pointing = f"EASTMERE (Wire) -- {opening} on Friday to count what a grain fire had cost."
     assert fuse(DocumentSet("port", (dated("a", 4, FIRE), dated("b", 8, pointing)))).texts == [FIRE]
 
 
-def test_a_number_that_is_asked_for_is_made_up_but_never_with_a_copy():
+def test_a_number_is_made_up_with_what_dangles_but_not_with_what_is_all_said():
     dangling = "Fire crews also saved a chandler's shop in Eastmere from a wall of flame."
-    copy = FIRE.replace("destroyed", "wrecked")
-    port = DocumentSet("port", (dated("a", 4, FIRE, "It was hot.", dangling), dated("b", 5, copy)))
-    assert dangling not in fuse(port).texts
-    texts = fuse(port, sentences=3).texts
-    assert texts in ([FIRE, dangling], [copy, dangling])
+    fuller = FIRE.replace("a grain", "a big grain")
+    port = DocumentSet("port", (dated("a", 4, FIRE, "It was hot.", dangling), dated("b", 5, fuller)))
+    assert fuse(port, sentences=1).texts == [fuller]
+    assert set(fuse(port, sentences=3).texts) == {fuller, dangling}
 
 
+@pytest.mark.usefixtures("only_the_best")
 def test_a_later_turn_of_events_is_no_repeat():
     began = "Tram drivers in Port Halden went on strike on Monday over a new timetable for night shifts."
     ended = "Port Halden's tram drivers voted on Wednesday to end their long strike."
     assert fuse(DocumentSet("strike", (dated("a", 4, began), dated("b", 13, ended)))).texts == [began, ended]
 
 
+@pytest.mark.usefixtures("only_the_best")
 def test_an_event_that_is_recalled_by_its_date_is_a_repeat():
     recalled = (
         "On March 4, flames gutted a grain warehouse at Eastmere port, as many older dockers remember well."
@@ -96,6 +105,7 @@ def test_a_recalled_event_goes_by_its_own_day():
     assert fuse(port, method="co").texts == [FIRE, recalled, later]
 
 
+@pytest.mark.usefixtures("only_the_best")
 def test_two_reports_of_one_event_give_one_sentence():
     texts = fuse(DocumentSet("port", (*PORT.documents, dated("d", 5, RETOLD)))).texts
     assert len({FIRE, RETOLD} & set(texts)) == 1
