@@ -6,9 +6,11 @@ A percentile bootstrap does not: over two sets it misses half the time.
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 CONFIDENCE = 0.95
 
@@ -23,15 +25,24 @@ class Estimate:
     undefined: str | None = None
 
 
+@lru_cache(maxsize=256)
 def t_quantile(degrees: float, probability: float = (1 + CONFIDENCE) / 2) -> float:
     from scipy.special import stdtrit  # Slow to import, and the web process seldom needs it.
 
     return float(stdtrit(degrees, probability))
 
 
+def mean_and_scatter(values: NDArray[np.float64]) -> tuple[float, float]:
+    """The mean, and the sum of squared distances from it. On short arrays `np.var` is five times as slow."""
+    mean = float(values.sum()) / len(values)
+    distances = values - mean
+    return mean, float(distances @ distances)
+
+
 def jackknife_variance(left_out: ArrayLike) -> float:
     """The variance of an estimate, from its values with each unit left out in turn."""
-    return float((np.size(left_out) - 1) * np.var(np.asarray(left_out)))
+    values = np.asarray(left_out, np.float64)
+    return (len(values) - 1) * mean_and_scatter(values)[1] / len(values)
 
 
 def degrees_of_freedom(sizes: ArrayLike) -> float:
@@ -75,9 +86,13 @@ def mean_by_set(
         return Estimate(undefined="there is nothing to average")
     codes = np.unique(np.asarray(sets)[present], return_inverse=True)[1]
     counts = np.broadcast_to(weights, values.shape)[present]
-    sizes, sums = np.bincount(codes, counts), np.bincount(codes, values[present] * counts)
-    mean = float(sums.sum() / sizes.sum())
+    return mean_of_sums(np.bincount(codes, values[present] * counts), np.bincount(codes, counts), bounds)
+
+
+def mean_of_sums(sums: NDArray[Any], sizes: NDArray[Any], bounds: tuple[float, float]) -> Estimate:
+    """The mean with its interval, from each set's weighted sum of values and its sum of weights."""
+    total, size = sums.sum(), sizes.sum()
     if len(sizes) < 2:
-        return Estimate(mean)
-    variance = jackknife_variance((sums.sum() - sums) / (sizes.sum() - sizes))
-    return bounded_interval(mean, variance, degrees_of_freedom(sizes), bounds)
+        return Estimate(float(total / size))
+    variance = jackknife_variance((total - sums) / (size - sizes))
+    return bounded_interval(float(total / size), variance, degrees_of_freedom(sizes), bounds)

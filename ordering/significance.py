@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ordering.intervals import Estimate, mean_by_set
+from ordering.intervals import Estimate, mean_and_scatter, mean_of_sums
 from ordering.metrics import Floats, Ints
 
 SIGNIFICANCE = 0.05
@@ -35,22 +36,28 @@ def leads(
 ) -> dict[tuple[str, str], Lead]:
     """The pairs' differences, with Holm's correction. `span` is the width of the scores' range."""
     counts, found = np.broadcast_to(weights, sets.shape), {}
+
+    @lru_cache(maxsize=1)  # Most pairs have the same summaries in common.
+    def shared(gaps: bytes) -> tuple[Ints, Floats, Ints, Floats]:
+        rows = np.flatnonzero(~np.frombuffer(gaps, bool))
+        places = np.unique(sets[rows], return_inverse=True)[1]
+        return rows, counts[rows], places, np.bincount(places, counts[rows]).astype(np.float64)
+
     for first, second in pairs:
         values = scores[first] - scores[second]
-        if (known := ~np.isnan(values)).any():
-            difference = mean_by_set(values, sets, bounds=(-span, span), weights=counts)
-            if not values[known].round(9).any():  # Two systems that never differ give no variance to go by.
-                difference = Estimate(0)
-            p = p_by_set((values * counts)[known], sets[known])
-            found[first, second] = Lead(difference, p, effect_size(values[known]), int(known.sum()))
+        rows, own_counts, places, sizes = shared(np.isnan(values).tobytes())
+        if len(values := values[rows]):
+            sums = np.bincount(places, values * own_counts).astype(np.float64)
+            # Two systems that never differ give no variance to go by.
+            difference = mean_of_sums(sums, sizes, (-span, span)) if values.round(9).any() else Estimate(0)
+            found[first, second] = Lead(difference, p_by_set(sums), effect_size(values), len(values))
     adjusted = holm([lead.p for lead in found.values()])
     return {pair: lead._replace(p=p) for (pair, lead), p in zip(found.items(), adjusted, strict=True)}
 
 
-def p_by_set(differences: Floats, sets: Ints) -> float | None:
+def p_by_set(totals: Floats) -> float | None:
     """A test that holds for these judges only: of the sets' summed differences. None with too few sets."""
-    totals = np.bincount(np.unique(sets, return_inverse=True)[1], differences)
-    return sign_flip_p(totals.astype(np.float64)) if len(totals) >= FEWEST_SETS else None
+    return sign_flip_p(totals) if len(totals) >= FEWEST_SETS else None
 
 
 def sign_flip_p(differences: Floats) -> float:
@@ -60,8 +67,9 @@ def sign_flip_p(differences: Floats) -> float:
     if observed <= 0:
         return 1.0
     if count > MOST_SETS_FOR_EXACT_TEST:
-        error = differences.std(ddof=1) / math.sqrt(count)
-        p = two_sided_p(differences.mean() / error, count - 1) if error else 0
+        mean, scatter = mean_and_scatter(differences)
+        error = math.sqrt(scatter / (count - 1) / count)
+        p = two_sided_p(mean / error, count - 1) if error else 0
         return max(p, math.ldexp(1, 1 - count))
     first, second = (_signed_sums(half) for half in np.array_split(differences, 2))
     as_large = len(second) - np.searchsorted(np.sort(second), observed - first)
@@ -93,6 +101,7 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 def effect_size(differences: Floats) -> Estimate:
     """Cohen's d for paired values: their mean difference, in standard deviations of the differences."""
-    if np.ptp(differences) < 1e-9:
+    if differences.max() - differences.min() < 1e-9:
         return Estimate(undefined="the difference never varies")
-    return Estimate(float(differences.mean() / differences.std(ddof=1)))
+    mean, scatter = mean_and_scatter(differences)
+    return Estimate(mean / math.sqrt(scatter / (len(differences) - 1)))

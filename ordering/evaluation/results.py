@@ -87,8 +87,11 @@ class Evaluation(Result):
         return [scores, *self._printed_differences()]
 
     def _printed_differences(self) -> list[Table]:
+        best = {corpus: self._ranked(part)[0] for corpus, part in self._corpora.items()}
         shown = [
-            each for each in self._comparisons if each.measure == self.measures[0] and self._is_shown(each)
+            each
+            for each in self._comparisons
+            if each.measure == self.measures[0] and (self.own or each.system == best[each.corpus])
         ]
         is_tested = any(each.lead.p is not None for each in shown)
         return [tables.printed_differences(shown, bool(self.own))] if is_tested else []
@@ -129,9 +132,6 @@ class Evaluation(Result):
         values = {name: each.estimates.get(self.measures[0]) for name, each in part.scores.items()}
         known = {name: each.value for name, each in values.items() if each and each.value is not None}
         return sorted(part.scores, key=lambda name: (name not in known, -known.get(name, 0)))
-
-    def _is_shown(self, comparison: tables.Comparison) -> bool:
-        return bool(self.own) or comparison.system == self._ranked(self._corpora[comparison.corpus])[0]
 
 
 def _usual_measures(trial: Trial) -> Sequence[str]:
