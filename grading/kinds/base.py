@@ -96,11 +96,11 @@ MEANS = "Average each system's values within each set and summary, and then over
 
 
 class TableCell(NamedTuple):
-    """What a table says that one judge gave one text. Cells with the same `screen` were seen together."""
+    """What a table says that one judge gave one text. The cells of one `screen` follow each other."""
 
     judge: int
     item: int
-    screen: tuple[object, ...]
+    screen: int
     values: Mapping[str, Any]
     repeat: bool
     comment: str

@@ -18,6 +18,8 @@ class Columns:
     """Arrays of one length, each of which has a cell for every answer."""
 
     def where(self, keep: Mask | Ints | slice) -> Self:
+        if isinstance(keep, np.ndarray) and keep.dtype == bool and keep.all():
+            return self  # Nothing changes these arrays, so a copy would only cost memory.
         return type(self)(*(getattr(self, column.name)[keep] for column in fields(self)))
 
     def joined(self, other: Self) -> Self:

@@ -9,7 +9,7 @@ from grading.measures.answers import Choices, Ratings
 from grading.measures.measure import Measure, Units
 from grading.questions import Levels
 from grading.stats.components import Margins
-from grading.stats.contrasts import Contrast, contrast
+from grading.stats.contrasts import Contrast, Scores, contrast
 from grading.stats.strengths import Duels, groups_in, strengths
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
@@ -75,7 +75,7 @@ class ComparingMeasure(Measure):
     def contrast(self, first: int, second: int) -> Contrast | None:
         if not len((margins := self.margins(first, second)).values):
             return None
-        return contrast(self.scores_from(*margins), None, self.data.summary_sets, COIN_VARIANCE)
+        return contrast(Scores.of(*margins), None, self.data.summary_sets, COIN_VARIANCE)
 
     def mean_marks(self, marks: Ratings) -> Ratings:
         """Give each judge's mean for each item, over the screens on which they saw it."""

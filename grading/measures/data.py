@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -207,7 +208,14 @@ class StudyData:
 
     @cached_property
     def summary_sets(self) -> Ints:
-        return np.unique([summary.set for summary in self.summaries], return_inverse=True)[1]
+        names = [summary.set for summary in self.summaries]
+        places = {name: place for place, name in enumerate(sorted(set(names)))}
+        return np.fromiter(map(places.__getitem__, names), np.intp)
+
+    @cached_property
+    def annotated(self) -> list[Summary]:
+        """The summaries that anyone has ordered as an annotator."""
+        return [summary for summary in self.summaries if summary.references]
 
     @cached_property
     def item_summaries(self) -> Ints:
@@ -222,12 +230,18 @@ class StudyData:
         return np.array([item.under_test for item in self.items], bool)
 
     @cached_property
+    def makers(self) -> tuple[Ints, Ints]:
+        """Each item with each system that made it, in order of item and then of system."""
+        sizes = np.fromiter((len(item.systems) for item in self.items), np.intp)
+        items = np.repeat(np.arange(len(sizes)), sizes)
+        systems = np.fromiter(chain.from_iterable(item.systems for item in self.items), np.intp)
+        return items, systems[np.argsort(items * len(self.systems) + systems, kind="stable")]
+
+    @cached_property
     def credits(self) -> Mask:
         """For each system (a row), the items that it made."""
         made = np.zeros((len(self.systems), len(self.items)), bool)
-        for number, item in enumerate(self.items):
-            for system in item.systems:
-                made[system, number] = True
+        made[self.makers[::-1]] = True
         return made
 
     @cached_property
@@ -260,24 +274,25 @@ class StudyData:
 
     def credited(self, items: Ints) -> tuple[Ints, Ints]:
         """For each system that made one of these items: the item's place among them, and the system."""
-        made, systems = np.nonzero(self.credits.T)
-        starts, sizes = np.searchsorted(made, items), np.bincount(made, minlength=len(self.items))[items]
+        made, systems = self.makers
+        sizes = np.bincount(made, minlength=len(self.items))
+        starts, sizes = (sizes.cumsum() - sizes)[items], sizes[items]
         rows = np.repeat(np.arange(len(items)), sizes)
         return rows, systems[np.arange(len(rows)) + (starts - sizes.cumsum() + sizes)[rows]]
 
-    @property
+    @cached_property
     def text_noun(self) -> str:
         """What the things that were judged are called."""
         return "ordering" if self.items and all(item.order for item in self.items) else "text"
 
-    @property
+    @cached_property
     def summary_noun(self) -> str:
         """What the texts that are judged together are called."""
         if any(summary.key or summary.size for summary in self.summaries):
             return self.part_noun
         return "set" if self.part_noun == "summary" else self.part_noun
 
-    @property
+    @cached_property
     def set_noun(self) -> str:
         """What the units of the tests are called. A table's segments can serve as those."""
         has_parts = any(summary.key for summary in self.summaries)

@@ -127,7 +127,7 @@ class Measure(ABC):
         """Give the marks of each kind of control, by its name."""
 
     def scored(self, marks: Ratings) -> Scores:
-        return self.scores_from(self.data.item_summaries[marks.items], marks.judges, marks.values)
+        return Scores.of(self.data.item_summaries[marks.items], marks.judges, marks.values)
 
     def scores(self, system: int) -> Scores:
         return self.scored(self.ratings_of(system))
@@ -246,7 +246,7 @@ class Measure(ABC):
 
     @cached_property
     def judges(self) -> Ints:
-        return np.unique(self.answerers)
+        return np.flatnonzero(np.bincount(self.answerers))
 
     @cached_property
     def panel(self) -> Panel:
@@ -267,9 +267,6 @@ class Measure(ABC):
         found = contrast(scores, None, self.data.summary_sets)
         bounds = bounds or (self.scale.lowest, self.scale.highest)
         return mean_estimate(found, self.panel, bounds) if found else NO_ANSWERS
-
-    def scores_from(self, summaries: Ints, judges: Ints, values: Floats) -> Scores:
-        return Scores.of(summaries, judges, values, len(self.data.summaries))
 
     def matched(self, first: Ratings, second: Ratings, sets: Ints) -> Repeats:
         """The answers that a judge gave on one unit in both."""

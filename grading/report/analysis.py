@@ -1,6 +1,7 @@
 """What was worked out from a study's answers, as far as Methods and the protocol speak of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from grading.report.sections.stand_in import StandIn
 from ordering.intervals import Estimate
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Analysis:
     # The first has the questions with a number, the primary one first, and the second has them all.
     measures: list[Measure]
@@ -42,10 +43,10 @@ class Analysis:
         scores = [each for standard in self.standards for each in enumerate(standard.systems)]
         return {system for system, own in scores if not np.isnan(own).all()}
 
-    @property
+    @cached_property
     def systems(self) -> list[str]:
         """Those of which the report has a result."""
-        known = self.scored | set(self.data.credited(np.unique(self.primary.marks.items))[1].tolist())
+        known = self.scored | set(self.data.credited(self.primary.marks.items)[1].tolist())
         return [
             name
             for place, name in enumerate(self.data.systems)

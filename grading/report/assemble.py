@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from grading.bulk import uncollected
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
@@ -140,12 +142,12 @@ def _counts(analysis: Analysis) -> dict[str, int]:
     data, primary = analysis.data, analysis.primary
     annotators = [
         annotator
-        for summary in data.summaries
+        for summary in data.annotated
         for annotator, _ in summary.references
         if not data.people[annotator].excluded
     ]
     return {
-        "sets": len({summary.set for summary in data.summaries}),
+        "sets": len(np.bincount(data.summary_sets)),
         "summaries": len(data.summaries),
         "systems": len(data.systems),
         "judges": len(primary.judges) * data.names_judges,

@@ -58,7 +58,7 @@ def _beyond_chance(units: Units) -> Coefficients:
 
 
 def _cohen(units: Units) -> Coefficients:
-    ratings, judges = units.ratings, np.unique(units.ratings.judges)
+    ratings, judges = units.ratings, np.flatnonzero(np.bincount(units.ratings.judges))
     values = list(units.scale.categories)
     if len(judges) != 2 or not values:
         too_many = Estimate(undefined="it needs just two judges: see judge_pairs")

@@ -9,6 +9,7 @@ from grading.questions import Graded, Scale
 from grading.questions.answered import Answered, OwnFigures
 from grading.report.ranking import Ranking
 from grading.report.sections.systems import intervals_hold
+from grading.stats.contrasts import Scores
 from ordering.intervals import Estimate
 from ordering.metrics import Floats
 from ordering.output.phrases import plural
@@ -23,7 +24,7 @@ def own_figures(measure: Measure, ranking: Ranking) -> OwnFigures:
     given = [each for each in measure.given() if data.counts[each.judge] and data.under_test[each.items[0]]]
 
     def mean(own: Mask, numbers: Floats) -> Estimate:
-        scores = measure.scores_from(data.item_summaries[marks.items[own]], marks.judges[own], numbers[own])
+        scores = Scores.of(data.item_summaries[marks.items[own]], marks.judges[own], numbers[own])
         return measure.mean(scores, (0, max(1, float(numbers.max()))))
 
     names = dict.fromkeys([*ranking.means, *data.systems])

@@ -124,7 +124,8 @@ def rank_systems(measure: Measure) -> Ranking:
 
 def _twins(data: StudyData, systems: list[int]) -> list[tuple[int, int]]:
     """List the pairs of systems that gave the very same texts throughout. They cannot differ."""
-    made = {system: data.credits[system].tobytes() for system in systems}
+    items, makers = data.makers
+    made = {system: items[makers == system].tobytes() for system in systems}
     return [(one, other) for one, other in combinations(systems, 2) if made[one] == made[other]]
 
 

@@ -100,26 +100,31 @@ def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[
     """Every coefficient, with its interval by set. `sets` gives the set of each row of `counts`."""
     ratings = counts.sum(axis=1)
     counts, sets, ratings = counts[ratings > 0], sets[ratings > 0], ratings[ratings > 0]
-    item_pairs, item_shares = item_tables(counts.astype(np.float64))
-    table = sums_leaving_out(item_pairs * ratings[:, np.newaxis, np.newaxis], sets)
-    pairs, shares = sums_leaving_out(item_pairs, sets), sums_leaving_out(item_shares, sets)
+    shares, paired = sums_leaving_out(counts / ratings[:, np.newaxis], sets), ratings > 1
+    item_pairs, _ = item_tables(counts[paired].astype(np.float64))
+    table = sums_leaving_out(item_pairs * ratings[paired, np.newaxis, np.newaxis], sets[paired])
+    pairs = sums_leaving_out(item_pairs, sets[paired])
+    # Leaving out a set with no pairs, as most are in an arena, leaves the first of those sums as it is.
+    has_pairs = np.bincount(sets, paired)[np.bincount(sets) > 0] > 0
+    rows = np.r_[0, has_pairs.cumsum() * has_pairs]
     figures = {
-        "krippendorff_alpha_ordinal": krippendorff_alpha(table, "ordinal"),
-        "krippendorff_alpha_nominal": krippendorff_alpha(table, "nominal"),
-        "krippendorff_alpha_interval": krippendorff_alpha(table, "interval", values),
-        "pairwise_percent_agreement": raw_agreement(pairs),
-        "gwet_ac1": gwet_ac(pairs, shares, "identity"),
-        "gwet_ac2": gwet_ac(pairs, shares, "quadratic", values),
-        "fleiss_kappa_generalised": fleiss_kappa(pairs, shares, "identity"),
+        "krippendorff_alpha_ordinal": krippendorff_alpha(table, "ordinal")[rows],
+        "krippendorff_alpha_nominal": krippendorff_alpha(table, "nominal")[rows],
+        "krippendorff_alpha_interval": krippendorff_alpha(table, "interval", values)[rows],
+        "pairwise_percent_agreement": raw_agreement(pairs)[rows],
+        "gwet_ac1": gwet_ac(pairs[rows], shares, "identity"),
+        "gwet_ac2": gwet_ac(pairs[rows], shares, "quadratic", values),
+        "fleiss_kappa_generalised": fleiss_kappa(pairs[rows], shares, "identity"),
     }
-    sizes = np.bincount(sets[ratings > 1])
+    sizes = np.bincount(sets[paired])
     reason = ONE_VALUE if sizes.any() else NO_PAIRS
     estimates = {
         name: coefficient(value, sizes, reason, lowest=LOWEST.get(name, -1))
         for name, value in figures.items()
     }
     uneven = Estimate(undefined="items have unequal numbers of ratings: see the generalised kappa")
-    estimates["fleiss_kappa"] = uneven if len(set(ratings)) > 1 else estimates["fleiss_kappa_generalised"]
+    is_uneven = (ratings != ratings[:1]).any()
+    estimates["fleiss_kappa"] = uneven if is_uneven else estimates["fleiss_kappa_generalised"]
     return estimates
 
 

@@ -14,19 +14,32 @@ from ordering.metrics import Floats, Ints
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    """One system's marks. `means` and `counts` are by summary, and a mean is NaN where there are none."""
+    """One system's marks. `marked` has the summaries with any, in order, and `means` and `counts` follow it.
+
+    `places` has each mark's place in `marked`.
+    """
 
     summaries: Ints
     judges: Ints
     values: Floats
+    marked: Ints
+    places: Ints
     means: Floats
     counts: Ints
 
     @classmethod
-    def of(cls, summaries: Ints, judges: Ints, values: Floats, summary_count: int) -> Self:
-        counts = np.bincount(summaries, minlength=summary_count)
-        means = np.bincount(summaries, values, summary_count) / np.where(counts, counts, np.nan)
-        return cls(summaries, judges, values, means, counts)
+    def of(cls, summaries: Ints, judges: Ints, values: Floats) -> Self:
+        marked, places = np.unique(summaries, return_inverse=True)
+        counts = np.bincount(places)
+        return cls(summaries, judges, values, marked, places, np.bincount(places, values) / counts, counts)
+
+    def on(self, summaries: Ints) -> Self:
+        """Keep the marks on these summaries."""
+        kept = np.isin(self.marked, summaries)
+        if kept.all():
+            return self
+        rows = kept[self.places]
+        return self.of(self.summaries[rows], self.judges[rows], self.values[rows])
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,24 +69,21 @@ def contrast(first: Scores, second: Scores | None, summary_sets: Ints, noise: fl
     A few sets can give the very same difference by chance, which is no reason to be certain of it. `noise`
     is the least variance that one mark is taken to have, where there is a difference.
     """
-    sides = [first] if second is None else [first, second]
-    values = first.means if second is None else first.means - second.means
-    shared = ~np.isnan(values)
-    if not (size := int(shared.sum())):
+    sides = [first] if second is None else [first.on(second.marked), second.on(first.marked)]
+    values = sides[0].means if second is None else sides[0].means - sides[1].means
+    if not (size := len(values)):
         return None
-    rows = [np.flatnonzero(shared[side.summaries]) for side in sides]
     cells = Cells.of(
-        np.concatenate([summary_sets[side.summaries[own]] for side, own in zip(sides, rows, strict=True)]),
-        np.concatenate([side.judges[own] for side, own in zip(sides, rows, strict=True)]),
+        np.concatenate([summary_sets[side.summaries] for side in sides]),
+        np.concatenate([side.judges for side in sides]),
     )
     parts, weights, squares = np.zeros(len(cells.sets)), [], 0.0
-    halves = slice(len(rows[0])), slice(len(rows[0]), None)
-    for side, own, half, sign in zip(sides, rows, halves, (1, -1), strict=False):
-        weight = 1 / (size * side.counts[side.summaries[own]])
-        parts += sign * cells.sums(weight * (side.values[own] - side.means[shared].mean()), half)
+    halves = slice(len(sides[0].values)), slice(len(sides[0].values), None)
+    for side, half, sign in zip(sides, halves, (1, -1), strict=False):
+        weight = 1 / (size * side.counts[side.places])
+        parts += sign * cells.sums(weight * (side.values - side.means.mean()), half)
         weights.append(cells.sums(weight, half))
         squares += float(weight @ weight)
-    values = values[shared]
     differing = max(int(np.count_nonzero(values.round(9))), 1) / size
     by_set, crossed = spreads(cells, parts, weights, noise * squares * differing)
     apart = float(np.abs(np.bincount(cells.judges, weights[0] - weights[-1])).sum() / 2)

@@ -30,7 +30,10 @@ UNKNOWN = Spread(math.nan, math.nan)
 
 @dataclass(frozen=True, slots=True)
 class Cells:
-    """Answers, gathered by set and judge. `places` has each answer's cell."""
+    """Answers, gathered by set and judge. `places` has each answer's cell.
+
+    Sets and judges are numbered afresh, so that a few answers cost little in a study with many of either.
+    """
 
     places: Ints
     sets: Ints
@@ -40,11 +43,16 @@ class Cells:
     def of(cls, sets: Ints, judges: Ints) -> "Cells":
         width = judges.max() + 1
         keys, places = np.unique(sets * width + judges, return_inverse=True)
-        return cls(places, *np.divmod(keys, width))
+        return cls(places, *(_renumbered(each) for each in np.divmod(keys, width)))
 
     def sums(self, values: Floats, rows: slice | Ints = slice(None)) -> Floats:
         """`values` belong to the answers that `rows` picks."""
         return np.bincount(self.places[rows], values, len(self.sets)).astype(np.float64)
+
+
+def _renumbered(numbers: Ints) -> Ints:
+    """Close the gaps between the numbers that occur, if there are more gaps than numbers."""
+    return np.unique(numbers, return_inverse=True)[1] if numbers.max() > 2 * len(numbers) else numbers
 
 
 def spreads(cells: Cells, parts: Floats, sides: Sequence[Floats], least: float = 0) -> tuple[Spread, Spread]:

@@ -36,6 +36,8 @@ def strengths(duels: Duels, size: int, summary_sets: Ints, panel: Panel) -> list
     If some systems never lost to the others, the likeliest strengths are infinite. One tie is then added
     between each two systems that met.
     """
+    from scipy.sparse import csc_array
+
     estimates = [Estimate(undefined="it was compared with no other system")] * size
     wins = duels.table(size)
     met = np.flatnonzero((wins + wins.T).any(axis=1))
@@ -49,18 +51,20 @@ def strengths(duels: Duels, size: int, summary_sets: Ints, panel: Panel) -> list
     surprises = duels.wins - _chance(values[firsts] - values[seconds])
     cells = Cells.of(summary_sets[duels.summaries], duels.judges)
 
-    def by_system(owners: Ints, amounts: Floats | None) -> Floats:
-        sums = np.bincount(cells.places * len(met) + owners, amounts, len(cells.sets) * len(met))
-        return sums.reshape(-1, len(met)).astype(np.float64)
+    def by_system(owners: Ints, amounts: Floats) -> csc_array:
+        """Sum the amounts for each cell (a row) and system. In an arena most of those have none."""
+        return csc_array((amounts, (cells.places, owners)), shape=(len(cells.sets), len(met)))
 
-    parts = (by_system(firsts, surprises) - by_system(seconds, surprises)) @ covariance
+    leads = (by_system(firsts, surprises) - by_system(seconds, surprises)).tocsr()
+    games = by_system(firsts, np.ones(len(firsts))) + by_system(seconds, np.ones(len(seconds)))
     # A strength is measured from the mean of all, so every comparison bears on it a little.
-    games = by_system(firsts, None) + by_system(seconds, None)
-    games += games.mean(axis=1, keepdims=True) / len(met)
+    bearing = games.sum(axis=1) / len(met) ** 2
     decided = max(int((duels.wins != 0.5).sum()), 1) / len(duels.wins)
     for place, system in enumerate(met):
-        weights = games[:, place] / games[:, place].sum()
-        errors = parts[:, place] - weights * parts[:, place].sum()
+        weights = games[:, [place]].toarray().ravel() + bearing
+        weights /= weights.sum()
+        errors = leads @ covariance[:, place]
+        errors -= weights * errors.sum()
         both = spreads(cells, errors, [weights], decided * covariance[place, place])
         estimates[system] = interval_around(float(values[place]), panel.spread(*both))
     return estimates

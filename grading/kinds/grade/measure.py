@@ -100,7 +100,9 @@ class GradeMeasure(Measure):
     @cached_property
     def groups(self) -> list[list[int]]:
         """The systems that share sets. Where no two share any, there is nothing to group."""
-        judged = np.array([each.counts > 0 for each in self._by_system], np.float32)
+        judged = np.zeros((len(self.data.systems), len(self.data.summaries)), np.float32)
+        for row, scores in zip(judged, self._by_system, strict=True):
+            row[scores.marked] = 1
         found = groups_in((judged @ judged.T).astype(np.float64), "weak") if judged.any() else []
         return found if 1 < len(found) < sum(map(len, found)) else []
 

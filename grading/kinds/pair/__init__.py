@@ -2,9 +2,9 @@
 
 import math
 import random
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import permutations, product
+from itertools import groupby, permutations, product
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 
 # Five texts make ten pairs. With more, a block gets a share of its pairs, and the next block the next share.
 USUAL_MOST_PAIRS = 10
-CHOICES = (-1, 0, 1)
 NAMED_CHOICES = {"A": -1, "B": 1, "neither": 0}
+CHOICES = frozenset((-1, 0, 1))
 
 
 def pairs_shown(items: int) -> int:
@@ -177,16 +177,13 @@ class Pair(JudgingKind):
                     yield row | dict.fromkeys(keys) | ties | {"system": system, "against": against}
 
     def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
-        screens = defaultdict(list)
-        for cell in cells:
-            screens[cell.judge, cell.screen, cell.repeat].append(cell)
-        for first, *others in screens.values():
-            if len(others) != 1 or any(value not in CHOICES for value in first.values.values()):
+        found = []
+        for _, (first, *others) in groupby(cells, attrgetter("screen")):
+            if len(others) != 1 or not CHOICES.issuperset(first.values.values()):
                 raise InputError(f"{first.where}: a choice is between two texts, and is -1, 0 or 1.")
-        return [
-            Judgement(first.judge, (first.item, second.item), first.values, first.repeat, first.comment)
-            for first, second in screens.values()
-        ]
+            items = (first.item, others[0].item)
+            found.append(Judgement(first.judge, items, first.values, first.repeat, first.comment))
+        return found
 
     def outline(self, question: Question) -> str:
         return "choices; -1 for the first, 1 for the second"

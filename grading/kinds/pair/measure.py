@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -61,12 +62,13 @@ class PairMeasure(ComparingMeasure):
         )
 
     def _choices(self, *, repeats: bool = False) -> Choices:
-        rows = [
-            (*each.items, each.judge, each.values[self.question.key])
+        key = self.question.key
+        rows = (
+            (*each.items, each.judge, each.values[key])
             for each in self.given(repeats=repeats)
             if RETRACTED_ITEM not in each.items
-        ]
-        return Choices(*np.array(rows, np.intp).reshape(-1, 4).T)
+        )
+        return Choices(*np.fromiter(chain.from_iterable(rows), np.intp).reshape(-1, 4).T)
 
     @cached_property
     def everyones(self) -> Choices:
@@ -140,7 +142,7 @@ class PairMeasure(ComparingMeasure):
 
     def ratings_of(self, system: int) -> Ratings:
         duels, firsts, seconds = self._meetings
-        own = (duels.firsts == system) | (duels.seconds == system)
+        own = np.flatnonzero((duels.firsts == system) | (duels.seconds == system))
         is_first = duels.firsts[own] == system
         wins = np.where(is_first, duels.wins[own], 1 - duels.wins[own])
         return Ratings(np.where(is_first, firsts[own], seconds[own]), duels.judges[own], wins)
@@ -151,7 +153,11 @@ class PairMeasure(ComparingMeasure):
         return Estimate(value, low, high)
 
     def units(self, *, controls: bool = False) -> Units:
-        return self.choice_units(self.choices if controls else self.tested(self.choices))
+        return self.choice_units(self.choices) if controls else self._tested_units
+
+    @cached_property
+    def _tested_units(self) -> Units:
+        return self.choice_units(self.tested(self.choices))
 
     def _by_pair_of_texts(self, judges: Mask) -> tuple[Ratings, Ints, Ints]:
         """Give the choices as if the earlier item were first, each pair's set, and each choice's side."""
@@ -176,9 +182,8 @@ class PairMeasure(ComparingMeasure):
 
     def repeats(self) -> Repeats:
         again = self._choices(repeats=True)
-        units = self.choice_units(self.choices.joined(again))
-        is_first = np.tile(
-            np.arange(len(self.choices.values) + len(again.values)) < len(self.choices.values), 2
-        )
+        first = self.choices.where(np.isin(self.choices.judges, again.judges))
+        units = self.choice_units(first.joined(again))
+        is_first = np.tile(np.arange(len(first.values) + len(again.values)) < len(first.values), 2)
         both = self.matched(units.ratings.where(is_first), units.ratings.where(~is_first), units.sets)
         return both._replace(copies=units.copies)

@@ -4,10 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from grading.bulk import uncollected
 from grading.kinds import JudgingKind
 from grading.kinds.base import TableCell
 from grading.measures.data import Person, Scorer, StudyData, Summary
@@ -55,15 +57,22 @@ class Meaning:
     repeated: str = ""
 
 
+@uncollected()
 def table_report(source: AnyPath | Rows, *, language: str = "en", **meaning: Any) -> Report:
     """Report on a table. `scale` and `better` may each be one value, for all the questions."""
     for name in ("scale", "better"):
         meaning[name] = for_each_question(meaning.get(name))
+    return assemble_report(data_in(source, Meaning(**meaning), language))
+
+
+def data_in(source: AnyPath | Rows, meaning: Meaning, language: str) -> StudyData:
+    """Read a table and let go of its rows, so that the report can use their memory."""
     table = JudgedTable(sources.name_of(source))
-    read_into(table, source, Meaning(**meaning), language)
-    return assemble_report(table_data(table, Meaning(**meaning)))
+    read_into(table, source, meaning, language)
+    return table_data(table, meaning)
 
 
+@uncollected()
 def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, language: str) -> None:
     """Read a study's own export by its known layout, and any other table by its columns' roles.
 
@@ -94,33 +103,28 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
         raise InputError(f"{table.name}: there are no grades in a column {quoted(absent[0])}.")
 
 
+@uncollected()
 def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
     _check(table, meaning)
     systems = sorted({row.system for row in table.rows} - {""})
     kind = KINDS_IN_TABLES["ranks"] if meaning.ranks and table.kind.judges_alone else table.kind
     texts = Texts(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
-    for showing, row in texts.answers.items() if table.texts else ():
-        item, text = (
-            texts.items[showing.item],
-            table.texts.get((row.set, row.summary, row.item or row.system)),
-        )
+    for _, place, _, _, row in texts.answers() if table.texts else ():
+        item, text = texts.items[place], table.texts.get((row.set, row.summary, row.item or row.system))
         # Only a study's own export says that its judges were shown an empty output as a failure.
         item.text, item.is_empty = text or "", text == "" and not table.read_as
     people = _people(table, texts, meaning.model_judges)
     questions = _questions(table, meaning, kind, texts)
     readers = {key: _value_reader(table, meaning, kind, each) for key, each in questions.items()}
     judges = {person.name: place for place, person in enumerate(people)}
+
+    @cache
+    def values_of(*grades: tuple[str, float | str]) -> dict[str, Any]:
+        return {key: readers[key](grade) for key, grade in grades if key in readers}
+
     judgements = kind.judgements(
-        TableCell(
-            judges[judge],
-            item,
-            (texts.items[item].summary, screen),
-            {key: readers[key](grade) for key, grade in row.grades.items() if key in readers},
-            repeat,
-            row.comment,
-            row.where,
-        )
-        for (judge, item, screen, repeat), row in texts.answers.items()
+        TableCell(judges[judge], item, screen, values_of(*row.grades.items()), repeat, row.comment, row.where)
+        for judge, item, screen, repeat, row in texts.answers()
     )
     for question in pointing(questions.values()):
         for each in (each for each in judgements if question.key in each.values):
@@ -136,13 +140,13 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         name=table.name,
         task=kind.name,
         questions=questions,
-        summaries=[Summary(*key) for key in texts.summaries],
+        summaries=texts.summaries,
         systems=systems,
         items=texts.items,
         people=people,
         judgements=judgements,
         scorers=_scorers(table, systems, texts.summaries),
-        tally=Counter((kind.name, _status(each, people[each.judge])) for each in judgements),
+        tally=_tally(kind, judgements, people),
         sampled=table.sampled,
         names_judges=table.names_judges,
         interim=table.interim,
@@ -197,11 +201,11 @@ def _check(table: JudgedTable, meaning: Meaning) -> None:
 
 def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, judges: int) -> str:
     """Say in a line how the table was read."""
-    sets = counted(len({key for key, _ in texts.summaries}), "set")
+    sets = counted(len({each.set for each in texts.summaries}), "set")
     who = counted(judges, "judge") if table.names_judges else "no named judges"
     reasons = Counter({f"marked as {status}": count for status, count in table.left_out.items()})
-    reasons["repeating another"] = len(texts.repeating - texts.used)
-    rows_used = len(texts.used) + table.continued
+    reasons["repeating another"] = texts.repeating
+    rows_used = texts.used + table.continued
     reasons["with no answer"] = table.size - rows_used - reasons.total()
     why = listed([f"{count:,} {reason}" for reason, count in reasons.items() if count > 0])
     left_out = f"{table.size - rows_used:,} left out ({why})" if why else "none left out"
@@ -210,8 +214,7 @@ def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, 
         for each in table.fields
         if each.role in ("", IGNORE) and each.name not in ADDED_COLUMNS
     ]
-    repeats = len({row.row for showing, row in texts.answers.items() if showing.repeat})
-    used = f"{counted(rows_used, 'row')} used" + f" ({repeats:,} only as repeats)" * bool(repeats)
+    used = f"{counted(rows_used, 'row')} used" + f" ({texts.repeats:,} only as repeats)" * bool(texts.repeats)
     sentences = [
         f"The table was read as {table.read_as or kind.in_tables}: {sets}, "
         f"{counted(systems, 'system')} and {who}, with {used} and {left_out}."
@@ -271,26 +274,29 @@ def _may_be_ranks(name: str, key: str, better: Mapping[str, str]) -> QuestionErr
 
 
 def _people(table: JudgedTable, texts: Texts, models: Collection[str]) -> list[Person]:
-    names = sorted({showing.judge for showing in texts.answers})
+    names = texts.judges
     if unknown := [name for name in models if name not in names]:
         raise InputError(f"{table.name} has no judge {quoted(unknown[0])}. Its judges are {listed(names)}.")
-    excluded = {row.judge for row in table.rows if row.status == Status.EXCLUDED}
+    marked = {(row.judge, row.status) for row in table.rows if row.status != "counted"}
+    excluded = {judge for judge, status in marked if status == Status.EXCLUDED}
     kinds = {row.judge: ParticipantKind.SIMULATED for row in table.rows if row.simulated}
     kinds |= dict.fromkeys(
-        [*models, *(row.judge for row in table.rows if row.status == Status.MODEL)], ParticipantKind.MODEL
+        [*models, *(judge for judge, status in marked if status == Status.MODEL)], ParticipantKind.MODEL
     )
     return [Person(name, name in excluded, kinds.get(name, ParticipantKind.PERSON)) for name in names]
 
 
-def _status(judgement: Judgement, judge: Person) -> Status:
-    if judge.excluded or judge.kind == ParticipantKind.MODEL:
-        return Status.EXCLUDED if judge.excluded else Status.MODEL
-    return Status.REPEAT if judgement.repeat else Status.COUNTED
+def _tally(kind: JudgingKind, judgements: list[Judgement], people: list[Person]) -> Counter[tuple[str, str]]:
+    apart = [
+        Status.EXCLUDED if each.excluded else Status.MODEL if each.kind == ParticipantKind.MODEL else None
+        for each in people
+    ]
+    usual = (Status.COUNTED, Status.REPEAT)
+    return Counter((kind.name, apart[each.judge] or usual[each.repeat]) for each in judgements)
 
 
-def _scorers(
-    table: JudgedTable, systems: list[str], summaries: Mapping[tuple[str, str], int]
-) -> list[Scorer]:
+def _scorers(table: JudgedTable, systems: list[str], found: list[Summary]) -> list[Scorer]:
+    summaries = {(each.set, each.key): place for place, each in enumerate(found)} if table.scores else {}
     scorers: dict[tuple[str, str], Scorer] = {}
     places = {name: place for place, name in enumerate(systems)}
     for score in table.scores:

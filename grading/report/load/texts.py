@@ -2,16 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import count
 
-from grading.measures.data import Item
+import numpy as np
+
+from grading.measures.answers import Mask
+from grading.measures.data import Item, Order, Reference, Summary
 from grading.terms import Status
 from ordering.corpus import Choice, QuestionError
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow
 from ordering.formats.judgments.names import ROW_COLUMN
+from ordering.metrics import Ints
 
 REPEATED = {
     "first": "Count the first, and set the judge against themself with the second",
@@ -26,70 +30,95 @@ TELLING_SCREENS, TELLING_ORDERS, TELLING_SHARE = 10, 3, 0.8
 RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|^position$|^place$)(?![a-z])")
 
 
-class Showing(NamedTuple):
-    judge: str
-    item: int
-    screen: str
-    repeat: bool
-
-
 class Texts:
     """Rows that name one item are one text, which several systems may share.
 
     `repeated` says what to do where a judge gave one text two answers. Without it, the two must be the same.
+    A table may have millions of rows, so what is known of each is kept in columns, and not in objects.
     """
 
     def __init__(self, rows: list[GradeRow], systems: list[str], repeated: str, *, has_screens: bool) -> None:
-        self.summaries: dict[tuple[str, str], int] = {}
-        self.items: list[Item] = []
-        self.answers: dict[Showing, GradeRow] = {}
-        # The numbers of the table's rows that count, and of those that only said something again.
-        self.used: set[int] = set()
-        self.repeating: set[int] = set()
-        self._places: dict[tuple[int, str], int] = {}
-        self._systems = {name: place for place, name in enumerate(systems)}
-        placed = [(self._place(row), row if has_screens else replace(row, screen="")) for row in rows]
+        self.summaries, summaries = _summaries_of(rows)
+        self.items, self._places = _items_of(rows, summaries, systems)
+        self._rows = rows.copy()
+        # Where nobody knows who it was, each further answer is taken as someone else's.
+        self._judges = [row.judge or "rating 1" for row in rows]
+        repeat = Status.REPEAT.value
+        self._is_repeat = np.array([row.status == repeat and row.judge != "" for row in rows], bool)
+        self._is_answer, self._is_used = np.ones(len(rows), bool), np.ones(len(rows), bool)
+        self._settle(self._rows_in_doubt(), repeated, has_screens=has_screens)
+        self._screens = np.arange(len(rows))
+        if has_screens:
+            judges, screens = _first_with_same(self._judges), _first_with_same(row.screen for row in rows)
+            self._screens = _first_alike(judges, summaries, screens, self._is_repeat)
+        numbers = np.array([row.row for row in rows])
+        # These count the table's own rows, each of which may be about several texts.
+        self.used = _count_distinct(numbers[self._is_used])
+        self.repeating = _count_distinct(numbers) - self.used
+        self.repeats = _count_distinct(numbers[self._is_answer & self._is_repeat])
+        self.judges = sorted(set(self._judges))
+
+    def answers(self) -> Iterator[tuple[str, int, int, bool, GradeRow]]:
+        """Go screen by screen, and give each answer's judge, item, screen, being a repeat, and row."""
+        order = np.argsort(self._screens, kind="stable")
+        order = order[self._is_answer[order]]
+        return zip(
+            map(self._judges.__getitem__, order.data),
+            self._places[order].data,
+            self._screens[order].data,
+            self._is_repeat[order].tolist(),
+            map(self._rows.__getitem__, order.data),
+            strict=True,
+        )
+
+    def _rows_in_doubt(self) -> list[int]:
+        """List the rows of each summary in which a judge has two rows about one text."""
+        judges = _first_with_same(self._judges)
+        is_again = _first_alike(judges, self._places) != np.arange(len(judges))
+        about = [self._rows[number] for number in np.flatnonzero(is_again).tolist()]
+        summaries = {(row.judge, row.set, row.summary) for row in about}
+        return [
+            number
+            for number in np.flatnonzero(np.isin(judges, judges[is_again])).tolist()
+            if ((row := self._rows[number]).judge, row.set, row.summary) in summaries
+        ]
+
+    def _settle(self, numbers: list[int], repeated: str, *, has_screens: bool) -> None:
+        """Decide which of these rows are answers of their own, repeats, or parts of an earlier answer."""
+        rows = (self._rows[at] if has_screens else replace(self._rows[at], screen="") for at in numbers)
+        placed = list(zip(self._places[numbers].tolist(), rows, strict=True))
         turns = list(_turns(placed, repeated))
         if not repeated:
             _check_screens_agree(placed, turns)
-        for (item, row), turn in zip(placed, turns, strict=True):
-            if not row.judge:  # Nobody knows who it was, so each further answer is taken as someone else's.
-                self._add(Showing(f"rating {turn + 1}", item, row.screen, False), row)
-            elif row.status == Status.REPEAT or not (repeated or row.screen) or not turn:
-                self._add(Showing(row.judge, item, row.screen, row.status == Status.REPEAT), row)
-            elif turn == 1 and repeated == "first":
-                self._add(Showing(row.judge, item, row.screen, True), row)
-            else:
-                self.repeating.add(row.row)
+        first_rows: dict[tuple[object, ...], int] = {}
+        for number, (item, row), turn in zip(numbers, placed, turns, strict=True):
+            if not row.judge:
+                self._judges[number] = f"rating {turn + 1}"
+            elif turn and row.status != Status.REPEAT and (repeated or row.screen):
+                if turn > 1 or repeated != "first":
+                    self._is_answer[number] = self._is_used[number] = False
+                    continue
+                self._is_repeat[number] = True
+            showing = (self._judges[number], item, row.screen, self._is_repeat[number])
+            if (first := first_rows.setdefault(showing, number)) != number:
+                self._merge(first, number, row)
 
-    def _place(self, row: GradeRow) -> int:
-        summary = self.summaries.setdefault((row.set or row.item, row.summary), len(self.summaries))
-        place = self._places.setdefault((summary, row.item or row.system), len(self._places))
-        if place == len(self.items):
-            self.items.append(Item(summary, [], "random" in row.control, "human" in row.control))
-        if row.system and self._systems[row.system] not in self.items[place].systems:
-            self.items[place].systems.append(self._systems[row.system])
-        return place
-
-    def _add(self, showing: Showing, row: GradeRow) -> None:
-        earlier = self.answers.setdefault(showing, row)
-        if earlier is not row and any(
-            earlier.grades.get(key, grade) != grade for key, grade in row.grades.items()
-        ):
+    def _merge(self, first: int, number: int, row: GradeRow) -> None:
+        earlier = self._rows[first]
+        if any(earlier.grades.get(key, grade) != grade for key, grade in row.grades.items()):
             raise _answered_twice(row, earlier)
         is_known = earlier.system == row.system and row.grades.keys() <= earlier.grades.keys()
         # The pairs that make up one ranking overlap, and all of them are used.
-        (self.repeating if is_known and earlier is not row and not row.screen else self.used).add(row.row)
-        if earlier is not row:
-            comment = "\n".join(dict.fromkeys(filter(None, [earlier.comment, row.comment])))
-            self.answers[showing] = replace(earlier, grades={**earlier.grades, **row.grades}, comment=comment)
+        self._is_answer[number], self._is_used[number] = False, bool(row.screen) or not is_known
+        comment = "\n".join(dict.fromkeys(filter(None, [earlier.comment, row.comment])))
+        self._rows[first] = replace(earlier, grades={**earlier.grades, **row.grades}, comment=comment)
 
     def look_like_ranks(self, key: str, columns: list[str]) -> bool:
         """Taken as grades, ranks would turn the verdict upside down."""
         screens = defaultdict(list)
-        for showing, row in self.answers.items():
-            if not showing.repeat and isinstance(grade := row.grades.get(key), int | float):
-                screens[showing.judge, self.items[showing.item].summary].append(grade)
+        for judge, item, _, repeat, row in self.answers():
+            if not repeat and isinstance(grade := row.grades.get(key), int | float):
+                screens[judge, self.items[item].summary].append(grade)
         if max(map(len, screens.values()), default=0) < 2:
             return False
         if any(RANK_NAME.search(name.lower()) for name in (key, *columns)):
@@ -102,6 +131,60 @@ class Texts:
         ]
         is_usual = len(orders) >= TELLING_SHARE * len(screens)
         return is_usual and len(screens) >= TELLING_SCREENS and len(set(orders)) >= TELLING_ORDERS
+
+
+def _count_distinct(numbers: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(numbers)))
+
+
+def _first_with_same(names: Iterable[str]) -> Ints:
+    """Give for each row the first row that has its name."""
+    return np.fromiter(map(dict[str, int]().setdefault, names, count()), np.intp)
+
+
+def _first_alike(firsts: Ints, *others: Ints | Mask) -> Ints:
+    """Give for each row the first row that is like it in `firsts`, which are such rows, and in the others."""
+    for codes in filter(np.any, others):
+        keys = firsts * (len(firsts) + 1) + codes
+        _, openers, places = np.unique(keys, return_index=True, return_inverse=True)
+        firsts = openers[places]
+    return firsts
+
+
+def _numbered(firsts: Ints) -> tuple[Ints, Ints]:
+    """Turn what `_first_alike` gives into the rows that open a group, and each row's group."""
+    opens = firsts == np.arange(len(firsts))
+    return np.flatnonzero(opens), (opens.cumsum() - 1)[firsts]
+
+
+def _summaries_of(rows: list[GradeRow]) -> tuple[list[Summary], Ints]:
+    """Give the summaries, and each row's. They share their empty parts, which nothing fills later."""
+    names = (row.set or row.item for row in rows), (row.summary for row in rows)
+    openers, places = _numbered(_first_alike(*map(_first_with_same, names)))
+    references, orders, by_models = list[Reference](), dict[int, Order | None](), dict[int, Order]()
+    return [
+        Summary(
+            row.set or row.item, row.summary, references=references, orders=orders, model_orders=by_models
+        )
+        for row in map(rows.__getitem__, openers.data)
+    ], places
+
+
+def _items_of(rows: list[GradeRow], summaries: Ints, systems: list[str]) -> tuple[list[Item], Ints]:
+    """Give the items, and each row's. Items share their lists, so a list is replaced and never changed."""
+    firsts = _first_alike(_first_with_same(row.item or row.system for row in rows), summaries)
+    openers, places = _numbered(firsts)
+    alone, no_order = {name: [place] for place, name in enumerate(systems)} | {"": []}, Order()
+    numbers = list(range(summaries.max(initial=0) + 1))
+    items = [
+        Item(numbers[summary], alone[row.system], "random" in row.control, "human" in row.control, no_order)
+        for summary, row in zip(summaries[openers].data, map(rows.__getitem__, openers.data), strict=True)
+    ]
+    makers = _first_with_same(row.system for row in rows)
+    for number in np.flatnonzero(makers != makers[firsts]).tolist():
+        item = items[places[number]]
+        item.systems = list(dict.fromkeys(item.systems + alone[rows[number].system]))
+    return items, places
 
 
 def _turns(placed: list[tuple[int, GradeRow]], repeated: str) -> Iterator[int]:

@@ -1,5 +1,7 @@
 """The paragraphs of Methods on the systems, their material and the reference orders."""
 
+import numpy as np
+
 from grading.measures.data import StudyData
 from grading.report.analysis import Analysis
 from grading.report.paper.people import preparation, reached
@@ -24,18 +26,18 @@ METHOD_CLAUSES = {
 
 def material(analysis: Analysis) -> Paragraph:
     data = analysis.data
-    judged = set(data.item_summaries[analysis.primary.marks.items].tolist())
-    scored = [each.references for each in analysis.standards if analysis.scored or each.key == "annotators"]
-    used = [
-        each
-        for place, each in enumerate(data.summaries)
-        if place in judged or any(own[place] for own in scored)
-    ]
+    is_used = (
+        np.bincount(data.item_summaries[analysis.primary.marks.items], minlength=len(data.summaries)) > 0
+    )
+    for each in analysis.standards:
+        if analysis.scored or each.key == "annotators":
+            is_used |= [*map(bool, each.references)]
+    used = int(is_used.sum())
     if not used:
         return ["No answer from a person counts yet."]
-    size = counted(len({summary.set for summary in used}), data.set_noun)
+    size = counted(int(np.count_nonzero(np.bincount(data.summary_sets[is_used]))), data.set_noun)
     if data.summary_noun not in ("set", data.set_noun):
-        size = f"{counted(len(used), data.summary_noun)} from {size}"
+        size = f"{counted(used, data.summary_noun)} from {size}"
     if not (names := analysis.systems):
         return [f"The material was {size}."]
     opening = f"On {size}, we evaluated {counted(len(names), 'system')}: {listed(names, most=30)}."
@@ -70,13 +72,13 @@ def reference_orders(analysis: Analysis) -> Paragraph:
 
 def _collected(data: StudyData) -> list[str]:
     counting = [
-        [who for who, _ in each.references if not data.people[who].excluded] for each in data.summaries
+        [who for who, _ in each.references if not data.people[who].excluded] for each in data.annotated
     ]
     own = [[who for who in each if not data.people[who].imported] for each in counting]
     imported = [who for each in counting for who in each if data.people[who].imported]
     sentences = []
     if annotators := [data.people[who] for who in {who for each in own for who in each}]:
-        ordered = [summary for summary, each in zip(data.summaries, own, strict=True) if each]
+        ordered = [summary for summary, each in zip(data.annotated, own, strict=True) if each]
         sentences += [
             f"We collected {counted(sum(map(len, own)), 'reference order')} from "
             f"{counted(len(annotators), 'annotator')}, {reached([len(each) for each in own if each])} "

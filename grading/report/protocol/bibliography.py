@@ -8,7 +8,7 @@ from grading.report.prose import Paragraph, cited_in, works
 def bibliography(analysis: Analysis, methods: list[Paragraph]) -> str:
     """Give the works that Methods cites, and those behind the datasheet and the further tables."""
     data, primary = analysis.data, analysis.primary
-    annotated = any(len(data.references_of(summary)) > 1 for summary in data.summaries)
+    annotated = any(len(data.references_of(summary)) > 1 for summary in data.annotated)
     further = {
         "shimorina2022": bool(analysis.judges),
         "gwet2008": analysis.alpha.value is not None and bool(primary.units().scale.categories),

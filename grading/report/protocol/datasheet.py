@@ -180,7 +180,8 @@ def _between_judges(analysis: Analysis, measure: Measure) -> str:
     found = []
     if measure.question.has_number:
         basis = f", over {agreement_basis(measure)}" if has_partial_agreement(measure) else ""
-        found.append(f"Krippendorff's {alpha_name(measure)} was {with_interval(alpha_of(measure))}{basis}")
+        alpha = analysis.alpha if measure is analysis.primary else alpha_of(measure)
+        found.append(f"Krippendorff's {alpha_name(measure)} was {with_interval(alpha)}{basis}")
     found += filter(None, [analysis.own_figures[measure.question.key].agreement])
     return f"Between judges: {'; '.join(found) or 'not measured'}."
 

@@ -129,7 +129,7 @@ def _other_notes(data: StudyData) -> list[str]:
             f"Order metrics do not apply to the texts that {listed(sorted(writers))} wrote, since "
             "they compare two orders of the same sentences."
         )
-    if len({summary.set for summary in data.summaries}) == 1:
+    if len(np.bincount(data.summary_sets)) == 1:
         notes.append("There are no intervals: they are found by set, and there is only one set.")
     if data.flagged:
         notes.append(

@@ -20,7 +20,7 @@ COMPARED_METRICS = ("tau", "rho", "continuity")
 
 def annotators_section(data: StudyData) -> Section:
     section = Section("annotators", "Agreement between annotators")
-    references = [data.references_of(summary) for summary in data.summaries]
+    references = [data.references_of(summary) for summary in data.summaries] if data.annotated else []
     shared = {number: orders for number, orders in enumerate(references) if len(orders) > 1}
     if not shared:
         return section

@@ -60,7 +60,7 @@ def _own_means(measures: list[Measure], models: list[int]) -> Table:
     for model in models:
         own = measures_of(_with_only(data, model))
         for place, system in enumerate(data.systems):
-            if judged := int(np.count_nonzero(own[0].scores(place).counts)):
+            if judged := len(own[0].scores(place).marked):
                 means = [each.mean(each.scores(place)) for each in own]
                 rows.append([data.people[model].name, system, *means, judged])
     lower = [each.question.label for each in measures if each.scale.better == "lower"]

@@ -64,8 +64,9 @@ def empty_outputs_warnings(measures: list[Measure]) -> list[str]:
     data, flattered = measures[0].data, []
     for system, empty in enumerate(_empty_by_system(data)):
         for measure in measures if empty.any() else ():
-            merits = measure.direction * measure.scores(system).means
-            failed, others = (merits[part & ~np.isnan(merits)] for part in (empty, ~empty))
+            scores = measure.scores(system)
+            merits = measure.direction * scores.means
+            failed, others = merits[empty[scores.marked]], merits[~empty[scores.marked]]
             if len(failed) and len(others) and round(failed.mean() - others.mean(), 9) > 0:
                 flattered.append(f"{data.systems[system]} on “{measure.question.label}”")
     warning = (

@@ -88,12 +88,12 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
     columns[1:1] = list(extra)
     rows: list[list[Cell]] = []
     for place, (name, scores) in enumerate(groups[0].items()):
-        nothing = primary.scores_from(scores.summaries[:0], scores.judges[:0], scores.values[:0])
+        nothing = Scores.of(scores.summaries[:0], scores.judges[:0], scores.values[:0])
         means: list[Cell] = [
             each.mean(own.get(name, nothing)) for each, own in zip(measures, groups, strict=True)
         ]
         means[1:1] = [cells[place] for cells in extra.values()]
-        rows.append([name, *means, int(np.count_nonzero(scores.counts)), len(scores.values)])
+        rows.append([name, *means, len(scores.marked), len(scores.values)])
     lower = [each.question.label for each in measures if each.scale.better == "lower"]
     summaries = plural(primary.data.summary_noun)
     explanation = f"Means over {summaries}, with {intervals_hold(primary)}."
@@ -125,9 +125,7 @@ def _beside_the_mean(measure: Measure, groups: dict[str, Scores]) -> dict[Column
     if (least := acceptable_value(measure.scale)) is None:
         return {}
     reached = [
-        measure.scores_from(
-            each.summaries, each.judges, np.heaviside(measure.direction * (each.values - least), 1)
-        )
+        Scores.of(each.summaries, each.judges, np.heaviside(measure.direction * (each.values - least), 1))
         for each in groups.values()
     ]
     column = Column("acceptable_or_better", f"{measure.scale.in_words(least)} or better", "share")

@@ -1,8 +1,11 @@
 """The one reader of judgements from elsewhere. It follows the roles that `columns` gives."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain, compress, repeat
+from operator import eq, itemgetter
 
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.decoding import storable
@@ -10,6 +13,7 @@ from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import proposals
 from ordering.formats.judgments.choices import choices_in, in_order_of_sides
 from ordering.formats.judgments.columns import AnswerColumn, JudgedColumns, Labels, LackingError, grade_in
+from ordering.formats.judgments.counted import CountedRows
 from ordering.formats.judgments.names import (
     FILE_COLUMN,
     GRADE,
@@ -18,7 +22,7 @@ from ordering.formats.judgments.names import (
     STEM_COLUMN,
 )
 from ordering.formats.judgments.reshaping import recognised
-from ordering.formats.judgments.statuses import status_of, unknown_statuses
+from ordering.formats.judgments.statuses import unknown_statuses
 from ordering.formats.tabular.columns import sampled
 from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import Field, MappingError, Roles, check_names, matching, named
@@ -31,10 +35,11 @@ from ordering.formats.tabular.records import (
     set_key,
 )
 
-Cells = dict[str, str]
+Grades = Mapping[str, float | str]
+NO_GRADES: Grades = {}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class GradeRow:
     """What one judge gave one text. Names that the table does not give are empty."""
 
@@ -45,7 +50,7 @@ class GradeRow:
     system: str
     item: str
     # Each is a number or the label of a level. Questions that were left blank are not here.
-    grades: Mapping[str, float | str]
+    grades: Grades
     status: str = "counted"
     # It tells apart a judge's screens for one summary.
     screen: str = ""
@@ -81,9 +86,11 @@ def fill_table(table: GradeTable, grids: list[Grid], mapping: Roles, labels: Lab
     `labels` has the questions that are read without being asked for, each with the labels of its levels.
     """
     table.levels, labels = mapping.get("levels", ()), {GRADE: (), **labels}
-    reader = _Reader(table, labels)
+    reader, rows_read = _Reader(table, labels), 0
     for grid, columns, answers in _readable(table, grids, mapping, labels):
-        rows = list(reader.counting(grid, columns.columns_of("status")))
+        rows = CountedRows(grid, rows_read + 1, columns.columns_of("status"))
+        rows_read += len(rows.places) + rows.left_out.total()
+        table.left_out += rows.left_out
         (reader.add_choices if columns.is_choice else reader.add_grades)(rows, columns, answers)
     table.questions = [question for question, is_answered in reader.questions.items() if is_answered]
     if not table.rows:
@@ -136,14 +143,12 @@ def _names_judges(columns: JudgedColumns, answers: list[AnswerColumn]) -> bool:
 def _with_columns(
     table: GradeTable, grid: Grid, mapping: Roles, labels: Labels
 ) -> tuple[Grid, JudgedColumns]:
-    """Give a table in its plain shape, with its rows numbered, and the roles of its columns."""
+    """Give a table in its plain shape, and the roles of its columns, one of which numbers the rows."""
     grid, layout = recognised(grid)
-    if ROW_COLUMN not in grid.header:
-        rows = [(at, [*cells, str(number)]) for number, (at, cells) in enumerate(grid.rows, table.size + 1)]
-        grid = Grid(grid.where, [*grid.header, ROW_COLUMN], rows)
-    table.size += len(list(grid.rows))
-    by_column = zip(grid.header, zip(*(cells for _, cells in grid.rows), strict=True), strict=False)
-    samples = {name: sampled(cells) for name, cells in by_column if name}
+    rows = [cells for _, cells in grid.rows]
+    samples = {name: sampled(map(itemgetter(at), rows)) for at, name in enumerate(grid.header) if name}
+    samples.setdefault(ROW_COLUMN, sampled(map(str, range(table.size + 1, table.size + len(rows) + 1))))
+    table.size += len(rows)
     return grid, JudgedColumns(grid.where, samples, mapping, labels, layout)
 
 
@@ -169,97 +174,110 @@ class _Reader:
     def __init__(self, table: GradeTable, labels: Labels) -> None:
         self.table, self.spellings = table, Spellings()
         self.labels = {question: tuple(each) for question, each in labels.items()}
-        self.ids: dict[tuple[str, str], str] = {}
+        self.ids: defaultdict[str, dict[str, str]] = defaultdict(dict)  # by role, and then as written
         self.questions: dict[str, bool] = {}  # whether each has an answer
 
-    def counting(self, grid: Grid, statuses: list[str]) -> Iterator[tuple[str, Cells, str]]:
-        """Give the place, the cells and the status of each row that counts."""
-        for where, cells in grid.named_rows():
-            if (status := status_of(cells, statuses)) in ("counted", "excluded", "repeat", "model"):
-                yield where, cells, status
-            else:
-                self.table.left_out[status] += 1
-
-    def add_grades(
-        self, rows: list[tuple[str, Cells, str]], columns: JudgedColumns, answers: list[AnswerColumn]
-    ) -> None:
+    def add_grades(self, rows: CountedRows, columns: JudgedColumns, answers: list[AnswerColumn]) -> None:
         by_text: dict[str, list[AnswerColumn]] = {}
         for column in answers:
             by_text.setdefault(repr((column.names, column.cells)), []).append(column)
         # Systems that stand side by side were on one screen, unless a column says which rows belong together.
         is_a_screen = columns.columns_of("system")[1:] and {"screen", "summary"}.isdisjoint(columns.roles)
-        for where, cells, status in rows:
-            for about, *others in by_text.values():
-                criterion, grades = storable(_joined(cells, about.cells.get("criterion", ()))), {}
-                for column in (about, *others):
-                    question, text = criterion or column.question, cells[column.name].strip()
-                    is_answered = is_filled(text, self.table.levels)
-                    self.questions[question] = is_answered or self.questions.get(question, False)
-                    if is_answered:
-                        grades[question] = self._grade(where, column, text, columns)
-                if grades:
-                    row = self._row(where, cells, status, about, grades)
-                    self.table.rows.append(replace(row, screen=cells[ROW_COLUMN]) if is_a_screen else row)
+        texts = [(own, rows.joined(own[0].cells.get("criterion", ()))) for own in by_text.values()]
+        by_row = [
+            [self._grades(rows, at, own, storable(criteria[at]), columns) for own, criteria in texts]
+            for at in range(len(rows.places))
+        ]
+        sides = []
+        for place, ((about, *_), _) in enumerate(texts):
+            given = _given(rows, about) | ({"screen": rows.column(ROW_COLUMN)} if is_a_screen else {})
+            sides.append(self._rows(rows, given, [grades[place] for grades in by_row]))
+        self.table.rows += [next(sides[place]) for row in by_row for place, each in enumerate(row) if each]
 
-    def add_choices(
-        self, rows: list[tuple[str, Cells, str]], columns: JudgedColumns, answers: list[AnswerColumn]
-    ) -> None:
+    def _grades(
+        self, rows: CountedRows, at: int, answers: list[AnswerColumn], criterion: str, columns: JudgedColumns
+    ) -> Grades:
+        grades = {}
+        for column in answers:
+            question, text = criterion or column.question, rows.column(column.name)[at]
+            is_answered = is_filled(text, self.table.levels)
+            self.questions[question] = is_answered or self.questions.get(question, False)
+            if is_answered:
+                grades[question] = self._grade(rows.places[at], column, text, columns)
+        return grades or NO_GRADES
+
+    def add_choices(self, rows: CountedRows, columns: JudgedColumns, answers: list[AnswerColumn]) -> None:
         named_by, words = columns.columns_of("system"), columns.mapping.get("sides", ())
         named_by = named_by if words else in_order_of_sides(named_by)
         self.table.sides = (fixed := columns.mapping.get("systems")) or named_by
         if not self.table.sides:  # The winner and the loser are all that a row says of its two systems.
             named_by, words = [*columns.roles["best"], *columns.roles["worst"]], ()
-        pairs = [fixed or [cells[name].strip() for name in named_by] for _, cells, _ in rows]
+        systems = [*map(rows.throughout, fixed)] if fixed else [*map(rows.column, named_by)]
 
-        def read(name: str) -> dict[int, int]:
-            given = {at: row for at, row in enumerate(rows) if is_filled(row[1][name], words)}
-            cells = [(where, cells[name].strip(), pairs[at]) for at, (where, cells, _) in given.items()]
-            return dict(zip(given, choices_in(cells, fixed or named_by, words), strict=True))
+        def read(name: str) -> list[int | None]:
+            texts = rows.column(name)
+            filled = [*map(cache(lambda text: is_filled(text, words)), texts)]
+            cells = zip(rows.places, texts, zip(*systems, strict=True), strict=True)
+            found = iter(choices_in([*compress(cells, filled)], fixed or named_by, words))
+            return [next(found) if has_choice else None for has_choice in filled]
 
         choices = {column.question: read(column.name) for column in answers}
         if "winner" not in columns.roles and (worst := columns.roles.get("worst")):
-            [best], losers = choices.values(), {at: -choice for at, choice in read(worst[0]).items()}
-            if at_odds := [
-                at for at in losers if "best" in columns.roles and best.get(at, losers[at]) != losers[at]
-            ]:
-                raise InputError(
-                    f"{rows[at_odds[0]][0]}: the best and the worst of two systems are the same."
-                )
-            best |= losers
-        self.questions |= {
-            question: bool(own) or self.questions.get(question, False) for question, own in choices.items()
-        }
-        for at, (where, cells, status) in enumerate(rows):
-            grades: dict[str, float | str] = {
-                question: own[at] for question, own in choices.items() if at in own
-            }
-            if grades and pairs[at][0] == pairs[at][1]:
-                self.table.left_out["a system against itself"] += 1
-            for system in pairs[at] if grades and pairs[at][0] != pairs[at][1] else ():
-                row = self._row(where, cells, status, replace(answers[0], names={"system": system}), grades)
-                self.table.rows.append(replace(row, screen=cells[ROW_COLUMN]))
+            [best] = choices.values()
+            for at, loser in enumerate(read(worst[0])):
+                if loser is not None and "best" in columns.roles and best[at] not in (None, -loser):
+                    raise InputError(
+                        f"{rows.places[at]}: the best and the worst of two systems are the same."
+                    )
+                best[at] = best[at] if loser is None else -loser
+        for question, own in choices.items():
+            self.questions[question] = own.count(None) < len(own) or self.questions.get(question, False)
 
-    def _row(
-        self, where: str, cells: Cells, status: str, about: AnswerColumn, grades: dict[str, float | str]
-    ) -> GradeRow:
-        given = {role: _joined(cells, names) for role, names in about.cells.items()} | {**about.names}
-        judge, key, summary, system, item = (self._id(where, role, given) for role in NAMING_ROLES)
-        screen, comment = given.get("screen", ""), storable(given.get("comment", ""))
-        number = int(cells[ROW_COLUMN]) if cells[ROW_COLUMN].isdecimal() else 0
-        comment = "" if is_missing(comment) else comment
-        return GradeRow(where, judge, key, summary, system, item, grades, status, screen, comment, number)
+        @cache  # A million rows share a few answers.
+        def grades_of(*made: int | None) -> Grades:
+            return {key: choice for key, choice in zip(choices, made, strict=True) if choice is not None}
 
-    def _id(self, where: str, role: str, given: Mapping[str, str]) -> str:
-        text = given.get(role, "")
-        if (role, text) not in self.ids:
-            shortened = set_key if role in ("set", "item") else lambda whole: checked_id(where, whole)
-            self.ids[role, text] = shortened(storable(text).strip())
-            if role in ("judge", "set", "system"):
-                self.spellings.check(where, role, self.ids[role, text])
+        grades = [*map(grades_of, *choices.values())]
+        for at in compress(range(len(grades)), map(eq, *systems)):
+            self.table.left_out.update(["a system against itself"] * bool(grades[at]))
+            grades[at] = NO_GRADES
+        given = _given(rows, answers[0]) | {"screen": rows.column(ROW_COLUMN)}
+        sides = [self._rows(rows, given | {"system": side}, grades) for side in systems]
+        self.table.rows += chain.from_iterable(zip(*sides, strict=True))
+
+    def _rows(
+        self, rows: CountedRows, given: Mapping[str, list[str]], grades: list[Grades]
+    ) -> Iterator[GradeRow]:
+        """Make a row for each of the table's that has grades. `given` has the table's cells by role."""
+        answered = [*map(bool, grades)]
+
+        def cells(role: str) -> Iterator[str]:
+            return compress(given[role], answered) if role in given else repeat("")
+
+        places = [*compress(rows.places, answered)]
         required = ("judge", "item") if "item" in given else ("judge", "set", "system")
-        if not self.ids[role, text] and role in required and role in given:
-            raise InputError(f"{where}: “{role}” is missing or empty.")
-        return self.ids[role, text]
+        ids = [
+            self._ids(role, [*cells(role)], places, is_required=role in required)
+            if role in given
+            else repeat("")
+            for role in NAMING_ROLES
+        ]
+        comments = map(cache(_comment), cells("comment"))
+        statuses, numbers = compress(rows.statuses, answered), compress(rows.numbers, answered)
+        return map(GradeRow, places, *ids, filter(None, grades), statuses, cells("screen"), comments, numbers)
+
+    def _ids(self, role: str, texts: list[str], places: list[str], *, is_required: bool) -> Iterator[str]:
+        known = self.ids[role]
+        for text, where in zip(texts, places, strict=True):
+            if text not in known:
+                whole = storable(text).strip()
+                known[text] = set_key(whole) if role in ("set", "item") else checked_id(where, whole)
+                if role in ("judge", "set", "system"):
+                    self.spellings.check(where, role, known[text])
+        ids = [*map(known.__getitem__, texts)]
+        if is_required and "" in ids:
+            raise InputError(f"{places[ids.index('')]}: “{role}” is missing or empty.")
+        return iter(ids)
 
     def _grade(self, where: str, column: AnswerColumn, text: str, columns: JudgedColumns) -> float | str:
         labels = tuple(self.table.levels) or self.labels.get(column.question, ())
@@ -276,5 +294,11 @@ class _Reader:
         return grade
 
 
-def _joined(cells: Cells, names: Sequence[str]) -> str:
-    return " / ".join([text for name in names if (text := cells[name].strip())])
+def _given(rows: CountedRows, about: AnswerColumn) -> dict[str, list[str]]:
+    """Give by role what each row says of who answered in this column, and about what."""
+    in_cells = {role: rows.joined(names) for role, names in about.cells.items()}
+    return in_cells | {role: rows.throughout(name) for role, name in about.names.items()}
+
+
+def _comment(text: str) -> str:
+    return "" if is_missing(comment := storable(text)) else comment

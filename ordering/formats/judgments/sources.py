@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -52,7 +52,7 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
             for grid in _grids_in(file, known):
                 label = (not files[1:] and grid.where.sheet) or own_name(file.name, namesakes)
                 labels = {FILE_COLUMN: label} | ({STEM_COLUMN: file.stem} if is_crossed else {})
-                grids.append((labels, replace(grid, rows=list(grid.rows))))
+                grids.append((labels, replace(grid, rows=_kept(grid.rows))))
         except InputError:
             if not files[1:] or (grid and _count_known(grid.header, known) > 1) or _is_json(file):
                 raise
@@ -65,6 +65,12 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
         )
         for labels, grid in grids
     ]
+
+
+def _kept(rows: Iterable[tuple[str, list[str]]]) -> list[tuple[str, list[str]]]:
+    """List the rows, and keep each distinct text once, since most cells repeat a name or an answer."""
+    known: dict[str, str] = {}
+    return [(where, [*map(known.setdefault, cells, cells)]) for where, cells in rows]
 
 
 def _grids_in(file: File, known: Collection[str]) -> Iterator[Grid]:

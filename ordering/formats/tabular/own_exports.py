@@ -13,6 +13,7 @@ OWN_COLUMNS = (
     {"participant", "agreed", "time", "consent"},
     {"participant", "check", "use", "passed"},
 )
+OWN_NAMES = frozenset(name for names in OWN_COLUMNS for name in names)
 
 
 def unescaped(rows: Iterator[tuple[str, list[str]]]) -> Iterator[tuple[str, list[str]]]:
@@ -22,5 +23,5 @@ def unescaped(rows: Iterator[tuple[str, list[str]]]) -> Iterator[tuple[str, list
         if is_own:
             yield where, [FORMULA_ESCAPE.sub("", cell) if cell[:1] == "'" else cell for cell in cells]
         else:
-            is_own = any(map(set(cells).issuperset, OWN_COLUMNS))
+            is_own = not OWN_NAMES.isdisjoint(cells) and any(map(set(cells).issuperset, OWN_COLUMNS))
             yield where, cells

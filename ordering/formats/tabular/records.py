@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -88,11 +89,12 @@ class Spellings:
     """Catches an id typed in two ways, which would silently split its rows in two."""
 
     def __init__(self) -> None:
-        self.first: dict[tuple[str, str], tuple[str, str]] = {}
+        self.first: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
 
     def check(self, where: str, role: str, name: str) -> None:
         loose = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-        earlier, place = self.first.setdefault((role, loose), (name, where))
+        # Most names are loose already, and are then kept only once.
+        earlier, place = self.first[role].setdefault(name if loose == name else loose, (name, where))
         if earlier != name:
             raise InputError(
                 f"{where}: {role} {quoted(name)} is written {quoted(earlier)} at {place}. Spell them alike."

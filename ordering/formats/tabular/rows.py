@@ -39,6 +39,9 @@ def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: 
     for where, cells in rows:
         if cells == header or cells == ["```"]:
             continue
+        if len(cells) == len(names):
+            yield where, cells
+            continue
         if cells and not any(map(str.strip, cells[len(names) :])):
             yield where, cells[: len(names)] + [""] * (len(names) - len(cells))
             continue

@@ -93,7 +93,7 @@ def test_two_different_texts_of_the_screen_must_be_picked(best, worst):
 
 
 def test_a_table_that_lost_a_screens_best_text_is_refused():
-    cells = [TableCell(0, item, (0,), {"q": mark}, False, "", "row 2") for item, mark in enumerate([0, -1])]
+    cells = [TableCell(0, item, 0, {"q": mark}, False, "", "row 2") for item, mark in enumerate([0, -1])]
     with pytest.raises(InputError, match="row 2: a screen needs 1 for one text"):
         KIND.judgements(cells)
 

@@ -63,7 +63,7 @@ class Design:
         return np.asarray(population.study(np.random.default_rng(0))[1].mean(axis=(0, 1)))
 
     def scores(self, who: Ints, marks: Floats) -> Scores:
-        return Scores.of(np.repeat(np.arange(self.sets), self.each), who.ravel(), marks.ravel(), self.sets)
+        return Scores.of(np.repeat(np.arange(self.sets), self.each), who.ravel(), marks.ravel())
 
     def compared(self, who: Ints, marks: Floats) -> list[Difference]:
         """Each pair of systems, as a report tests it."""

@@ -34,7 +34,7 @@ def everyones_marks(design: Design, rng: np.random.Generator, leanings: Floats |
 
 def scores_in(who: Mask, marks: Floats) -> Scores:
     sets, judges = np.nonzero(who)
-    return Scores.of(sets, judges, marks[who], len(who))
+    return Scores.of(sets, judges, marks[who])
 
 
 def compared(design: Design, who: Mask, marks: Floats) -> list[Difference]:

@@ -27,7 +27,7 @@ def difference_of(grades, sets, noise=0):
     scores = []
     for own in np.moveaxis(grades, 2, 0):
         summaries, judges = np.nonzero(~np.isnan(own))
-        scores.append(Scores.of(summaries, judges, own[summaries, judges], len(grades)))
+        scores.append(Scores.of(summaries, judges, own[summaries, judges]))
     return contrast(*scores, sets, noise)
 
 
