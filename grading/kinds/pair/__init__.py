@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, permutations, product
+from itertools import count, groupby, permutations, product
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -29,24 +29,30 @@ from ordering.corpus import InputError
 if TYPE_CHECKING:
     from grading.measures.measure import Measure
 
-# Five texts make ten pairs. With more, a block gets a share of its pairs, and the next block the next share.
-USUAL_MOST_PAIRS = 10
+# Five texts make ten pairs. With more, a block gets ten of its pairs, and the next block another ten.
+MOST_PAIRS = 10
 NAMED_CHOICES = {"A": -1, "B": 1, "neither": 0}
 CHOICES = frozenset((-1, 0, 1))
 
 
 def pairs_shown(items: int) -> int:
-    return min(math.comb(items, 2), max(USUAL_MOST_PAIRS, items))
+    return min(math.comb(items, 2), MOST_PAIRS)
 
 
 def pairings(items: int, rank: int) -> list[tuple[int, int]]:
     """The texts stand in a ring, and each meets its neighbour, then the one beyond, and so on.
 
-    So in any stretch of these pairs, each text is first about as often as it is second.
+    So in any stretch of these pairs, each text is first about as often as it is second. A block of more than
+    ten texts shows ten pairs of one round of the ring, and the next block ten others of the next round.
     """
-    ring = [(one, (one + step) % items) for step in range(1, items // 2 + 1) for one in range(items)]
     total, shown = math.comb(items, 2), pairs_shown(items)
-    return [ring[(rank * shown + number) % total] for number in range(shown)]
+    stretch = min(total, max(shown, items))
+    # From block to block, first texts move on by ten strides, and second texts by one place more. If that
+    # had a factor in common with the ring's size, some texts would never come second.
+    strides_in_a_place = (each for each in count(1) if math.gcd(each * (shown + each), items) == 1)
+    stride = pow(next(strides_in_a_place), -1, items) if stretch > shown else 1
+    numbers = [(rank * stretch + (rank * shown + each) * stride % stretch) % total for each in range(shown)]
+    return [(number % items, (number + number // items + 1) % items) for number in numbers]
 
 
 class Pair(JudgingKind):
@@ -139,8 +145,8 @@ class Pair(JudgingKind):
         return pairs_shown(items)
 
     def readings(self, items: int, questions: int) -> float:
-        """A judge reads each text once, and then glances at both for each pair."""
-        return items + pairs_shown(items)
+        """A judge reads each text that is shown once, and then glances at both for each pair."""
+        return min(items, 2 * MOST_PAIRS) + pairs_shown(items)
 
     def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
         from grading.stats.power import detectable_win_rate

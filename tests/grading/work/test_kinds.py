@@ -129,6 +129,22 @@ def test_every_pairing_comes_equally_often(size):
     assert all(len(set(map(frozenset, pairs))) == len(pairs) for pairs in by_block)
 
 
+@pytest.mark.parametrize("size", [11, 20, 22, 33, 100, 102])
+def test_a_large_block_shows_ten_pairs_and_every_text_comes_about_as_often(size):
+    by_block = [pairings(size, rank) for rank in range(size)]
+    assert {len(set(map(frozenset, pairs))) for pairs in by_block} == {10}
+    seen = Counter(text for pairs in by_block for pair in pairs for text in pair)
+    assert (len(seen), min(seen.values()) >= 16, max(seen.values()) <= 24) == (size, True, True)
+
+
+@pytest.mark.parametrize("size", [5, 8, 10, 11, 22, 100])
+def test_a_block_that_was_begun_with_a_pair_for_every_text_goes_on_with_ten_of_those(size):
+    ring = [(one, (one + step) % size) for step in range(1, size // 2 + 1) for one in range(size)]
+    shown, total = max(10, size), size * (size - 1) // 2
+    for rank in range(2 * size):
+        assert set(pairings(size, rank)) <= {ring[(rank * shown + each) % total] for each in range(shown)}
+
+
 def test_a_blocks_judges_see_each_pair_both_ways_round(collection):
     study = make_study(collection, sets=1, task="pair", systems="abcd", judges_per_summary=2)
     for _ in range(2):
