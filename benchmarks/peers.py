@@ -22,7 +22,7 @@ from platformdirs import user_cache_path
 
 from tests.servers import Process, free_port, is_listening
 
-PACKAGES = {"pearmut": "pearmut==1.1.6", "potato": "potato-annotation==2.12.*"}
+PACKAGES = {"pearmut": "pearmut==1.1.6", "potato": "potato-annotation==2.12.*", "evalica": "evalica==0.4.2"}
 PYTHON = "3.12"
 CAMPAIGN = "benchmark"
 QUESTIONS = {
