@@ -60,7 +60,7 @@ def emphasised(
     `test` describes the test in the caption, and `among` says who could be the best, if not every row.
     """
     rows = {str(row[0]): number for number, row in reversed([*enumerate(table.rows)])}
-    bold, marks, tested = set[tuple[int, str]](), dict[tuple[int, str], str](), dict[str, bool]()
+    bold, marks, tested = set[tuple[int, str]](), dict[str, dict[int, str]](), dict[str, bool]()
     for contest in contests:
         if not (best := best_in(table, contest)):
             continue
@@ -68,12 +68,13 @@ def emphasised(
         others = [name for name in _figures(table, contest.column) if name in systems and name not in best]
         found = {(rows[name], contest.column): _mark(name, best, contest.outcomes) for name in others}
         tested[contest.column] = set(found.values()) != {UNTESTED}
-        marks |= {cell: mark for cell, mark in found.items() if mark and tested[contest.column]}
+        for (row, column), mark in found.items() if tested[contest.column] else ():
+            if mark:
+                marks.setdefault(column, {})[row] = mark
     if not bold:
         return table
-    legend = (
-        f"Bold is the best figure in its column{among}. {_legend(table, {*marks.values()}, tested, test)}"
-    )
+    signs = {mark for own in marks.values() for mark in own.values()}
+    legend = f"Bold is the best figure in its column{among}. {_legend(table, signs, tested, test)}"
     return replace(table, emphasis=Emphasis(frozenset(bold), marks, legend))
 
 

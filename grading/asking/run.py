@@ -72,8 +72,11 @@ def ask(
         raise InputError("Give a function of one screen, or a ChatModel.")
     judge = model if isinstance(model, AutomaticJudge) else FunctionJudge(model)
     at_once = judge.usual_calls_at_once if at_once is None else at_once
-    if not 1 <= at_once <= MOST_AT_ONCE or (limit is not None and limit < 1):
-        raise InputError(f"Make from 1 to {MOST_AT_ONCE} calls at once, and give a limit of at least 1.")
+    are_whole = isinstance(at_once, int) and isinstance(limit, int | None)
+    if not are_whole or not 1 <= at_once <= MOST_AT_ONCE or (limit is not None and limit < 1):
+        raise InputError(
+            f"Make from 1 to {MOST_AT_ONCE} calls at once, and give a limit of at least 1, as whole numbers."
+        )
     if not (name := (name or judge.name).strip()):
         raise InputError("Give the model a name, by which the report will know it.")
     desk = desk_for(name, judge.settings)

@@ -43,7 +43,9 @@ def _checks(analysis: Analysis) -> Paragraph:
 
 
 def _models(data: StudyData) -> Paragraph:
-    names = [each.name for each in data.people if each.kind == ParticipantKind.MODEL and not each.excluded]
+    silent = {each.name for each in data.asked_models if not each.answered}
+    models = [each.name for each in data.people if each.kind == ParticipantKind.MODEL and not each.excluded]
+    names = [name for name in models if name not in silent]
     if not names:
         return []
     return [f"Answers from {counted(len(names), 'model')} ({listed(names)}) were kept apart from people's."]

@@ -71,11 +71,11 @@ def table_latex(table: Table, stamp: str = "") -> str:
 
 def _laid(table: PrintedTable, place: int, emphasis: Emphasis, stacked: bool, wrap: float) -> Laid:
     column = table.columns[place]
-    has_marks = any(key == column.key for _, key in emphasis.marks)
+    has_marks = column.key in emphasis.marks
     intervals = max((_interval(row[place])[1] for row in table.rows), default=0)
     cells = []
     for number, row in enumerate(table.rows):
-        mark = emphasis.marks.get((number, column.key), "") if has_marks else None
+        mark = emphasis.marks[column.key].get(number, "") if has_marks else None
         lines, width = _figure(row[place], (number, column.key) in emphasis.bold, mark, wrap)
         interval, own = _interval(row[place])
         if interval and stacked:

@@ -27,7 +27,8 @@ class Emphasis:
     """This has the cells that a paper sets in bold or marks, by row and column key, and what that means."""
 
     bold: frozenset[tuple[int, str]] = frozenset()
-    marks: dict[tuple[int, str], str] = field(default_factory=dict)
+    # These go by the column's key, and then by the row.
+    marks: dict[str, dict[int, str]] = field(default_factory=dict)
     legend: str = ""
 
 

@@ -153,7 +153,7 @@ def test_errors_are_in_the_callers_terms_and_change_nothing(news, study):
         (lambda: news.add(unnamed, kind="texts"), "mapping={'set': NAME}"),
         (
             lambda: news.add([{"set": "a", "system": "b", "text": ""}], kind="texts"),
-            "line 1: “text” is empty",
+            "line 1: this text is empty",
         ),
         (lambda: news.add(TEXTS, kind="texts", scale=(1, 5)), "scale goes with kind grades"),
         (lambda: news.add(TEXTS, kind="texts", nmae="x"), "no option “nmae”"),

@@ -48,7 +48,8 @@ class Grade(JudgingKind):
         "grades",
         "The grades, a row for each judge and system. For the report's figures, keep the status "
         f"“counted” and the rows with a system. {MEANS} A difference is the mean over the summaries "
-        "that both systems have. For agreement, keep one row for each item and judge.",
+        "that both systems have. For agreement, keep one row for each item and judge. For an error "
+        "score, also drop the empty outputs.",
         "set summary system item judge status control simulated questions ms judge_kind",
     )
 

@@ -170,9 +170,18 @@ class PairMeasure(ComparingMeasure):
 
     @cached_property
     def comparable(self) -> Units:
-        """Whoever answered one pair in two ways has chosen neither."""
-        choices, sets, _ = self._by_pair_of_texts(~self.data.excluded)
-        means = self.mean_marks(choices)
+        """Whoever answered one pair in two ways has chosen neither.
+
+        A model that was asked both ways round counts only where it answered both, or it could pass by failing.
+        """
+        choices, sets, sides = self._by_pair_of_texts(~self.data.excluded)
+        means, lean = (
+            self.mean_marks(choices),
+            self.mean_marks(replace(choices, values=sides.astype(np.float64))),
+        )
+        asked = {each.name for each in self.data.asked_models}
+        was_asked = self.data.models & np.array([each.name in asked for each in self.data.people], bool)
+        means = means.where(~was_asked[means.judges] | (np.abs(lean.values) < 1))
         return Units(replace(means, values=np.trunc(means.values)), sets, CHOICE)
 
     def side_changes(self, judge: int) -> Estimate | None:

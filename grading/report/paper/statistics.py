@@ -50,7 +50,7 @@ def self_agreement(measure: Measure) -> str:
     assert isinstance(size, int)
     what = measure.words.mark if measure.marks_each_text else measure.words.answer
     shown = measure.data.text_noun if measure.marks_each_text else measure.unit
-    beyond_chance = "" if alpha.value is None else f" (ordinal α {printed(alpha.value)})"
+    beyond_chance = "" if alpha.value is None else f" ({alpha_name(measure)} {printed(alpha.value)})"
     return (
         f"On {counted(size, f'repeated {shown}')}, judges gave the same {what} again "
         f"{printed(same.value or 0, 'share')} of the time{beyond_chance}."
@@ -102,6 +102,10 @@ def tests(analysis: Analysis) -> Paragraph:
             "and Satterthwaite's degrees of freedom",
             Cite("satterthwaite1946", then="."),
         ]
+    parts.append(
+        "The variance is never taken to be less than "
+        f"{'the rounding of answers' if primary.is_absolute else 'tosses of a coin'} would give."
+    )
     level = f"We call a difference significant at p < {SIGNIFICANCE}"
     if tested[1:]:
         parts += [

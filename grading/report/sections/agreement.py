@@ -128,6 +128,7 @@ def _headline(measures: list[Measure], found: Found) -> Table:
         + f". Raw agreement is how often two judges {words.agree}" * has_raw
         + f". They cover the {unit}s under test with two judges or more. Intervals (95%) are by set, for "
         "these judges."
+        + " For a slider or an error score, go by interval α." * (len(alphas) > 1)
         + " AC2 takes its level of chance from all answers." * (has_ac2 and has_partial_agreement(primary))
         + " Controls are easy to agree on, so α with them stands apart." * has_controls,
         [

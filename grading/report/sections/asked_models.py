@@ -42,7 +42,7 @@ def asked_models_section(measures: list[Measure], standards: list[Standard]) -> 
             Finding(
                 f"Only models have judged so far: {names}. No person's judgement counts yet.",
                 "So there is no verdict on the systems, and nothing shows that people would agree with a "
-                "model. Each model's own means are under “Models as judges”.",
+                "model. The means here are each model's own.",
             )
         ]
         section.tables[:0] = [_own_means(measures, models)] if primary.question.has_number else []
@@ -50,7 +50,7 @@ def asked_models_section(measures: list[Measure], standards: list[Standard]) -> 
         f"{model.name} failed on {counted(model.failures.total(), 'screen')}, which its figures lack. "
         "They are biased if it fails on some systems' texts more than on others'."
         for model in data.asked_models
-        if model.failures
+        if model.failures and model.answered
     ]
     return section
 
@@ -133,6 +133,7 @@ def sentences_for_methods(data: StudyData) -> list[str]:
         + f", and failed on {each.failures.total():,}" * bool(each.failures)
         + "."
         for each in data.asked_models
+        if each.answered
     ]
     if not sentences:
         return []

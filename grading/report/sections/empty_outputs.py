@@ -55,8 +55,9 @@ def empty_outputs_sentence(data: StudyData) -> str:
     rules = [each.on_empty_outputs for each in data.questions.values() if isinstance(each, Graded)]
     return (
         f"Some outputs were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
-        "could not skip it, and their answers count like any others, in agreement too."
-    ) + "".join(f" {rule}" for rule in rules if rule)
+        f"could not skip it.{''.join(f' {rule}' for rule in rules if rule)} The answers that judges "
+        "themselves gave on them count like any others, in agreement too."
+    )
 
 
 def empty_outputs_warnings(measures: list[Measure]) -> list[str]:

@@ -99,6 +99,12 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
     explanation = f"Means over {summaries}, with {intervals_hold(primary)}."
     if lower:
         explanation += f" Lower is better{'' if len(lower) == len(measures) else ' for ' + ', '.join(lower)}."
+    if any(
+        each.scale.is_open and not own.values.any()
+        for each, found in zip(measures, groups, strict=True)
+        for own in found.values()
+    ):
+        explanation += " Where no error was marked, the interval allows for other sets' having many."
     if primary.strengths:
         explanation += " Strength is Bradley and Terry's, in log-odds, with 0 for the average system."
         explanation += f" {ADDED_TIES}" * primary.has_added_ties
@@ -194,8 +200,8 @@ def _controls(measure: Measure) -> Table:
     return Table(
         "controls",
         "The controls",
-        f"Each control's share of wins against the systems' texts, with {intervals_hold(measure)}. Careful "
-        "judges seldom let a random order win.",
+        f"Each control's share of wins against the systems' texts, with {intervals_hold(measure)}. "
+        "A shuffled text should seldom win, unless its sentences are better than its rivals'.",
         [
             Column("control", "Control", "text"),
             Column("wins", "Share of wins", "share"),

@@ -178,8 +178,9 @@ def _own_means(measure: Measure, rivals: list[Rival]) -> Table:
         "What models and metrics make of each system",
         f"Means over the system's texts in this study. A model's is over its answers on "
         f"{measure.question.label}, unless its name says otherwise."
-        + f" Lower is better for {listed(lower, most=len(lower))}."
-        * bool(lower),
+        + " Each text has one value, so ties between systems that share a text are not counted."
+        * (not measure.is_absolute and any(item.systems[1:] for item in measure.data.items))
+        + f" Lower is better for {listed(lower, most=len(lower))}." * bool(lower),
         [SYSTEM, *(Column(f"mean_{rival.name}", rival.name, "fine") for rival in rivals)],
         rows,
     )

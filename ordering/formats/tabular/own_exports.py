@@ -11,6 +11,7 @@ OWN_COLUMNS = (
     {"set", "summary", "system", "metric", "question", "value"},
     {"key", "label", "prompt", "levels"},
     {"participant", "agreed", "time", "consent"},
+    {"judge", "prompt", "reply", "failure"},
     {"participant", "check", "use", "passed"},
 )
 OWN_NAMES = frozenset(name for names in OWN_COLUMNS for name in names)

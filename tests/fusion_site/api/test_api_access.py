@@ -199,7 +199,7 @@ def test_a_request_that_was_cut_short_is_not_done_again(study, owner):
         ("[]", {}, 400, "dictionary"),
         ('{"name": "A", "langauge": "de"}', {}, 400, "no option “langauge”"),
         ('{"name": "A", "language": "Elvish"}', {}, 400, "Elvish"),
-        (" " * 3_000_000, {}, 400, "larger than"),
+        (" " * 3_000_000, {}, 413, "at most 2,621,440 bytes"),
         ("{}", {"Content-Length": str(2**31)}, 413, "at most 2,621,440 bytes"),
     ],
     ids=range(9),

@@ -101,7 +101,7 @@ def test_a_worker_whose_first_reply_was_lost_is_let_in(study, client):
     del client.cookies["participant"]
     assert join("w1", client).status_code == 200
     participants.revoke(study.participants.get())
-    assert join("w1", client).status_code == 403
+    assert join("w1", client).status_code == 404
 
 
 def test_the_join_page_opens_nobody_elses_work(study, client):

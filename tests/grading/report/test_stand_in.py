@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -6,6 +7,8 @@ from scipy.stats import ttest_1samp
 from statsmodels.stats.multitest import multipletests
 
 from grading.measures.data import Scorer
+from grading.report.ranking import measures_of
+from grading.report.sections.stand_in import stand_ins
 from grading.stats.alternative import Contests, advantage_probability, people_beaten
 from grading.terms import Judgement, ParticipantKind
 from tests.factories import question
@@ -146,3 +149,14 @@ def test_summeval_gives_the_reference_figures(tmp_path):
         assert found == pytest.approx(expected[:3], abs=0.00051)
         assert round(pooled["advantage_probability"], 2) == expected[3]
         assert pooled["answer"].startswith("It has not been shown")
+
+
+def test_an_asked_model_cannot_pass_by_answering_only_one_way_round():
+    def only_if_first(each):
+        better_first = each.items if each.values["grade"] <= 0 else each.items[::-1]
+        return [each._replace(items=better_first, values={"grade": -1})]
+
+    data = with_a_model(made_up("pair", sets=40), only_if_first)
+    record = SimpleNamespace(name=data.people[-1].name)
+    [tested] = stand_ins(measures_of(replace(data, asked_models=[record])))
+    assert (tested.people, stand_ins(measures_of(data))[0].people) == (0, 5)

@@ -41,7 +41,7 @@ def test_the_best_is_bold_and_a_significant_loss_is_marked():
     table = seriatim.evaluate(STORIES, {"back": backwards, "right": sorted, "co": "co"}).paper_tables()[0]
     assert [row[0] for row in table.rows] == ["back", "right"]
     assert {row for row, _ in table.emphasis.bold} == {1}
-    assert table.emphasis.marks[0, "tau"] == "†"
+    assert table.emphasis.marks["tau"][0] == "†"
 
 
 def test_a_system_cannot_be_the_best_by_leaving_texts_out():
