@@ -14,7 +14,7 @@ from benchmarks.simulation import TASTES
 from benchmarks.tables import print_table
 from grading.kinds.base import StudySize
 from grading.kinds.best_worst import BestWorst, groups_of
-from grading.measures.data import Item, Person, StudyData, Summary
+from grading.measures.data import JudgedItem, JudgedSummary, Person, StudyData
 from grading.measures.measure import Measure
 from grading.questions.ready import COMPARISON
 from grading.report.ranking import measures_of
@@ -43,9 +43,9 @@ def measured(design: Design, rng: np.random.Generator) -> Measure:
         name="",
         task=BestWorst.name,
         questions={COMPARISON.key: COMPARISON},
-        summaries=[Summary(str(number), "") for number in range(design.sets)],
+        summaries=[JudgedSummary(str(number), "") for number in range(design.sets)],
         systems=list(map(str, range(size))),
-        items=[Item(number, [system]) for number in range(design.sets) for system in range(size)],
+        items=[JudgedItem(number, [system]) for number in range(design.sets) for system in range(size)],
         people=[Person(str(judge)) for judge in range(design.judges)],
         judgements=judgements,
         tally=Counter(),

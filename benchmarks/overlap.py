@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 import seriatim
 from benchmarks.simulation import LARGE, TASTES, covers, leading_by
 from benchmarks.tables import print_table
-from grading.design.overlap import Layout
+from grading.design.overlap import PanelSplit
 from grading.measures.answers import Mask
 from grading.stats.agreement import agreement_by_set, level_counts
 from grading.stats.comparisons import Panel, mean_estimate
@@ -109,7 +109,7 @@ def saving(path: str) -> bool:
         widths, coverages = zip(
             *(resampled(grades, sets, panel, overlap) for sets in SPREAD_SETS), strict=True
         )
-        costs = np.log([Layout.of(sets, panel, overlap).places for sets in SPREAD_SETS])
+        costs = np.log([PanelSplit.of(sets, panel, overlap).places for sets in SPREAD_SETS])
         needed = [
             np.interp(-np.log(width), -np.log(own), costs, left=np.nan, right=np.nan)
             for width, own in zip(wanted, np.transpose(widths), strict=True)
@@ -176,7 +176,7 @@ def power(design: Design, rng: np.random.Generator) -> Iterator[list[float]]:
     promised = detectable_difference(
         sets=design.sets,
         summaries_per_set=1,
-        judges_per_summary=Layout.of(design.sets, design.each, OVERLAP).effective_judges,
+        judges_per_summary=PanelSplit.of(design.sets, design.each, OVERLAP).effective_judges,
         systems=2,
         judges=design.judges,
         sampled=design.sampled,

@@ -60,7 +60,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "fusion_site.server.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "fusion_site.server.middleware.Guard",
+    "fusion_site.server.middleware.RequestGuard",
     "fusion_site.accounts.throttle.LimitJoining",
     "fusion_site.accounts.repeats.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",

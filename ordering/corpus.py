@@ -10,7 +10,7 @@ class InputError(ValueError):
     """Something that the user gave cannot be used. The message says where and why, in their terms."""
 
 
-class Choice(TypedDict):
+class OfferedChoice(TypedDict):
     label: str  # as on a button
     option: str  # as on the command line
     arguments: dict[str, Any]  # for the reader that asked
@@ -21,14 +21,14 @@ class NameTakenError(InputError):
 
     def __init__(self, message: str, free: str, **arguments: Any) -> None:
         super().__init__(message)
-        self.choices = [Choice(label=f"Import it as {free}", option=free, arguments=arguments)]
+        self.choices = [OfferedChoice(label=f"Import it as {free}", option=free, arguments=arguments)]
 
 
 class QuestionError(InputError):
     """Input that only the user can settle. A page offers the choices, and the message names their options."""
 
     def __init__(
-        self, question: str, choices: Sequence[Choice] = (), *, advice: str = "", argument: str = ""
+        self, question: str, choices: Sequence[OfferedChoice] = (), *, advice: str = "", argument: str = ""
     ) -> None:
         """`advice` speaks of options, so only the message has it. `argument` is its like in Python."""
         advice = advice or " ".join(f"{choice['label']}: add {choice['option']}." for choice in choices)

@@ -17,7 +17,7 @@ DIGEST_LENGTH = 6
 MARKED_ID = re.compile(rf"(.+)~s(-?\d{{1,30}})-([0-9a-f]{{{DIGEST_LENGTH}}})", re.DOTALL)
 
 
-class Mark(NamedTuple):
+class ShuffleMark(NamedTuple):
     seed: int
     digest: str
 
@@ -25,15 +25,15 @@ class Mark(NamedTuple):
         return f"~s{self.seed}-{self.digest}"
 
 
-def split_mark(key: str) -> tuple[str, Mark | None]:
+def split_mark(key: str) -> tuple[str, ShuffleMark | None]:
     match = MARKED_ID.fullmatch(key)
-    return (match[1], Mark(int(match[2]), match[3])) if match else (key, None)
+    return (match[1], ShuffleMark(int(match[2]), match[3])) if match else (key, None)
 
 
-def mark_of(set_id: str, summary: Summary, seed: int) -> Mark:
+def mark_of(set_id: str, summary: Summary, seed: int) -> ShuffleMark:
     """Made from the shuffled sentences alone, so it cannot be used to find the stored order."""
     shown = [summary.sentences[index].text for index in shuffled_order(set_id, summary, seed)]
-    return Mark(seed, hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:DIGEST_LENGTH])
+    return ShuffleMark(seed, hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:DIGEST_LENGTH])
 
 
 def shuffled_order(set_id: str, summary: Summary, seed: int) -> list[int]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ordering.corpus import DocumentSet
 from ordering.intervals import Estimate
-from ordering.output.markdown import Layout
+from ordering.output.markdown import TextLayout
 from ordering.output.phrases import counted
 from ordering.output.results import Result, TableResult, table_html
 from ordering.output.tables import Cell, Column, Table
@@ -146,7 +146,7 @@ class Agreement(Result):
 
         return report_json(self.report)
 
-    def _laid_out(self, layout: Layout) -> str:
+    def _laid_out(self, layout: TextLayout) -> str:
         from grading.report.writers.text import report_text
 
         return report_text(self.report, brief=True, layout=layout).rstrip()

@@ -48,7 +48,7 @@ def session_of(request: HttpRequest) -> str:
     return request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
 
 
-class Submission:
+class SentForm:
     """One form, from one view of its page, with one content.
 
     Django masks the CSRF token afresh for each page, which makes it the page's own secret number.

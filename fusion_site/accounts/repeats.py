@@ -16,7 +16,7 @@ from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.utils import timezone
 
 from fusion_site.accounts import throttle
-from fusion_site.accounts.receipts import Outcome, Submission, session_of
+from fusion_site.accounts.receipts import Outcome, SentForm, session_of
 from fusion_site.models import Receipt
 from fusion_site.server import errors
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
@@ -32,7 +32,7 @@ NOTICE = "This form had been sent before, so nothing was done again."
 class Turn:
     """What became of one request."""
 
-    claimed: Submission | None = None
+    claimed: SentForm | None = None
     has_written: bool = False
     cookies: SimpleCookie = field(default_factory=SimpleCookie)
 
@@ -66,7 +66,7 @@ class ActOnce:
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         if (turn := request.META.get(__name__)) is None or not _is_researchers_form(request, view):
             return None
-        submission = Submission(request)
+        submission = SentForm(request)
         if (receipt := earlier_receipt(submission, lambda: _may_claim(request))) is None:
             turn.claimed = submission if submission.is_claimed else None
             return None
@@ -79,7 +79,7 @@ class ActOnce:
         return _replay(request, turn, outcome, is_late=timezone.now() - receipt.changed > DOUBLE_CLICK)
 
 
-def earlier_receipt(submission: Submission, may_claim: Callable[[], bool] = lambda: True) -> Receipt | None:
+def earlier_receipt(submission: SentForm, may_claim: Callable[[], bool] = lambda: True) -> Receipt | None:
     """Claim a submission that is new. For any other, give its receipt once it is sealed or overdue."""
     while True:
         receipt = submission.receipt()

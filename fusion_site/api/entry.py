@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from fusion_site.accounts import throttle, tokens
-from fusion_site.accounts.receipts import Outcome, Submission
+from fusion_site.accounts.receipts import Outcome, SentForm
 from fusion_site.accounts.repeats import earlier_receipt
 from fusion_site.api import routes
 from fusion_site.server.errors import explain
@@ -65,7 +65,7 @@ def _act_once(
         title = f"A POST needs the header {routes.KEY_HEADER}"
         return explain(request, HTTPStatus.BAD_REQUEST, title, routes.KEY_ADVICE)
     body = "" if request.content_type == "multipart/form-data" else request.body.decode("latin-1")
-    submission = Submission(request, token, key, body)
+    submission = SentForm(request, token, key, body)
     if receipt := earlier_receipt(submission):
         if outcome := submission.open(receipt):
             return HttpResponse(

@@ -27,7 +27,7 @@ def start_import(
     """Import up to 100 `files`, or any number wrapped in a zip as `package`. It is all or nothing."""
     collection = get_collection(request, collection_id)
     kind, arguments = options.job()
-    loose = [packing.File(storable(file.name or ""), file) for file in files or ()]
+    loose = [packing.SentFile(storable(file.name or ""), file) for file in files or ()]
     wrapped = packing.files_in(package, MOST_UPLOAD_BYTES) if package else ()
     with packing.packed(chain(loose, wrapped)) as upload:
         return JobStatus.of(starting.start(collection, kind, upload, **arguments))

@@ -63,7 +63,7 @@ class SignInRequired(LoginRequiredMiddleware):
         return redirect_to_login(page.geturl() or "/")
 
 
-class Guard:
+class RequestGuard:
     """Sets the content security policy, limits bodies, and logs slow requests."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db import transaction
 
 from grading.design import extras, rules, studies
-from grading.design.overlap import LEAST_OVERLAP, Layout
+from grading.design.overlap import LEAST_OVERLAP, PanelSplit
 from grading.design.plans import Planner, Subject, spread_over_sets
 from grading.design.workload import hours_for, judges_needed, words_on_a_screen, work_on
 from grading.kinds.base import StudySize
@@ -55,7 +55,7 @@ class Sample(NamedTuple):
 @dataclass(frozen=True)
 class Proposal:
     subjects: list[Subject]
-    layout: Layout
+    layout: PanelSplit
     overlap: float
     quota: int | None
     size: StudySize
@@ -77,7 +77,7 @@ class Proposal:
 
 class _Option(NamedTuple):
     sample: Sample
-    layout: Layout
+    layout: PanelSplit
     overlap: float
     quota: int | None
     size: StudySize
@@ -164,7 +164,7 @@ class _Search:
             fixed, once = (self.cost(sample, places, in_hours=budget.in_hours) for places in (0, blocks))
             places = math.floor(round((budget.amount - fixed) / (once - fixed) * blocks, 6))
             overlap = min((places - blocks) // (panel - 1) * 100 // blocks / 100, 1)
-            layout = Layout.of(blocks, panel, max(overlap, LEAST_OVERLAP))
+            layout = PanelSplit.of(blocks, panel, max(overlap, LEAST_OVERLAP))
             enough = overlap >= LEAST_SHARE_WITH_PANEL and layout.with_panel >= min(FEWEST_WITH_PANEL, blocks)
             if not enough or sample.sets < FEWEST_SETS:
                 continue

@@ -19,7 +19,7 @@ class Share(NamedTuple):
     judges: int
 
 
-class Layout(NamedTuple):
+class PanelSplit(NamedTuple):
     """How many blocks get a panel of `panel` judges, and how many get one judge."""
 
     with_panel: int

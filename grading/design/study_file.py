@@ -63,11 +63,11 @@ FIELDS = {
 Phrase = Annotated[str, Field(min_length=1, max_length=500, pattern=r"^[^\x00]*$")]
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
-class AnyQuestion(Table):
+class AnyQuestion(TomlTable):
     key: str
     prompt: str
 
@@ -82,12 +82,12 @@ QUESTION_SETTINGS: dict[str, Any] = {
 QuestionTable = create_model("QuestionTable", __base__=AnyQuestion, **QUESTION_SETTINGS)
 
 
-class QuestionnaireLine(Table):
+class QuestionnaireLine(TomlTable):
     prompt: Phrase
     options: Annotated[list[Annotated[Phrase, AfterValidator(on_one_line)]], Field(max_length=50)] = []
 
 
-class CheckTable(Table):
+class CheckTable(TomlTable):
     use: Use
     text: str
     worse: str = ""
@@ -100,7 +100,7 @@ class CheckTable(Table):
         return Check(**self.model_dump() | {"use": self.use.value, "expect": expect}).as_json()
 
 
-class StudyFile(Table):
+class StudyFile(TomlTable):
     task: Literal[*JUDGING_KINDS] | None = None  # type: ignore[valid-type]
     annotators: StrictInt | None = None
     judges: StrictInt | None = None
@@ -178,7 +178,7 @@ def _first_problem(error: ValidationError) -> str:
     where = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"][:3])
     if problem["type"] != "extra_forbidden":
         return f"{where}: {problem['msg']}."
-    tables: dict[Any, type[Table]] = {
+    tables: dict[Any, type[TomlTable]] = {
         "question": QuestionTable,
         "questionnaire": QuestionnaireLine,
         "check": CheckTable,

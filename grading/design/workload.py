@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from grading.design import extras
 from grading.design.items import word_count
-from grading.design.overlap import Layout
+from grading.design.overlap import PanelSplit
 from grading.design.plans import Plan, Planner, Subject
 from grading.kinds import ORDER
 from grading.kinds.base import StudySize
@@ -42,7 +42,7 @@ class Workload:
     hours: float
     # The hours that one judge takes over one block.
     hours_per_place: float
-    layout: Layout
+    layout: PanelSplit
     annotators: int
     judges: int
     # The difference between two systems, in words. None if the study is too small for a verdict.
@@ -73,11 +73,11 @@ def workload_of(study: Study) -> Workload:
     scale = len(subjects) / len(sample) if sample else 0
     total = Counter({name: round(count * scale) for name, count in totals.items()})
     sets = len({subject.set_id for subject in subjects})
-    layout = Layout.of(total["blocks"], study.judges_per_summary, study.overlap)
+    layout = PanelSplit.of(total["blocks"], study.judges_per_summary, study.overlap)
     each = layout.places / max(total["blocks"], 1)
     # A late block uses none of a personal link's quota, and its weight of a worker's.
     late = math.ceil(total["judged"] * (total["screens"] / (total["first screens"] or 1) - 1))
-    shared = Layout.of(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.overlap)
+    shared = PanelSplit.of(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.overlap)
     judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)
     checks = round(total["control screens"] * each) + extras.hidden_repeats(study, layout.places, judges)
     known_answers = extras.known_answers(study, layout.places, judges)
@@ -174,7 +174,7 @@ def hours_for(words: float) -> float:
     return words / READING_WORDS_PER_MINUTE / 60
 
 
-def judges_needed(layout: Layout, quota: int | None, *, by_crowd: bool) -> int:
+def judges_needed(layout: PanelSplit, quota: int | None, *, by_crowd: bool) -> int:
     """Count the judges who fill every place. Crowd workers do their whole quota, and others an equal part."""
     if not layout.alone:
         return _people(layout.with_panel, layout.panel, quota)

@@ -10,7 +10,7 @@ from grading.imports.reading import GradesPreview
 from grading.questions.ready import QUESTIONS
 from grading.report.load.scales import ALL
 from grading.report.load.texts import REPEATED
-from ordering.formats.inputs.packing import File
+from ordering.formats.inputs.packing import SentFile
 from ordering.formats.judgments.names import GRADE, GRADE_ROLES, GRADE_SETTINGS, stem_and_slot
 from ordering.formats.tabular.mapping import matching
 from ordering.forms.editing import NameField
@@ -38,8 +38,8 @@ class GradesForm(UploadForm):
         help_text="Leave it empty to use the name of the file.",
     )
 
-    def files_sent(self) -> Iterator[File]:
-        yield File(self.cleaned_data["table"].name, self.cleaned_data["table"])
+    def files_sent(self) -> Iterator[SentFile]:
+        yield SentFile(self.cleaned_data["table"].name, self.cleaned_data["table"])
 
     def arguments(self) -> dict[str, Any]:
         return {"preview": True, "name": self.cleaned_data["name"]}

@@ -23,7 +23,7 @@ HELP = {
 }
 
 
-class Section(NamedTuple):
+class PhraseSection(NamedTuple):
     title: str
     fields: list[forms.BoundField]
     reworded: int
@@ -50,9 +50,9 @@ class WordingForm(EditForm, forms.Form):
         for key, default in defaults.items():
             self.fields[key] = _field(key, default, is_reworded=key in reworded)
 
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[PhraseSection]:
         return [
-            Section(
+            PhraseSection(
                 title,
                 [self[key] for key in phrases],
                 reworded=len(phrases.keys() & self.reworded),

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from grading.kinds import JUDGING_KINDS
 from grading.measures.data import StudyData
 from ordering.corpus import InputError
-from ordering.formats.systems.system_scores import Score
+from ordering.formats.systems.system_scores import ScoreRow
 from ordering.models import KEY_LENGTH
 from ordering.store.imports.scores import ScoreImporter
 from ordering.store.imports.writing import Writer
@@ -31,7 +31,7 @@ def store_models_answers(writer: Writer, table: StudyData, directed: Collection[
                 table.people[judge].label[:KEY_LENGTH],
             )
             scores += [
-                Score(
+                ScoreRow(
                     table.name,
                     summary.set,
                     summary.key,

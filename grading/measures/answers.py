@@ -14,7 +14,7 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
-class Columns:
+class AnswerColumns:
     """Arrays of one length, each of which has a cell for every answer."""
 
     def where(self, keep: Mask | Ints | slice) -> Self:
@@ -29,7 +29,7 @@ class Columns:
 
 
 @dataclass(frozen=True, slots=True)
-class Ratings(Columns):
+class Ratings(AnswerColumns):
     """The number that each judge gave each item."""
 
     items: Ints
@@ -38,7 +38,7 @@ class Ratings(Columns):
 
 
 @dataclass(frozen=True, slots=True)
-class Choices(Columns):
+class Choices(AnswerColumns):
     """Two items as they were shown, and which was better: -1 for the first, 1 for the second, or 0."""
 
     firsts: Ints

@@ -53,7 +53,7 @@ class Reference(NamedTuple):
     order: Order
 
 
-class Repair(NamedTuple):
+class RepairedOrder(NamedTuple):
     judge: int
     item: int
     order: Order
@@ -68,7 +68,7 @@ class StoredAnswer(NamedTuple):
 
 
 @dataclass(slots=True)
-class Summary:
+class JudgedSummary:
     """The texts of one set that are judged together: a summary's orderings, or systems' own texts.
 
     `orders` has each system that tried it, with None for a failure. `size` is 0 if it has no order.
@@ -96,7 +96,7 @@ class Summary:
 
 
 @dataclass(slots=True)
-class Item:
+class JudgedItem:
     """One distinct text. `order` is empty unless it is known to be an ordering."""
 
     summary: int
@@ -172,9 +172,9 @@ class StudyData:
 
     name: str
     questions: dict[str, Question]
-    summaries: list[Summary]
+    summaries: list[JudgedSummary]
     systems: list[str]
-    items: list[Item]
+    items: list[JudgedItem]
     people: list[Person]
     # The name of its kind of judging.
     task: str
@@ -191,7 +191,7 @@ class StudyData:
     questionnaire: dict[str, Counter[str]] = field(default_factory=dict)
     # Answers by kind and status.
     tally: Counter[tuple[str, str]]
-    repairs: list[Repair] = field(default_factory=list)
+    repairs: list[RepairedOrder] = field(default_factory=list)
     flagged: int = 0
     # The systems that a method here made, by name.
     built_in: dict[str, BuiltIn] = field(default_factory=dict)
@@ -213,7 +213,7 @@ class StudyData:
         return np.fromiter(map(places.__getitem__, names), np.intp)
 
     @cached_property
-    def annotated(self) -> list[Summary]:
+    def annotated(self) -> list[JudgedSummary]:
         """The summaries that anyone has ordered as an annotator."""
         return [summary for summary in self.summaries if summary.references]
 
@@ -308,5 +308,5 @@ class StudyData:
         ]
         return f" {'; '.join(titles)}." if titles else ""
 
-    def references_of(self, summary: Summary) -> list[Order]:
+    def references_of(self, summary: JudgedSummary) -> list[Order]:
         return [order for annotator, order in summary.references if not self.people[annotator].excluded]

@@ -63,7 +63,7 @@ class Units:
         return int((self.sizes > 1).sum()) // self.copies
 
 
-class Repeats(NamedTuple):
+class RepeatedAnswers(NamedTuple):
     """What a judge said at a first showing, and at a hidden second one."""
 
     sets: Ints
@@ -120,7 +120,7 @@ class Measure(ABC):
     def units(self, *, controls: bool = False) -> Units: ...
 
     @abstractmethod
-    def repeats(self) -> Repeats: ...
+    def repeats(self) -> RepeatedAnswers: ...
 
     @abstractmethod
     def control_ratings(self) -> dict[str, Ratings]:
@@ -268,8 +268,10 @@ class Measure(ABC):
         bounds = bounds or (self.scale.lowest, self.scale.highest)
         return mean_estimate(found, self.panel, bounds) if found else NO_ANSWERS
 
-    def matched(self, first: Ratings, second: Ratings, sets: Ints) -> Repeats:
+    def matched(self, first: Ratings, second: Ratings, sets: Ints) -> RepeatedAnswers:
         """The answers that a judge gave on one unit in both."""
         keys = [each.items * len(self.data.people) + each.judges for each in (first, second)]
         _, mine, again = np.intersect1d(keys[0], keys[1], return_indices=True)
-        return Repeats(sets[first.items[mine]], first.judges[mine], first.values[mine], second.values[again])
+        return RepeatedAnswers(
+            sets[first.items[mine]], first.judges[mine], first.values[mine], second.values[again]
+        )

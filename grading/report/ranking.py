@@ -7,7 +7,7 @@ from grading.kinds import JUDGING_KINDS
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.questions.base import Question, primary_of
-from grading.stats.comparisons import Difference, Panel, compare
+from grading.stats.comparisons import Panel, SystemDifference, compare
 from grading.stats.contrasts import Contrast
 from ordering.intervals import Estimate
 from ordering.significance import SIGNIFICANCE, holm
@@ -21,7 +21,7 @@ class Pair:
     second: str
     contrast: Contrast
     panel: Panel
-    difference: Difference
+    difference: SystemDifference
     p_values: dict[Panel, float | None]
 
     @property

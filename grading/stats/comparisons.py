@@ -29,7 +29,7 @@ class Panel(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class SystemDifference:
     """Where the design is too small to test, `untested` says why."""
 
     estimate: Estimate
@@ -53,14 +53,14 @@ def interval_around(value: float, spread: Spread, span: float = math.inf) -> Est
     return Estimate(value, max(value - reach, -span), min(value + reach, span))
 
 
-def compare(difference: Contrast, panel: Panel, span: float) -> Difference:
+def compare(difference: Contrast, panel: Panel, span: float) -> SystemDifference:
     """A two-sided t test. `span` is the largest difference that there could be."""
     spread = panel.spread(difference.by_set, difference.crossed)
     estimate = interval_around(difference.value, spread, span)
     if difference.sets < FEWEST_SETS:
-        return Difference(estimate, spread, untested=f"fewer than {FEWEST_SETS} sets")
+        return SystemDifference(estimate, spread, untested=f"fewer than {FEWEST_SETS} sets")
     if panel == Panel.SAMPLED and math.isnan(difference.crossed.variance):
-        return Difference(estimate, spread, untested="only one judge")
-    return Difference(
+        return SystemDifference(estimate, spread, untested="only one judge")
+    return SystemDifference(
         estimate, spread, two_sided_p(difference.value / math.sqrt(spread.variance), spread.degrees)
     )

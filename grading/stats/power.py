@@ -37,7 +37,7 @@ class Deviations(NamedTuple):
 ASSUMED = Deviations(0.3, 0.3, 0.16, 0.6)
 
 
-class Plan(TypedDict):
+class PlannedSize(TypedDict):
     sets: int
     summaries_per_set: float
     # The harmonic mean, where summaries differ in it.
@@ -54,18 +54,18 @@ def detectable(spread: Spread, pairs: int) -> float:
     return math.sqrt(spread.variance) * quantiles
 
 
-def detectable_difference(*, span: float = ASSUMED_SPAN, **plan: Unpack[Plan]) -> float | None:
+def detectable_difference(*, span: float = ASSUMED_SPAN, **plan: Unpack[PlannedSize]) -> float | None:
     """In points of a scale whose ends are `span` apart."""
     return _planned(plan, span / ASSUMED_SPAN)
 
 
-def detectable_rank_difference(**plan: Unpack[Plan]) -> float | None:
+def detectable_rank_difference(**plan: Unpack[PlannedSize]) -> float | None:
     """In places of mean rank."""
     systems = plan["systems"]
     return _planned(plan, math.sqrt(systems * (systems + 1) / 6) / _deviations(plan).of_difference)
 
 
-def detectable_win_rate(*, pairs_per_judge: float | None = None, **plan: Unpack[Plan]) -> float | None:
+def detectable_win_rate(*, pairs_per_judge: float | None = None, **plan: Unpack[PlannedSize]) -> float | None:
     """The share of its comparisons with another that a system must win.
 
     `pairs_per_judge` is how many pairs of systems one judge sees for a summary. By default it is all.
@@ -77,16 +77,16 @@ def detectable_win_rate(*, pairs_per_judge: float | None = None, **plan: Unpack[
     return None if margin is None else min((1 + margin) / 2, 1)
 
 
-def detectable_score_difference(*, group: int, meetings: float, **plan: Unpack[Plan]) -> float | None:
+def detectable_score_difference(*, group: int, meetings: float, **plan: Unpack[PlannedSize]) -> float | None:
     """In best–worst score. A judge sees two systems together in `meetings` groups of this size."""
     return _planned(plan, 2 / math.sqrt(group - 1) / _deviations(plan).of_difference, min(meetings, 1))
 
 
-def _deviations(plan: Plan) -> Deviations:
+def _deviations(plan: PlannedSize) -> Deviations:
     return plan.get("deviations") or ASSUMED
 
 
-def _planned(plan: Plan, unit: float, seen: float = 1) -> float | None:
+def _planned(plan: PlannedSize, unit: float, seen: float = 1) -> float | None:
     """`seen` is the chance that a summary's judge compares a given pair of systems."""
     sets, each = plan["sets"], plan["judges_per_summary"]
     judges, summaries = max(plan.get("judges") or 0, math.ceil(each)), sets * plan["summaries_per_set"]

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from django.db.models import Count
 
-from grading.design.overlap import Layout, Share
+from grading.design.overlap import PanelSplit, Share
 from grading.models import Participant, Study
 
 Row = TypeVar("Row")
@@ -21,7 +21,7 @@ def share_in(study: Study) -> Share | None:
     if study.overlap == 1 or study.judges_per_summary < 2:
         return None
     sizes = dict(study.blocks.filter(kind=study.task).values_list("one_judge").annotate(Count("id")))
-    layout = Layout(sizes.get(False, 0), sizes.get(True, 0), study.judges_per_summary)
+    layout = PanelSplit(sizes.get(False, 0), sizes.get(True, 0), study.judges_per_summary)
     return layout.share(study.quota) if layout.alone else None
 
 

@@ -8,7 +8,7 @@ from ordering.evaluation.results import Evaluation
 from ordering.evaluation.signature import DataDigest
 from ordering.evaluation.splits import Split
 from ordering.evaluation.systems import Systems, entrants
-from ordering.evaluation.trial import Text, Trial, references_in
+from ordering.evaluation.trial import ScoredSummary, Trial, references_in
 from ordering.metrics import canonical
 from ordering.scoring import Order
 from ordering.text.analysis import SetAnalysis
@@ -44,7 +44,7 @@ def evaluate(
         settings.append(split.signature())
         corpora, notes = split.test, split.notes()
 
-    texts: list[Text] = []
+    texts: list[ScoredSummary] = []
     orders: dict[str, list[Order | None]] = {name: [] for name in systems}
     accuracies: dict[str, list[float]] = {name: [] for name in systems}
     digest = DataDigest()
@@ -55,7 +55,7 @@ def evaluate(
             digest.add(document_set)
             sources = SetAnalysis(document_set, language)
             for summary in references:
-                texts.append(Text.of(corpus, document_set, summary))
+                texts.append(ScoredSummary.of(corpus, document_set, summary))
                 has_twins = len(set(summary.texts)) < len(summary.sentences)
                 for name, system in systems.items():
                     order = system.order(sources, summary)

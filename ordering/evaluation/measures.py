@@ -21,7 +21,7 @@ PER_TEXT = METRICS | {
 
 
 @dataclass(frozen=True, slots=True)
-class Measure:
+class OrderMeasure:
     """`column` names the value that each text has, and `unit` what counts once in the mean."""
 
     title: str
@@ -38,21 +38,25 @@ class Measure:
 # PMR, Acc and LCS are pooled as in the code of Prabhumoye et al. 2020, which later papers reuse. Its Rouge-S
 # counts the edges of its classifier, which an order does not have, so ours counts the pairs of the order.
 MEASURES = {
-    "tau": Measure("Kendall's τ", "", "tau", bounds=(-1, 1)),
-    "rho": Measure("Spearman's ρ", "", "rho", bounds=(-1, 1)),
-    "continuity": Measure("Continuity", "how well runs of up to four sentences stay together", "continuity"),
-    "exact": Measure("PMR", "the share of texts that are wholly right", "exact"),
-    "accuracy": Measure("Acc", "the share of all sentences that are in their place", "position", "sentence"),
-    "rouge_s": Measure("Rouge-S", "the share of all pairs that are in order", "rouge_s", "pair"),
-    "lcs_pooled": Measure("LCS", "the share of all sentences that need not move", "lcs", "sentence"),
-    "first": Measure("First", "the share of texts with the right first sentence", "first"),
-    "last": Measure("Last", "the share of texts with the right last sentence", "last"),
-    "position": Measure("Acc by text", "a text's share of sentences in their place", "position"),
-    "lcs": Measure("LCS by text", "a text's share of sentences that need not move", "lcs"),
-    TAU_WITH_FAILURES: Measure(
+    "tau": OrderMeasure("Kendall's τ", "", "tau", bounds=(-1, 1)),
+    "rho": OrderMeasure("Spearman's ρ", "", "rho", bounds=(-1, 1)),
+    "continuity": OrderMeasure(
+        "Continuity", "how well runs of up to four sentences stay together", "continuity"
+    ),
+    "exact": OrderMeasure("PMR", "the share of texts that are wholly right", "exact"),
+    "accuracy": OrderMeasure(
+        "Acc", "the share of all sentences that are in their place", "position", "sentence"
+    ),
+    "rouge_s": OrderMeasure("Rouge-S", "the share of all pairs that are in order", "rouge_s", "pair"),
+    "lcs_pooled": OrderMeasure("LCS", "the share of all sentences that need not move", "lcs", "sentence"),
+    "first": OrderMeasure("First", "the share of texts with the right first sentence", "first"),
+    "last": OrderMeasure("Last", "the share of texts with the right last sentence", "last"),
+    "position": OrderMeasure("Acc by text", "a text's share of sentences in their place", "position"),
+    "lcs": OrderMeasure("LCS by text", "a text's share of sentences that need not move", "lcs"),
+    TAU_WITH_FAILURES: OrderMeasure(
         "τ of all", "τ with each missing order counted as a random one", TAU_WITH_FAILURES, bounds=(-1, 1)
     ),
-    PAIR_ACCURACY: Measure("Pair accuracy", "the classifier's, before an order is made", PAIR_ACCURACY),
+    PAIR_ACCURACY: OrderMeasure("Pair accuracy", "the classifier's, before an order is made", PAIR_ACCURACY),
 }
 # Those that come unasked wherever they apply.
 ADDED = (TAU_WITH_FAILURES, PAIR_ACCURACY)

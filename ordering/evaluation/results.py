@@ -11,7 +11,7 @@ from ordering.evaluation import tables
 from ordering.evaluation.measures import ADDED, USUAL_WITH_SOURCES, USUAL_WITHOUT_SOURCES
 from ordering.evaluation.signature import program_signature
 from ordering.evaluation.systems import Entrant
-from ordering.evaluation.trial import Scores, Trial
+from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.output.results import Result, TableResult
 from ordering.output.tables import Table
 
@@ -25,7 +25,7 @@ class Evaluation(Result):
 
     sets: int
     summaries: int
-    systems: dict[str, Scores]
+    systems: dict[str, SystemMeans]
     signature: str
     measures: list[str]
     has_usual_measures: bool

@@ -54,7 +54,7 @@ class Entrant:
 
 
 @dataclass
-class BuiltIn(Entrant):
+class MethodEntrant(Entrant):
     orderer: Orderer
     is_refitted: bool = False
     caveats: Counter[Caveat | None] = field(default_factory=Counter)
@@ -95,7 +95,9 @@ class BuiltIn(Entrant):
         weights = training.train(
             old.method_id, split.train, parameters=parameters, language=language, folds=False
         )
-        return BuiltIn(Orderer(old.method_id, parameters, seed=old.seed, weights=weights), is_refitted=True)
+        return MethodEntrant(
+            Orderer(old.method_id, parameters, seed=old.seed, weights=weights), is_refitted=True
+        )
 
     def signature(self) -> str:
         orderer = self.orderer
@@ -193,7 +195,7 @@ def entrants(
         while name in found:
             name = f"{stem} ({(number := number + 1)})"
         if isinstance(system, str | Orderer):
-            found[name] = BuiltIn(Orderer(system, seed=seed) if isinstance(system, str) else system)
+            found[name] = MethodEntrant(Orderer(system, seed=seed) if isinstance(system, str) else system)
         elif callable(system):
             found[name] = Function(name, system, seed, record_failures)
         else:

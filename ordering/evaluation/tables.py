@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ordering.emphasis import Contest, emphasised, outcomes_of
 from ordering.evaluation.measures import MEASURES, PER_TEXT, TAU_WITH_FAILURES
-from ordering.evaluation.trial import Scores, Trial
+from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.intervals import Estimate
 from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table
@@ -183,7 +183,7 @@ def all_scores(corpora: Mapping[str, Trial], signature: str) -> Table:
     return _table("scores", "Scores", explanation, [*columns, Column("signature", "Signature", "text")], rows)
 
 
-def _every_measure(scores: Scores) -> list[Estimate]:
+def _every_measure(scores: SystemMeans) -> list[Estimate]:
     return [scores.estimates.get(key, Estimate()) for key in MEASURES]
 
 

@@ -19,7 +19,7 @@ def references_in(document_set: DocumentSet) -> list[Summary]:
     return [each for each in document_set.summaries if each.reference and len(each.sentences) > 1]
 
 
-class Text(NamedTuple):
+class ScoredSummary(NamedTuple):
     """A reference summary that was scored."""
 
     corpus: str
@@ -39,7 +39,7 @@ class Text(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scores:
+class SystemMeans:
     """One system's means over the summaries that it ordered, each with a 95% interval by set."""
 
     ordered: int
@@ -51,13 +51,13 @@ class Scores:
 class Trial:
     """`values[system][column]` has a number for each text: NaN where the system gave no order."""
 
-    texts: list[Text]
+    texts: list[ScoredSummary]
     values: dict[str, dict[str, Floats]]
 
     @classmethod
     def of(
         cls,
-        texts: list[Text],
+        texts: list[ScoredSummary],
         orders: Mapping[str, Sequence[Order | None]],
         pair_accuracies: Mapping[str, Sequence[float]],
     ) -> Self:
@@ -97,10 +97,10 @@ class Trial:
         return Trial([self.texts[row] for row in rows], values)
 
     @cached_property
-    def scores(self) -> dict[str, Scores]:
+    def scores(self) -> dict[str, SystemMeans]:
         return {system: self._scores(columns) for system, columns in self.values.items()}
 
-    def _scores(self, columns: Mapping[str, Floats]) -> Scores:
+    def _scores(self, columns: Mapping[str, Floats]) -> SystemMeans:
         estimates = {
             key: mean_by_set(
                 columns[each.column], self.sets, bounds=each.bounds, weights=each.weights(self.sizes)
@@ -112,7 +112,7 @@ class Trial:
             del estimates[TAU_WITH_FAILURES]
         if estimates[PAIR_ACCURACY].value is None:
             del estimates[PAIR_ACCURACY]
-        return Scores(ordered, ordered / len(self.texts), estimates)
+        return SystemMeans(ordered, ordered / len(self.texts), estimates)
 
     def leads(self, key: str, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Lead]:
         """In one measure. A system that ordered nothing has no part in them."""

@@ -8,14 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ordering.corpus import DocumentSet, InputError
-from ordering.formats.documents.building import Options, PlacedSet
+from ordering.formats.documents.building import PlacedSet, ReadingOptions
 from ordering.formats.inputs.files import AnyPath, File
 from ordering.formats.inputs.pairs import aligned_files, own_name
 from ordering.formats.inputs.problems import OnNote, OnProblem, ignore, note_files, quoted, reporting, stop
 from ordering.formats.sets import set_rows
 from ordering.formats.sets.folders import read_folders
 from ordering.formats.sets.kinds import LEFT_OUT, Kind
-from ordering.formats.sets.set_rows import Source
+from ordering.formats.sets.set_rows import TableSource
 from ordering.formats.sets.set_tables import TableSets
 from ordering.formats.sets.sorting import Files, sorted_files
 from ordering.formats.sets.text_lines import is_table_of_texts, read_text_lines
@@ -51,7 +51,7 @@ def read_sets(
         on_problem(problem)
 
     account = Account(mapping or {}, on_note)
-    options = Options(language, date_order, report, on_note, account)
+    options = ReadingOptions(language, date_order, report, on_note, account)
     seen: dict[str, str] = {}
     with TemporaryDirectory(prefix="seriatim-") as scratch:
         files = sorted_files([each for each in given if not isinstance(each, Rows)], Path(scratch), options)
@@ -89,9 +89,11 @@ def _nothing_found(names: str, files: Files) -> InputError:
     return InputError(f"{names}: this is empty, or has no documents and no summaries.")
 
 
-def _sources(files: Files, in_memory: list[Rows], options: Options) -> list[tuple[File | None, Source]]:
+def _sources(
+    files: Files, in_memory: list[Rows], options: ReadingOptions
+) -> list[tuple[File | None, TableSource]]:
     summaries = dict(aligned_files(files[Kind.SOURCE_LINES] + files[Kind.TARGET_LINES]))
-    sources: list[tuple[File | None, Source]] = [
+    sources: list[tuple[File | None, TableSource]] = [
         *((file, set_rows.table_source(file, options)) for file in files[Kind.TABLE]),
         *((None, set_rows.json_source(file)) for file in files[Kind.JSON]),
         *((None, set_rows.memory_source(rows)) for rows in in_memory),
@@ -103,7 +105,7 @@ def _sources(files: Files, in_memory: list[Rows], options: Options) -> list[tupl
 
 
 def _sets(
-    files: Files, sources: list[tuple[File | None, Source]], scratch: Path, options: Options
+    files: Files, sources: list[tuple[File | None, TableSource]], scratch: Path, options: ReadingOptions
 ) -> Iterator[PlacedSet]:
     # Numbers would collide, so with several files each set also takes its file's name.
     several = len(sources) + len(files[Kind.TEXT_LINES]) > 1
@@ -137,16 +139,16 @@ def _sets(
         yield from tables.remaining()
 
 
-def _has_a_set_a_row(source: Source, options: Options) -> bool:
+def _has_a_set_a_row(source: TableSource, options: ReadingOptions) -> bool:
     return any(sheet.has_a_set_a_row for sheet in set_rows.sheets_of(source, set_rows.silent(options)))
 
 
-def _whole_sets(source: Source, options: Options) -> Iterator[PlacedSet]:
+def _whole_sets(source: TableSource, options: ReadingOptions) -> Iterator[PlacedSet]:
     for sheet in set_rows.sheets_of(source, options):
         yield from sheet.whole_sets()
 
 
-def _add_sheets(tables: TableSets, source: Source, options: Options, is_alone: bool) -> None:
+def _add_sheets(tables: TableSets, source: TableSource, options: ReadingOptions, is_alone: bool) -> None:
     """Beside a sheet that is read, one with no known texts is left out. So is a file with no prose at all."""
     unread, has_read = [], False
     for sheet in set_rows.sheets_of(source, options):
@@ -162,6 +164,6 @@ def _add_sheets(tables: TableSets, source: Source, options: Options, is_alone: b
         options.on_note(f"Left out (no documents or summaries): the table at {sheet.where}.")
 
 
-def _reported(sets: Iterable[PlacedSet], options: Options) -> Iterator[PlacedSet]:
+def _reported(sets: Iterable[PlacedSet], options: ReadingOptions) -> Iterator[PlacedSet]:
     with reporting(options.on_problem):
         yield from sets

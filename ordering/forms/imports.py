@@ -12,7 +12,7 @@ from django.core.handlers.wsgi import LimitedStream
 
 from ordering.corpus import InputError
 from ordering.formats.inputs.decoding import storable
-from ordering.formats.inputs.packing import File
+from ordering.formats.inputs.packing import SentFile
 from ordering.forms.editing import NameField
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
 from ordering.models import KEY_LENGTH
@@ -36,8 +36,8 @@ class FilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    def files_sent(self) -> Iterator[File]:
-        return (File(file.name, file) for file in self.cleaned_data["uploads"])
+    def files_sent(self) -> Iterator[SentFile]:
+        return (SentFile(file.name, file) for file in self.cleaned_data["uploads"])
 
     def arguments(self) -> dict[str, Any]:
         """For the job."""
@@ -91,7 +91,7 @@ class TextsForm(UploadForm):
         if not (self.has_files() or self.is_pasted() or self.may_be_empty()):
             raise forms.ValidationError("Choose files or a folder, or paste some text.")
 
-    def files_sent(self) -> Iterator[File]:
+    def files_sent(self) -> Iterator[SentFile]:
         data = self.cleaned_data
         yield from super().files_sent()
         if data["listing"]:
@@ -99,13 +99,13 @@ class TextsForm(UploadForm):
         if self.is_pasted():
             pasted = {name: data[name] for name in ("documents", "summary", "reference")}
             pasted["set_id"] = data["set_id"] or "pasted"
-            yield File("pasted text", io.BytesIO(json.dumps(pasted).encode()))
+            yield SentFile("pasted text", io.BytesIO(json.dumps(pasted).encode()))
 
     def arguments(self) -> dict[str, Any]:
         return {"preview": True, "date_order": None, "pasted": self.is_pasted()}
 
 
-def _unbundle(listing: UploadedFile, bundle: UploadedFile | None) -> Iterator[File]:
+def _unbundle(listing: UploadedFile, bundle: UploadedFile | None) -> Iterator[SentFile]:
     damaged = InputError("The upload arrived damaged. Choose the files again.")
     try:
         entries = [(storable(str(name)), int(size)) for name, size in json.load(listing)]
@@ -118,7 +118,7 @@ def _unbundle(listing: UploadedFile, bundle: UploadedFile | None) -> Iterator[Fi
     ):
         raise damaged
     for name, size in entries:
-        yield File(name, LimitedStream(bundle, size))  # type: ignore[arg-type]
+        yield SentFile(name, LimitedStream(bundle, size))  # type: ignore[arg-type]
 
 
 class NewCollectionForm(TextsForm):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ordering.methods import criteria
-from ordering.methods.base import Method, Model, Result, Setup, Training, coefficients
-from ordering.methods.linear_svm import Examples, SvmParameters, fit_svm
+from ordering.methods.base import Method, MethodResult, Model, Setup, Training, coefficients
+from ordering.methods.linear_svm import PairExamples, SvmParameters, fit_svm
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
 
@@ -41,7 +41,7 @@ class _MeanBestMatch:
         self.value[kept] = np.bincount(segment_of, self._best[kept], len(sizes)) / np.maximum(sizes, 1)
 
 
-def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> Result:
+def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> MethodResult:
     """The paper's strength, P(+1), rises with the SVM's margin, so the widest margin is the strongest."""
     size, weights = len(summary), coefficients(setup.model, NAMES)
     chronology = criteria.chronology(summary)
@@ -65,10 +65,10 @@ def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> Result:
         others = np.array(list(segments))
         strength[absorbed] = strength[:, absorbed] = -np.inf
         strength[kept, others], strength[others, kept] = margins(kept, others), margins(others, kept)
-    return Result(segments.popitem()[1])
+    return MethodResult(segments.popitem()[1])
 
 
-def examples(summary: SummaryAnalysis, order: Integers, parameters: SvmParameters) -> Examples:
+def examples(summary: SummaryAnalysis, order: Integers, parameters: SvmParameters) -> PairExamples:
     """For each cut in the reference, each run A that ends at it with each run B that starts at it."""
     chronology = criteria.chronology(summary)
     matrices = summary.similarity, criteria.precedence(summary), criteria.succession(summary)
@@ -78,7 +78,9 @@ def examples(summary: SummaryAnalysis, order: Integers, parameters: SvmParameter
         a, b = order[:cut][::-1][:LONGEST_TRAINING_RUN], order[cut:][:LONGEST_TRAINING_RUN]
         right.append(_products(chronology[a[0], b[0]], *_run_criteria(matrices, a, b)))
         wrong.append(_products(chronology[np.ix_(b, a)], *_run_criteria(matrices, b, a)))
-    return Examples(*(np.concatenate([rows.reshape(-1, len(NAMES)) for rows in s]) for s in (right, wrong)))
+    return PairExamples(
+        *(np.concatenate([rows.reshape(-1, len(NAMES)) for rows in s]) for s in (right, wrong))
+    )
 
 
 def _run_criteria(matrices: Sequence[Floats], first: Integers, second: Integers) -> list[Floats]:
@@ -91,7 +93,7 @@ def _mean_best(matrix: Floats) -> Floats:
     return np.maximum.accumulate(matrix, axis=0).cumsum(axis=1) / np.arange(1, matrix.shape[1] + 1)
 
 
-def fit(examples: Sequence[Examples], parameters: SvmParameters) -> Model:
+def fit(examples: Sequence[PairExamples], parameters: SvmParameters) -> Model:
     return fit_svm(examples, NAMES, parameters.c)
 
 

@@ -25,25 +25,25 @@ EQUAL_WEIGHTS = dict.fromkeys([*PLACE_WEIGHTS, *STEP_WEIGHTS], 1.0)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class DistanceEvidence:
     """Arrays [a, b, factor] over sentences or themes."""
 
     before: Floats  # that a belongs before b, from -1 to 1, by PLACE_WEIGHTS
     apart: Floats  # that b does not follow on from a, from 0 to 1, by the last of STEP_WEIGHTS
 
-    def in_order(self, order: Integers) -> "Evidence":
-        return Evidence(self.before[np.ix_(order, order)], self.apart[np.ix_(order, order)])
+    def in_order(self, order: Integers) -> "DistanceEvidence":
+        return DistanceEvidence(self.before[np.ix_(order, order)], self.apart[np.ix_(order, order)])
 
-    def by_theme(self, themes: list[list[int]]) -> "Evidence":
+    def by_theme(self, themes: list[list[int]]) -> "DistanceEvidence":
         """The mean over the sentences of each two themes."""
         shares = np.zeros((len(themes), len(self.before)))
         for row, theme in enumerate(themes):
             shares[row, theme] = 1 / len(theme)
         before, apart = (shares @ np.moveaxis(part, -1, 0) @ shares.T for part in (self.before, self.apart))
-        return Evidence(np.moveaxis(before, 0, -1), np.moveaxis(apart, 0, -1))
+        return DistanceEvidence(np.moveaxis(before, 0, -1), np.moveaxis(apart, 0, -1))
 
 
-def gather_evidence(summary: SummaryAnalysis) -> Evidence:
+def gather_evidence(summary: SummaryAnalysis) -> DistanceEvidence:
     verbatim = summary.alignment.verbatim.mean()
     kinds = (verbatim, 1 - verbatim)
     same_document = summary.alignment.document[:, None] == summary.alignment.document
@@ -61,7 +61,7 @@ def gather_evidence(summary: SummaryAnalysis) -> Evidence:
     }
     later_in_document = (factors["same_document"] > 0).astype(float)
     not_next = 1 - later_in_document * (later_in_document @ later_in_document == 0)
-    return Evidence(
+    return DistanceEvidence(
         before=np.stack([factors[name] * share for name in PLACE_FACTORS for share in kinds], axis=-1),
         apart=np.stack([1 - summary.similarity, *(not_next * share for share in kinds)], axis=-1),
     )
@@ -89,14 +89,14 @@ def _lead_of(scores: Floats) -> Floats:
     return np.asarray((scores[:, None] - scores) / scores.max(initial=1e-9))
 
 
-def _step_factors(evidence: Evidence, model: Model) -> tuple[Floats, Floats]:
+def _step_factors(evidence: DistanceEvidence, model: Model) -> tuple[Floats, Floats]:
     """Each theme's expected place, and [a, b, factor] by STEP_WEIGHTS."""
     is_before = (1 + np.tanh(evidence.before @ coefficients(model, PLACE_WEIGHTS) / 2)) / 2
     places = is_before.sum(axis=0) / np.sqrt(len(is_before))
     return places, np.dstack([np.abs(places - places[:, None]), is_before.T, evidence.apart])
 
 
-def path_cost(evidence: Evidence, model: Model, overall_weight: float) -> PathCost:
+def path_cost(evidence: DistanceEvidence, model: Model, overall_weight: float) -> PathCost:
     """The distances, scaled to run from 0 to 1. To start late or to end early costs as a gap does."""
     places, factors = _step_factors(evidence, model)
     weights = coefficients(model, STEP_WEIGHTS)
@@ -109,7 +109,7 @@ def path_cost(evidence: Evidence, model: Model, overall_weight: float) -> PathCo
     return PathCost(between / scale, first / scale, last / scale)
 
 
-def fit_distances(references: Sequence[Evidence]) -> Model:
+def fit_distances(references: Sequence[DistanceEvidence]) -> Model:
     """Two logistic regressions on evidence in people's orders: which comes first, then which comes next."""
     pairs = [evidence.before[np.triu_indices(len(evidence.before), 1)] for evidence in references]
     both_ways = [np.concatenate([rows, -rows]) for rows in pairs]

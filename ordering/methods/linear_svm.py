@@ -22,14 +22,14 @@ class SvmParameters(Parameters):
     )
 
 
-class Examples(NamedTuple):
+class PairExamples(NamedTuple):
     """Rows of features: of pairs in a reference's order, and of the same pairs reversed."""
 
     right: Floats
     wrong: Floats
 
 
-def fit_svm(examples: Sequence[Examples], names: Sequence[str], c: float) -> Model:
+def fit_svm(examples: Sequence[PairExamples], names: Sequence[str], c: float) -> Model:
     """A coefficient for each named column. The bias is one of them: a column of ones.
 
     The loss is the squared hinge. Under the plain hinge, the three-valued chronology criterion puts nearly

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from ordering.methods import criteria
-from ordering.methods.base import Method, Model, Result, Setup, Training, coefficients
+from ordering.methods.base import Method, MethodResult, Model, Setup, Training, coefficients
 from ordering.methods.kernels import Kernel, feature_names, kernel_features
-from ordering.methods.linear_svm import Examples, SvmParameters, fit_svm
+from ordering.methods.linear_svm import PairExamples, SvmParameters, fit_svm
 from ordering.search import greedy_order
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.subjects import cluster_by_subject
@@ -46,12 +46,12 @@ class PairClassifier:
     def features(self, summary: SummaryAnalysis, kernel: Kernel) -> Floats:
         return kernel_features(np.stack([each(summary) for each in self.criteria.values()], axis=-1), kernel)
 
-    def examples(self, summary: SummaryAnalysis, order: Integers, parameters: PairParameters) -> Examples:
+    def examples(self, summary: SummaryAnalysis, order: Integers, parameters: PairParameters) -> PairExamples:
         earlier, later = order[np.array(np.triu_indices(len(order), 1))]
         features = self.features(summary, parameters.kernel)
-        return Examples(right=features[earlier, later], wrong=features[later, earlier])
+        return PairExamples(right=features[earlier, later], wrong=features[later, earlier])
 
-    def fit(self, examples: Sequence[Examples], parameters: PairParameters) -> Model:
+    def fit(self, examples: Sequence[PairExamples], parameters: PairParameters) -> Model:
         return fit_svm(examples, self.names[parameters.kernel], parameters.c)
 
     def margins(self, summary: SummaryAnalysis, model: Model) -> Floats:
@@ -62,15 +62,15 @@ class PairClassifier:
     def classify(self, summary: SummaryAnalysis, model: Model) -> Booleans:
         return self.margins(summary, model) > 0
 
-    def order(self, summary: SummaryAnalysis, setup: Setup[PairParameters]) -> Result:
-        return Result(greedy_order(self.margins(summary, setup.model)))
+    def order(self, summary: SummaryAnalysis, setup: Setup[PairParameters]) -> MethodResult:
+        return MethodResult(greedy_order(self.margins(summary, setup.model)))
 
 
 WITHOUT_SUBJECT = PairClassifier(CRITERIA)
 WITH_SUBJECT = PairClassifier(CRITERIA | {"subject": criteria.subject})
 
 
-def order_with_subject(summary: SummaryAnalysis, setup: Setup[PairParameters]) -> Result:
+def order_with_subject(summary: SummaryAnalysis, setup: Setup[PairParameters]) -> MethodResult:
     clusters = {"subjects": cluster_by_subject(summary.subjects)} if summary.language == "en" else {}
     return replace(WITH_SUBJECT.order(summary, setup), groups=clusters)
 

@@ -34,7 +34,7 @@ def _without_block_marks(lines: str) -> str:
     return _BEFORE_BLOCK_MARK.sub(r"\g<0>\\", lines)
 
 
-class Layout:
+class TextLayout:
     """This layout is for people who read it as it stands, so it escapes nothing."""
 
     def line(self, text: str) -> str:
@@ -67,7 +67,7 @@ class Layout:
         return textwrap.fill(line, LINE_LENGTH, break_on_hyphens=False)
 
 
-class MarkdownLayout(Layout):
+class MarkdownLayout(TextLayout):
     """This layout is for files, which a program will render."""
 
     def line(self, text: str) -> str:
@@ -79,7 +79,7 @@ class MarkdownLayout(Layout):
         return _without_block_marks(lines)
 
 
-TERMINAL, MARKDOWN = Layout(), MarkdownLayout()
+TERMINAL, MARKDOWN = TextLayout(), MarkdownLayout()
 
 
 def _padded_table(rows: Sequence[Sequence[str]], *, flush_right: Container[int]) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from ordering.corpus import InputError
 from ordering.output.cells import print_table
 from ordering.output.latex import table_latex
-from ordering.output.markdown import MARKDOWN, TERMINAL, Layout
+from ordering.output.markdown import MARKDOWN, TERMINAL, TextLayout
 from ordering.output.phrases import one_line
 from ordering.output.tables import Table
 from ordering.output.workbook import Sheet, sheet_csv, table_sheet, write_workbook
@@ -52,7 +52,7 @@ class Result:
     def __repr__(self) -> str:
         return self._laid_out(TERMINAL)
 
-    def _laid_out(self, layout: Layout) -> str:
+    def _laid_out(self, layout: TextLayout) -> str:
         notes = [layout.line(f"{label}: {text}") for label, text in self.footnotes()]
         return "\n\n".join([*map(layout.table, self.printed_tables()), *notes])
 

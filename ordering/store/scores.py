@@ -16,7 +16,7 @@ SHOWN = {name: metrics.METRICS[name] for name in ("tau", "rho", "continuity")}
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class OrderingScore:
     """One ordering's values of the SHOWN metrics, each the mean over its summary's references."""
 
     system_id: int
@@ -25,7 +25,7 @@ class Score:
     values: list[float]
 
 
-def score_orderings(orderings: QuerySet[Ordering], references: QuerySet[Ordering]) -> list[Score]:
+def score_orderings(orderings: QuerySet[Ordering], references: QuerySet[Ordering]) -> list[OrderingScore]:
     """The scores of those system orderings that have a reference and two sentences or more."""
     wanted: dict[int, list[Any]] = defaultdict(list)
     for summary_id, order in references.values_list("summary", "order"):
@@ -46,8 +46,8 @@ def score_orderings(orderings: QuerySet[Ordering], references: QuerySet[Ordering
             orders.append(order)
             own_references.append(own)
     values = against(orders, own_references, SHOWN).tolist()
-    return [Score(*ids, row) for ids, row in zip(scored, values, strict=True)]
+    return [OrderingScore(*ids, row) for ids, row in zip(scored, values, strict=True)]
 
 
-def means(scores: Sequence[Score]) -> list[Estimate]:
+def means(scores: Sequence[OrderingScore]) -> list[Estimate]:
     return means_by_set([score.values for score in scores], [score.set_id for score in scores], SHOWN)

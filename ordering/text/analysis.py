@@ -12,7 +12,7 @@ from ordering.text import fingerprints
 from ordering.text.alignment import UNKNOWN, Alignment, VerbatimIndex
 from ordering.text.languages import language_code
 from ordering.text.sentences import split_sentences
-from ordering.text.subjects import Subject, find_subject
+from ordering.text.subjects import SubjectPhrase, find_subject
 from ordering.text.vectors import Booleans, Floats, Integers, Vectors, VectorSpace, cosines
 from ordering.text.word_classes import classify
 from ordering.text.words import terms
@@ -168,9 +168,9 @@ class SummaryAnalysis:
         return among[similarity.argmax()] if similarity.any() else UNKNOWN
 
     @cached_property
-    def subjects(self) -> list[Subject]:
+    def subjects(self) -> list[SubjectPhrase]:
         """Empty ones in any language but English."""
-        return [find_subject(text) if self.language == "en" else Subject() for text in self.texts]
+        return [find_subject(text) if self.language == "en" else SubjectPhrase() for text in self.texts]
 
     @cached_property
     def word_classes(self) -> list[tuple[list[str], str]]:

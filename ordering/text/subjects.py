@@ -18,7 +18,7 @@ MOST_WORDS = 80
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class SubjectPhrase:
     """`words` are the phrase's case-folded words, less articles. All is empty if no subject was found."""
 
     phrase: str = ""
@@ -27,16 +27,16 @@ class Subject:
 
 
 @lru_cache(maxsize=4096)
-def find_subject(sentence: str) -> Subject:
+def find_subject(sentence: str) -> SubjectPhrase:
     """The main clause's subject or, in the passive, the agent after "by" if there is one."""
     words, classes = classify(sentence)
     start, end = _subject_span(classes[:MOST_WORDS])
     if start == end:
-        return Subject()
+        return SubjectPhrase()
     content = [words[index].casefold() for index in range(start, end) if classes[index] not in "d'&"]
     head = words[end - 1]
     phrase = " ".join(words[start:end]).replace(" '", "'")
-    return Subject(phrase, head, frozenset(content or [head.casefold()]))
+    return SubjectPhrase(phrase, head, frozenset(content or [head.casefold()]))
 
 
 def _subject_span(classes: str) -> tuple[int, int]:
@@ -51,7 +51,7 @@ def _subject_span(classes: str) -> tuple[int, int]:
     return agent.span("agent") if agent else clause.span("subject")
 
 
-def subject_similarities(subjects: Sequence[Subject]) -> Floats:
+def subject_similarities(subjects: Sequence[SubjectPhrase]) -> Floats:
     """Equation 7 for every pair: twice the words that match, over the words of both subjects."""
     columns = {word: column for column, word in enumerate({w for subject in subjects for w in subject.words})}
     has_word = np.zeros((len(subjects), len(columns)))
@@ -62,6 +62,6 @@ def subject_similarities(subjects: Sequence[Subject]) -> Floats:
     return similarities
 
 
-def cluster_by_subject(subjects: Sequence[Subject]) -> list[list[int]]:
+def cluster_by_subject(subjects: Sequence[SubjectPhrase]) -> list[list[int]]:
     """Single-link clusters of indices, as in the paper's figure 4, listed by their first member."""
     return clusters(subject_similarities(subjects), LEAST_CLUSTER_SIMILARITY, "single")

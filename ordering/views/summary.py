@@ -24,7 +24,7 @@ COLUMNS_PER_PAGE = 10
 
 
 @dataclass(frozen=True)
-class Column:
+class BraidColumn:
     key: str
     name: str
     order: list[int]
@@ -67,19 +67,19 @@ def summary_page(request: HttpRequest, summary_id: int) -> HttpResponse:
     return render(request, "summary/page.html", context)
 
 
-def _columns(summary: Summary, orderings: list[Ordering]) -> list[Column]:
+def _columns(summary: Summary, orderings: list[Ordering]) -> list[BraidColumn]:
     """References first. A summary with no author's order begins with the order that it is stored in."""
     references = references_of(summary.document_set.collection).filter(summary=summary)
     scores = score_orderings(summary.orderings.exclude(system=None), references)
     taus: dict[int | None, float] = {score.system_id: score.values[0] for score in scores}
     columns = [
-        Column(str(each.id), _name(each), each.order, each.system_id is None, taus.get(each.system_id))
+        BraidColumn(str(each.id), _name(each), each.order, each.system_id is None, taus.get(each.system_id))
         for each in orderings
         if each.order is not None
     ]
     if any(ordering.source == Source.AUTHOR for ordering in orderings):
         return columns
-    return [Column("stored", "As stored", list(range(len(summary.sentences)))), *columns]
+    return [BraidColumn("stored", "As stored", list(range(len(summary.sentences)))), *columns]
 
 
 def _name(ordering: Ordering) -> str:

@@ -15,22 +15,22 @@ MARGIN_PERCENT = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Dot:
+class DocumentDot:
     document: Document
     x: str
     y: int
 
 
 @dataclass(frozen=True, slots=True)
-class Timeline:
+class DocumentTimeline:
     first: dt.date
     last: dt.date
-    dots: list[Dot]
+    dots: list[DocumentDot]
     height: int
     left_out: int
 
 
-def draw(documents: Iterable[Document]) -> Timeline | None:
+def draw(documents: Iterable[Document]) -> DocumentTimeline | None:
     dated = [(document.date, document) for document in documents if document.date]
     if not dated:
         return None
@@ -41,11 +41,11 @@ def draw(documents: Iterable[Document]) -> Timeline | None:
         stacks[round(share * COLUMNS)].append(document)
     height = ROW_PIXELS * min(max(map(len, stacks.values())), TALLEST_STACK) + 4
     dots = [
-        Dot(document, _across(column), height - ROW_PIXELS * level - ROW_PIXELS // 2 - 2)
+        DocumentDot(document, _across(column), height - ROW_PIXELS * level - ROW_PIXELS // 2 - 2)
         for column, stack in stacks.items()
         for level, document in enumerate(stack[:TALLEST_STACK])
     ]
-    return Timeline(first, last, dots, height, left_out=len(dated) - len(dots))
+    return DocumentTimeline(first, last, dots, height, left_out=len(dated) - len(dots))
 
 
 def _across(column: int) -> str:

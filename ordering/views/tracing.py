@@ -19,7 +19,7 @@ REMEMBERED = 64  # summaries
 
 
 @dataclass(frozen=True)
-class Passage:
+class SourcePassage:
     document: Document
     number: int  # of the sentence in its document, from 1; 0 if that is unknown
     text: str
@@ -30,9 +30,9 @@ class Traced:
     number: int
     text: str
     colour: str
-    source: Passage | None
+    source: SourcePassage | None
     verbatim: bool
-    echoes: list[Passage]  # the nearest sentence of each other document in its theme, nearest first
+    echoes: list[SourcePassage]  # the nearest sentence of each other document in its theme, nearest first
     subject: str
 
 
@@ -79,20 +79,20 @@ def _remembered(summary: Summary, _basis: int) -> Tracing:
     return Tracing(sentences, themes, by_subject)
 
 
-def _passage(analysis: SummaryAnalysis, source: int, documents: list[Document]) -> Passage:
+def _passage(analysis: SummaryAnalysis, source: int, documents: list[Document]) -> SourcePassage:
     sources = analysis.sources
     document = documents[sources.document_of[source]]
-    return Passage(document, int(sources.position_of[source]) + 1, sources.sentences[source])
+    return SourcePassage(document, int(sources.position_of[source]) + 1, sources.sentences[source])
 
 
-def _source(analysis: SummaryAnalysis, index: int, documents: list[Document]) -> Passage | None:
+def _source(analysis: SummaryAnalysis, index: int, documents: list[Document]) -> SourcePassage | None:
     source, document = analysis.alignment.source[index], analysis.alignment.document[index]
     if source >= 0:
         return _passage(analysis, source, documents)
-    return Passage(documents[document], 0, "") if document >= 0 else None
+    return SourcePassage(documents[document], 0, "") if document >= 0 else None
 
 
-def _echoes(analysis: SummaryAnalysis, index: int, documents: list[Document]) -> list[Passage]:
+def _echoes(analysis: SummaryAnalysis, index: int, documents: list[Document]) -> list[SourcePassage]:
     similarity = analysis.source_similarity[index]
     theme = np.flatnonzero(similarity >= THEME_SIMILARITY)
     nearest: dict[int, int] = {}

@@ -100,7 +100,7 @@ class RemoteCollection:
         return RemoteStudy(self.connection, listed["id"], listed["name"])
 
 
-def _files_of(source: Any) -> Iterator[packing.File]:
+def _files_of(source: Any) -> Iterator[packing.SentFile]:
     """Rows travel as JSON Lines, where a name such as “None” or “NA” cannot be taken for a gap."""
     items = inputs.listed(source)
     are_rows = all(isinstance(item, Mapping) for item in items)
@@ -109,4 +109,4 @@ def _files_of(source: Any) -> Iterator[packing.File]:
         raise InputError("There is nothing to add: no rows were given.")
     yield from packing.files_at(part for part in parts if not isinstance(part, Rows))
     if lines := [json.dumps(row) for part in parts if isinstance(part, Rows) for _, row in part.values()]:
-        yield packing.File("rows.jsonl", io.BytesIO("\n".join(lines).encode()))
+        yield packing.SentFile("rows.jsonl", io.BytesIO("\n".join(lines).encode()))

@@ -7,7 +7,7 @@ import numpy as np
 from grading.kinds.best_worst import MARK_NAMES
 from grading.kinds.rank.measure import RankMeasure, Ranks
 from grading.measures.answers import Mask, Ratings
-from grading.measures.measure import Repeats, Units, Words
+from grading.measures.measure import RepeatedAnswers, Units, Words
 from grading.questions import Levels, Scale, Slider
 from grading.terms import RETRACTED_ITEM, Judgement
 from ordering.metrics import Ints
@@ -98,7 +98,7 @@ class BestWorstMeasure(RankMeasure):
     def raw_units(self) -> Units | None:
         return None
 
-    def repeats(self) -> Repeats:
+    def repeats(self) -> RepeatedAnswers:
         first, again = self.counted, self._ranks(repeats=True)
         # The two count their screens apart, so those of the repeats are set below 0.
         again = Ranks(-1 - again.screens, again.items, again.judges, again.values)

@@ -6,7 +6,7 @@ import numpy as np
 
 from grading.measures.answers import Mask, Ratings
 from grading.measures.data import StudyData
-from grading.measures.measure import Measure, Repeats, Units, Words
+from grading.measures.measure import Measure, RepeatedAnswers, Units, Words
 from grading.questions import Graded, Question, Scale, Slider
 from grading.questions.graded import Instrument, Measurement
 from grading.stats.contrasts import Contrast, Scores, contrast
@@ -134,7 +134,7 @@ class GradeMeasure(Measure):
     def units(self, *, controls: bool = False) -> Units:
         return Units(self._judged(self.counted if controls else self.marks), self.data.item_sets, self.scale)
 
-    def repeats(self) -> Repeats:
+    def repeats(self) -> RepeatedAnswers:
         return self.matched(self._judged(self.counted), self._ratings(repeats=True), self.data.item_sets)
 
     def control_ratings(self) -> dict[str, Ratings]:

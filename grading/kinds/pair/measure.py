@@ -8,7 +8,7 @@ import numpy as np
 
 from grading.measures.answers import Choices, Mask, Ratings
 from grading.measures.comparing import CHOICE, ComparingMeasure, pairs_within
-from grading.measures.measure import Repeats, Units, Words
+from grading.measures.measure import RepeatedAnswers, Units, Words
 from grading.questions import Scale, Slider
 from grading.questions.graded import Instrument
 from grading.stats.strengths import Duels
@@ -172,7 +172,7 @@ class PairMeasure(ComparingMeasure):
     def comparable(self) -> Units:
         """Whoever answered one pair in two ways has chosen neither.
 
-        A model that was asked both ways round counts only where it answered both, or it could pass by failing.
+        A model that was asked both ways round counts only if it answered both, or it could pass by failing.
         """
         choices, sets, sides = self._by_pair_of_texts(~self.data.excluded)
         means, lean = (
@@ -189,7 +189,7 @@ class PairMeasure(ComparingMeasure):
         both = self.matched(choices.where(sides > 0), choices.where(sides < 0), sets)
         return mean_by_set(both.first != both.second, both.sets, bounds=(0, 1)) if len(both.sets) else None
 
-    def repeats(self) -> Repeats:
+    def repeats(self) -> RepeatedAnswers:
         again = self._choices(repeats=True)
         first = self.choices.where(np.isin(self.choices.judges, again.judges))
         units = self.choice_units(first.joined(again))

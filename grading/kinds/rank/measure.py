@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from grading.measures.answers import Choices, Columns, Mask, Ratings
+from grading.measures.answers import AnswerColumns, Choices, Mask, Ratings
 from grading.measures.comparing import ComparingMeasure, pairs_within
-from grading.measures.measure import Repeats, Units, Words
+from grading.measures.measure import RepeatedAnswers, Units, Words
 from grading.questions import Scale, Slider
 from grading.stats.correlation import midranks_within
 from grading.stats.strengths import Duels
@@ -17,7 +17,7 @@ from ordering.metrics import Floats, Ints
 
 
 @dataclass(frozen=True, slots=True)
-class Ranks(Columns):
+class Ranks(AnswerColumns):
     """The place that a judge gave each item among those on one screen. The lowest is best."""
 
     screens: Ints
@@ -154,6 +154,6 @@ class RankMeasure(ComparingMeasure):
     def raw_units(self) -> Units | None:
         return self.choice_units(self.tested(self.choices)).once_for_each_judge()
 
-    def repeats(self) -> Repeats:
+    def repeats(self) -> RepeatedAnswers:
         again = self._ranks(repeats=True)
         return self.matched(_as_ratings(self.counted), _as_ratings(again), self.data.item_sets)

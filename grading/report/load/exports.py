@@ -21,7 +21,7 @@ from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow, GradeTable
 from ordering.formats.judgments.names import NAMING_ROLES
-from ordering.formats.systems.system_scores import Score, read_scores
+from ordering.formats.systems.system_scores import ScoreRow, read_scores
 from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import Field, MappingError, Roles, matching
 from ordering.formats.tabular.records import YES, checked_id, is_missing
@@ -48,7 +48,7 @@ class JudgedTable(GradeTable):
 
     is_export: bool = False
     declared: dict[str, Question] = field(default_factory=dict)
-    scores: list[Score] = field(default_factory=list)
+    scores: list[ScoreRow] = field(default_factory=list)
     sampled: bool = False
     interim: bool = False
     # The texts that came with the answers, by their set, their summary, and their item or else their system.

@@ -10,7 +10,7 @@ from grading.questions.base import number_in
 from grading.questions.marks import MOST_MARKS, Mark, Marks
 from grading.questions.marks.ready import MINOR_PUNCTUATION, NON_TRANSLATION
 from grading.report.load.exports import JudgedTable
-from ordering.corpus import Choice, InputError, QuestionError
+from ordering.corpus import InputError, OfferedChoice, QuestionError
 from ordering.formats.inputs import limits
 from ordering.formats.inputs.files import File, Place, readable
 from ordering.formats.inputs.problems import quoted
@@ -99,7 +99,7 @@ def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
         table.offer = QuestionError(
             f"The file has {counted(documents, 'document')}, too few for a verdict. Its segments can serve "
             "as the sets.",
-            [Choice(label="Use the segments as sets", option=f"--set {segment}", arguments=as_sets)],
+            [OfferedChoice(label="Use the segments as sets", option=f"--set {segment}", arguments=as_sets)],
             advice=f"For that, give “{segment}” the role “set”, as with --set {segment}.",
         )
     return True

@@ -4,7 +4,7 @@ from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, 
 
 from grading.design.joining import Found, found_texts, summaries_of, summary_keys
 from grading.kinds import ORDER
-from grading.measures.data import BuiltIn, Item, Order, Person, Reference, Summary
+from grading.measures.data import BuiltIn, JudgedItem, JudgedSummary, Order, Person, Reference
 from grading.models import Consent, Credit, Study
 from grading.models import Item as ItemRow
 from grading.terms import EMPTY_OUTPUT, ParticipantKind
@@ -49,17 +49,17 @@ class Roster:
             if method
         }
 
-        self.summaries: list[Summary] = []
+        self.summaries: list[JudgedSummary] = []
         # By the id of the set and the key of the summary.
         self.summary_places: dict[tuple[int, str], int] = {}
-        self.summary_rows: dict[int, Summary] = {}
+        self.summary_rows: dict[int, JudgedSummary] = {}
         self.repeated_texts: dict[int | None, list[str]] = {}
         documents = Document.objects.filter(document_set__collection=study.collection_id)
         with_sources = documents if study.imported else study.blocks.filter(has_sources=True)
         self.sets_with_sources = set(with_sources.values_list("document_set", flat=True).distinct())
         self._add_summaries(study)
         self._add_orderings(study)
-        self.items: list[Item] = []
+        self.items: list[JudgedItem] = []
         self.item_places: dict[int, int] = {}
         found = found_texts(study)
         self._add_items(study, found)
@@ -85,9 +85,9 @@ class Roster:
                 Person(row.pseudonym, row.excluded, ParticipantKind(row.kind), shown=frozenset(shown))
             )
 
-    def _add_summary(self, set_id: int, set_key: str, key: str, size: int = 0) -> Summary:
+    def _add_summary(self, set_id: int, set_key: str, key: str, size: int = 0) -> JudgedSummary:
         self.summary_places[set_id, key] = len(self.summaries)
-        self.summaries.append(Summary(set_key, key, size, has_sources=set_id in self.sets_with_sources))
+        self.summaries.append(JudgedSummary(set_key, key, size, has_sources=set_id in self.sets_with_sources))
         return self.summaries[-1]
 
     def _add_summaries(self, study: Study) -> None:
@@ -144,4 +144,4 @@ class Roster:
                 text = found.get(item_id, Found(summary_id, order))
                 order = self.order(text.summary_id, text.order) if text.order else []
                 self.item_places[item_id] = len(self.items)
-                self.items.append(Item(summary, [], random, human, order, item_id, late=is_apart))
+                self.items.append(JudgedItem(summary, [], random, human, order, item_id, late=is_apart))

@@ -12,7 +12,7 @@ from grading.design.counting import count
 from grading.design.joining import summaries_of, written_texts
 from grading.design.record import settings_in_force
 from grading.kinds import ORDER, REPAIR
-from grading.measures.data import TABLE_FACTS, Reference, Repair, StoredAnswer, StudyData
+from grading.measures.data import TABLE_FACTS, Reference, RepairedOrder, StoredAnswer, StudyData
 from grading.models import Answer, Consent, Credit, Item, Study, StudyState
 from grading.questions.graded import pointing
 from grading.report.load.asked_models import model_records, replies_in
@@ -77,7 +77,7 @@ def study_data(study: Study) -> StudyData:
         elif kind == ORDER:
             roster.summary_rows[summary].references.append(Reference(who, given))
         else:
-            repairs.append(Repair(who, roster.item_places[item], given))
+            repairs.append(RepairedOrder(who, roster.item_places[item], given))
     flagged = Answer.objects.of_study(study).filter(
         flagged=True, task__assignment__participant__withdrawn=None
     )

@@ -12,7 +12,7 @@ import numpy as np
 from grading.bulk import uncollected
 from grading.kinds import JudgingKind
 from grading.kinds.base import TableCell
-from grading.measures.data import Person, Scorer, StudyData, Summary
+from grading.measures.data import JudgedSummary, Person, Scorer, StudyData
 from grading.questions import Graded, Question, Scale
 from grading.questions.base import plain_number
 from grading.questions.graded import pointing
@@ -25,7 +25,7 @@ from grading.report.load.scales import ALL, LABELS, Ends, for_each_question
 from grading.report.load.texts import REPEATED, Texts
 from grading.report.structure import Report
 from grading.terms import Judgement, ParticipantKind, Status
-from ordering.corpus import Choice, InputError, QuestionError
+from ordering.corpus import InputError, OfferedChoice, QuestionError
 from ordering.formats.inputs.files import AnyPath
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments import sources
@@ -265,8 +265,8 @@ def _may_be_ranks(name: str, key: str, better: Mapping[str, str]) -> QuestionErr
     return QuestionError(
         f"{name}: the values of {quoted(key)} look like ranks.",
         [
-            Choice(label="Ranks: the lowest is best", option="--ranks", arguments={"ranks": True}),
-            Choice(label="Grades: higher is better", option="--better higher", arguments=as_grades),
+            OfferedChoice(label="Ranks: the lowest is best", option="--ranks", arguments={"ranks": True}),
+            OfferedChoice(label="Grades: higher is better", option="--better higher", arguments=as_grades),
         ],
         advice="If the lowest is best, give --ranks. If they are grades, say which end is better: "
         "--better higher or --better lower.",
@@ -295,7 +295,7 @@ def _tally(kind: JudgingKind, judgements: list[Judgement], people: list[Person])
     return Counter((kind.name, apart[each.judge] or usual[each.repeat]) for each in judgements)
 
 
-def _scorers(table: JudgedTable, systems: list[str], found: list[Summary]) -> list[Scorer]:
+def _scorers(table: JudgedTable, systems: list[str], found: list[JudgedSummary]) -> list[Scorer]:
     summaries = {(each.set, each.key): place for place, each in enumerate(found)} if table.scores else {}
     scorers: dict[tuple[str, str], Scorer] = {}
     places = {name: place for place, name in enumerate(systems)}

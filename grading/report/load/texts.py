@@ -9,9 +9,9 @@ from itertools import count
 import numpy as np
 
 from grading.measures.answers import Mask
-from grading.measures.data import Item, Order, Reference, Summary
+from grading.measures.data import JudgedItem, JudgedSummary, Order, Reference
 from grading.terms import Status
-from ordering.corpus import Choice, QuestionError
+from ordering.corpus import OfferedChoice, QuestionError
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow
 from ordering.formats.judgments.names import ROW_COLUMN
@@ -22,7 +22,7 @@ REPEATED = {
     "last": "Count only the last",
 }
 REPEATED_CHOICES = [
-    Choice(label=label, option=f"--repeated {name}", arguments={"repeated": name})
+    OfferedChoice(label=label, option=f"--repeated {name}", arguments={"repeated": name})
     for name, label in REPEATED.items()
 ]
 # So many judgements that nearly all use every number once, in several ways, are no accident.
@@ -157,27 +157,29 @@ def _numbered(firsts: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(opens), (opens.cumsum() - 1)[firsts]
 
 
-def _summaries_of(rows: list[GradeRow]) -> tuple[list[Summary], Ints]:
+def _summaries_of(rows: list[GradeRow]) -> tuple[list[JudgedSummary], Ints]:
     """Give the summaries, and each row's. They share their empty parts, which nothing fills later."""
     names = (row.set or row.item for row in rows), (row.summary for row in rows)
     openers, places = _numbered(_first_alike(*map(_first_with_same, names)))
     references, orders, by_models = list[Reference](), dict[int, Order | None](), dict[int, Order]()
     return [
-        Summary(
+        JudgedSummary(
             row.set or row.item, row.summary, references=references, orders=orders, model_orders=by_models
         )
         for row in map(rows.__getitem__, openers.data)
     ], places
 
 
-def _items_of(rows: list[GradeRow], summaries: Ints, systems: list[str]) -> tuple[list[Item], Ints]:
+def _items_of(rows: list[GradeRow], summaries: Ints, systems: list[str]) -> tuple[list[JudgedItem], Ints]:
     """Give the items, and each row's. Items share their lists, so a list is replaced and never changed."""
     firsts = _first_alike(_first_with_same(row.item or row.system for row in rows), summaries)
     openers, places = _numbered(firsts)
     alone, no_order = {name: [place] for place, name in enumerate(systems)} | {"": []}, Order()
     numbers = list(range(summaries.max(initial=0) + 1))
     items = [
-        Item(numbers[summary], alone[row.system], "random" in row.control, "human" in row.control, no_order)
+        JudgedItem(
+            numbers[summary], alone[row.system], "random" in row.control, "human" in row.control, no_order
+        )
         for summary, row in zip(summaries[openers].data, map(rows.__getitem__, openers.data), strict=True)
     ]
     makers = _first_with_same(row.system for row in rows)

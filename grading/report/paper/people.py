@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from grading.measures.data import Person, StudyData, Summary
+from grading.measures.data import JudgedSummary, Person, StudyData
 from grading.terms import Status
 from ordering.output.phrases import counted, listed, plural
 
@@ -16,7 +16,7 @@ def reached(sizes: Sequence[int]) -> str:
     return str(most) if least == most else f"{least} to {most} (mean {np.mean(sizes):.1f})"
 
 
-def preparation(people: list[Person], role: str, summaries: Iterable[Summary]) -> list[str]:
+def preparation(people: list[Person], role: str, summaries: Iterable[JudgedSummary]) -> list[str]:
     """What these people were really given."""
 
     def share(what: str) -> str:

@@ -1,7 +1,7 @@
 """The report as text for a terminal, or as Markdown."""
 
 from grading.report.structure import Report, Section
-from ordering.output.markdown import MARKDOWN, TERMINAL, Layout
+from ordering.output.markdown import MARKDOWN, TERMINAL, TextLayout
 from ordering.output.tables import Table
 
 MOST_BRIEF_PAIRS = 15
@@ -11,7 +11,7 @@ def report_markdown(report: Report) -> str:
     return report_text(report, layout=MARKDOWN)
 
 
-def report_text(report: Report, *, brief: bool = False, layout: Layout = TERMINAL) -> str:
+def report_text(report: Report, *, brief: bool = False, layout: TextLayout = TERMINAL) -> str:
     """A brief one has only the tables that its findings rest on."""
     blocks = [layout.heading(1, report.title), *[layout.paragraph(report.reading)] * bool(report.reading)]
     blocks += [layout.paragraph(f"Warning: {each}") for each in report.warnings]

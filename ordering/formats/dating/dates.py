@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ordering.corpus import Choice, InputError
+from ordering.corpus import InputError, OfferedChoice
 from ordering.formats.dating.zones import doubt_about_zone, without_zone
 from ordering.formats.inputs.problems import AmbiguousDateError, quoted
 from ordering.formats.tabular.records import is_missing
@@ -62,9 +62,9 @@ class Moment(NamedTuple):
     offset: int = 0
 
 
-def date_order_choice(order: str) -> Choice:
+def date_order_choice(order: str) -> OfferedChoice:
     label = DATE_ORDERS[order].capitalize()
-    return Choice(label=label, option=f"--date-order {order}", arguments={"date_order": order})
+    return OfferedChoice(label=label, option=f"--date-order {order}", arguments={"date_order": order})
 
 
 class DateReader:

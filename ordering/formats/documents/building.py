@@ -15,7 +15,7 @@ PlacedSet = tuple[str, DocumentSet]  # with the place where it starts
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class ReadingOptions:
     language: str
     date_order: str | None
     on_problem: OnProblem

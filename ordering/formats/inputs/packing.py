@@ -20,21 +20,21 @@ LONGEST_NAME_BYTES = 255
 LONGEST_PATH_BYTES = 1000
 
 
-class File(NamedTuple):
+class SentFile(NamedTuple):
     """`name` is a relative path with forward slashes."""
 
     name: str
     content: IO[bytes]
 
 
-def files_at(paths: Iterable[AnyPath]) -> Iterator[File]:
+def files_at(paths: Iterable[AnyPath]) -> Iterator[SentFile]:
     """The files that the readers would find at these paths, under the names that they would give them."""
     with tempfile.TemporaryDirectory(prefix="seriatim-") as scratch:
         walker = Walker(Path(scratch), stop)
         for path in paths:
             for file in walker.files(path):
                 with file.open_bytes() as content:
-                    yield File(file.name, content)
+                    yield SentFile(file.name, content)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Package:
 
 
 @contextmanager
-def packed(files: Iterable[File]) -> Iterator[Package]:
+def packed(files: Iterable[SentFile]) -> Iterator[Package]:
     """Done before anything is stored, so that an upload that is refused leaves nothing behind."""
     with tempfile.TemporaryFile() as content:
         names: set[str] = set()
@@ -89,7 +89,7 @@ def _take_name(name: str, files: set[str], folders: set[str]) -> None:
     folders.update(parents)
 
 
-def files_in(package: IO[bytes], most_bytes: int) -> Iterator[File]:
+def files_in(package: IO[bytes], most_bytes: int) -> Iterator[SentFile]:
     """Give the files of a package that was made elsewhere, so that packing them again checks them."""
     try:
         with zipfile.ZipFile(package) as archive:
@@ -102,7 +102,7 @@ def files_in(package: IO[bytes], most_bytes: int) -> Iterator[File]:
                 ):
                     shutil.copyfileobj(packed, content)
                     content.seek(0)
-                    yield File(member.filename, content)
+                    yield SentFile(member.filename, content)
     except InputError:
         raise
     except DAMAGE as error:

@@ -11,7 +11,7 @@ from posixpath import commonpath
 from ordering.corpus import Document, InputError, Sentence, Summary
 from ordering.formats.dating.dates import DateReader, readings
 from ordering.formats.documents import nist
-from ordering.formats.documents.building import Draft, Options, PlacedSet, make_set, make_summary
+from ordering.formats.documents.building import Draft, PlacedSet, ReadingOptions, make_set, make_summary
 from ordering.formats.documents.bundles import documents_in, without_dates, written_dates
 from ordering.formats.documents.newswire import date_in_id, newswire_documents
 from ordering.formats.documents.summary_text import summary_sentences
@@ -49,7 +49,7 @@ class Folder:
         return nist.folder_key(self.path)
 
 
-def read_folders(files: Mapping[Kind, list[File]], options: Options) -> Iterator[PlacedSet]:
+def read_folders(files: Mapping[Kind, list[File]], options: ReadingOptions) -> Iterator[PlacedSet]:
     folders = _without_copies(_group(files, options))
     _attach(files[Kind.NIST_SUMMARY], folders, options)
     titles: dict[str, str] = {}
@@ -65,7 +65,7 @@ def read_folders(files: Mapping[Kind, list[File]], options: Options) -> Iterator
                 yield where, make_set(where, key, documents, _summaries(where, drafts, documents), title)
 
 
-def _group(files: Mapping[Kind, list[File]], options: Options) -> list[Folder]:
+def _group(files: Mapping[Kind, list[File]], options: ReadingOptions) -> list[Folder]:
     texts = [(kind, file) for kind in (Kind.TEXT, Kind.WEB_PAGE, Kind.SUMMARY) for file in files[kind]]
     found = list(zip(texts, homes([file for _, file in texts], options.account), strict=True))
     with_summaries = {home.folder for _, home in found if home.role in KINDS}
@@ -106,7 +106,7 @@ def _same_files(one: Folder, other: Folder) -> bool:
     )
 
 
-def _attach(summaries: Sequence[File], folders: list[Folder], options: Options) -> None:
+def _attach(summaries: Sequence[File], folders: list[Folder], options: ReadingOptions) -> None:
     """Give each of NIST's summaries to the nearest folders with its set's name."""
     by_key = defaultdict(list)
     for folder in folders:
@@ -144,7 +144,7 @@ def _written_dates(folder: Folder, language: str) -> Iterator[str]:
             yield from written_dates(text_of(file), folder.document_id(file), language)
 
 
-def _contents(folder: Folder, options: Options) -> tuple[list[Document], list[Draft]]:
+def _contents(folder: Folder, options: ReadingOptions) -> tuple[list[Document], list[Draft]]:
     dates = options.date_reader(lambda: _written_dates(folder, options.language))
     documents: list[Document] = []
     drafts: list[Draft] = []
@@ -189,20 +189,22 @@ def _story(file: File) -> tuple[str, list[Sentence]]:
     return text, [Sentence(" ".join(each.split())) for each in highlights if each.strip()]
 
 
-def _text_documents(file: File, text: str, key: str, dates: DateReader, options: Options) -> list[Document]:
+def _text_documents(
+    file: File, text: str, key: str, dates: DateReader, options: ReadingOptions
+) -> list[Document]:
     documents = documents_in(file.name, key, text, dates, options.on_note)
     is_a_day = DAY.fullmatch(day := file.folder.rpartition("/")[2]) and readings(day, dates.language)
     date = dates.read(day, day).date if is_a_day else None
     return [replace(each, date=each.date or date or date_in_id(each.id)) for each in documents]
 
 
-def _page_documents(file: File, key: str, dates: DateReader, options: Options) -> list[Document]:
+def _page_documents(file: File, key: str, dates: DateReader, options: ReadingOptions) -> list[Document]:
     if text := download_text(file):
         return documents_in(file.name, key, text, dates, options.on_note)
     return page_documents(file, key, dates, options.on_note)
 
 
-def _text_summary(file: File, options: Options, is_reference: bool) -> Draft:
+def _text_summary(file: File, options: ReadingOptions, is_reference: bool) -> Draft:
     text = page_article(file, options.on_note).text if file.suffix in PAGE_SUFFIXES else text_of(file)
     sentences = summary_sentences(without_dates(text, options.language), options.language)
     summary = make_summary(file.name, file.stem, sentences, reference=is_reference)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ordering.corpus import InputError
 from ordering.formats.dating.dates import readings
-from ordering.formats.documents.building import Options, PlacedSet, make_set
+from ordering.formats.documents.building import PlacedSet, ReadingOptions, make_set
 from ordering.formats.documents.passages import without_passages
 from ordering.formats.documents.summary_text import SENTENCE_END
 from ordering.formats.inputs.files import File
@@ -36,7 +36,7 @@ Sheets = Callable[[OnProblem], Iterable[tuple[str, Placed]]]  # each with the pl
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class TableSource:
     """`sheets` can be called again, to read it from the start."""
 
     name: str
@@ -46,27 +46,27 @@ class Source:
     prefix: str = ""  # of the numbers that sets without ids get
 
 
-def table_source(file: File, options: Options) -> Source:
+def table_source(file: File, options: ReadingOptions) -> TableSource:
     known = KNOWN_NAMES | known_names(options.account.mapping_for(file.name).values())
 
     def sheets(on_problem: OnProblem) -> Iterator[tuple[str, Placed]]:
         return ((grid.where, grid.named_rows()) for grid in grids_in(file, known, on_problem))
 
-    return Source(file.name, file.stem, "column", sheets)
+    return TableSource(file.name, file.stem, "column", sheets)
 
 
-def json_source(file: File) -> Source:
-    return Source(
+def json_source(file: File) -> TableSource:
+    return TableSource(
         file.name, file.stem, "key", lambda report: [(file.name, _unwrapped(json_values(file, report)))]
     )
 
 
-def memory_source(given: Rows) -> Source:
+def memory_source(given: Rows) -> TableSource:
     values = list(given.values())
-    return Source(given.name, "1", "column", lambda _: [(given.name, values)])
+    return TableSource(given.name, "1", "column", lambda _: [(given.name, values)])
 
 
-def paired_source(documents: File, summaries: File | None) -> Source:
+def paired_source(documents: File, summaries: File | None) -> TableSource:
     """As translation toolkits have it: each line of one file is summarised by that line of the other."""
 
     def rows() -> Placed:
@@ -77,13 +77,13 @@ def paired_source(documents: File, summaries: File | None) -> Source:
             if (document or "").strip() or (summary or "").strip():
                 yield documents.line(number), {"documents": document, "summary": summary}
 
-    return Source(documents.name, documents.stem, "column", lambda _: [(documents.name, rows())])
+    return TableSource(documents.name, documents.stem, "column", lambda _: [(documents.name, rows())])
 
 
-class Sheet:
+class SheetRows:
     """The rows of one sheet or file."""
 
-    def __init__(self, source: Source, where: str, values: Placed, options: Options) -> None:
+    def __init__(self, source: TableSource, where: str, values: Placed, options: ReadingOptions) -> None:
         self.source, self.where, self.options = source, where, options
         rows = self._objects(values)
         top: list[tuple[str, Values]] = []
@@ -137,20 +137,20 @@ class Sheet:
                 yield where, without_passages(checked_object(where, value, "a set"))
 
 
-def sheets_of(source: Source, options: Options) -> Iterator[Sheet]:
+def sheets_of(source: TableSource, options: ReadingOptions) -> Iterator[SheetRows]:
     for where, values in source.sheets(options.on_problem):
-        if not (sheet := Sheet(source, where, values, options)).is_empty:
+        if not (sheet := SheetRows(source, where, values, options)).is_empty:
             yield sheet
 
 
-def silent(options: Options) -> Options:
+def silent(options: ReadingOptions) -> ReadingOptions:
     """Return options that report nothing, for a look at a source that will be read again."""
     return replace(
         options, on_problem=ignore, on_note=ignore, account=Account(options.account.mapping, ignore)
     )
 
 
-def _written_dates(source: Source, options: Options) -> Iterator[str]:
+def _written_dates(source: TableSource, options: ReadingOptions) -> Iterator[str]:
     with suppress(InputError):
         for sheet in sheets_of(source, silent(options)):
             for record in sheet.records():

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import IO
 
 from ordering.corpus import Document, DocumentSet, InputError, Sentence, Summary
-from ordering.formats.documents.building import Options, PlacedSet, make_set, make_summary
+from ordering.formats.documents.building import PlacedSet, ReadingOptions, make_set, make_summary
 from ordering.formats.inputs.problems import quoted, reporting
-from ordering.formats.sets.set_rows import Sheet
+from ordering.formats.sets.set_rows import SheetRows
 from ordering.formats.sets.whole_sets import document_in, document_records, summaries_in
 from ordering.formats.tabular.fields import is_prose
 from ordering.formats.tabular.records import Record, Spellings, checked_id, in_position
@@ -31,13 +31,13 @@ class _Row:
 class TableSets:
     """The rows of any number of tables, by set. They may come in any order, so they wait on disk."""
 
-    def __init__(self, spool: IO[bytes], options: Options) -> None:
+    def __init__(self, spool: IO[bytes], options: ReadingOptions) -> None:
         self.spool = spool
         self.options = options
         self.spellings = Spellings()
         self.offsets: dict[str, list[int]] = {}
 
-    def add(self, sheet: Sheet) -> None:
+    def add(self, sheet: SheetRows) -> None:
         for number, record in enumerate(sheet.records(), 1):
             with reporting(self.options.on_problem):
                 key = checked_id(record.where, sheet.set_id(record, number))
@@ -56,7 +56,7 @@ class TableSets:
                 where = self._load(self.offsets[key][0]).where
                 yield where, self._build(where, DocumentSet(key))
 
-    def _row(self, record: Record, sheet: Sheet) -> _Row:
+    def _row(self, record: Record, sheet: SheetRows) -> _Row:
         row = _Row(record.where, record.text("set-title"))
         summary = "" if record.text("summary-text") else record.text("summary")
         if is_prose(summary) and not record.text("sentence"):

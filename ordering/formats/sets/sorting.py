@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ordering.formats.documents.building import Options
+from ordering.formats.documents.building import ReadingOptions
 from ordering.formats.documents.nist import folder_key, nearest_set_key
 from ordering.formats.inputs.files import AnyPath, File
 from ordering.formats.inputs.pairs import aligned_files
@@ -23,7 +23,7 @@ Files = dict[Kind, list[File]]
 Kinds = dict[File, Kind]
 
 
-def sorted_files(paths: Iterable[AnyPath], scratch: Path, options: Options) -> Files:
+def sorted_files(paths: Iterable[AnyPath], scratch: Path, options: ReadingOptions) -> Files:
     walker = Walker(scratch, options.on_problem)
     kinds: Kinds = {}
     for path in paths:

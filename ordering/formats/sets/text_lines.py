@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ordering.corpus import Sentence
-from ordering.formats.documents.building import Options, PlacedSet, make_set, make_summary
+from ordering.formats.documents.building import PlacedSet, ReadingOptions, make_set, make_summary
 from ordering.formats.documents.summary_text import SENTENCE_END
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File, readable
@@ -39,7 +39,7 @@ def is_table_of_texts(file: File) -> bool:
     return next(_table_rows(file), None) is not None
 
 
-def read_text_lines(file: File, prefix: str, options: Options) -> Iterator[PlacedSet]:
+def read_text_lines(file: File, prefix: str, options: ReadingOptions) -> Iterator[PlacedSet]:
     """Each text is a set with one reference. The sets are numbered from 1, after `prefix`."""
     is_plain = file.suffix != ".csv" and not file.is_workbook() and has_a_text_a_line(readable(file.head()))
     rows = _line_rows(file) if is_plain else _table_rows(file)

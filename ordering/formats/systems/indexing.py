@@ -8,19 +8,21 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from ordering.corpus import Choice, QuestionError, Summary
+from ordering.corpus import OfferedChoice, QuestionError, Summary
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.tabular.records import Record
-from ordering.shuffling import Mark, mark_of, shuffled_order, split_mark
+from ordering.shuffling import ShuffleMark, mark_of, shuffled_order, split_mark
 
 Shuffle = int | Literal["none"] | None  # a seed, no shuffle, or not known
 
 WHAT_WAS_ORDERED = [
-    Choice(label="The shuffled file, with seed 0", option="--shuffle 0", arguments={"shuffle": 0}),
-    Choice(label="The summaries as they are stored", option="--shuffle none", arguments={"shuffle": "none"}),
+    OfferedChoice(label="The shuffled file, with seed 0", option="--shuffle 0", arguments={"shuffle": 0}),
+    OfferedChoice(
+        label="The summaries as they are stored", option="--shuffle none", arguments={"shuffle": "none"}
+    ),
 ]
 SHUFFLE_FORMAT = 2
-IDS_WERE_MARKED = Choice(
+IDS_WERE_MARKED = OfferedChoice(
     label="Its ids ended in a mark such as ~s0-3f9c2e",
     option=f"--shuffle-format {SHUFFLE_FORMAT}",
     arguments={"shuffle_format": SHUFFLE_FORMAT},
@@ -34,7 +36,7 @@ OLD_SHUFFLE_ADVICE = (
 class Target(NamedTuple):
     set_id: str
     summary: Summary
-    mark: Mark | None  # from the ids of a shuffled file
+    mark: ShuffleMark | None  # from the ids of a shuffled file
 
 
 class SummaryFinder:

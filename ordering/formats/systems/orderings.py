@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ordering.corpus import Choice, InputError, Ordering, QuestionError, Summary
+from ordering.corpus import InputError, OfferedChoice, Ordering, QuestionError, Summary
 from ordering.formats.inputs.files import AnyPath, File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
 from ordering.formats.systems.indexing import Indexing, Shuffle, SummaryFinder, Target
@@ -17,7 +17,7 @@ from ordering.formats.tabular.layouts import LAYOUTS
 from ordering.formats.tabular.records import Record, in_position, is_missing
 from ordering.output.phrases import counted
 
-COUNT_FROM_1 = Choice(label="Count from 1", option="--one-based", arguments={"one_based": True})
+COUNT_FROM_1 = OfferedChoice(label="Count from 1", option="--one-based", arguments={"one_based": True})
 
 
 def read_orderings(

@@ -42,7 +42,7 @@ Cell = tuple[Record, str, str]  # a row, its system, and what it has for one met
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class ScoreRow:
     where: str
     set: str
     summary: str  # empty if the row names none
@@ -61,7 +61,7 @@ def read_scores(
     *,
     system: str = "",
     on_note: OnNote = ignore,
-) -> Iterator[Score]:
+) -> Iterator[ScoreRow]:
     """Read every file's scores. `met` gains their columns. An empty cell or `NA` is no score."""
     for file in files:
         table = SystemRows(file, "scores", mapping)
@@ -110,7 +110,7 @@ def _check_thousands(cells: list[Cell], marks: str) -> None:
             raise unclear_thousands(*marked[0])
 
 
-def _scores(metric: str, cells: list[Cell]) -> Iterator[Score]:
+def _scores(metric: str, cells: list[Cell]) -> Iterator[ScoreRow]:
     has_points = any("." in text for _, _, text in cells)
     for row, system, text in cells:
         if not NUMBER.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
@@ -118,4 +118,4 @@ def _scores(metric: str, cells: list[Cell]) -> Iterator[Score]:
         if has_points and "," in text:
             raise row.error(f"{quoted(metric)} is {quoted(text)}, but has decimal points in other rows.")
         meaning = (row.text("better").lower(), row.optional_id("question")) if row.has("better") else ()
-        yield Score(row.where, set_of(row), row.optional_id("summary"), system, metric, value, *meaning)
+        yield ScoreRow(row.where, set_of(row), row.optional_id("summary"), system, metric, value, *meaning)

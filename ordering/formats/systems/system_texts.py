@@ -29,7 +29,7 @@ FEWEST_SPACED_LINES = 5
 
 
 @dataclass(frozen=True, slots=True)
-class SystemText:
+class TextRow:
     where: str
     set: str
     summary: str  # empty if the row names none
@@ -45,7 +45,7 @@ def read_texts(
     *,
     system: str = "",
     on_note: OnNote = ignore,
-) -> Iterator[SystemText]:
+) -> Iterator[TextRow]:
     """Read every file's texts. `met` gains their columns, and `system` made any that name no maker."""
     texts = list(_texts_in(files, mapping, met, system, on_note))
     if empty := [each for each in texts if not each.text]:
@@ -60,7 +60,7 @@ def read_texts(
 
 def _texts_in(
     files: Sequence[File], mapping: Roles, met: dict[str, Field], system: str, on_note: OnNote
-) -> Iterator[SystemText]:
+) -> Iterator[TextRow]:
     plain = [file for file in files if not mapping and _is_plain_text(file)]
     yield from _by_lines(plain, system, on_note)
     for file in (file for file in files if file not in plain):
@@ -76,7 +76,7 @@ def _texts_in(
                     "“summary” holds prose, but is only the id of a group. Call the system's text “output”."
                 )
             spellings.check(row.where, "set", set_of(row))
-            yield SystemText(
+            yield TextRow(
                 row.where, set_of(row), row.optional_id("summary"), name, *_text(row, file.language)
             )
         table.note_unused(on_note)
@@ -121,7 +121,7 @@ def _is_plain_text(file: File) -> bool:
     return len(cells) < 2 or {*map(plain_name, SET)}.isdisjoint(map(plain_name, cells))
 
 
-def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[SystemText]:
+def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[TextRow]:
     """Each file is one system's, and its nth line is the text for the set called n."""
     lines = _aligned_lines(files, on_note) if files else {}
     stems = [file.stem for file in files]
@@ -130,9 +130,7 @@ def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[S
         name = own if files[1:] else system or own
         for number, line in enumerate(lines[file], 1):
             row = Record(file.line(number), {"text": line})
-            yield SystemText(
-                row.where, str(number), "", checked_id(file.name, name), *_text(row, file.language)
-            )
+            yield TextRow(row.where, str(number), "", checked_id(file.name, name), *_text(row, file.language))
 
 
 def _aligned_lines(files: Sequence[File], on_note: OnNote) -> dict[File, list[str]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from ordering.corpus import Choice, InputError, QuestionError
+from ordering.corpus import InputError, OfferedChoice, QuestionError
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.tabular.records import plain_name
@@ -44,7 +44,7 @@ class MappingError(QuestionError):
         self.proposal = {role: list(map(storable, names)) for role, names in proposal.items()}
         self.fields = list(fields)
         option = as_options(self.proposal)
-        choice = Choice(label="Read it so", option=option, arguments={"mapping": self.proposal})
+        choice = OfferedChoice(label="Read it so", option=option, arguments={"mapping": self.proposal})
         # No full stop follows the options, so that they can be copied.
         if proposal:
             super().__init__(cause, [choice], advice=f"If that is right, add: {option}")

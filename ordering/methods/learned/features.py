@@ -13,7 +13,7 @@ from ordering.text.vectors import Booleans, Floats, VectorSpace, cosines
 
 
 def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
-    provenance, timeline, mention = Provenance(summary), Timeline(summary), mentions.Mentions(summary)
+    provenance, timeline, mention = Provenance(summary), Timeline(summary), mentions.SummaryMentions(summary)
     wording = cues.wording(summary)
     sentence = wording | topic.topic_features(summary) | provenance.of_sentences() | timeline.of_sentences()
     sentence = {name: _standardised(value) for name, value in sentence.items()}

@@ -39,7 +39,7 @@ def proper_names(summary: SummaryAnalysis) -> list[list[str]]:
     ]
 
 
-class Mentions:
+class SummaryMentions:
     def __init__(self, summary: SummaryAnalysis) -> None:
         self._summary = summary
         # For each sentence, its first mention of each last name and of each head noun.

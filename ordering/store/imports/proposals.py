@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
-from ordering.corpus import Choice, InputError, NameTakenError, QuestionError
+from ordering.corpus import InputError, NameTakenError, OfferedChoice, QuestionError
 from ordering.formats.tabular.mapping import Field, MappingError, Roles
 
 MOST_PROBLEMS = 100
@@ -21,7 +21,7 @@ class MappedPreview:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     question: str = ""
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[OfferedChoice] = field(default_factory=list)
 
     @property
     def met(self) -> list[Field]:

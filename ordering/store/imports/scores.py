@@ -33,12 +33,14 @@ def import_part(part: JobPart) -> None:
         writer.finish(importer.outcome("score", "of"), reverse("systems", args=[part.job.collection_id]))
 
 
-def _described(preview: RowsPreview, scores: list[system_scores.Score]) -> list[str]:
+def _described(preview: RowsPreview, scores: list[system_scores.ScoreRow]) -> list[str]:
     preview.metrics = list(dict.fromkeys(score.metric for score in scores))
     return [f"{score.metric}: {score.value:g}" for score in scores[:ROWS_SHOWN]]
 
 
-def _directed(scores: list[system_scores.Score], better: Mapping[str, str]) -> list[system_scores.Score]:
+def _directed(
+    scores: list[system_scores.ScoreRow], better: Mapping[str, str]
+) -> list[system_scores.ScoreRow]:
     metrics = {score.metric.casefold(): score.metric for score in scores}
     if unknown := [name for name in better if name.casefold() not in (ALL, *metrics)]:
         raise InputError(f"There is no metric {quoted(unknown[0])}. There are {listed([*metrics.values()])}.")
@@ -55,7 +57,7 @@ class ScoreImporter(Importer):
         self.stored = {_key(row): row for row in rows}
         self.directions = {(row.metric, row.question): row.better for row in rows if row.better}
 
-    def store(self, scores: Sequence[system_scores.Score]) -> None:
+    def store(self, scores: Sequence[system_scores.ScoreRow]) -> None:
         """Store the scores that are new, and note how many of them are about no text that is here yet."""
         set_keys = set(self.collection.sets.values_list("key", flat=True))
         summary_keys = set(self.collection.summaries.values_list("key", flat=True))
@@ -74,7 +76,7 @@ class ScoreImporter(Importer):
         self.writer.create(rows)
         self._note_unmatched(rows)
 
-    def _is_new(self, given: system_scores.Score, row: Score) -> bool:
+    def _is_new(self, given: system_scores.ScoreRow, row: Score) -> bool:
         if row.better not in ("", *DIRECTIONS):
             raise InputError(f"The better end of a metric is “higher” or “lower”, not {quoted(row.better)}.")
         earlier = self.stored.setdefault(_key(row), row)

@@ -38,7 +38,7 @@ class TextImporter(Importer):
         self.summary_keys = set(self.collection.summaries.values_list("key", flat=True))
         self.made_sets: list[str] = []
 
-    def store(self, texts: list[system_texts.SystemText]) -> None:
+    def store(self, texts: list[system_texts.TextRow]) -> None:
         texts = [replace(given, system=self.called(given.system)) for given in texts]
         for number, batch in enumerate(in_batches(texts, ROWS_PER_WRITE)):
             self.writer.progress = number * ROWS_PER_WRITE / len(texts)
@@ -62,7 +62,7 @@ class TextImporter(Importer):
         self.made_sets += new
         return [self.sets[key] for key in keys]
 
-    def _new(self, batch: list[system_texts.SystemText], rows: list[SystemText]) -> Iterator[SystemText]:
+    def _new(self, batch: list[system_texts.TextRow], rows: list[SystemText]) -> Iterator[SystemText]:
         near = SystemText.including_hidden.filter(
             document_set__in={row.document_set_id for row in rows}, system__in={row.system_id for row in rows}
         )

@@ -18,7 +18,7 @@ from django.urls import resolve, reverse
 from django.utils import timezone
 
 from fusion_site.accounts import invitations, repeats
-from fusion_site.accounts.receipts import Outcome, Submission
+from fusion_site.accounts.receipts import Outcome, SentForm
 from fusion_site.models import Invitation, Receipt, Researcher
 from tests.fusion_site.world import named_patterns, populate
 from tests.pages import PageForm, forms_in, main_form
@@ -113,7 +113,7 @@ def test_no_address_acts_twice(db, tmp_path):
 @pytest.mark.django_db(transaction=True)
 def test_a_request_that_comes_during_the_first_waits_for_its_outcome(inviting, monkeypatch):
     client, form = inviting
-    both_looked, claim = threading.Barrier(2), Submission.claim
+    both_looked, claim = threading.Barrier(2), SentForm.claim
 
     def claim_together(submission):
         both_looked.wait(30)
@@ -125,7 +125,7 @@ def test_a_request_that_comes_during_the_first_waits_for_its_outcome(inviting, m
         finally:
             connection.close()
 
-    monkeypatch.setattr(Submission, "claim", claim_together)
+    monkeypatch.setattr(SentForm, "claim", claim_together)
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(send, [twin(client), twin(client)])
     assert first == second
@@ -177,7 +177,7 @@ def test_a_form_whose_first_sending_was_cut_short_is_not_repeated(inviting):
 def test_a_form_finds_the_receipt_that_an_earlier_version_stored(db, rf, settings):
     settings.SECRET_KEY = "known"
     Receipt.objects.create(key=OLD_KEY, sealed=OLD_SEAL, changed=timezone.now())
-    assert not Submission(rf.post("/account/", {"note": "Noor"})).claim()
+    assert not SentForm(rf.post("/account/", {"note": "Noor"})).claim()
 
 
 @pytest.mark.parametrize("spoil", [lambda _: OLD_SEAL, lambda seal: seal[:40] + seal[44:], lambda _: "é"])
@@ -192,7 +192,7 @@ def test_a_form_whose_seal_does_not_open_is_not_repeated(inviting, spoil):
 
 
 def test_only_the_same_form_opens_a_receipt(db, rf):
-    own, other = (Submission(rf.post("/account/", {"note": note})) for note in ("Noor", "Mira"))
+    own, other = (SentForm(rf.post("/account/", {"note": note})) for note in ("Noor", "Mira"))
     outcome = Outcome(200, {}, [], "A secret link", ["", ""])
     own.claim()
     own.record(outcome)

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grading.design import plans, rules, studies, study_file
-from grading.design.overlap import Layout, drawn_for_panel
+from grading.design.overlap import PanelSplit, drawn_for_panel
 from grading.design.workload import workload_of
 from grading.models import Assignment, Study
 from grading.people import crowd
@@ -75,7 +75,7 @@ def test_the_panels_summaries_do_not_fall_in_step_with_the_order_of_texts():
 
 @given(st.integers(1, 300), st.integers(2, 6), st.floats(0.01, 1), st.none() | st.integers(2, 50))
 def test_shares_fit_the_quota_and_cover_the_work(blocks, panel, overlap, quota):
-    layout = Layout.of(blocks, panel, overlap)
+    layout = PanelSplit.of(blocks, panel, overlap)
     share = layout.share(quota)
     assert 0 < share.with_panel <= layout.with_panel
     assert share.with_panel + share.alone <= (quota or blocks)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from grading.measures.data import Design, Item, Person, StudyData, Summary
+from grading.measures.data import Design, JudgedItem, JudgedSummary, Person, StudyData
 from grading.questions.ready import QUESTIONS
 from grading.report.assemble import assemble_report
 from grading.report.writers.json import report_json
@@ -40,7 +40,7 @@ def made_up(task="grade", *, systems=("good", "fair", "bad"), sets=12, judges=6,
     """Each judge judges everything, with a random control. The systems are in order of merit."""
     rng, size = np.random.default_rng(0), len(systems) + 1
     items = [
-        Item(summary, [system] * (system < len(systems)), random_control=system == len(systems))
+        JudgedItem(summary, [system] * (system < len(systems)), random_control=system == len(systems))
         for summary in range(sets)
         for system in range(size)
     ]
@@ -74,7 +74,7 @@ def made_up(task="grade", *, systems=("good", "fair", "bad"), sets=12, judges=6,
         "name": "Made up",
         "task": task,
         "questions": questions,
-        "summaries": [Summary(f"set{number}", "") for number in range(sets)],
+        "summaries": [JudgedSummary(f"set{number}", "") for number in range(sets)],
         "systems": list(systems),
         "items": items,
         "people": [Person(f"P{number}") for number in range(judges)],

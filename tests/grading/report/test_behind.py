@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from grading.design.studies import update_work
-from grading.measures.data import FEW_TEXTS, Item
+from grading.measures.data import FEW_TEXTS, JudgedItem
 from grading.models import Answer, Task
 from grading.people.participants import set_excluded
 from grading.people.removal import erase, withdraw
@@ -112,7 +112,9 @@ def test_a_late_system_and_the_rivals_that_were_judged_again_add_up(collection, 
 
 def test_texts_that_name_no_system_are_listed_together():
     grades = grades_from([(0, 0, 4), (0, 1, 3), (1, 0, 1)])
-    report = assemble_report(replace(made_up(), systems=[], items=[Item(0), Item(1)], judgements=grades))
+    report = assemble_report(
+        replace(made_up(), systems=[], items=[JudgedItem(0), JudgedItem(1)], judgements=grades)
+    )
     [means] = [table for table in report.tables if table.key == "means"]
     listing = listing_of(ledger_of(report.measures), means.links[0]["grade"])
     assert (listing.order.tolist(), listing.value) == ([1, 0], 2.25)

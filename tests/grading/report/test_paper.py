@@ -53,7 +53,7 @@ def emphasis_of(data, column="grade"):
     bold = {table.rows[row][0] for row, key in found.bold if key == column}
     return (
         bold,
-        {table.rows[row][0]: mark for (row, key), mark in found.marks.items() if key == column},
+        {table.rows[row][0]: mark for row, mark in found.marks.get(column, {}).items()},
         found.legend,
     )
 

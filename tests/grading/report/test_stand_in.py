@@ -158,5 +158,5 @@ def test_an_asked_model_cannot_pass_by_answering_only_one_way_round():
 
     data = with_a_model(made_up("pair", sets=40), only_if_first)
     record = SimpleNamespace(name=data.people[-1].name)
-    [tested] = stand_ins(measures_of(replace(data, asked_models=[record])))
-    assert (tested.people, stand_ins(measures_of(data))[0].people) == (0, 5)
+    assert stand_ins(measures_of(replace(data, asked_models=[record]))) == []
+    assert stand_ins(measures_of(data))[0].people == 5

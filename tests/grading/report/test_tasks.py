@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
-from grading.measures.data import Design, Item, Person, Scorer
+from grading.measures.data import Design, JudgedItem, Person, Scorer
 from grading.report import files
 from grading.report.assemble import assemble_report
 from grading.report.load.table import table_report
@@ -131,7 +131,7 @@ def test_agreement_on_pairs_does_not_hang_on_sides():
 
 def test_a_place_among_fewer_does_not_set_the_order():
     data = made_up("rank", noise=0)
-    items = data.items + [Item(summary, [3], late=True) for summary in range(12)]
+    items = data.items + [JudgedItem(summary, [3], late=True) for summary in range(12)]
     first = [(judge, range(4 * summary, 4 * summary + 3)) for summary in range(12) for judge in range(6)]
     later = [(judge, [4 * summary + 2, 48 + summary]) for summary in range(12) for judge in range(6)]
     report = as_json(

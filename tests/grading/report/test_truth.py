@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from grading.measures.data import Design, Person, Summary
+from grading.measures.data import Design, JudgedSummary, Person
 from grading.report.assemble import assemble_report
 from grading.report.writers.html import report_body
 from tests.grading.report.made_up import as_json, grades_from, made_up
@@ -58,7 +58,7 @@ def test_methods_counts_who_was_shown_what():
     assert "source" not in methods
     assert "consent" not in methods
     assert "definitions that judges read are Seriatim's" in methods
-    summaries = [Summary(f"set{number}", "", has_sources=number < 3) for number in range(12)]
+    summaries = [JudgedSummary(f"set{number}", "", has_sources=number < 3) for number in range(12)]
     methods = as_json(made_up(people=people, summaries=summaries))["methods"]
     assert "The judges could read the source articles of the sets that have any." in methods
 

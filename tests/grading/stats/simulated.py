@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from grading.stats.comparisons import Difference, Panel, compare
+from grading.stats.comparisons import Panel, SystemDifference, compare
 from grading.stats.contrasts import Scores, contrast
 from ordering.metrics import Floats, Ints
 from ordering.significance import SIGNIFICANCE
@@ -65,7 +65,7 @@ class Design:
     def scores(self, who: Ints, marks: Floats) -> Scores:
         return Scores.of(np.repeat(np.arange(self.sets), self.each), who.ravel(), marks.ravel())
 
-    def compared(self, who: Ints, marks: Floats) -> list[Difference]:
+    def compared(self, who: Ints, marks: Floats) -> list[SystemDifference]:
         """Each pair of systems, as a report tests it."""
         sets, found = np.arange(self.sets), []
         own = [self.scores(who[..., system], marks[..., system]) for system in range(self.systems)]

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from grading.design.overlap import Layout, drawn_for_panel
+from grading.design.overlap import PanelSplit, drawn_for_panel
 from grading.measures.answers import Mask
-from grading.stats.comparisons import Difference, compare
+from grading.stats.comparisons import SystemDifference, compare
 from grading.stats.contrasts import Scores, contrast
 from ordering.metrics import Floats
 from tests.grading.stats.simulated import Design
@@ -16,7 +16,7 @@ from tests.grading.stats.simulated import Design
 
 def dealt(sets: int, judges: int, panel: int, overlap: float, chance: random.Random) -> Mask:
     """Say who (a column) judges which set (a row), if each in turn takes all of their share."""
-    layout = Layout.of(sets, panel, overlap)
+    layout = PanelSplit.of(sets, panel, overlap)
     share, with_panel = layout.shared_by(judges), drawn_for_panel(range(sets), layout.with_panel, chance)
     who = np.zeros((sets, judges), bool)
     places = np.arange(layout.with_panel * panel)
@@ -37,7 +37,7 @@ def scores_in(who: Mask, marks: Floats) -> Scores:
     return Scores.of(sets, judges, marks[who])
 
 
-def compared(design: Design, who: Mask, marks: Floats) -> list[Difference]:
+def compared(design: Design, who: Mask, marks: Floats) -> list[SystemDifference]:
     """Test each pair of systems as a report does."""
     sets, found = np.arange(design.sets), []
     for first, second in combinations(np.moveaxis(marks, 2, 0), 2):

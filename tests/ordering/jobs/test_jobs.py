@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from fusion_site.celery import app
-from ordering.corpus import Choice, InputError, QuestionError
+from ordering.corpus import InputError, OfferedChoice, QuestionError
 from ordering.jobs import queue, tasks, worker
 from ordering.jobs.queue import wake_workers
 from ordering.models import JobPart, JobState
@@ -143,7 +143,9 @@ def test_a_job_ends_although_its_worker_died_right_after_the_last_part(collectio
 def test_a_job_waits_for_the_answer_to_its_question(start, owner_client):
     def handler(part):
         if "side" not in part.job.args:
-            raise QuestionError("Which?", [Choice(label="Left", option="--left", arguments={"side": "left"})])
+            raise QuestionError(
+                "Which?", [OfferedChoice(label="Left", option="--left", arguments={"side": "left"})]
+            )
 
     job = start(handler)
     worker.drain()

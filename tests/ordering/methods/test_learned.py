@@ -10,7 +10,7 @@ from ordering.formats import read_sets
 from ordering.methods.folds import shipped_weights
 from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.fitting import weights_for
-from ordering.methods.learned.mentions import Mentions
+from ordering.methods.learned.mentions import SummaryMentions
 from ordering.methods.learned.model import choices, sample_orders
 from ordering.methods.learned.timeline import event_day
 from tests.needs import real_data
@@ -95,7 +95,7 @@ def test_dates_are_resolved_against_publication(text, expected):
     ],
 )
 def test_the_fuller_mention_introduces_the_other(feature, first, second):
-    introduces = Mentions(analyse([second, first])).introductions()[feature]
+    introduces = SummaryMentions(analyse([second, first])).introductions()[feature]
     assert introduces[1, 0] > 0 == introduces[0, 1]
 
 

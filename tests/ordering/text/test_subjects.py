@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ordering.text.subjects import Subject, cluster_by_subject, find_subject, subject_similarities
+from ordering.text.subjects import SubjectPhrase, cluster_by_subject, find_subject, subject_similarities
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_the_subject_is_the_main_clauses_or_its_agent(sentence, phrase):
 
 @pytest.mark.parametrize("sentence", ["", "...", "Quickly!"])
 def test_some_texts_have_no_subject(sentence):
-    assert find_subject(sentence) == Subject()
+    assert find_subject(sentence) == SubjectPhrase()
 
 
 @given(
