@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ordering.methods import criteria
-from ordering.methods.base import Method, MethodResult, Model, Setup, Training, coefficients
+from ordering.methods.base import Method, Model, Result, Setup, Training, coefficients
 from ordering.methods.linear_svm import PairExamples, SvmParameters, fit_svm
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, Integers
@@ -41,7 +41,7 @@ class _MeanBestMatch:
         self.value[kept] = np.bincount(segment_of, self._best[kept], len(sizes)) / np.maximum(sizes, 1)
 
 
-def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> MethodResult:
+def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> Result:
     """The paper's strength, P(+1), rises with the SVM's margin, so the widest margin is the strongest."""
     size, weights = len(summary), coefficients(setup.model, NAMES)
     chronology = criteria.chronology(summary)
@@ -65,7 +65,7 @@ def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> MethodResult
         others = np.array(list(segments))
         strength[absorbed] = strength[:, absorbed] = -np.inf
         strength[kept, others], strength[others, kept] = margins(kept, others), margins(others, kept)
-    return MethodResult(segments.popitem()[1])
+    return Result(segments.popitem()[1])
 
 
 def examples(summary: SummaryAnalysis, order: Integers, parameters: SvmParameters) -> PairExamples:

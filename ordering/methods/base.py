@@ -35,7 +35,7 @@ class Setup(Generic[P]):
 
 
 @dataclass(frozen=True)
-class MethodResult:
+class Result:
     """An order, first sentence first, and what the method has to show for it.
 
     `details` is small and JSON-able. `groups` holds named groupings of the sentences, such as themes. It is
@@ -64,7 +64,7 @@ class Method(Generic[P]):
 
     title: str
     description: str
-    order: Callable[[SummaryAnalysis, Setup[P]], MethodResult]
+    order: Callable[[SummaryAnalysis, Setup[P]], Result]
     parameters: type[P]
     training: Training[P, Any] | None = None
     # [a, b]: whether the method's classifier, if it has one, puts a before b.

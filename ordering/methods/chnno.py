@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ordering.methods.base import Method, MethodResult, Setup, Training
+from ordering.methods.base import Method, Result, Setup, Training
 from ordering.methods.criteria import chronological_order
 from ordering.methods.distances import EQUAL_WEIGHTS, fit_distances, gather_evidence, path_cost
 from ordering.methods.hopfield import NetworkParameters, PathCost, Settled, settle
@@ -49,11 +49,11 @@ def themes_and_cost(
     return themes, path_cost(gather_evidence(summary).by_theme(themes), model, parameters.overall_weight)
 
 
-def order(summary: SummaryAnalysis, setup: Setup[ChnnoParameters]) -> MethodResult:
+def order(summary: SummaryAnalysis, setup: Setup[ChnnoParameters]) -> Result:
     themes, cost = themes_and_cost(summary, setup)
     settled = settle(cost, setup.parameters, setup.random)
     sentences = [sentence for theme in settled.path for sentence in themes[theme]]
-    return MethodResult(sentences, _details(settled), {"themes": themes})
+    return Result(sentences, _details(settled), {"themes": themes})
 
 
 def _details(settled: Settled) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """Chronological ordering (Yue 2017, table 4)."""
 
-from ordering.methods.base import Method, MethodResult, Parameters, Setup
+from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.methods.criteria import chronological_order
 from ordering.text.analysis import SummaryAnalysis
 
 
-def order(summary: SummaryAnalysis, setup: Setup[Parameters]) -> MethodResult:
-    return MethodResult(chronological_order(summary, setup.random))
+def order(summary: SummaryAnalysis, setup: Setup[Parameters]) -> Result:
+    return Result(chronological_order(summary, setup.random))
 
 
 METHOD = Method(

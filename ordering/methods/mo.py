@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ordering.methods.base import Method, MethodResult, Parameters, Setup
+from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.methods.criteria import majority
 from ordering.search import greedy_order
 from ordering.text.analysis import THEME_SIMILARITY, SummaryAnalysis
@@ -18,8 +18,8 @@ class MajorityParameters(Parameters):
     )
 
 
-def order(summary: SummaryAnalysis, setup: Setup[MajorityParameters]) -> MethodResult:
-    return MethodResult(greedy_order(majority(summary, setup.parameters.theme_similarity)))
+def order(summary: SummaryAnalysis, setup: Setup[MajorityParameters]) -> Result:
+    return Result(greedy_order(majority(summary, setup.parameters.theme_similarity)))
 
 
 METHOD = Method(

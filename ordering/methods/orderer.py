@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from ordering.corpus import InputError, Sentence, Summary
-from ordering.methods.base import MethodResult, Parameters, Setup
+from ordering.methods.base import Parameters, Result, Setup
 from ordering.methods.folds import Caveat, Pick, Picker, Weights, shipped_weights
 from ordering.methods.hashing import stable_hash
 from ordering.methods.registry import find_method
@@ -35,11 +35,11 @@ class Orderer:
         self.weights = weights or (shipped_weights(method) if self.method.fitted else None)
         self._picker = self.weights and Picker(self.weights)
 
-    def order(self, sources: SetAnalysis, summary: Summary) -> MethodResult:
+    def order(self, sources: SetAnalysis, summary: Summary) -> Result:
         """Orders a summary of the analysed set. The result's indices are into `summary.sentences`."""
         self.method.check_usable(sources.language)
         if len(summary.sentences) < 2:
-            return MethodResult(list(range(len(summary.sentences))))
+            return Result(list(range(len(summary.sentences))))
         analysis, given = analyse_blind(sources, summary.sentences, self.seed)
         pick = self._pick(analysis)
         random = np.random.default_rng(stable_hash(self.seed, pick.set_id, analysis.texts))
@@ -48,7 +48,7 @@ class Orderer:
             name: [[given[index] for index in group] for group in grouping]
             for name, grouping in result.groups.items()
         }
-        return MethodResult([given[index] for index in result.order], result.details, groups)
+        return Result([given[index] for index in result.order], result.details, groups)
 
     def lacks_sources(self, sources: SetAnalysis) -> bool:
         """Whether the method has nothing to go on in this set, so that its order would be arbitrary."""

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from ordering.methods.base import Method, MethodResult, Parameters, Setup
+from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.methods.criteria import chronological_order
 from ordering.text.analysis import SummaryAnalysis
 from ordering.text.vectors import Floats, cosines, pooled, unit_rows
@@ -19,14 +19,14 @@ class PrecedenceParameters(Parameters):
     )
 
 
-def order(summary: SummaryAnalysis, setup: Setup[PrecedenceParameters]) -> MethodResult:
+def order(summary: SummaryAnalysis, setup: Setup[PrecedenceParameters]) -> Result:
     topic_of = _topics(summary, setup.parameters.topic_distance)
     topics: dict[int, list[int]] = {}
     for sentence in chronological_order(summary, setup.random):
         topics.setdefault(topic_of[sentence], []).append(sentence)
     background = _Background(summary)
     groups = [background.put_first(sentences) for sentences in topics.values()]
-    return MethodResult([sentence for group in groups for sentence in group], groups={"topics": groups})
+    return Result([sentence for group in groups for sentence in group], groups={"topics": groups})
 
 
 def _topics(summary: SummaryAnalysis, distance: float) -> list[int]:

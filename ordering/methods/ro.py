@@ -1,11 +1,11 @@
 """Random ordering: the floor that any method must beat."""
 
-from ordering.methods.base import Method, MethodResult, Parameters, Setup
+from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.text.analysis import SummaryAnalysis
 
 
-def order(summary: SummaryAnalysis, setup: Setup[Parameters]) -> MethodResult:
-    return MethodResult(setup.random.permutation(len(summary)).tolist())
+def order(summary: SummaryAnalysis, setup: Setup[Parameters]) -> Result:
+    return Result(setup.random.permutation(len(summary)).tolist())
 
 
 METHOD = Method(

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from ordering.methods import criteria
-from ordering.methods.base import Method, MethodResult, Model, Setup, Training, coefficients
+from ordering.methods.base import Method, Model, Result, Setup, Training, coefficients
 from ordering.methods.kernels import Kernel, feature_names, kernel_features
 from ordering.methods.linear_svm import PairExamples, SvmParameters, fit_svm
 from ordering.search import greedy_order
@@ -62,15 +62,15 @@ class PairClassifier:
     def classify(self, summary: SummaryAnalysis, model: Model) -> Booleans:
         return self.margins(summary, model) > 0
 
-    def order(self, summary: SummaryAnalysis, setup: Setup[PairParameters]) -> MethodResult:
-        return MethodResult(greedy_order(self.margins(summary, setup.model)))
+    def order(self, summary: SummaryAnalysis, setup: Setup[PairParameters]) -> Result:
+        return Result(greedy_order(self.margins(summary, setup.model)))
 
 
 WITHOUT_SUBJECT = PairClassifier(CRITERIA)
 WITH_SUBJECT = PairClassifier(CRITERIA | {"subject": criteria.subject})
 
 
-def order_with_subject(summary: SummaryAnalysis, setup: Setup[PairParameters]) -> MethodResult:
+def order_with_subject(summary: SummaryAnalysis, setup: Setup[PairParameters]) -> Result:
     clusters = {"subjects": cluster_by_subject(summary.subjects)} if summary.language == "en" else {}
     return replace(WITH_SUBJECT.order(summary, setup), groups=clusters)
 

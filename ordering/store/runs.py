@@ -15,7 +15,7 @@ from ordering.corpus import InputError
 from ordering.fusion import DEFAULT_METHOD, FUSED, FusionOptions, NothingToFuseError, fused_summary
 from ordering.jobs import queue, worker
 from ordering.jobs.batches import short_write
-from ordering.methods.base import Method, MethodResult
+from ordering.methods.base import Method, Result
 from ordering.methods.orderer import Orderer
 from ordering.methods.registry import find_method
 from ordering.methods.training import train
@@ -149,7 +149,7 @@ def analyse_sources(document_set: DocumentSet, language: str) -> SetAnalysis:
     return SetAnalysis(corpus.DocumentSet(document_set.lasting_key, documents), language)
 
 
-def _ordering(summary: Summary, system: System, result: MethodResult) -> Ordering:
+def _ordering(summary: Summary, system: System, result: Result) -> Ordering:
     return Ordering(
         summary=summary,
         system=system,

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from ordering.methods.base import Method, MethodResult, Parameters, Setup, Training
+from ordering.methods.base import Method, Parameters, Result, Setup, Training
 from ordering.methods.criteria import chronology
 from ordering.methods.learned.features import gather_evidence
 from ordering.methods.learned.fitting import Gather, examples, fit, weights_for
@@ -29,7 +29,7 @@ class LearnedParameters(Parameters):
 
 def order(
     summary: SummaryAnalysis, setup: Setup[LearnedParameters], gather: Gather = gather_evidence
-) -> MethodResult:
+) -> Result:
     numbering = Numbering(summary)
     summary, size, stated = numbering.unlabelled, len(summary), numbering.before
     evidence, weights = gather(summary, setup.probe_fold), weights_for(setup.model, summary, setup.probe_fold)
@@ -42,7 +42,7 @@ def order(
     best = best_order(votes, adjacent * setup.parameters.continuity * max(size - 5, 0.5))
     best = numbering.kept_together(best, votes)
     agreement = before[np.ix_(best, best)][np.triu_indices(size, 1)].mean()
-    return MethodResult(best, {"expected_tau": round(float(2 * agreement - 1), 3)})
+    return Result(best, {"expected_tau": round(float(2 * agreement - 1), 3)})
 
 
 def _shares(orders: Integers) -> tuple[Floats, Floats]:
