@@ -17,7 +17,7 @@ from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.grades import GradeRow
 from ordering.formats.tabular.grids import Grid
 from ordering.formats.tabular.mapping import IGNORE, Field, MappingError, Roles
-from ordering.formats.tabular.records import checked_id
+from ordering.formats.tabular.records import Spellings, checked_id
 from ordering.output.phrases import counted
 from ordering.significance import FEWEST_SETS
 
@@ -53,10 +53,11 @@ def unquoted_grid(file: File) -> Grid | None:
     lines = [
         (file.line(number), line.rstrip("\r\n").split("\t")) for number, line in enumerate(file.lines(), 1)
     ]
-    rows = [(where, cells + [""] * (len(header) - len(cells))) for where, cells in lines[1:] if any(cells)]
+    filled = [(where, cells) for where, cells in lines[1:] if any(map(str.strip, cells))]
+    rows = [(where, cells + [""] * (len(header) - len(cells))) for where, cells in filled]
     # A program that saved it again has put quotes around cells, and doubled those inside.
     is_quoted = any(re.fullmatch(r'"[^"]*+""(?:[^"]|"")*+"', cell) for _, cells in rows for cell in cells)
-    is_whole = all(len(cells) == len(header) for _, cells in rows)
+    is_whole = all(len(header) - 1 <= len(cells) <= len(header) for _, cells in filled)
     return Grid(Place(file.name, file.line(1)), header, rows) if is_whole and not is_quoted else None
 
 
@@ -83,6 +84,10 @@ def read_mqm(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
         limits.check(where, len(row["target"]), limits.DOCUMENT_CHARACTERS, "characters in a text")
         answers[tuple(checked_id(where, name.strip()) for name in key)].append(ErrorRow(where, row))
         table.size += 1
+    systems, raters = Spellings(), Spellings()
+    for (rater, *_, system), rows in answers.items():
+        systems.check(rows[0].where, "the system", system)
+        raters.check(rows[0].where, "the rater", rater)
     if not answers:
         raise InputError(f"{table.name}: the table is empty.")
     _add_answers(table, answers, is_by_segment=columns["set"] == columns["summary"])

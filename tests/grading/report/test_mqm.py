@@ -88,3 +88,9 @@ def test_the_ted_talks_get_their_published_scores(desk):
     published = {"ref": 0.91, "Facebook-AI": 1.06, "Online-W": 1.12, "Nemo": 2.14}
     assert {name: round(scores(report)[name], 2) for name in published} == published
     assert report["findings"][0]["claim"].startswith("There is too little data")
+
+
+def test_a_line_of_spaces_is_no_row_and_a_name_in_two_spellings_is_refused(desk):
+    assert scores(desk.agreement(as_published(desk, [ROWS[0], ["  "], *ROWS[1:]]))) == pytest.approx(SCORES)
+    with pytest.raises(CommandError, match="ONE"):
+        desk.agreement(as_published(desk, [*ROWS, ["ONE", *ROWS[0][1:]]]))
