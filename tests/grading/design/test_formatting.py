@@ -122,7 +122,8 @@ def study_of(collection, texts, **design):
         SystemText.objects.create(system=system, document_set=collection.sets.get(), text=text, sentences=[])
         study.systems.add(system)
     open_study(study)
-    return study.locked()
+    study.refresh_from_db()
+    return study
 
 
 def test_texts_are_one_item_only_if_they_look_alike(collection):
