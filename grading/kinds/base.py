@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grading.formatted import Formatted, written
 from grading.kinds.letters import lettered
-from grading.questions import Graded, Question, Scale
+from grading.questions import Question
 from grading.questions.for_models import AnswerForm
+from grading.questions.graded import is_unscaled
 from grading.questions.ready import COMPARISON
 from grading.terms import EMPTY_OUTPUT, Judgement
 from ordering.corpus import InputError
@@ -258,7 +259,7 @@ class JudgingKind(TaskKind):
 
     def problem_with(self, question: Question) -> str:
         """Say why this kind cannot ask the question, or nothing if it can."""
-        if isinstance(question, Graded) and not isinstance(question, Scale):
+        if is_unscaled(question):
             return (
                 f"it is answered by {question.title.lower()}, which needs judges who grade one text at "
                 "a time."

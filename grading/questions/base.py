@@ -127,6 +127,14 @@ def lines_in(typed: str) -> list[str]:
     return [line.strip() for line in typed.splitlines() if line.strip()]
 
 
+def meanings_in(typed: str, answers: int) -> list[str]:
+    """Read a meaning from each line. An empty line is an answer with none, unless it follows the last."""
+    meanings = [line.strip() for line in typed.split("\n")]
+    while len(meanings) > answers and not meanings[-1]:
+        meanings.pop()
+    return meanings
+
+
 def are_distinct(names: Sequence[str]) -> bool:
     """Tell whether each name is there, and differs from the rest by more than its case."""
     return len({name.strip().casefold() for name in names} - {""}) == len(names)

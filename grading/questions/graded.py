@@ -5,7 +5,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeGuard
 
 from grading.questions.base import Question, number_in, numeral
 from grading.questions.for_models import AnswerForm
@@ -248,6 +248,11 @@ class Scale(Graded):
 
     def scale_for(self, numbers: Iterable[float] = ()) -> "Scale":
         return self
+
+
+def is_unscaled(question: Question | None) -> TypeGuard[Graded]:
+    """Tell whether it is answered about one text, and not by a place on a scale."""
+    return isinstance(question, Graded) and not isinstance(question, Scale)
 
 
 def pointing(questions: Iterable[Question]) -> list[Graded]:

@@ -12,6 +12,7 @@ from grading.questions.base import (
     Box,
     are_distinct,
     lines_in,
+    meanings_in,
     number_in,
     numeral,
     on_one_line,
@@ -64,10 +65,7 @@ class Levels(Scale):
     @classmethod
     def settings_in(cls, typed: Mapping[str, Any]) -> dict[str, Any]:
         levels = lines_in(typed["levels"])
-        # An empty line is a level with no meaning, unless it only follows the last.
-        meanings = [line.strip() for line in typed["meanings"].replace("\r", "").split("\n")]
-        while len(meanings) > len(levels) and not meanings[-1]:
-            meanings.pop()
+        meanings = meanings_in(typed["meanings"].replace("\r", ""), len(levels))
         values = [number_in(each) for each in re.split(r"[,;]?\s+|;", typed["values"].strip()) if each]
         if None in values:
             raise InputError("Give the levels' values as numbers with spaces between, such as 0 1 5.")

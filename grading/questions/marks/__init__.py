@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
-from grading.questions.base import Box, are_distinct, lines_in, number_in, numeral, on_one_line, plain_number
+from grading.questions.base import (
+    Box,
+    are_distinct,
+    lines_in,
+    meanings_in,
+    number_in,
+    numeral,
+    on_one_line,
+    plain_number,
+)
 from grading.questions.for_models import AnswerForm, bullets, name_among, object_with, one_of
 from grading.questions.graded import Graded, PartsTable, Passage, Scale, Trait
 from grading.questions.marks.quotes import place_of
@@ -100,9 +109,7 @@ class Marks(Graded):
     @classmethod
     def settings_in(cls, typed: Mapping[str, Any]) -> dict[str, Any]:
         marks, weights = lines_in(typed["marks"]), dict[str, dict[str, float]]()
-        meanings = [line.strip() for line in typed["mark_meanings"].split("\n")]
-        while len(meanings) > len(marks) and not meanings[-1]:
-            meanings.pop()
+        meanings = meanings_in(typed["mark_meanings"], len(marks))
         for name, weight in _weights_in(typed["weights"], "Punctuation / minor = 0.1").items():
             category, _, severity = name.rpartition(" / ")
             if not category:

@@ -11,9 +11,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grading.kinds import JUDGING_KINDS, USUAL_JUDGING, JudgingKind
-from grading.questions import Graded, Levels, Question, Scale, declared_question
+from grading.questions import Levels, Question, Scale, declared_question
 from grading.questions.base import number_in
-from grading.questions.graded import pointing
+from grading.questions.graded import is_unscaled, pointing
 from grading.stats.comparisons import Panel
 from grading.terms import ParticipantKind, Status
 from ordering.corpus import InputError, QuestionError
@@ -281,7 +281,7 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
 
 def _answer(where: str, question: Question | None, key: str, row: Mapping[str, str]) -> float | str | None:
     """Give a row's answer to one question: a number, or else its stored value as JSON."""
-    if isinstance(question, Graded) and not isinstance(question, Scale):
+    if is_unscaled(question):
         try:
             value = question.from_cells(row)
         except (ValueError, RecursionError) as error:

@@ -13,9 +13,9 @@ from grading.bulk import uncollected
 from grading.kinds import JudgingKind
 from grading.kinds.base import TableCell
 from grading.measures.data import JudgedSummary, Person, Scorer, StudyData
-from grading.questions import Graded, Question, Scale
+from grading.questions import Question, Scale
 from grading.questions.base import plain_number
-from grading.questions.graded import pointing
+from grading.questions.graded import is_unscaled, pointing
 from grading.questions.levels import implied_values
 from grading.report.assemble import assemble_report
 from grading.report.load import mqm, scales
@@ -160,7 +160,7 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
 
 def has_no_scale(table: JudgedTable, key: str) -> bool:
     """Tell whether the table itself declares that a question's answers are marks or options."""
-    return isinstance(question := table.declared.get(key), Graded) and not isinstance(question, Scale)
+    return is_unscaled(table.declared.get(key))
 
 
 def _check(table: JudgedTable, meaning: Meaning) -> None:

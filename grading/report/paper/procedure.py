@@ -5,7 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from grading.measures.measure import Measure
-from grading.questions import Graded, Scale
+from grading.questions import Graded
+from grading.questions.graded import is_unscaled
 from grading.questions.ready import DUC, OVERALL_GRADE, SUMMEVAL
 from grading.report.analysis import Analysis
 from grading.report.overlap import design_sentence
@@ -35,7 +36,7 @@ def task(analysis: Analysis) -> Paragraph:
 def _criterion(asked: list[Measure]) -> str:
     """Name a lone question that has no prompt, unless its name, such as “rank”, only says how it was put."""
     question = asked[0].question
-    is_method = isinstance(question, Graded) and not isinstance(question, Scale)
+    is_method = is_unscaled(question)
     if asked[1:] or question.prompt or is_method or question.key.casefold() in {GRADE, *PLAIN_ANSWERS}:
         return ""
     return f" for “{question.label}”"

@@ -1,6 +1,7 @@
 """Whether a model can stand in for one of the judges, question by question."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from grading.stats.alternative import (
     people_beaten,
 )
 from ordering.intervals import Estimate, mean_by_set
-from ordering.metrics import Floats
+from ordering.metrics import Floats, Ints
 from ordering.output.numbers import printed
 from ordering.output.phrases import listed
 from ordering.output.tables import Cell, Column, Table
@@ -41,19 +42,23 @@ class StandIn:
     mean_difference: Estimate | None = None
     side_changes: Estimate | None = None
 
+    @cached_property
+    def by_person(self) -> list[Ints]:
+        return self.contests.by_person() if self.contests else []
+
     @property
     def people(self) -> int:
-        return len(self.contests.by_person()) if self.contests else 0
+        return len(self.by_person)
 
     def beaten(self, margin: float) -> int | None:
-        return people_beaten(self.contests.by_person(), margin) if self.contests and self.people else None
+        return people_beaten(self.by_person, margin) if self.people else None
 
     def passes(self, margin: float) -> bool:
         return 2 * (self.beaten(margin) or 0) >= self.people > 0
 
     @property
     def advantage(self) -> float | None:
-        return advantage_probability(self.contests.by_person()) if self.contests and self.people else None
+        return advantage_probability(self.by_person) if self.people else None
 
     @property
     def answer(self) -> str:
