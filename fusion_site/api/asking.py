@@ -11,7 +11,7 @@ from pydantic import Field
 from fusion_site.api.bodies import Body, Name
 from fusion_site.api.jobs import JobStatus
 from fusion_site.api.studies import StateChange, designed_study
-from grading.asking.exchange import RawReply, ScreenPage, Standing
+from grading.asking.exchange import RawReply, ScreenCounts, ScreenPage
 from grading.design import studies
 from grading.views.access import get_study
 from grading.work.model_desk import ModelDesk
@@ -48,8 +48,8 @@ def prepare_work(request: HttpRequest, study_id: int) -> StateChange:
 
 
 # These two change nothing. As PUTs they need no receipt, which would keep a copy of the texts.
-@router.put("/studies/{int:study_id}/models/standing", response=Standing)
-def count_screens(request: HttpRequest, study_id: int, asked: NamedModel) -> Standing:
+@router.put("/studies/{int:study_id}/models/standing", response=ScreenCounts)
+def count_screens(request: HttpRequest, study_id: int, asked: NamedModel) -> ScreenCounts:
     """Count a model's screens by what has become of them."""
     return asked.desk(request, study_id).standing()
 

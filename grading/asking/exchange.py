@@ -11,7 +11,7 @@ MOST_REPLIES = 12
 
 
 @dataclass(frozen=True)
-class Standing:
+class ScreenCounts:
     """This counts a model's screens by what has become of them."""
 
     answered: int
@@ -66,7 +66,7 @@ class Desk(Protocol):
     def leave_draft(self) -> bool:
         """Prepare a draft's work and leave it paused. Say whether it was a draft."""
 
-    def standing(self) -> Standing: ...
+    def standing(self) -> ScreenCounts: ...
 
     def screens(self, after: int, retry: bool) -> ScreenPage:
         """Give the waiting screens of the next blocks, and with `retry` those with an unusable reply too."""

@@ -12,7 +12,7 @@ from grading.design import rules
 from grading.design.study_file import MOST_QUESTIONNAIRE_LINES, QuestionnaireLine
 from grading.kinds import JudgingKind
 from grading.questions import GRADED_TYPES, Question, Scale, declared_question, stored_question
-from grading.questions.base import LONGEST_PHRASE, Box
+from grading.questions.base import LONGEST_PHRASE, DeclarationBox
 from grading.questions.editing import Edit, edited
 from ordering.corpus import InputError
 from ordering.forms.stale import EditForm, Guard
@@ -135,7 +135,7 @@ class QuestionForm(forms.Form):
         return edited(stored_question(data["shown"]), settings) if data["shown"] else Edit(settings, {})
 
 
-def _field_for(box: Box) -> forms.Field:
+def _field_for(box: DeclarationBox) -> forms.Field:
     named: dict[str, Any] = {"label": box.label, "help_text": box.help}
     if box.holds == "lines":
         return LinesField(rows=5, strip=False, **named)

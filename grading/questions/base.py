@@ -13,7 +13,7 @@ FARTHEST_VALUE = 10**6
 LINE_BREAK = re.compile(r"(?<!\s)\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
 
 
-class Box(NamedTuple):
+class DeclarationBox(NamedTuple):
     """A box on the Questions page, in which a researcher types part of a type's declaration."""
 
     name: str
@@ -31,7 +31,7 @@ class Question:
     type: ClassVar[str] = "comparison"
     # The setting of a study file that gives a question this type.
     declared_by: ClassVar[str] = ""
-    boxes: ClassVar[tuple[Box, ...]] = ()
+    boxes: ClassVar[tuple[DeclarationBox, ...]] = ()
     # Its answers may name someone, so no report or table of results has them.
     is_private: ClassVar[bool] = False
     # Whether its answers count as numbers, on which systems can be compared.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from grading.questions.base import Box
+from grading.questions.base import DeclarationBox
 from grading.questions.for_models import AnswerForm
 from grading.questions.graded import Graded
 
@@ -20,7 +20,7 @@ class FreeText(Graded):
     elicitation = "Qualitative feedback."
     is_private = True
     has_number = False
-    boxes = (Box("optional", "It may be left empty", "tick"),)
+    boxes = (DeclarationBox("optional", "It may be left empty", "tick"),)
 
     text: bool = True
     optional: bool = False

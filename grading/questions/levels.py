@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from grading.questions.base import (
     FARTHEST_VALUE,
-    Box,
+    DeclarationBox,
     are_distinct,
     lines_in,
     meanings_in,
@@ -40,9 +40,11 @@ class Levels(Scale):
     measurement = "ordinal"
     unit = "of a grade"
     boxes = (
-        Box("levels", "Levels", "lines", f"One a line, {FEWEST_LEVELS} to {MOST_LEVELS}."),
-        Box("meanings", "What each level means", "lines", "A line for each level.", is_further=True),
-        Box(
+        DeclarationBox("levels", "Levels", "lines", f"One a line, {FEWEST_LEVELS} to {MOST_LEVELS}."),
+        DeclarationBox(
+            "meanings", "What each level means", "lines", "A line for each level.", is_further=True
+        ),
+        DeclarationBox(
             "values",
             "The levels' values",
             "line",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
-from grading.questions.base import FARTHEST_VALUE, Box, number_in, numeral, plain_number
+from grading.questions.base import FARTHEST_VALUE, DeclarationBox, number_in, numeral, plain_number
 from grading.questions.for_models import AnswerForm
 from grading.questions.graded import Instrument, Scale
 from ordering.corpus import InputError
@@ -22,7 +22,7 @@ class Slider(Scale):
     title = "Moving a slider"
     measurement = "interval"
     unit = "points"
-    boxes = (Box("low", "Slider from", "number"), Box("high", "to", "number"))
+    boxes = (DeclarationBox("low", "Slider from", "number"), DeclarationBox("high", "to", "number"))
 
     range: tuple[float, float]
 

@@ -33,7 +33,7 @@ Paragraph = list[str | Cite]
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class CitedWork:
     """This is an entry of references.bib, whose fields are LaTeX."""
 
     bibtex: str
@@ -58,10 +58,10 @@ class Work:
 
 
 @functools.cache
-def works() -> dict[str, Work]:
+def works() -> dict[str, CitedWork]:
     text = (files(__package__) / "references.bib").read_text(encoding="utf-8")
     entries = text.replace("VERSION", version("seriatim")).strip().split("\n\n")
-    return {re.split("[{,]", entry)[1]: Work(entry) for entry in entries}
+    return {re.split("[{,]", entry)[1]: CitedWork(entry) for entry in entries}
 
 
 def cited_in(paragraphs: Iterable[Paragraph]) -> list[str]:

@@ -14,7 +14,7 @@ from ordering.significance import SIGNIFICANCE, holm
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class ComparedSystems:
     """`first` did better where both were judged. `p_values` are Holm's, and `panel`'s gives the verdict."""
 
     first: str
@@ -52,12 +52,12 @@ class Ranking:
     """
 
     means: dict[str, Estimate]
-    pairs: list[Pair]
+    pairs: list[ComparedSystems]
     by_strength: bool
     groups: list[list[str]]
 
     @property
-    def tested(self) -> list[Pair]:
+    def tested(self) -> list[ComparedSystems]:
         return [pair for pair in self.pairs if pair.p is not None]
 
     def within(self, group: list[str]) -> "Ranking":
@@ -106,7 +106,9 @@ def rank_systems(measure: Measure) -> Ranking:
     if not measure.data.names_judges:
         p_values[Panel.SAMPLED] = [None] * len(contrasts)
     pairs = [
-        Pair(*both, found, measure.panel, test, {panel: own[place] for panel, own in p_values.items()})
+        ComparedSystems(
+            *both, found, measure.panel, test, {panel: own[place] for panel, own in p_values.items()}
+        )
         for place, ((both, found), test) in enumerate(
             zip(contrasts.items(), tests[measure.panel], strict=True)
         )

@@ -14,7 +14,7 @@ from ordering.output.phrases import listed
 
 
 @dataclass(frozen=True, slots=True)
-class Rival:
+class AutomaticRater:
     """A model or a metric. It has NaN for a text that it has not scored."""
 
     name: str
@@ -32,14 +32,14 @@ def item_means(data: StudyData, marks: Ratings) -> Floats:
     return ratio(np.bincount(marks.items, marks.values, size), np.bincount(marks.items, minlength=size))
 
 
-def scored_rival(data: StudyData, name: str, scores: Floats, direction: int = 1) -> Rival:
+def scored_rival(data: StudyData, name: str, scores: Floats, direction: int = 1) -> AutomaticRater:
     """Make a rival of each system's score on each summary. A shared text gets the mean of its scores."""
     by_system = np.where(data.credits, scores[:, data.item_summaries], np.nan)
     by_item = ratio(np.nansum(by_system, axis=0), np.sum(~np.isnan(by_system), axis=0))
-    return Rival(name, direction, by_item, by_system)
+    return AutomaticRater(name, direction, by_item, by_system)
 
 
-def rivals_on(measure: Measure) -> list[Rival]:
+def rivals_on(measure: Measure) -> list[AutomaticRater]:
     """List the models that answered this question, however their answers came, and the metrics.
 
     A model whose only question the study did not ask is a metric like any other, under a name that says so.
@@ -48,7 +48,7 @@ def rivals_on(measure: Measure) -> list[Rival]:
     for number in np.flatnonzero(data.models & ~data.excluded):
         means = item_means(data, measure.marks_by(np.arange(len(data.people)) == number))
         by_system = np.where(data.credits, means, np.nan)
-        rivals.append(Rival(data.people[number].label, measure.direction, means, by_system))
+        rivals.append(AutomaticRater(data.people[number].label, measure.direction, means, by_system))
     names = {rival.name for rival in rivals}
     for scorer in data.scorers:
         name, asked = scorer.name + ", imported apart" * (scorer.name in names), _question_of(scorer, data)

@@ -23,7 +23,7 @@ from grading.views.access import get_study
 from grading.views.report import named_build
 from ordering.corpus import InputError
 from ordering.models import JobState
-from ordering.output.tables import Link
+from ordering.output.tables import FigureLink
 from ordering.views.paging import page_of
 
 TEXTS_ON_A_PAGE = 20
@@ -39,7 +39,7 @@ def texts(request: HttpRequest, study_id: int) -> HttpResponse:
     if not build or build.state != JobState.DONE or not (ledger := builds.ledger_in(build)):
         messages.info(request, "No report is kept for that link. Follow the figure from this one.")
         return redirect("report", study.id)
-    link = Link(*(request.GET.get(name, "") for name in Link._fields))
+    link = FigureLink(*(request.GET.get(name, "") for name in FigureLink._fields))
     context = {
         "study": study,
         "build": build,

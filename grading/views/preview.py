@@ -70,7 +70,9 @@ def _page(request: HttpRequest, visitor: Participant, plan: Plan, items: list[Pl
     if kind != ORDER and study.has_repairs:
         screens += KINDS[REPAIR].screens(sitting)
     set_id = plan.subject.set_id
-    articles = list(as_rows(_sources(study, set_id), sources.Article)) if study.shows_sources(kind) else []
+    articles = (
+        list(as_rows(_sources(study, set_id), sources.SourceArticle)) if study.shows_sources(kind) else []
+    )
     listed = sources.sources_json(articles, reverse("preview_source", args=[study.id, set_id, 0]))
     tasks = [protocol.task_json(study, Task.showing(screen), texts, listed) for screen in screens]
     if kind != ORDER:

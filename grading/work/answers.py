@@ -42,7 +42,7 @@ class Submission(BaseModel):
 
 
 @dataclass(frozen=True)
-class Receipt:
+class Acknowledgement:
     """`answer` is what the server now has. It is not `stored` if another tab had answered otherwise."""
 
     answer: Answer
@@ -70,23 +70,23 @@ def read_submission(body: bytes) -> Submission:
         raise InputError(f"This answer cannot be read ({field}: {problem['msg']}).") from error
 
 
-def submit(task: Task, submission: Submission) -> Receipt:
+def submit(task: Task, submission: Submission) -> Acknowledgement:
     """Commit the answer to a task that `tasks_with_key` gave."""
     questions = task.assignment.participant.study.asked
     answer = checked(task, submission, questions)
     try:
         if task.is_midway:  # type: ignore[attr-defined]
             # The usual case changes nothing else, so it is one statement, and holds the write lock least.
-            return Receipt(insert([answer])[0], True, False)
+            return Acknowledgement(insert([answer])[0], True, False)
         with transaction.atomic():
-            return Receipt(answer, True, _store(task, answer))
+            return Acknowledgement(answer, True, _store(task, answer))
     except IntegrityError:
         latest = task.answers.order_by("revision").last()
         if latest is None:
             raise
         with transaction.atomic():
             is_same = as_sent(task, latest, questions) == as_sent(task, answer, questions)
-            return Receipt(latest, is_same, _settle(task))
+            return Acknowledgement(latest, is_same, _settle(task))
 
 
 def as_sent(task: Task, answer: Answer, questions: Sequence[Question]) -> Json:

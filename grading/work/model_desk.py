@@ -19,8 +19,8 @@ from grading.asking.exchange import (
     Json,
     ModelScreen,
     RawReply,
+    ScreenCounts,
     ScreenPage,
-    Standing,
 )
 from grading.design import rules, studies
 from grading.kinds import KINDS
@@ -72,7 +72,7 @@ class ModelDesk:
             studies.update_work(self.study)
         return was_draft
 
-    def standing(self) -> Standing:
+    def standing(self) -> ScreenCounts:
         blocks = self.study.blocks.order_by("id")
         if self.study.state == StudyState.OPENING or not blocks.exists():
             raise InputError("The study has no screens until its work is prepared. Open it first.")
@@ -80,7 +80,9 @@ class ModelDesk:
         batches = in_batches(blocks.values_list("id", flat=True), ROWS_PER_WRITE)
         keys = {slot.key for block_ids in batches for slot in self._slots(block_ids)}
         is_free = not rules.why_questions_are_fixed(self.study)
-        return Standing(len(keys & answered), len(keys & unusable), len(keys - answered - unusable), is_free)
+        return ScreenCounts(
+            len(keys & answered), len(keys & unusable), len(keys - answered - unusable), is_free
+        )
 
     def screens(self, after: int, retry: bool) -> ScreenPage:
         blocks = list(self.study.blocks.filter(id__gt=after).order_by("id")[:BLOCKS_PER_PAGE])

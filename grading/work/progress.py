@@ -21,7 +21,7 @@ PACE_WINDOW = dt.timedelta(hours=1)
 
 
 @dataclass
-class Tally:
+class PlaceCounts:
     """Places: how many the blocks have, how many are filled, and how many are being worked on."""
 
     wanted: int = 0
@@ -37,8 +37,8 @@ class Tally:
 
 @dataclass
 class Progress:
-    order: Tally
-    judging: Tally
+    order: PlaceCounts
+    judging: PlaceCounts
 
 
 @dataclass
@@ -50,15 +50,15 @@ class StudyStatus:
     state: str
     task: str
     complete: bool
-    references: Tally
-    judging: Tally
+    references: PlaceCounts
+    judging: PlaceCounts
     left_out: int
 
 
 class StudyProgress:
     def __init__(self, study: Study, counted: dict[int, Counted] | None = None) -> None:
         self.study = study
-        self.by_block: defaultdict[int, Tally] = defaultdict(Tally)
+        self.by_block: defaultdict[int, PlaceCounts] = defaultdict(PlaceCounts)
         counted = count(study) if counted is None else counted
         for row in counted.values():
             self.by_block[row.block_id].done += row.status == Status.COUNTED
@@ -81,11 +81,11 @@ class StudyProgress:
 
     def _sum(self, blocks: Iterable[tuple[int, str, int, bool]]) -> Progress:
         """A summary counts once, and is only as far on as the least advanced of its blocks."""
-        summaries: defaultdict[tuple[str, int], list[Tally]] = defaultdict(list)
+        summaries: defaultdict[tuple[str, int], list[PlaceCounts]] = defaultdict(list)
         for block_id, kind, rank, one_judge in blocks:
             cap = self.study.cap(kind, one_judge=one_judge)
             summaries[kind, rank].append(replace(self.by_block[block_id], wanted=cap))
-        progress = Progress(Tally(), Tally())
+        progress = Progress(PlaceCounts(), PlaceCounts())
         for (kind, _), own in summaries.items():
             total = progress.order if kind == ORDER else progress.judging
             wanted = max(each.wanted for each in own)

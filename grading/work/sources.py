@@ -11,18 +11,18 @@ from grading.models import Item, Participant, SourceCopy, Task
 from grading.work.prepared import as_rows, prepared
 
 
-class Article(NamedTuple):
+class SourceArticle(NamedTuple):
     title: str
     date: dt.date | None
 
 
 @prepared
-def articles_of(study_id: int, set_id: int) -> QuerySet[SourceCopy, Article]:
+def articles_of(study_id: int, set_id: int) -> QuerySet[SourceCopy, SourceArticle]:
     copies = SourceCopy.objects.filter(study=study_id, document_set=set_id).order_by("number")
-    return as_rows(copies, Article)
+    return as_rows(copies, SourceArticle)
 
 
-def sources_json(articles: list[Article], first_url: str) -> list[Json]:
+def sources_json(articles: list[SourceArticle], first_url: str) -> list[Json]:
     """An article's address ends in its place in the list, since its id would say too much."""
     start = first_url.removesuffix("0/")
     return [

@@ -17,7 +17,7 @@ SIZE_COST = 0.12  # for the square of a paragraph's difference from the usual si
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class FusedSentence:
     text: str  # word for word
     as_read: str
     source: Document | None
@@ -28,11 +28,11 @@ class Line:
 class Article:
     title: str
     language: str
-    paragraphs: list[list[Line]]
+    paragraphs: list[list[FusedSentence]]
     sources: list[Document]  # in the order of their numbers
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[FusedSentence]:
         return list(itertools.chain.from_iterable(self.paragraphs))
 
     @property
@@ -50,14 +50,16 @@ def article_of(
     for sentence in sentences:
         source = by_id.get(sentence.document)
         shown = as_read(" ".join(sentence.text.split()), source, language)
-        lines.append(Line(sentence.text, shown, source, cited.index(source.id) + 1 if source else None))
+        lines.append(
+            FusedSentence(sentence.text, shown, source, cited.index(source.id) + 1 if source else None)
+        )
     return Article(title, language, _paragraphs(lines, language), [by_id[key] for key in cited])
 
 
-def _paragraphs(lines: list[Line], language: str) -> list[list[Line]]:
+def _paragraphs(lines: list[FusedSentence], language: str) -> list[list[FusedSentence]]:
     """Breaks where the text is held together least, into paragraphs of about the usual size."""
     ties = [0.0, *_ties(lines, language)]
-    best: list[tuple[float, list[list[Line]]]] = [(0, [])]  # for the first so many lines
+    best: list[tuple[float, list[list[FusedSentence]]]] = [(0, [])]  # for the first so many lines
     for end in range(1, len(lines) + 1):
         costs = {
             start: best[start][0] + ties[start] + SIZE_COST * (end - start - USUAL_PARAGRAPH) ** 2
@@ -68,7 +70,7 @@ def _paragraphs(lines: list[Line], language: str) -> list[list[Line]]:
     return best[-1][1]
 
 
-def _ties(lines: list[Line], language: str) -> list[float]:
+def _ties(lines: list[FusedSentence], language: str) -> list[float]:
     """What holds each line to the next: shared terms and a shared source. Time between them parts them."""
     own = [terms(line.text, language) for line in lines]
     vectors = VectorSpace(own).vectors(own)
@@ -79,7 +81,7 @@ def _ties(lines: list[Line], language: str) -> list[float]:
     ]
 
 
-def _tie_in_time(one: Line, other: Line, language: str) -> float:
+def _tie_in_time(one: FusedSentence, other: FusedSentence, language: str) -> float:
     if not (one.source and other.source):
         return 0
     if one.source.id == other.source.id:
@@ -90,6 +92,6 @@ def _tie_in_time(one: Line, other: Line, language: str) -> float:
     return -0.15 * math.log1p(min(days, 365)) - lends_its_day
 
 
-def _has_day(line: Line, language: str) -> bool:
+def _has_day(line: FusedSentence, language: str) -> bool:
     is_placed = any(placed.day for placed in placed_days(line.text, line.source, language))
     return is_placed or bool(line.source and day_recalled(line.text, line.source.date))

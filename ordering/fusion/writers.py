@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from ordering.corpus import Document
-from ordering.fusion.article import Article, Line
+from ordering.fusion.article import Article, FusedSentence
 from ordering.output.markdown import escaped
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\\\x00-\x1f]+", re.IGNORECASE)
@@ -24,7 +24,7 @@ sup { line-height: 0; } ol { font-size: .85rem; } :target { font-weight: bold; }
 
 
 def as_text(article: Article, number: int = 1) -> str:
-    def shown(line: Line) -> str:
+    def shown(line: FusedSentence) -> str:
         return f"{line.as_read} [{line.note}]" if line.note else line.as_read
 
     notes = [
@@ -37,7 +37,7 @@ def as_text(article: Article, number: int = 1) -> str:
 def as_markdown(article: Article, number: int = 1) -> str:
     """`number` keeps the footnotes of several articles in one file apart."""
 
-    def shown(line: Line) -> str:
+    def shown(line: FusedSentence) -> str:
         return escaped(line.as_read) + (f"[^{number}-{line.note}]" if line.note else "")
 
     def cited(source: Document) -> str:
@@ -51,7 +51,7 @@ def as_markdown(article: Article, number: int = 1) -> str:
 def as_html(article: Article, number: int = 1) -> str:
     """An element, not a whole page."""
 
-    def shown(line: Line) -> str:
+    def shown(line: FusedSentence) -> str:
         link = f'<sup><a href="#source-{number}-{line.note}">{line.note}</a></sup>' if line.note else ""
         return escape(line.as_read) + link
 
@@ -86,7 +86,7 @@ def citation(source: Document) -> str:
     return f"{_one_line(source.title)} ({known})" if source.title.strip() else known
 
 
-def _paragraphs(article: Article, shown: Callable[[Line], str]) -> list[str]:
+def _paragraphs(article: Article, shown: Callable[[FusedSentence], str]) -> list[str]:
     return [" ".join(map(shown, paragraph)) for paragraph in article.paragraphs]
 
 

@@ -32,7 +32,7 @@ class Emphasis:
     legend: str = ""
 
 
-class Link(NamedTuple):
+class FigureLink(NamedTuple):
     """This says which texts lie behind a figure. An empty field narrows nothing."""
 
     system: str = ""
@@ -59,4 +59,4 @@ class Table:
     is_detail: bool = False
     emphasis: Emphasis = field(default_factory=Emphasis)
     # For each row, the links of its cells by their columns' keys.
-    links: list[dict[str, Link]] = field(default_factory=list)
+    links: list[dict[str, FigureLink]] = field(default_factory=list)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from grading.asking.exchange import Json, RawReply, ScreenPage, Standing
+from grading.asking.exchange import Json, RawReply, ScreenCounts, ScreenPage
 from seriatim.client.connection import Connection
 
 PAGE = TypeAdapter(ScreenPage)
@@ -21,8 +21,8 @@ class RemoteDesk:
             self.connection.wait_for(job)
         return bool(job)
 
-    def standing(self) -> Standing:
-        return Standing(**self._request("PUT", "standing"))
+    def standing(self) -> ScreenCounts:
+        return ScreenCounts(**self._request("PUT", "standing"))
 
     def screens(self, after: int, retry: bool) -> ScreenPage:
         return PAGE.validate_python(self._request("PUT", "screens", after=after, retry=bool(retry)))

@@ -19,7 +19,7 @@ from grading.report.load.study import study_data
 from grading.report.writers.html import report_html
 from ordering.jobs import worker
 from ordering.output.numbers import printed
-from ordering.output.tables import Link
+from ordering.output.tables import FigureLink
 from tests.laws.generated import ANSWERS, World
 
 CASES = [("grade", seed) for seed in (1, 2, 6)] + [(task, 5) for task in ANSWERS if task != "grade"]
@@ -116,7 +116,7 @@ def test_the_texts_behind_each_figure_add_up_to_it(desk, owner, owner_client, ta
 
     for question in study.asked:
         for against, sort in product(("", world.systems[1]), ("", "best", "disagreement")):
-            link = Link(world.systems[0], question.key, against=against, sort=sort)
+            link = FigureLink(world.systems[0], question.key, against=against, sort=sort)
             listing = listing_of(ledger, link)
             # In the first world, the judge who withdrew was the only one on a set.
             unjudged = seed == 1 and bool(against)
@@ -145,7 +145,7 @@ def test_a_texts_marks_are_the_answers_that_its_card_shows_as_counted(desk, owne
         given[row["set"], row["system"]].append(row["first"])
 
     address = reverse("report_texts", args=[study.id])
-    page = owner_client.get(address, Link("system1")._asdict())
+    page = owner_client.get(address, FigureLink("system1")._asdict())
     assert page.text.count("This text is not on record") == len(world.sets)
     for entry, (set_key, _), [([(_, card)], *_)] in page.context["rows"]:
         counted = [line.answer.values["first"] for line in card.lines if line.answer.status == "counted"]
@@ -153,5 +153,5 @@ def test_a_texts_marks_are_the_answers_that_its_card_shows_as_counted(desk, owne
         assert entry.value == pytest.approx(fmean(counted))
 
     desk.bring("Bare", "texts", desk.lines(world.texts()))
-    assert "Text 2 by 1 begins" in owner_client.get(address, Link("system1", set="set2")._asdict()).text
+    assert "Text 2 by 1 begins" in owner_client.get(address, FigureLink("system1", set="set2")._asdict()).text
     assert not Item.objects.exclude(sentences=[]).exists()

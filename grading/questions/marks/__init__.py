@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from grading.questions.base import (
-    Box,
+    DeclarationBox,
     are_distinct,
     lines_in,
     meanings_in,
@@ -63,10 +63,16 @@ class Marks(Graded):
     citation = "freitag2021"
     points_at_text = True
     boxes = (
-        Box("marks", "Categories of error", "lines", f"One a line, up to {MOST_CATEGORIES}."),
-        Box("severities", "Severities and their weights", "lines", "Empty for minor = 1 and major = 5."),
-        Box("mark_meanings", "What each category means", "lines", "A line for each.", is_further=True),
-        Box("weights", "Other weights", "lines", "Such as Punctuation / minor = 0.1", is_further=True),
+        DeclarationBox("marks", "Categories of error", "lines", f"One a line, up to {MOST_CATEGORIES}."),
+        DeclarationBox(
+            "severities", "Severities and their weights", "lines", "Empty for minor = 1 and major = 5."
+        ),
+        DeclarationBox(
+            "mark_meanings", "What each category means", "lines", "A line for each.", is_further=True
+        ),
+        DeclarationBox(
+            "weights", "Other weights", "lines", "Such as Punctuation / minor = 0.1", is_further=True
+        ),
     )
     parts_table = PartsTable(
         "marks",

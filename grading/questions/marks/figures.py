@@ -16,7 +16,7 @@ from grading.stats.nominal import alpha_by_set, terms_of
 from ordering.intervals import Estimate
 from ordering.metrics import Floats
 from ordering.output.numbers import with_interval
-from ordering.output.tables import Cell, Column, Link, Table
+from ordering.output.tables import Cell, Column, FigureLink, Table
 from ordering.text.words import UNSPACED
 
 LETTERS = rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+"
@@ -92,7 +92,7 @@ class Marking:
             ],
             rows,
             links=[
-                {column: Link(name, self.key, title) for column, title in only.items()}
+                {column: FigureLink(name, self.key, title) for column, title in only.items()}
                 for name in answered.systems
             ],
         )
@@ -105,7 +105,7 @@ class Marking:
             counts = Counter[tuple[str, str]]((mark["category"], mark["severity"]) for mark in marks)
             for kind in filter(counts.get, self.weights):
                 rows.append([name, *kind, counts[kind], int(own.sum())])
-                whole = Link(name, self.key)
+                whole = FigureLink(name, self.key)
                 links.append({"system": whole, "marks": whole._replace(only=marks_of(*kind).title)})
         return Table(
             "error_counts",

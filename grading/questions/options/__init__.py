@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
-from grading.questions.base import Box, are_distinct, lines_in, on_one_line
+from grading.questions.base import DeclarationBox, are_distinct, lines_in, on_one_line
 from grading.questions.for_models import AnswerForm, bullets, name_among, one_of
 from grading.questions.graded import Graded, Instrument, Trait
 from ordering.output.phrases import listed
@@ -27,8 +27,10 @@ class Options(Graded):
     elicitation = "Output classification or labelling."
     has_number = False
     boxes = (
-        Box("options", "Options", "lines", f"One a line, {FEWEST_OPTIONS} to {MOST_OPTIONS}."),
-        Box("several", "Several may be chosen", "tick", "One is needed, so offer an option such as “None”."),
+        DeclarationBox("options", "Options", "lines", f"One a line, {FEWEST_OPTIONS} to {MOST_OPTIONS}."),
+        DeclarationBox(
+            "several", "Several may be chosen", "tick", "One is needed, so offer an option such as “None”."
+        ),
     )
 
     options: tuple[str, ...]

@@ -12,7 +12,7 @@ from grading.stats.nominal import alpha_by_set, raw_by_set, terms_of
 from ordering.intervals import Estimate
 from ordering.metrics import Ints
 from ordering.output.numbers import with_interval
-from ordering.output.tables import Cell, Column, Link, Table
+from ordering.output.tables import Cell, Column, FigureLink, Table
 
 
 def figures_of(
@@ -78,6 +78,7 @@ def _shares(
             for name, own in answered.systems.items()
         ],
         links=[
-            {column: Link(name, key, title) for column, title in only.items()} for name in answered.systems
+            {column: FigureLink(name, key, title) for column, title in only.items()}
+            for name in answered.systems
         ],
     )

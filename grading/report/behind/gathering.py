@@ -13,7 +13,7 @@ from grading.measures.data import ALL_ITEMS, StudyData
 from grading.measures.measure import Measure
 from grading.questions.graded import Graded, Scale, Trait
 from grading.questions.ready import acceptable_value
-from grading.report.behind.ledger import STATUSES, Facts, Ledger, Mean, QuestionFacts
+from grading.report.behind.ledger import STATUSES, Ledger, LedgerFacts, Mean, QuestionFacts
 from grading.report.behind.traits import EMPTY, at_level, level_or_better
 from ordering.intervals import Estimate
 from ordering.metrics import Floats
@@ -43,7 +43,7 @@ def ledger_of(measures: list[Measure]) -> Ledger:
         own = _arrays(measure, controls, list(traits.values()))
         arrays |= {f"{name}{place}": array for name, array in own.items()}
         questions[measure.question.key] = _facts(measure, list(traits))
-    facts = Facts(
+    facts = LedgerFacts(
         systems=data.systems or [ALL_ITEMS],
         controls=list(map(data.control_name, controls)),
         summaries=[[summary.set, summary.name] for summary in data.summaries],

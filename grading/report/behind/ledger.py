@@ -44,7 +44,7 @@ class QuestionFacts(TypedDict):
     traits: dict[str, Style]
 
 
-class Facts(TypedDict):
+class LedgerFacts(TypedDict):
     # A text's owners are the systems that made it and the controls that it is. They are numbered in turn.
     systems: list[str]
     controls: list[str]
@@ -65,7 +65,7 @@ class Ledger:
     margins: first system, second system, summary, mean margin.
     """
 
-    facts: Facts
+    facts: LedgerFacts
     arrays: Mapping[str, NDArray[Any]]
 
     @classmethod

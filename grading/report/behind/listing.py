@@ -14,7 +14,7 @@ from ordering.corpus import InputError
 from ordering.metrics import Floats, Ints
 from ordering.output.numbers import printed
 from ordering.output.phrases import counted, listed
-from ordering.output.tables import Link, Style
+from ordering.output.tables import FigureLink, Style
 
 MOST_MARKS_LISTED = 30
 
@@ -26,7 +26,7 @@ class Side(NamedTuple):
     figures: list[str]
 
 
-class Entry(NamedTuple):
+class ListedText(NamedTuple):
     """This is one text, or what two systems made of one summary. `value` is what it adds to the figure."""
 
     summary: int
@@ -39,7 +39,7 @@ def _sums(places: Ints, values: Floats | Ints, size: int) -> Floats:
     return np.bincount(places, values, size).astype(np.float64)
 
 
-class Marks:
+class OwnerMarks:
     """These are one owner's marks on a question. With no owner, they are those of every text under test."""
 
     def __init__(self, ledger: Ledger, question: str, owner: str) -> None:
@@ -104,7 +104,7 @@ class Listing(ABC):
     narrowings: list[str]
     sorts: dict[str, str]
 
-    def __init__(self, ledger: Ledger, link: Link) -> None:
+    def __init__(self, ledger: Ledger, link: FigureLink) -> None:
         self.ledger, self.link, self.asked = ledger, link, ledger.facts["questions"][link.question]
         # A summary's whole name narrows the list further than its set's.
         self.in_set = np.array([link.set in ("", *names) for names in ledger.facts["summaries"]], bool)
@@ -112,9 +112,9 @@ class Listing(ABC):
             raise InputError(f"This report has no set called “{link.set}”.")
 
     @abstractmethod
-    def entry(self, listed: int) -> Entry: ...
+    def entry(self, listed: int) -> ListedText: ...
 
-    def _offer(self, narrowings: list[str], sorts: dict[str, str]) -> Link:
+    def _offer(self, narrowings: list[str], sorts: dict[str, str]) -> FigureLink:
         """Drop the choices that were made for another question, or for another number of systems."""
         self.narrowings, self.sorts = narrowings, sorts
         only = self.link.only if self.link.only in narrowings else ""
@@ -130,16 +130,16 @@ class Listing(ABC):
             self.basis = f"That is the mean over {counted(len(known), self.ledger.facts['summary_noun'])}."
 
 
-class Texts(Listing):
+class OwnerTexts(Listing):
     """These are the texts of one system or control, or of all systems."""
 
-    def __init__(self, ledger: Ledger, link: Link) -> None:
+    def __init__(self, ledger: Ledger, link: FigureLink) -> None:
         super().__init__(ledger, link)
         has_number = self.asked["has_number"]
-        self.marks = marks = Marks(ledger, link.question, link.system)
+        self.marks = marks = OwnerMarks(ledger, link.question, link.system)
         # Options and replies have no worse end, so the primary question says which texts are worst.
         self.ranked = (
-            marks if has_number else Marks(ledger, next(iter(ledger.facts["questions"])), link.system)
+            marks if has_number else OwnerMarks(ledger, next(iter(ledger.facts["questions"])), link.system)
         )
         on = "" if has_number else f" on {self.ranked.asked['label']}"
         sorts = {"": f"Worst{on} first", BEST: f"Best{on} first"}
@@ -173,7 +173,7 @@ class Texts(Listing):
             return [-self.marks.gaps, *keys]
         return [-key for key in keys] if link.sort == BEST else keys
 
-    def entry(self, listed: int) -> Entry:
+    def entry(self, listed: int) -> ListedText:
         value: float | None = float(self.values[listed])
         if np.isnan(self.values[listed]) or not (self.link.only or self.asked["has_number"]):
             value = None
@@ -182,13 +182,13 @@ class Texts(Listing):
             figure = (
                 f"{self.link.only}: {printed(int(value) if self.style == 'count' else value, self.style)}"
             )
-        return Entry(int(self.ledger.item_summaries[listed]), value, figure, [[self.marks.side(listed)]])
+        return ListedText(int(self.ledger.item_summaries[listed]), value, figure, [[self.marks.side(listed)]])
 
 
 class SideBySide(Listing):
     """These are the summaries on which two systems were both judged."""
 
-    def __init__(self, ledger: Ledger, link: Link) -> None:
+    def __init__(self, ledger: Ledger, link: FigureLink) -> None:
         super().__init__(ledger, link)
         has_number, difference = self.asked["has_number"], self.asked["difference"]
         sorts = {BEST: f"Best for {link.system} first", WORST: f"Best for {link.against} first"}
@@ -199,7 +199,7 @@ class SideBySide(Listing):
             | {DISPUTED: "Most disagreement first"},
         )
         self.title = f"{link.system} beside {link.against}"
-        self.both = [Marks(ledger, link.question, name) for name in (link.system, link.against)]
+        self.both = [OwnerMarks(ledger, link.question, name) for name in (link.system, link.against)]
         margins = self._margins()
         self.values = self.asked["shown_as"][0] + self.asked["shown_as"][1] * margins
         leads = difference["direction"] * margins.round(9)
@@ -233,16 +233,18 @@ class SideBySide(Listing):
         is_shown, gaps = self.both[0].is_owned | self.both[1].is_owned, np.nan_to_num(self.both[0].gaps)
         return -_sums(self.ledger.item_summaries, gaps * is_shown, len(self.in_set))
 
-    def entry(self, listed: int) -> Entry:
+    def entry(self, listed: int) -> ListedText:
         is_its, difference = self.ledger.item_summaries == listed, self.asked["difference"]
         sides = [[*map(own.side, np.flatnonzero(own.is_owned & is_its).tolist())] for own in self.both]
         if not self.asked["has_number"]:
-            return Entry(listed, None, "", sides)
+            return ListedText(listed, None, "", sides)
         value = float(self.values[listed])
-        return Entry(listed, value, f"{difference['title']}: {printed(value, difference['style'])}", sides)
+        return ListedText(
+            listed, value, f"{difference['title']}: {printed(value, difference['style'])}", sides
+        )
 
 
-def listing_of(ledger: Ledger, link: Link) -> Listing:
+def listing_of(ledger: Ledger, link: FigureLink) -> Listing:
     """List what a link asks for. Raise `InputError` if it names something that the report lacks."""
     questions = ledger.facts["questions"]
     link = link._replace(question=link.question or next(iter(questions)))
@@ -251,7 +253,7 @@ def listing_of(ledger: Ledger, link: Link) -> Listing:
     if unknown := [name for name in (link.system, link.against) if name and name not in ledger.owners]:
         raise InputError(f"This report has no system called “{unknown[0]}”.")
     if not link.against:
-        return Texts(ledger, link)
+        return OwnerTexts(ledger, link)
     if link.system in ("", link.against):
         raise InputError("To read two systems side by side, choose two different ones.")
     if questions[link.question]["is_compared"] and {link.system, link.against} & {*ledger.facts["controls"]}:

@@ -22,7 +22,7 @@ from grading.report.load import mqm, scales
 from grading.report.load.best_worst import read_best_worst
 from grading.report.load.exports import KINDS_IN_TABLES, Bundle, JudgedTable, read_export
 from grading.report.load.scales import ALL, LABELS, Ends, for_each_question
-from grading.report.load.texts import REPEATED, Texts
+from grading.report.load.texts import REPEATED, TextIndex
 from grading.report.structure import Report
 from grading.terms import Judgement, ParticipantKind, Status
 from ordering.corpus import InputError, OfferedChoice, QuestionError
@@ -108,7 +108,7 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
     _check(table, meaning)
     systems = sorted({row.system for row in table.rows} - {""})
     kind = KINDS_IN_TABLES["ranks"] if meaning.ranks and table.kind.judges_alone else table.kind
-    texts = Texts(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
+    texts = TextIndex(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
     for _, place, _, _, row in texts.answers() if table.texts else ():
         item, text = texts.items[place], table.texts.get((row.set, row.summary, row.item or row.system))
         # Only a study's own export says that its judges were shown an empty output as a failure.
@@ -199,7 +199,7 @@ def _check(table: JudgedTable, meaning: Meaning) -> None:
         )
 
 
-def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, judges: int) -> str:
+def _reading(table: JudgedTable, kind: JudgingKind, texts: TextIndex, systems: int, judges: int) -> str:
     """Say in a line how the table was read."""
     sets = counted(len({each.set for each in texts.summaries}), "set")
     who = counted(judges, "judge") if table.names_judges else "no named judges"
@@ -228,7 +228,9 @@ def _reading(table: JudgedTable, kind: JudgingKind, texts: Texts, systems: int, 
     return " ".join(sentences)
 
 
-def _questions(table: JudgedTable, meaning: Meaning, kind: JudgingKind, texts: Texts) -> dict[str, Question]:
+def _questions(
+    table: JudgedTable, meaning: Meaning, kind: JudgingKind, texts: TextIndex
+) -> dict[str, Question]:
     if not kind.judges_alone:
         return {key: scales.compared_question(table, key) for key in table.questions}
     for key in table.questions:
@@ -273,7 +275,7 @@ def _may_be_ranks(name: str, key: str, better: Mapping[str, str]) -> QuestionErr
     )
 
 
-def _people(table: JudgedTable, texts: Texts, models: Collection[str]) -> list[Person]:
+def _people(table: JudgedTable, texts: TextIndex, models: Collection[str]) -> list[Person]:
     names = texts.judges
     if unknown := [name for name in models if name not in names]:
         raise InputError(f"{table.name} has no judge {quoted(unknown[0])}. Its judges are {listed(names)}.")

@@ -30,7 +30,7 @@ TELLING_SCREENS, TELLING_ORDERS, TELLING_SHARE = 10, 3, 0.8
 RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|^position$|^place$)(?![a-z])")
 
 
-class Texts:
+class TextIndex:
     """Rows that name one item are one text, which several systems may share.
 
     `repeated` says what to do where a judge gave one text two answers. Without it, the two must be the same.

@@ -22,7 +22,7 @@ from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
 from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, plural
-from ordering.output.tables import Cell, Column, Link, Table
+from ordering.output.tables import Cell, Column, FigureLink, Table
 
 # Krippendorff's own thresholds.
 RELIABLE, TENTATIVE = 0.8, 0.667
@@ -139,7 +139,7 @@ def _headline(measures: list[Measure], found: Found) -> Table:
             Column("grades", "Answers", "count"),
         ],
         rows,
-        links=[{"question": Link(question=each.question.key, sort=DISPUTED)} for each in measures],
+        links=[{"question": FigureLink(question=each.question.key, sort=DISPUTED)} for each in measures],
     )
 
 

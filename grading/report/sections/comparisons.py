@@ -5,11 +5,11 @@ import numpy as np
 from grading.measures.measure import Measure
 from grading.report.behind.traits import OUTCOMES
 from grading.report.overlap import heavy_judge_warnings
-from grading.report.ranking import Pair, Ranking
+from grading.report.ranking import ComparedSystems, Ranking
 from grading.report.sections.verdict import never_met, seems_to_differ, these_judges, why_apart
 from grading.stats.comparisons import Panel
 from ordering.output.phrases import counted, listed, plural
-from ordering.output.tables import Cell, Column, Link, Table
+from ordering.output.tables import Cell, Column, FigureLink, Table
 from ordering.significance import FEWEST_SETS, effect_size
 
 SYSTEM = Column("system", "System", "text")
@@ -56,10 +56,10 @@ def other_comparisons(measures: list[Measure], rankings: list[Ranking]) -> Table
     )
 
 
-def _links(measure: Measure, pair: Pair) -> dict[str, Link]:
+def _links(measure: Measure, pair: ComparedSystems) -> dict[str, FigureLink]:
     key = measure.question.key
-    both = Link(pair.first, key, against=pair.second)
-    links = {"system": Link(pair.first, key), "against": Link(pair.second, key)}
+    both = FigureLink(pair.first, key, against=pair.second)
+    links = {"system": FigureLink(pair.first, key), "against": FigureLink(pair.second, key)}
     outcomes = {outcome.lower(): both._replace(only=outcome) for outcome in OUTCOMES}
     return links | outcomes | {measure.difference_column.key: both}
 
@@ -78,7 +78,7 @@ def _columns(measure: Measure) -> list[Column]:
     ]
 
 
-def _row(measure: Measure, pair: Pair) -> list[Cell]:
+def _row(measure: Measure, pair: ComparedSystems) -> list[Cell]:
     values = pair.contrast.values
     outcomes = np.bincount(1 - measure.direction * np.sign(values.round(9)).astype(int), minlength=3).tolist()
     return [

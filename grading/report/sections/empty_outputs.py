@@ -9,7 +9,7 @@ from grading.questions import Graded
 from grading.report.behind.traits import EMPTY
 from grading.report.sections.comparisons import SYSTEM
 from ordering.output.phrases import listed
-from ordering.output.tables import Column, Link, Table
+from ordering.output.tables import Column, FigureLink, Table
 
 
 def _empty_by_system(data: StudyData) -> Mask:
@@ -44,7 +44,7 @@ def empty_outputs_table(data: StudyData) -> Table:
             Column("share", "Share", "share"),
         ],
         [[name, empty, outputs, empty / outputs] for name, empty, outputs in _counts(data)],
-        links=[{"empty": Link(name, only=EMPTY.title)} for name, *_ in _counts(data)],
+        links=[{"empty": FigureLink(name, only=EMPTY.title)} for name, *_ in _counts(data)],
     )
 
 

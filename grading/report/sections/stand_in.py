@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from grading.measures.measure import Measure
-from grading.report.rivals import Rival, item_means, rivals_on
+from grading.report.rivals import AutomaticRater, item_means, rivals_on
 from grading.report.structure import Finding
 from grading.stats.alternative import (
     CROWDS_MARGIN,
@@ -111,7 +111,7 @@ def _imported_apart(measure: Measure) -> list[StandIn]:
     ]
 
 
-def _is_on_the_scale(measure: Measure, rival: Rival) -> bool:
+def _is_on_the_scale(measure: Measure, rival: AutomaticRater) -> bool:
     scale, given = measure.scale, np.unique(rival.by_system[~np.isnan(rival.by_system)]).tolist()
     is_within = all(each >= scale.lowest and (scale.is_open or each <= scale.highest) for each in given)
     return measure.is_absolute and rival.direction == measure.direction and is_within

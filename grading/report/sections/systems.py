@@ -17,7 +17,7 @@ from grading.report.structure import Figure, Section
 from grading.stats.comparisons import Panel
 from grading.stats.contrasts import Scores
 from ordering.output.phrases import plural
-from ordering.output.tables import Cell, Column, Link, Table
+from ordering.output.tables import Cell, Column, FigureLink, Table
 
 ADDED_TIES = (
     "Some systems never lost to the rest, so one tie was added between each two that met, to keep the "
@@ -114,14 +114,14 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
     return Table("means", primary.means_title, explanation, [SYSTEM, *columns, *counts], rows, links=links)
 
 
-def _mean_links(measures: list[Measure], name: str) -> dict[str, Link]:
+def _mean_links(measures: list[Measure], name: str) -> dict[str, FigureLink]:
     """A strength has no link, since it rests on every system's texts."""
     primary = measures[0]
-    whole = Link(name, primary.question.key)
+    whole = FigureLink(name, primary.question.key)
     links = dict.fromkeys(("system", "summaries", "grades"), whole)
     if (least := acceptable_value(primary.scale)) is not None:
         links["acceptable_or_better"] = whole._replace(only=level_or_better(primary.scale, least).title)
-    return links | {question_column(each).key: Link(name, each.question.key) for each in measures}
+    return links | {question_column(each).key: FigureLink(name, each.question.key) for each in measures}
 
 
 def _beside_the_mean(measure: Measure, groups: dict[str, Scores]) -> dict[Column, Sequence[Cell]]:
@@ -182,7 +182,8 @@ def _distribution(measure: Measure, groups: dict[str, Scores]) -> tuple[Table, F
         [SYSTEM, *levels, Column("grades", marks.title(), "count")],
         [[name, *row, sum(row)] for name, row in zip(groups, counts.tolist(), strict=True)],
         links=[
-            {key: Link(name, measure.question.key, title) for key, title in only.items()} for name in groups
+            {key: FigureLink(name, measure.question.key, title) for key, title in only.items()}
+            for name in groups
         ],
     )
     figure = Figure(
@@ -196,7 +197,7 @@ def _distribution(measure: Measure, groups: dict[str, Scores]) -> tuple[Table, F
 
 def _controls(measure: Measure) -> Table:
     controls = measure.controls()
-    links = [Link(measure.data.control_name(name), measure.question.key) for name in controls]
+    links = [FigureLink(measure.data.control_name(name), measure.question.key) for name in controls]
     return Table(
         "controls",
         "The controls",

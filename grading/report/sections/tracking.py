@@ -8,7 +8,7 @@ from grading.measures.answers import others_means
 from grading.measures.measure import Measure
 from grading.report import charts
 from grading.report.overlap import has_partial_agreement, is_mostly_alone
-from grading.report.rivals import Rival, item_means, notes_on_unasked, rivals_on, scored_rival
+from grading.report.rivals import AutomaticRater, item_means, notes_on_unasked, rivals_on, scored_rival
 from grading.report.scoring import Standard
 from grading.report.sections.comparisons import SYSTEM
 from grading.report.structure import Figure, Finding, Section
@@ -57,7 +57,7 @@ def _one_metric(standard: Standard, place: int, summaries: int) -> Floats:
     return np.array([own[:, place] for own in standard.systems]).reshape(-1, summaries)
 
 
-def _system_means(measure: Measure, rival: Rival, people: Floats) -> dict[str, tuple[float, float]]:
+def _system_means(measure: Measure, rival: AutomaticRater, people: Floats) -> dict[str, tuple[float, float]]:
     """Give each system's mean by the rival and by the people, over the texts that both have judged."""
     known = ~np.isnan(rival.by_system + people)
     return {
@@ -67,7 +67,7 @@ def _system_means(measure: Measure, rival: Rival, people: Floats) -> dict[str, t
     }
 
 
-def _tracked(measure: Measure, rivals: list[Rival]) -> list[Tracking]:
+def _tracked(measure: Measure, rivals: list[AutomaticRater]) -> list[Tracking]:
     data, rows = measure.data, []
     people = measure.direction * item_means(data, measure.marks)
     for rival in rivals:
@@ -121,7 +121,12 @@ def _finding(rivals: list[Tracking], person: list[Tracking], *, is_unlike: bool)
 
 
 def _table(
-    measure: Measure, key: str, what: str, rows: list[Tracking], person: list[Tracking], rivals: list[Rival]
+    measure: Measure,
+    key: str,
+    what: str,
+    rows: list[Tracking],
+    person: list[Tracking],
+    rivals: list[AutomaticRater],
 ) -> Table:
     text, lower = measure.data.text_noun, [rival.name for rival in rivals if rival.direction < 0]
     explanation = (
@@ -165,7 +170,7 @@ def _columns(text: str) -> list[Column]:
     ]
 
 
-def _own_means(measure: Measure, rivals: list[Rival]) -> Table:
+def _own_means(measure: Measure, rivals: list[AutomaticRater]) -> Table:
     means = [_system_means(measure, rival, rival.by_item) for rival in rivals]
     rows: list[list[Cell]] = [
         [name, *(own[name][0] if name in own else None for own in means)]
@@ -186,7 +191,7 @@ def _own_means(measure: Measure, rivals: list[Rival]) -> Table:
     )
 
 
-def _scatter(measure: Measure, standard: Standard, taus: Rival) -> Figure:
+def _scatter(measure: Measure, standard: Standard, taus: AutomaticRater) -> Figure:
     people = item_means(measure.data, measure.marks)
     points = np.column_stack([taus.by_item, people])[~np.isnan(taus.by_item + people)]
     return Figure(

@@ -5,7 +5,7 @@ import statistics
 from itertools import takewhile
 
 from grading.measures.measure import Measure
-from grading.report.ranking import Pair, Ranking
+from grading.report.ranking import ComparedSystems, Ranking
 from grading.report.structure import Finding
 from grading.stats.comparisons import Panel
 from grading.stats.power import POWER, detectable
@@ -132,7 +132,7 @@ def _claim(measure: Measure, winners: list[str], beaten: list[str], systems: int
     return f"{listed(winners)} {'are' if winners[1:] else 'is'} {measure.words.beats} {losers}"
 
 
-def _lead(measure: Measure, ranking: Ranking, pair: Pair) -> str:
+def _lead(measure: Measure, ranking: Ranking, pair: ComparedSystems) -> str:
     if not round(pair.contrast.value, 9):
         return f"{pair.first} and {pair.second} are level where both were judged."
     lead = measure.lead(pair.first, pair.second, pair.difference.estimate)
@@ -141,7 +141,7 @@ def _lead(measure: Measure, ranking: Ranking, pair: Pair) -> str:
     return f"{sentence} {why_apart(measure, ranking)}" if seems_to_differ(pair) else sentence
 
 
-def seems_to_differ(pair: Pair) -> bool:
+def seems_to_differ(pair: ComparedSystems) -> bool:
     """Whether its interval leaves out no difference, although its corrected p-value shows none."""
     low, high = pair.difference.estimate.low or 0, pair.difference.estimate.high or 0
     return low * high > 0 and pair.p is not None and not pair.differs
@@ -154,7 +154,7 @@ def why_apart(measure: Measure, ranking: Ranking) -> str:
     )
 
 
-def _for_whom(measure: Measure, pairs: list[Pair]) -> str:
+def _for_whom(measure: Measure, pairs: list[ComparedSystems]) -> str:
     if measure.panel == Panel.SAMPLED:
         return "The test allows for other document sets and other judges."
     if not measure.data.names_judges:

@@ -15,7 +15,7 @@ from grading.report.structure import Figure, Report
 from grading.report.writers.figures import figure_svg
 from grading.report.writers.html_texts import TextPages
 from ordering.output.cells import print_table
-from ordering.output.tables import Link, Table
+from ordering.output.tables import FigureLink, Table
 
 STYLE_SHEETS = ("css/base.css", "css/site.css", "css/report.css")
 # In this section, a system's name leads to its orderings, and elsewhere to its judged texts.
@@ -25,7 +25,7 @@ ON_ORDERINGS = "orderings"
 class Addresses(NamedTuple):
     """These give the address of a list of texts, of an item's row, and of a system's own page, if any."""
 
-    texts: Callable[[Link], str] = lambda link: ""
+    texts: Callable[[FigureLink], str] = lambda link: ""
     item: Callable[[int], str] = lambda row_id: ""
     systems: Mapping[str, str] = {}
 
@@ -36,7 +36,7 @@ NO_ADDRESSES = Addresses()
 def site_addresses(study_id: int, build: int, system_ids: Mapping[str, int]) -> Addresses:
     page = reverse("report_texts", args=[study_id])
 
-    def texts(link: Link) -> str:
+    def texts(link: FigureLink) -> str:
         named = {name: each for name, each in link._asdict().items() if each}
         return f"{page}?{urlencode({'build': build, **named})}"
 
@@ -75,7 +75,7 @@ def report_body(
         "headline_table": table and tables[table.key],
         "headline_figures": [_figure(figure)] if figure else [],
         "sections": [part for part in sections if part["tables"] or part["figures"] or part["section"].notes],
-        "all_texts": data and data.judgements and addresses.texts(Link()),
+        "all_texts": data and data.judgements and addresses.texts(FigureLink()),
     }
     return render_to_string("report/body.html", context | {"study_id": study_id, "build": build})
 
@@ -99,7 +99,9 @@ def _table(table: Table, addresses: Addresses, judged: Collection[str]) -> dict[
             elif column.key in ("system", "against") and not cell.is_number:
                 is_judged = cell.text in judged
                 address = (
-                    addresses.texts(Link(cell.text)) if is_judged else addresses.systems.get(cell.text, "")
+                    addresses.texts(FigureLink(cell.text))
+                    if is_judged
+                    else addresses.systems.get(cell.text, "")
                 )
             elif not row and table.item_ids and (row_id := table.item_ids[place]):
                 address = addresses.item(row_id)

@@ -17,7 +17,7 @@ from grading.report.behind.gathering import ledger_of
 from grading.report.behind.listing import listing_of
 from grading.report.behind.traits import DISPUTED
 from grading.terms import EMPTY_OUTPUT, Status
-from ordering.output.tables import Link
+from ordering.output.tables import FigureLink
 
 # A comparison repeats the texts of so many summaries, and leads to the rest.
 SIDE_BY_SIDE = 3
@@ -26,9 +26,9 @@ SIDE_BY_SIDE = 3
 class TextPages:
     def __init__(self, measures: list[Measure]) -> None:
         self.data, self.ledger = measures[0].data, ledger_of(measures)
-        self.numbers: dict[Link, int] = {}
+        self.numbers: dict[FigureLink, int] = {}
 
-    def address(self, link: Link) -> str:
+    def address(self, link: FigureLink) -> str:
         """Give the address of a link's list, which is then written."""
         link = link._replace(question=link.question or next(iter(self.ledger.facts["questions"])))
         return f"#list-{self.numbers.setdefault(link, len(self.numbers))}"
@@ -39,7 +39,7 @@ class TextPages:
     def html(self) -> str:
         cards, facts = self._cards(), self.ledger.facts
         disputed = [
-            (each.label, self.address(Link(question=key, sort=DISPUTED)))
+            (each.label, self.address(FigureLink(question=key, sort=DISPUTED)))
             for key, each in self.data.questions.items()
             if not each.is_private
         ]
@@ -47,7 +47,7 @@ class TextPages:
         for item, card in zip(self.data.items, cards, strict=True):
             by_summary[item.summary].append(card)
         context = {
-            "owners": [(name, self.address(Link(name))) for name in self.ledger.owners],
+            "owners": [(name, self.address(FigureLink(name))) for name in self.ledger.owners],
             "disputed": disputed,
             "noun": facts["summary_noun"],
             "summaries": [(place, facts["summaries"][place][1], own) for place, own in by_summary.items()],
@@ -55,7 +55,7 @@ class TextPages:
         }
         return render_to_string("report/standalone_texts.html", context)
 
-    def _list(self, link: Link, cards: list[Card]) -> dict[str, Any]:
+    def _list(self, link: FigureLink, cards: list[Card]) -> dict[str, Any]:
         listing, rows = listing_of(self.ledger, link), []
         for entry in map(listing.entry, listing.order.tolist()):
             sides = [(side, cards[side.item]) for own in entry.sides for side in own]

@@ -24,18 +24,18 @@ TOKEN = re.compile(r"\w+|[^\w\s]")
 PLAINER = str.maketrans("123456789’‘`“”", "000000000'''\"\"")
 
 
-class Phrasing(NamedTuple):
+class PhraseCues(NamedTuple):
     lateness: Floats  # of each sentence
     outside_news: float  # 0 for a text that reads as news, 1 for one that does not
 
 
-def phrasing(summary: SummaryAnalysis, fold: int) -> Phrasing:
+def phrasing(summary: SummaryAnalysis, fold: int) -> PhraseCues:
     if summary.language != "en":
-        return Phrasing(np.zeros(len(summary)), 0)
+        return PhraseCues(np.zeros(len(summary)), 0)
     table = read_probe(PROBE, fold)["table"]
     in_news, elsewhere, kind = (_sentence_rows(summary.texts) @ table).T.astype(float)
     outside_news = float(np.clip(0.5 + kind.mean(), 0, 1))
-    return Phrasing(in_news + outside_news * (elsewhere - in_news), outside_news)
+    return PhraseCues(in_news + outside_news * (elsewhere - in_news), outside_news)
 
 
 def _buckets(text: str) -> list[int]:

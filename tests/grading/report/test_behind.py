@@ -15,7 +15,7 @@ from grading.report.behind.listing import listing_of
 from grading.report.writers.html import report_html
 from grading.work.simulation import simulate
 from ordering.jobs import worker
-from ordering.output.tables import Link
+from ordering.output.tables import FigureLink
 from tests.factories import make_participant, make_study, make_system
 from tests.grading.report.made_up import grades_from, made_up
 from tests.laws.test_behind import check_figures
@@ -85,7 +85,7 @@ def test_any_choice_gives_a_list_or_says_why_not(answered, read, query, words):
 def test_the_most_disputed_texts_come_first_as_in_the_report():
     report = assemble_report(made_up())
     [disputed] = [table for table in report.tables if table.key == "disputed"]
-    listing = listing_of(ledger_of(report.measures), Link(sort="disagreement"))
+    listing = listing_of(ledger_of(report.measures), FigureLink(sort="disagreement"))
     gaps = listing.marks.gaps[listing.order].tolist()
     assert gaps[: len(disputed.rows)] == [row[-1] for row in disputed.rows]
     assert gaps == sorted(gaps, reverse=True)

@@ -15,7 +15,7 @@ from grading.people import removal
 from grading.people.participants import set_excluded
 from grading.views import studies as study_views
 from grading.work.assignments import next_work
-from grading.work.progress import Progress, StudyProgress, Tally, study_progress
+from grading.work.progress import PlaceCounts, Progress, StudyProgress, study_progress
 from grading.work.simulation import simulate
 from ordering.jobs import batches, worker
 from ordering.models import Ordering, Source
@@ -172,9 +172,12 @@ def test_progress_counts_the_places_that_are_filled_and_in_hand(collection):
         simulate(judge, assignments=1)
     set_excluded(excluded, True)
     next_work(busy)
-    assert study_progress(study) == Progress(Tally(4, 0, 0), Tally(6, 1, 1))
+    assert study_progress(study) == Progress(PlaceCounts(4, 0, 0), PlaceCounts(6, 1, 1))
     rows = StudyProgress(study).by_summary([0, 1])
-    assert [(row.order, row.judging) for _, row in rows] == [(Tally(2), Tally(3, 1, 1)), (Tally(2), Tally(3))]
+    assert [(row.order, row.judging) for _, row in rows] == [
+        (PlaceCounts(2), PlaceCounts(3, 1, 1)),
+        (PlaceCounts(2), PlaceCounts(3)),
+    ]
 
 
 def test_a_study_of_systems_own_texts_does_not_ask_about_annotators(collection, owner_client):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 
 from ordering.corpus import Document
-from ordering.fusion.article import Article, Line
+from ordering.fusion.article import Article, FusedSentence
 from ordering.fusion.writers import as_markdown
 from ordering.output.markdown import LINE_LENGTH, MARKDOWN, escaped
 from ordering.output.results import TableResult
@@ -63,7 +63,7 @@ def test_a_saved_result_keeps_text_as_text(tmp_path_factory, text):
 def test_a_fused_text_keeps_text_as_text(text):
     def fused(text):
         source = Document("a", "", title=text)
-        lines = [Line(text, text, source, 1), Line(text, text, None, None)]
+        lines = [FusedSentence(text, text, source, 1), FusedSentence(text, text, None, None)]
         return as_markdown(Article(text, "en", [lines, lines[::-1]], [source]))
 
     assert_stays_text(fused, text.strip())
