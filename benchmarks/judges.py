@@ -2,9 +2,10 @@
 
 import re
 import time
+from typing import Any
 
 from benchmarks import peers
-from tests.clients import Browser, OutOfWorkError
+from tests.clients import MARKED, Browser, OutOfWorkError
 
 
 class PearmutJudge:
@@ -17,12 +18,11 @@ class PearmutJudge:
     def round(self) -> None:
         if self.item["status"] != "ok":
             raise OutOfWorkError
-        now, sliders = time.time(), dict.fromkeys(peers.QUESTIONS, 2)
-        moves = [{"time": now, "action": name, "index": 0, "model": "system", "value": 2} for name in sliders]
+        now = time.time()
+        annotation, actions = self.answer()
+        moves = [{"time": now, "index": 0, "model": "system", **action} for action in actions]
         payload = {
-            "annotation": [
-                {"system": {"score": None, "sliders": sliders, "error_spans": [], "textfield": None}}
-            ],
+            "annotation": [{"system": {"score": None, "error_spans": [], "textfield": None, **annotation}}],
             "actions": [{"time": now, "action": "load"}, *moves, {"time": now, "action": "submit"}],
             "item": self.item["payload"],
         }
@@ -30,6 +30,19 @@ class PearmutJudge:
             "/log-response", {**self.who, "item_i": self.item["info"]["item_i"], "payload": payload}
         )
         self.item = self.browser.post("/get-next-item", self.who)
+
+    def answer(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Return what the judge says of the text, and the actions that the page logs on the way."""
+        sliders = dict.fromkeys(peers.QUESTIONS, 2)
+        return {"sliders": sliders}, [{"action": name, "value": 2} for name in sliders]
+
+
+class PearmutMarker(PearmutJudge):
+    def answer(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        spans = [{"start_i": start, "end_i": end - 1} for start, end in MARKED]
+        marks = [span | {"category": None, "severity": "minor"} for span in spans]
+        actions = [*({"action": "create_span", **span} for span in spans), {"action": "score", "value": 70}]
+        return {"score": 70, "error_spans": marks}, actions
 
 
 class PotatoJudge:

@@ -56,12 +56,14 @@ def install(name: str) -> Path:
 
 
 @contextmanager
-def pearmut(texts: Sequence[str], judges: int) -> Iterator[Peer]:
+def pearmut(texts: Sequence[str], judges: int, *, marking: bool = False) -> Iterator[Peer]:
+    """Serve the four questions or, if `marking`, Pearmut's own ESA protocol."""
     programs, port, names = install("pearmut"), free_port(), _names(judges)
     sliders = [{"name": name, "min": 1, "max": len(levels), "step": 1} for name, levels in QUESTIONS.items()]
+    protocol = {"protocol": "ESA"} if marking else {"protocol": "DA", "sliders": sliders}
     campaign = {
         "campaign_id": CAMPAIGN,
-        "info": {"assignment": "single-stream", "protocol": "DA", "users": names, "sliders": sliders},
+        "info": {"assignment": "single-stream", "users": names, **protocol},
         "data": [[{"item_id": str(number), "tgt": {"system": text}}] for number, text in enumerate(texts)],
     }
     with tempfile.TemporaryDirectory(prefix="pearmut-") as folder:

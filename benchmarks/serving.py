@@ -11,10 +11,11 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.judges import PearmutJudge, PotatoJudge
+from benchmarks.judges import PearmutJudge, PearmutMarker, PotatoJudge
 from tests import workload
 from tests.clients import Judge
 from tests.load import Load, after, drive
@@ -25,10 +26,16 @@ CLIENTS = (1, 20)
 TRIALS = 3
 # A trial ends at the first of these. Pearmut hands each item out only once, so it has no more rounds to give.
 SECONDS, ROUNDS = 6, 900
-# The peers grade. A round of ranking judges all the texts of a summary, so it always starts a new block.
-OURS = {"seriatim": "grade", "seriatim, ranking": "rank", "seriatim, pairs": "pair"}
+# A round of ranking judges all the texts of a summary, so it always starts a new block.
+OURS = {
+    "seriatim": ["--task", "grade"],
+    "seriatim, ranking": ["--task", "rank"],
+    "seriatim, pairs": ["--task", "pair"],
+    "seriatim, marks": ["--questions", "esa"],
+}
 PEERS: dict[str, tuple[Callable[..., AbstractContextManager[peers.Peer]], Callable[[int, str], Judge]]] = {
     "pearmut": (peers.pearmut, PearmutJudge),
+    "pearmut, marks": (partial(peers.pearmut, marking=True), PearmutMarker),
     "potato": (peers.potato, PotatoJudge),
 }
 
@@ -53,9 +60,9 @@ def measure() -> tuple[dict[tuple[str, int], list[Load]], int]:
     trials: dict[tuple[str, int], list[Load]] = defaultdict(list)
     texts, lost = workload.ordered_texts(ORDERINGS), 0
     with tempfile.TemporaryDirectory() as folder:
-        templates = {name: Site(Path(folder, task)) for name, task in OURS.items()}
-        for name, task in OURS.items():
-            workload.open_study(templates[name], ORDERINGS, task)
+        templates = {name: Site(Path(folder, name)) for name in OURS}
+        for name, design in OURS.items():
+            workload.open_study(templates[name], ORDERINGS, *design)
         for clients in CLIENTS * TRIALS:
             for name, template in templates.items():
                 load, lost_now = try_seriatim(template, clients)
@@ -83,7 +90,7 @@ def main() -> None:
             f"{loads[-1].rate:.0f} | {median.ms(50):.1f} | {median.ms(95):.1f} | {errors} |"
         )
     rates = {tool: figures[tool][max(CLIENTS)]["rounds_per_second"] for tool in figures}
-    ratio = round(rates["seriatim"] / max(rates[name] for name in PEERS), 2)
+    ratio = round(rates["seriatim"] / max(rates["pearmut"], rates["potato"]), 2)
     print(f"\nRatio to the fastest peer at {max(CLIENTS)} clients: {ratio}. Lost answers: {lost}.")
     if as_json:
         print(json.dumps({"ratio_to_fastest_peer": ratio, "lost_answers": lost, "tools": figures}))

@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "fusion_site.server.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "fusion_site.server.middleware.RequestGuard",
+    "fusion_site.server.middleware.StraightToWork",
     "fusion_site.accounts.throttle.LimitJoining",
     "fusion_site.accounts.repeats.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",

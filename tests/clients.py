@@ -11,6 +11,9 @@ from http.client import HTTPConnection, HTTPSConnection
 from typing import Any, Protocol
 from urllib.parse import urlencode, urlsplit
 
+# Where a judge marks errors in every text.
+MARKED = [(4, 10), (30, 48)]
+
 
 class RefusedError(Exception):
     def __init__(self, status: int, body: bytes) -> None:
@@ -100,7 +103,13 @@ class SeriatimJudge:
             return "order", self.chance.sample(range(len(task["texts"])), len(task["texts"]))
         if task["kind"] == "pair":
             return "choices", {each["key"]: self.chance.randint(-1, 1) for each in asked}
-        return "grades", {each["key"]: self.chance.randint(1, len(each["levels"])) for each in asked}
+        return "grades", {each["key"]: self._any_grade(each) for each in asked}
+
+    def _any_grade(self, question: dict[str, Any]) -> Any:
+        if question["type"] == "marks":
+            named = {"category": question["categories"][0], "severity": question["severities"][0]}
+            return [{"start": start, "end": end, **named} for start, end in MARKED]
+        return self.chance.randint(1, len(question["levels"]) if "levels" in question else 100)
 
     def _repair(self) -> None:
         if self.tasks and self.tasks[0]["kind"] == "repair":

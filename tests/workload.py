@@ -93,13 +93,13 @@ def write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
     return path
 
 
-def open_study(site: Site, orderings: int, task: str = "grade") -> None:
-    """A study with every default: controls, repeats and repairs are on."""
+def open_study(site: Site, orderings: int, *design: str) -> None:
+    """Open a study with every default but `design`: controls, repeats and repairs are on."""
     sets, into = orderings // ORDERINGS_PER_SET, ["--collection", COLLECTION]
     site.run("import", write_lines(site.home / "sets.jsonl", news(sets, documents=1)), *into)
     orders = write_lines(site.home / "orderings.jsonl", random_orderings(sets))
     site.run("import", orders, "--kind", "orderings", "--shuffle", "none", *into)
-    site.run("study", "create", COLLECTION, STUDY, "--task", task)
+    site.run("study", "create", COLLECTION, STUDY, *design)
     site.run("study", "open", STUDY)
 
 

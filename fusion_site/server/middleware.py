@@ -13,7 +13,9 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import connection
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
+from django.middleware.csrf import CsrfViewMiddleware
 from django.middleware.gzip import GZipMiddleware
+from django.urls import resolve
 from rjsmin import jsmin
 
 from fusion_site.server import errors
@@ -26,6 +28,7 @@ CONTENT_SECURITY_POLICY = (
 )
 COMPRESSIBLE = ("text/", "application/json", "image/svg")
 PARTICIPANTS_SCRIPTS = "/js/work/"
+WORK_PATH = "/work/"
 SLOW_SECONDS = 2
 MOST_ANONYMOUS_BYTES = 1024 * 1024
 
@@ -80,12 +83,36 @@ class RequestGuard:
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         # The CSRF check comes next, and would spool a stranger's upload of any size to disk.
-        length = request.META.get("CONTENT_LENGTH") or ""
         if request.path.startswith(errors.API_PATH):  # It has no such check, and reads a token first.
             return None
-        if length.isdecimal() and int(length) > MOST_ANONYMOUS_BYTES and not request.user.is_authenticated:
+        if _is_large(request) and not request.user.is_authenticated:
             return errors.too_large(request)
         return None
+
+
+class StraightToWork:
+    """This hands what a work page posts to its view, past the middleware that only researchers' pages need.
+
+    Sessions, messages and the rest would take a fifth of an answer's time. The checks of the host and against
+    forgery are kept, and a body that is too large goes the usual way, to be refused there.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self.forgery = CsrfViewMiddleware(get_response)
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        is_posted_by_page = request.method == "POST" and request.content_type == "application/json"
+        if not is_posted_by_page or not request.path_info.startswith(WORK_PATH) or _is_large(request):
+            return self.get_response(request)
+        request.get_host()
+        view, _, named = request.resolver_match = resolve(request.path_info)
+        return self.forgery.process_view(request, view, (), named) or view(request, **named)
+
+
+def _is_large(request: HttpRequest) -> bool:
+    length = request.META.get("CONTENT_LENGTH") or ""
+    return length.isdecimal() and int(length) > MOST_ANONYMOUS_BYTES
 
 
 def _forget_dropped_connection() -> None:

@@ -1,9 +1,11 @@
 """A study, and the settings that it has had."""
 
 import datetime as dt
+import json
 import secrets
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -41,6 +43,12 @@ def between(least: int, most: int) -> list[Any]:
 
 def judging_titles() -> dict[str, str]:
     return {name: kind.title for name, kind in JUDGING_KINDS.items()}
+
+
+@lru_cache(maxsize=256)
+def _questions_in(stored: str) -> tuple[Question, ...]:
+    """Read a study's questions from their JSON, and remember them, since every answer needs them."""
+    return tuple(map(stored_question, json.loads(stored)))
 
 
 class Study(Imported):
@@ -97,7 +105,7 @@ class Study(Imported):
     @property
     def asked(self) -> list[Question]:
         """The judges' questions."""
-        return [stored_question(stored) for stored in self.questions]
+        return list(_questions_in(json.dumps(self.questions)))
 
     @property
     def primary(self) -> Question:

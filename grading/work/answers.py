@@ -15,7 +15,7 @@ from grading.questions import Question
 from grading.questions.graded import pointing
 from grading.work import places
 from grading.work.prepared import insert, prepared
-from grading.work.screens import texts_of
+from grading.work.screens import text_with_id, texts_of
 from ordering.corpus import InputError
 from ordering.models import Ordering, Source
 
@@ -112,7 +112,7 @@ def checked(task: Task, submission: Submission, questions: Sequence[Question]) -
         else KINDS[task.kind].read(task.screen, submission.model_extra or {}, questions)
     )
     for question in pointing(questions) if "values" in fields else ():
-        [text] = texts_of([task]).values()
+        [text] = text_with_id(*task.item_ids)
         fields["values"][question.key] = question.placed_on(text.written, fields["values"][question.key])
     return Answer(
         task=task,

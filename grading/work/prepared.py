@@ -5,17 +5,13 @@ participant's turn is made of small statements. This leans on Django's SQL compi
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model, QuerySet
-from django.db.models.query import (  # type: ignore[attr-defined]
-    FlatValuesListIterable,
-    ModelIterable,
-    ValuesListIterable,
-    get_related_populators,
-)
+from django.db.models import BooleanField, DateField, JSONField, Model, QuerySet
+from django.db.models.base import ModelState
+from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesListIterable
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -29,7 +25,7 @@ def as_rows(queryset: QuerySet[Any], row_type: type[Row], **lookups: str) -> Que
     named: Any = row_type
 
     class NamedRows(ValuesListIterable):  # type: ignore[type-arg]
-        make = named._make
+        make = partial(tuple.__new__, named)
 
         def __iter__(self) -> Iterator[Any]:
             return map(named._make, super().__iter__())
@@ -81,6 +77,8 @@ class _Query:
                 [each[0] for each in compiler.select]
             ).items()
             for convert in steps
+            # Both databases' drivers already give a column of booleans as booleans.
+            if not isinstance(getattr(expression, "target", None), BooleanField)
         ]
         self.shape: Callable[[Sequence[Any]], Any]
         if queryset._iterable_class is FlatValuesListIterable:
@@ -106,17 +104,33 @@ class _Query:
 
 
 def _model_maker(compiler: Any) -> Callable[[Sequence[Any]], Model]:
-    model, columns = compiler.klass_info["model"], compiler.klass_info["select_fields"]
-    own = slice(columns[0], columns[-1] + 1)
-    names = [column[0].target.attname for column in compiler.select[own]]
-    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    """Return a function that turns a row into a model, with its related models and its annotations."""
+    make = _instance_maker(compiler.klass_info, compiler.select)
 
-    def make(row: Sequence[Any]) -> Model:
-        made: Model = model.from_db(DEFAULT_DB_ALIAS, names, row[own])
-        for populator in related:
-            populator.populate(row, made)
+    def annotated(row: Sequence[Any]) -> Model:
+        made = make(row)
         for name, column in compiler.annotation_col_map.items():
             setattr(made, name, row[column])
+        return made
+
+    return annotated
+
+
+def _instance_maker(selected: Any, columns: Sequence[Any]) -> Callable[[Sequence[Any]], Model]:
+    """Return a function that makes a model as unpickling does, since `Model.__init__` is slow."""
+    model, places = selected["model"], selected["select_fields"]
+    own = slice(places[0], places[-1] + 1)
+    names = [column[0].target.attname for column in columns[own]]
+    related = selected.get("related_klass_infos", ())
+    if any(each["reverse"] or each["field"].null for each in related):
+        raise TypeError("A prepared query can follow only foreign keys that are never null.")
+    makers = [(each["field"].cache_name, _instance_maker(each, columns)) for each in related]
+
+    def make(row: Sequence[Any]) -> Model:
+        made: Model = model.__new__(model)
+        vars(made).update(zip(names, row[own], strict=True), _state=ModelState())
+        made._state.adding, made._state.db = False, DEFAULT_DB_ALIAS
+        made._state.fields_cache = {name: make_related(row) for name, make_related in makers}
         return made
 
     return make
@@ -127,7 +141,11 @@ def insert(rows: list[Stored]) -> list[Stored]:
     connection = connections[DEFAULT_DB_ALIAS]
     fields, sql = _insertion(type(rows[0]), len(rows))
     values = [
-        field.get_db_prep_save(field.pre_save(row, True), connection) for row in rows for field in fields
+        getattr(row, field.attname)
+        if is_plain
+        else field.get_db_prep_save(field.pre_save(row, True), connection)
+        for row in rows
+        for field, is_plain in fields
     ]
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
@@ -137,11 +155,13 @@ def insert(rows: list[Stored]) -> list[Stored]:
 
 
 @cache
-def _insertion(model: type[Model], count: int) -> tuple[list[Any], str]:
+def _insertion(model: type[Model], count: int) -> tuple[list[tuple[Any, bool]], str]:
+    """Return the fields, each with whether the database takes its values as they are, and the statement."""
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]
     columns = ", ".join(f'"{field.column}"' for field in fields)
     values = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * count)
-    return fields, f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {values} RETURNING "id"'
+    are_plain = [(field, not isinstance(field, JSONField | DateField)) for field in fields]
+    return are_plain, f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {values} RETURNING "id"'
 
 
 def update(row: Model, *names: str) -> None:

@@ -92,6 +92,11 @@ def texts_of(tasks: Iterable[Task]) -> dict[int, Text]:
     return {text.id: text for text in as_rows(_credited(items), Text)}
 
 
+@prepared
+def text_with_id(item_id: int) -> QuerySet[Item, Text]:
+    return as_rows(_credited(Item.objects.filter(id=item_id)), Text)
+
+
 def _key(participant: Participant, block_id: int, task: Task) -> str:
     """A screen always gets the same key, so that a browser's answers still fit after a restore."""
     screen = (participant.key, block_id, task.kind, task.item_ids, task.question, task.shown)

@@ -24,7 +24,7 @@ def test_it_gives_what_the_queryset_gives_whatever_the_arguments_and_the_thread(
     def compare(key, reference):
         given, expected = (
             [
-                (row.key, row.document_set.key, row.sentences)
+                (row.key, row.document_set.key, row.sentences, repr(row.reference), row._state.adding)
                 for row in query(collection.id, key, reference=reference)
             ]
             for query in (quick, summaries)

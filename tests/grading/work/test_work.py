@@ -22,6 +22,24 @@ def judge(study):
     return Visitor(make_participant(study))
 
 
+@pytest.mark.parametrize(
+    ("client", "status"),
+    [({"enforce_csrf_checks": True}, 403), ({"headers": {"Host": "elsewhere.example"}}, 400)],
+)
+def test_an_answer_that_is_forged_or_sent_to_another_host_is_refused(judge, client, status):
+    task, cookies = judge.tasks()[0], judge.client.cookies
+    judge.client = Client(**client)
+    judge.client.cookies = cookies
+    assert judge.grade(task).status_code == status
+    assert not Answer.objects.exists()
+
+
+def test_an_answer_that_is_too_large_or_sent_to_no_page_is_refused(judge):
+    assert judge.grade(judge.tasks()[0], padding="x" * 2**21).status_code == 413
+    assert judge.post("nowhere").status_code == 404
+    assert not Answer.objects.exists()
+
+
 def test_opening_a_link_hands_out_nothing(judge):
     assert judge.client.get(judge.path).context["page"]["state"] is None
     assert not Assignment.objects.exists()
