@@ -1,4 +1,4 @@
-"""Every setting, from the environment. Importing this module writes nothing."""
+"""Read every setting from the environment. Importing this module writes nothing."""
 
 import hashlib
 from pathlib import Path

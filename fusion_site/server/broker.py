@@ -1,4 +1,4 @@
-"""The embedded broker: a folder with a file for each message.
+"""The embedded broker is a folder with a file for each message.
 
 kombu's own file transport lets a reader see a message that is half written, and needs pywin32 on Windows.
 The underscored methods are those that kombu asks a virtual transport to supply.

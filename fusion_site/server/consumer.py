@@ -1,4 +1,4 @@
-"""One Celery worker, with the sweeper that makes up for lost messages and dead workers."""
+"""Run one Celery worker, with the sweeper that makes up for lost messages and dead workers."""
 
 import logging
 import signal

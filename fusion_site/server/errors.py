@@ -1,4 +1,4 @@
-"""What a visitor is told of a fault: a page, or `{"error"}` for a script. None needs the database."""
+"""Tell a visitor of a fault, by a page or by `{"error"}` for a script. None of this needs the database."""
 
 import sys
 from http import HTTPStatus
@@ -70,7 +70,7 @@ def too_large(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Also for a full disk and a database that is away, wherever in the request they were met."""
+    """Explain an unexpected error, naming a full disk or a missing database wherever the request met it."""
     error = sys.exception()
     if disk.is_full(error):
         advice = "Nothing more can be saved until its administrator frees some space. Then try again."

@@ -17,13 +17,13 @@ SECONDS_BETWEEN_TRIALS = 1
 @login_not_required
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    """200 while answers can be stored, which needs no worker. Otherwise the error that one would get."""
+    """Reply with 200 while answers can be stored, and otherwise with the error that an answer would get."""
     cache.get_or_set("has_written", _try_a_write, SECONDS_BETWEEN_TRIALS)
     return JsonResponse({"database": "ok", "jobs": "stalled" if worker.is_stalled() else "ok"})
 
 
 def _try_a_write() -> bool:
-    """As a session that has expired: such a row opens nothing, and backups leave it out."""
+    """Write a trial row. It is an expired session, which opens nothing and which backups leave out."""
     trial = {"session_data": secrets.token_hex(TRIAL_BYTES // 2), "expire_date": timezone.now()}
     Session.objects.update_or_create(session_key="health", defaults=trial)
     return True

@@ -1,4 +1,4 @@
-"""Log lines that are safe to share: tokens and the secret part of every link are left out."""
+"""Make log lines safe to share, by leaving out tokens and the secret part of every link."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""What every request passes through. An answer's round must gain no query here, nor touch the session."""
+"""Every request passes through this middleware. It must add no query to an answer, nor touch the session."""
 
 import logging
 import selectors
@@ -43,7 +43,7 @@ class CompressText(GZipMiddleware):
 
 
 def _drop_comments(script: FileResponse) -> None:
-    """With the indentation, they are a quarter of what a participant's phone would fetch."""
+    """Remove a script's comments and indentation, which are a quarter of what a phone would fetch."""
     if script.status_code == HTTPStatus.OK and (source := script.getvalue()):
         shorter = jsmin(source)
         script.streaming_content = [shorter]
@@ -51,7 +51,7 @@ def _drop_comments(script: FileResponse) -> None:
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    """Django's own loads the session before it asks whether the view is public."""
+    """This asks for a sign-in, but unlike Django's own it does not load the session for a public view."""
 
     def process_view(self, request: HttpRequest, view_func: Any, *args: Any, **kwargs: Any) -> Any:
         if getattr(view_func, "login_required", True):
@@ -59,7 +59,7 @@ class SignInRequired(LoginRequiredMiddleware):
         return None
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> HttpResponseRedirect:
-        """After signing in, a form's sender goes back to its page: its address may take only forms."""
+        """Send a visitor to sign in, and then back to the page that they were on."""
         if request.method != "POST":
             return super().handle_no_permission(request, view_func)
         page = urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="")
@@ -67,7 +67,7 @@ class SignInRequired(LoginRequiredMiddleware):
 
 
 class RequestGuard:
-    """Sets the content security policy, limits bodies, and logs slow requests."""
+    """This sets the content security policy, limits the size of bodies, and logs slow requests."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -116,7 +116,7 @@ def _is_large(request: HttpRequest) -> bool:
 
 
 def _forget_dropped_connection() -> None:
-    """An idle PostgreSQL connection is readable only if the server hung up. That saves asking by a query."""
+    """Close a PostgreSQL connection that the server has dropped, which is when an idle one is readable."""
     link = connection.connection
     if connection.vendor == "postgresql" and link and not connection.in_atomic_block:
         with selectors.DefaultSelector() as selector:

@@ -1,4 +1,4 @@
-"""The processes behind `serve` and `worker`. Each sets Django up for itself, and ends with its parent."""
+"""Run the processes behind `serve` and `worker`. Each sets Django up for itself, and ends with its parent."""
 
 import gc
 import logging

@@ -1,4 +1,4 @@
-"""Running the web server and its workers until Ctrl-C."""
+"""Run the web server and its workers until Ctrl-C."""
 
 import errno
 import ipaddress

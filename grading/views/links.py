@@ -1,4 +1,4 @@
-"""How a participant is known. A link becomes a cookie for their own path, so two links share a browser."""
+"""Know a participant by their link, which becomes a cookie for their own path so two can share a browser."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,7 +39,7 @@ def find_participant(request: HttpRequest, key: str) -> Participant | None:
 
 
 def refuses_once_deleted(view: Callable[..., Response]) -> Callable[..., Response]:
-    """A request may be under way as its rows go. It then gets the answer that a later one would."""
+    """Make a view whose participant is deleted midway give the refusal that a later request would get."""
 
     @wraps(view)
     def respond(request: HttpRequest, key: str, **more: object) -> Response:
@@ -59,7 +59,7 @@ def admit(participant: Participant, token: str) -> HttpResponse:
 
 
 def with_secret(response: HttpResponse, name: str, secret: str, *, path: str) -> HttpResponse:
-    """Lax, because people arrive from their mail or a crowd platform."""
+    """Set a secret cookie. It is Lax, because people arrive from their mail or a crowd platform."""
     response.set_cookie(
         name,
         secret,
@@ -75,14 +75,14 @@ def with_secret(response: HttpResponse, name: str, secret: str, *, path: str) ->
 def notice(
     request: HttpRequest, study: Study | None, phrase: str, *, status: int, **more: object
 ) -> HttpResponse:
-    """For someone who has no work page to go to. It is in the study's words, if the study is known."""
+    """Render a page for someone who has no work page to go to, in the study's words if the study is known."""
     wording = wording_of(study or Study())
     context = {"wording": wording, "message": wording[phrase], "phrase": None if study else phrase, **more}
     return render(request, "crowd/notice.html", context, status=status)
 
 
 def fault_notice(request: HttpRequest, status: HTTPStatus) -> HttpResponse:
-    """An error page at one of the participants' addresses."""
+    """Render the error page for one of the participants' addresses."""
     named = request.resolver_match.kwargs if request.resolver_match else {}
     phrase = FAULTS.get(status, "trouble")
     if named and status != HTTPStatus.SERVICE_UNAVAILABLE:

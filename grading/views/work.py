@@ -1,4 +1,4 @@
-"""What participants reach."""
+"""These views serve a participant's page, and all that it posts."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -50,7 +50,7 @@ class Decision(BaseModel):
 
 
 def action(view: Callable[[HttpRequest, Participant], Json]) -> Callable[[HttpRequest, str], JsonResponse]:
-    """Something that a participant's page posts."""
+    """Make the view for something that a participant's page posts, which only that participant may call."""
 
     @login_not_required
     @require_POST
@@ -127,7 +127,7 @@ def give_replies(request: HttpRequest, participant: Participant) -> Json:
 
 @action
 def answer_check(request: HttpRequest, participant: Participant) -> Json:
-    """An answer that is not taken needs no refusal, since the page next asks what is due."""
+    """Take the answer to a check. One that is not taken is not refused, as the page next asks what is due."""
     is_over = participant.withdrawn or participant.study.state == StudyState.CLOSED
     if is_over or consent.is_missing(participant):
         return {"feedback": None}
@@ -215,7 +215,7 @@ def _refused(request: HttpRequest, key: str, message: str, **more: Any) -> JsonR
 
 
 def _own_task(request: HttpRequest, key: str, task_key: str) -> Task | None:
-    """One query finds the task and shows whose it is."""
+    """Return the task with this key if it belongs to the request's participant, in one query."""
     for task in answers.tasks_with_key(task_key):
         owner = task.assignment.participant
         if (owner.key, owner.token_hash) == (key, presented_hash(request)):
@@ -224,7 +224,7 @@ def _own_task(request: HttpRequest, key: str, task_key: str) -> Task | None:
 
 
 def _restored_task(request: HttpRequest, key: str, task_key: str) -> Task | None:
-    """After a restore from backup, a page may hold work that we have yet to hand out again."""
+    """Hand out work again and look for the task in it, as a page may hold work that a restore has lost."""
     if participant := find_participant(request, key):
         protocol.next_state(participant)
     return _own_task(request, key, task_key)

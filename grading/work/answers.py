@@ -1,4 +1,4 @@
-"""Checking and storing what a participant sends."""
+"""Check and store the answers that a participant sends."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ LONGEST_COMMENT = 2000
 
 
 class Submission(BaseModel):
-    """An answer as the page sends it. The task's kind reads the fields that are not listed here."""
+    """A `Submission` is an answer as the page sends it. The task's kind reads any fields not listed here."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -43,7 +43,10 @@ class Submission(BaseModel):
 
 @dataclass(frozen=True)
 class Acknowledgement:
-    """`answer` is what the server now has. It is not `stored` if another tab had answered otherwise."""
+    """An `Acknowledgement` holds the answer that the server now has for a task.
+
+    `stored` is false if another tab had already given a different answer.
+    """
 
     answer: Answer
     stored: bool
@@ -53,7 +56,7 @@ class Acknowledgement:
 
 @prepared
 def tasks_with_key(key: str) -> QuerySet[Task]:
-    """The task, if there is one, with all that storing its answer reads."""
+    """Return the task with this key, if there is one, with all that is needed to store its answer."""
     others = places.AWAITED.filter(assignment=OuterRef("assignment")).exclude(id=OuterRef("id"))
     is_new = ~Exists(Answer.objects.filter(task=OuterRef("id")))
     is_midway = Q(is_new, Exists(others), assignment__state=AssignmentState.OPEN)

@@ -1,4 +1,4 @@
-"""Choosing what a participant does next."""
+"""Choose what a participant does next."""
 
 import math
 from collections import Counter
@@ -21,7 +21,7 @@ LOOKAHEAD = 250
 
 
 class Past(NamedTuple):
-    """One of a participant's assignments."""
+    """A `Past` is one of a participant's assignments, with what matters of its block."""
 
     id: int
     state: str
@@ -45,7 +45,10 @@ class Free(NamedTuple):
 
 @dataclass
 class Work:
-    """`current` is None when there is nothing to do. `tasks` and `texts` are given only if just made."""
+    """`Work` holds a participant's assignments, and how many steps they will have in all.
+
+    `current` is None when there is nothing to do. `tasks` and `texts` are given only if they were just made.
+    """
 
     participant: Participant
     history: list[Past]
@@ -64,12 +67,12 @@ class Work:
 
     @property
     def finished(self) -> int:
-        """As `done`, and with the assignment that lacks only its repair."""
+        """Return the number of steps that are done, or that lack only their repair."""
         return _steps(self.participant, [past for past in self.history if past.finished_by is not None])
 
     @property
     def earlier(self) -> Past | None:
-        """What they last had before the current assignment."""
+        """Return the assignment that the participant had before the current one."""
         shown = (past for past in reversed(self.history) if past.state != AssignmentState.RESERVED)
         return next((past for past in shown if not self.current or past.id != self.current.id), None)
 
@@ -79,7 +82,7 @@ class PlaceGoneError(Exception):
 
 
 def current_work(participant: Participant) -> Work:
-    """The participant's open assignment, if they have one. Writes nothing."""
+    """Return the participant's work as it stands, without handing out any or writing anything."""
     return _survey(participant)[0]
 
 
@@ -89,12 +92,12 @@ def work_in_sight(participant: Participant) -> Work:
     if not work.current and not work.has_more:
         places.reclaim_abandoned(participant.study)
         work = current_work(participant)
-        work.has_more = work.has_more or bool(_left_with_a_place(participant, work.history))
+        work.has_more = work.has_more or bool(_resumable(participant, work.history))
     return work
 
 
 def next_work(participant: Participant) -> Work:
-    """The participant's open assignment or else, if any is left for them, a new one."""
+    """Return the participant's work, with a new assignment if they have none and one is left for them."""
     places.reclaim_abandoned(participant.study)
     if participant.study.quota and participant.first_rank is None and not participant.worker_id:
         _give_a_share(participant)
@@ -154,7 +157,7 @@ def _survey(participant: Participant) -> tuple[Work, list[Free]]:
         free = [] if participant.worker_id else _late_blocks(participant, had)
     else:
         free = _free_blocks(participant, history)
-        in_sight = _takeable(participant, free, had) if len(free) < LOOKAHEAD else None
+        in_sight = _steps_on_offer(participant, free, had) if len(free) < LOOKAHEAD else None
         allowed = math.ceil(participant.quota - used) if participant.quota else None
         total = min((steps + more for more in (in_sight, allowed) if more is not None), default=None)
     has_more = bool(free or _first(history, AssignmentState.RESERVED))
@@ -171,7 +174,7 @@ def _quota_used(participant: Participant, history: list[Past]) -> float:
 
 
 def _late_blocks(participant: Participant, had: list[Past]) -> list[Free]:
-    """Give the blocks that late systems added to their own summaries, which use no more of a quota."""
+    """Return the blocks that late systems added to the participant's summaries, which use no quota."""
     study = participant.study
     ranks = {past.rank for past in had if past.kind == study.task}
     blocks = places.FREE_BLOCKS.filter(study=study, kind=study.task, rank__in=ranks)
@@ -183,7 +186,7 @@ def _first(history: list[Past], state: AssignmentState) -> Past | None:
     return next((past for past in history if past.state == state), None)
 
 
-def _takeable(participant: Participant, free: list[Free], had: list[Past]) -> int:
+def _steps_on_offer(participant: Participant, free: list[Free], had: list[Past]) -> int:
     """Count the further steps that one person could take, who has only one role in each set."""
     if not participant.worker_id:
         begun = {past.rank for past in had}
@@ -195,8 +198,8 @@ def _takeable(participant: Participant, free: list[Free], had: list[Past]) -> in
     return sum(most_in_set.values())
 
 
-def _left_with_a_place(participant: Participant, history: list[Past]) -> list[Assignment]:
-    """Give what they abandoned and could take up again, within their quota."""
+def _resumable(participant: Participant, history: list[Past]) -> list[Assignment]:
+    """Return the abandoned assignments that the participant could take up again within their quota."""
     ids = [past.id for past in history if past.state == AssignmentState.ABANDONED]
     done = [past for past in history if past.state == AssignmentState.DONE]
     if not ids or (participant.worker_id and participant.meets_quota(_quota_used(participant, done))):
@@ -208,7 +211,7 @@ def _left_with_a_place(participant: Participant, history: list[Past]) -> list[As
 
 
 def _take_up_again(participant: Participant, history: list[Past]) -> bool:
-    for assignment in _left_with_a_place(participant, history):
+    for assignment in _resumable(participant, history):
         places.settle(assignment, participant)
         if assignment.state == AssignmentState.ABANDONED:
             raise PlaceGoneError
@@ -218,8 +221,9 @@ def _take_up_again(participant: Participant, history: list[Past]) -> bool:
 
 @transaction.atomic
 def _give_a_share(participant: Participant) -> None:
-    """Under a quota, the blocks stand in a ring, and each newcomer's share begins where the last one's ends.
+    """Fix the block at which a newcomer's quota begins.
 
+    The blocks stand in a ring, and each share begins where the last one ends.
     The fewest people who could fill every place then do so, in whatever order they work.
     """
     study = participant.study.locked()
@@ -241,7 +245,7 @@ def _give_a_share(participant: Participant) -> None:
 def _free_blocks(
     participant: Participant, history: list[Past], *, unseen_sets_only: bool = False
 ) -> list[Free]:
-    """The first blocks that have a place and that the participant may take, from the start of their share."""
+    """Return the first blocks that have a place for the participant, from the start of their share."""
     start = participant.first_rank or 0
     free: list[Free] = []
     for kind in participant.roles:
@@ -272,7 +276,7 @@ def _free_blocks(
 
 
 def _choose(participant: Participant, history: list[Past], free: list[Free]) -> Free:
-    """The next of their share. With none: the first block of a set that they have not seen, or of any."""
+    """Choose the next block of the participant's share or, if they have no share, one of an unseen set."""
     if participant.first_rank is not None:
         return free[0]
     seen = {past.set_id for past in history}

@@ -1,4 +1,4 @@
-"""Showing a study's checks, and marking the answers. These are stored apart, so no result can use them."""
+"""Show a study's checks, and mark the answers. These are stored apart, so that no result can use them."""
 
 import random
 from collections.abc import Sequence
@@ -126,7 +126,7 @@ def source_of(participant: Participant, key: str) -> str:
 
 
 def key_of(participant: Participant, number: int) -> str:
-    """The key changes with the check and the questions, so that no answer to an earlier wording is marked."""
+    """Return a check's key, which changes with its wording so that no answer to an earlier one is marked."""
     study = participant.study
     shown = (participant.key, number, sorted(study.checks[number].items()), study.questions)
     return key_for(shown)
@@ -165,7 +165,7 @@ def _opening(study: Study) -> list[int]:
 
 
 def _screen(participant: Participant, number: int) -> Screen:
-    """Texts that are compared go by their places in `Check.texts`, and the better one's side is drawn."""
+    """Return a check's screen. Of two texts that are compared, the better one is put on a random side."""
     study = participant.study
     if study.judging.judges_alone:
         return Screen(study.task)

@@ -1,4 +1,4 @@
-"""The codes that crowd workers leave with. A page shows only a code that has been stored."""
+"""Issue the codes that crowd workers leave with. A page shows only a code that has been stored."""
 
 import hashlib
 import re

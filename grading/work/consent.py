@@ -1,4 +1,4 @@
-"""Which consent text each participant agreed to, and when."""
+"""Record which consent text each participant agreed to, and when."""
 
 import hashlib
 from typing import Any
@@ -40,7 +40,7 @@ def as_json(participant: Participant) -> dict[str, Any] | None:
 
 @transaction.atomic
 def record(participant: Participant, version: str, *, agrees: bool) -> None:
-    """Nothing is recorded for a text that is no longer the study's, or for a second click."""
+    """Record a participant's decision, unless it is a second click or the study's text has since changed."""
     study = participant.study
     places.lock(participant)
     participant.refresh_from_db(fields=["agreed_to", "declined"])

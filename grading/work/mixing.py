@@ -1,4 +1,4 @@
-"""Mixing the judges of a study in which only some summaries get the full panel.
+"""Mix the judges of a study in which only some summaries get the full panel.
 
 Each judge takes an equal part of the panel's blocks and of the rest. Otherwise the first to arrive would
 judge most summaries alone, and the verdict would be that one person's.

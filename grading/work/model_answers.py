@@ -1,4 +1,4 @@
-"""Reading a model's reply as an answer, and storing several at once.
+"""Read a model's replies as answers, and store several at once.
 
 A model takes no place. It gets an assignment with its first answer in a block, and each answer stands alone.
 """
@@ -17,7 +17,7 @@ from grading.work.answers import Submission, checked
 
 
 class Slot(NamedTuple):
-    """This is one screen that a model is to answer. `key` is that of its task, once it has one."""
+    """A `Slot` is one screen that a model is to answer. `key` is that of its task, once it has one."""
 
     block_id: int
     key: str

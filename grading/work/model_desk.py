@@ -1,4 +1,4 @@
-"""A study's side of asking a model: which screens it has yet to answer, and keeping what it replied."""
+"""Find the screens that a model has yet to answer, and store its replies."""
 
 import hashlib
 import json
@@ -55,7 +55,7 @@ class Outcomes(NamedTuple):
 
 
 class ModelDesk:
-    """This is a study as one model deals with it. Nothing is stored of the model until its first call."""
+    """A desk serves one model's work on one study. Nothing is stored of the model until its first call."""
 
     def __init__(self, study: Study, name: str, settings: Json) -> None:
         studies.check_designed(study)
@@ -177,7 +177,7 @@ class ModelDesk:
         return Outcomes(answered, unusable, {key for key, _ in failed})
 
     def _slots(self, blocks: QuerySet[Block] | list[int]) -> Iterator[Slot]:
-        """Every model gets the screens of a block's first seat, with no hidden repeat, check or repair."""
+        """Return the screens that a block's first judge gets, with no hidden repeat, check or repair."""
         study = self.study
         for block_id, items in items_by_block(blocks).items():
             texts, rank = texts_in_play(study, items), items[0].block_rank
@@ -187,7 +187,7 @@ class ModelDesk:
                 yield Slot(block_id, self._key(block_id, screen), screen, shown)
 
     def _key(self, block_id: int, screen: Screen) -> str:
-        """Unlike a person's, it does not rest on the site's secret, so a model also resumes after a move."""
+        """Make a screen's key without the site's secret, so that a model can resume on another server."""
         shown = (self.name, block_id, screen.item_id, [*screen.compared], screen.question, [*screen.shown])
         return hashlib.blake2b(repr(shown).encode(), digest_size=12).hexdigest()
 
@@ -201,7 +201,7 @@ class ModelDesk:
 
 
 def _put(prompter: Prompter, slot: Slot) -> ModelScreen:
-    """The key that is handed out also stands for the prompt, so that no reply is read by another one."""
+    """Make the key to hand out, which covers the prompt so that no reply is taken for another prompt's."""
     put = prompter.put(slot.screen, slot.texts, slot.block_id, slot.key)
     return replace(put, key=f"{slot.key}-{zlib.crc32(put.instructions.encode()):x}")
 

@@ -1,4 +1,4 @@
-"""Finding what has happened to a participant, and moving them through the table in `stay`."""
+"""Find what has happened to a participant, and move them through the table in `stay`."""
 
 from django.db import transaction
 

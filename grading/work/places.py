@@ -1,4 +1,4 @@
-"""Taking a block's places, keeping them, and giving them up.
+"""Take a block's places, keep them, and give them up.
 
 A place is taken by one conditional UPDATE, so that no more people start than are wanted. Every change to an
 assignment first locks its participant, which puts their two tabs, the researcher and the clock in one queue.
@@ -29,7 +29,7 @@ AWAITED = Task.objects.filter(
 
 
 class Revision(NamedTuple):
-    """One answer to a task, or the task alone if it has none, beside the state of its assignment."""
+    """A `Revision` is one answer to a task, or a task with no answer, beside its assignment's state."""
 
     state: str
     finished_by: int | None
@@ -62,7 +62,7 @@ def may_hold(participant: Participant) -> bool:
 
 
 def deadline(study: Study) -> dt.datetime:
-    """When a lease that begins now runs out."""
+    """Return the time at which a lease that begins now runs out."""
     return timezone.now() + study.lease
 
 
@@ -98,7 +98,7 @@ def settle(assignment: Assignment, participant: Participant) -> None:
 
 
 def _after_a_lapse(assignment: Assignment, participant: Participant, *, is_finished: bool) -> AssignmentState:
-    """Work that is taken up again is in hand once more, if its place is still free."""
+    """Return the state of abandoned work that is answered again, and retake its place if that is free."""
     if is_finished:
         return AssignmentState.DONE
     can_go_on = may_hold(participant) and take(assignment.block_id)
@@ -129,7 +129,10 @@ def last_active(participant: Participant) -> dt.datetime:
 
 
 def release_if_idle(participant_id: int, patience: dt.timedelta) -> bool:
-    """Answers do not renew a lease as they come, which keeps them cheap. It is renewed here instead."""
+    """Release the work of a participant who has been idle too long, and return whether that was done.
+
+    Answers do not renew a lease as they come, which keeps them cheap. It is renewed here instead.
+    """
     with transaction.atomic():
         holders = Participant.objects.select_for_update(no_key=True, of=["self"]).select_related("study")
         if (participant := holders.filter(id=participant_id).first()) is None:

@@ -1,4 +1,4 @@
-"""Statements that are compiled once.
+"""Compile the statements of a participant's turn once, and run them many times.
 
 Django takes several times as long to build a small statement as the database takes to carry it out, and a
 participant's turn is made of small statements. This leans on Django's SQL compiler: check it when upgrading.
@@ -137,7 +137,7 @@ def _instance_maker(selected: Any, columns: Sequence[Any]) -> Callable[[Sequence
 
 
 def insert(rows: list[Stored]) -> list[Stored]:
-    """As `bulk_create`, for a few rows of one model whose fields hold plain values."""
+    """Insert a few rows of one model, as `bulk_create` would. Their fields must hold plain values."""
     connection = connections[DEFAULT_DB_ALIAS]
     fields, sql = _insertion(type(rows[0]), len(rows))
     values = [
@@ -165,7 +165,7 @@ def _insertion(model: type[Model], count: int) -> tuple[list[tuple[Any, bool]], 
 
 
 def update(row: Model, *names: str) -> None:
-    """As `save(update_fields=names)`, for fields that hold plain values."""
+    """Save the named fields of a row, which must hold plain values."""
     connection = connections[DEFAULT_DB_ALIAS]
     fields: list[Any] = [row._meta.get_field(name) for name in names]
     changes = ", ".join(f'"{field.column}" = %s' for field in fields)
@@ -174,7 +174,7 @@ def update(row: Model, *names: str) -> None:
 
 
 def execute(sql: str, *values: Any) -> int:
-    """How many rows the statement changed."""
+    """Run a statement, and return how many rows it changed."""
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, values)
         return int(cursor.rowcount)

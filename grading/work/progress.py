@@ -1,4 +1,4 @@
-"""How far a study has got."""
+"""Count how far a study has got."""
 
 import datetime as dt
 from collections import defaultdict
@@ -22,7 +22,7 @@ PACE_WINDOW = dt.timedelta(hours=1)
 
 @dataclass
 class PlaceCounts:
-    """Places: how many the blocks have, how many are filled, and how many are being worked on."""
+    """These count the places that some blocks have, those that are filled, and those being worked on."""
 
     wanted: int = 0
     done: int = 0
@@ -43,7 +43,10 @@ class Progress:
 
 @dataclass
 class StudyStatus:
-    """`left_out` counts the orderings that its systems have made since it opened, and that it lacks."""
+    """A `StudyStatus` tells a script how far a study has got.
+
+    `left_out` counts the orderings that its systems have made since it opened, and that it lacks.
+    """
 
     id: int
     name: str
@@ -70,7 +73,7 @@ class StudyProgress:
         return self._sum(blocks.values_list("id", "kind", "rank", "one_judge"))
 
     def by_summary(self, ranks: list[int]) -> list[tuple[Block, Progress]]:
-        """A summary's blocks share a rank. The first of them stands for it."""
+        """Return the progress of the summaries with these ranks, each beside its first block."""
         groups: dict[int, list[Block]] = {rank: [] for rank in ranks}
         for block in self.study.blocks.filter(rank__in=ranks).select_related("document_set"):
             groups[block.rank].append(block)
@@ -80,7 +83,7 @@ class StudyProgress:
         ]
 
     def _sum(self, blocks: Iterable[tuple[int, str, int, bool]]) -> Progress:
-        """A summary counts once, and is only as far on as the least advanced of its blocks."""
+        """Add up blocks' progress. A summary counts once, and only as far as its least advanced block."""
         summaries: defaultdict[tuple[str, int], list[PlaceCounts]] = defaultdict(list)
         for block_id, kind, rank, one_judge in blocks:
             cap = self.study.cap(kind, one_judge=one_judge)

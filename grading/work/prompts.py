@@ -1,4 +1,4 @@
-"""What a model is told of a screen: the words that a person gets, and the form that its answer must have."""
+"""Tell a model about a screen, in the words that a person gets and with the form for its answer."""
 
 from collections.abc import Sequence
 

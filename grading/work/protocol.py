@@ -1,4 +1,4 @@
-"""All that a participant's page is told. Blindness is kept here: texts and opaque keys alone."""
+"""Build all that a participant's page is told. To keep judges blind, it has only texts and opaque keys."""
 
 import zlib
 from collections.abc import Mapping
@@ -43,7 +43,7 @@ def state(status: str, *, done: int = 0, total: int | None = None, **parts: Any)
 
 
 def current_state(participant: Participant) -> Json | None:
-    """The state without handing out work, or None if the page must ask for some."""
+    """Return the page's state without handing out work, or None if the page must ask for some."""
     event, work = _look(participant)
     return _with_earlier(participant, work, _state(participant, work, event)) if event else None
 
@@ -85,7 +85,7 @@ def task_json(
 
 
 def _version_of_questions(study: Study) -> int:
-    """They can be mended until a judge has work, and that judge's page may have been open before."""
+    """Return a checksum by which an open page can tell that the questions have since been mended."""
     return zlib.crc32(repr(study.questions).encode())
 
 
@@ -157,7 +157,7 @@ def _with_earlier(participant: Participant, work: Work, told: Json) -> Json:
 
 
 def _screens(participant: Participant, past: Past, tasks: list[Task], texts: dict[int, Text]) -> list[Json]:
-    """Tasks that were just made come with their texts, and have no answers."""
+    """Return an assignment's tasks as the page gets them. With no new `tasks`, read the stored ones."""
     answers = {}
     if not tasks:
         tasks = list(Task.objects.filter(assignment=past.id).order_by("position"))

@@ -1,4 +1,4 @@
-"""Storing a participant's replies to the questionnaire."""
+"""Store a participant's replies to the questionnaire."""
 
 from collections.abc import Mapping
 

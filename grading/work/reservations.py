@@ -1,4 +1,4 @@
-"""A crowd worker's whole quota, kept for them from the moment that they are let in."""
+"""Reserve a crowd worker's whole quota at the moment that they are let in."""
 
 import datetime as dt
 import math
@@ -18,13 +18,13 @@ PAID_ENDINGS = (stay.Stage.SENT_AWAY, stay.Stage.COMPLETED)
 
 
 def at_work(study: Study) -> QuerySet[Participant]:
-    """The workers who have something in hand."""
+    """Return the workers who have something in hand."""
     in_hand = Assignment.objects.filter(participant=OuterRef("id"), state__in=IN_HAND)
     return study.participants.exclude(worker_id="").filter(Exists(in_hand), excluded=False)
 
 
 def admitted(study: Study) -> QuerySet[Participant]:
-    """The workers who count towards the study's limit: those at work, and those who left it with a code."""
+    """Return the workers who count towards the study's limit, as they are at work or left with a code."""
     left = Q(excluded=False, stage__in=PAID_ENDINGS) & ~Q(entry=Entry.FAILED)
     return study.participants.filter(left | Q(id__in=at_work(study).values("id")))
 
@@ -36,7 +36,7 @@ def workers_lacking(study: Study, kinds: list[str]) -> int:
 
 
 def room(study: Study, kinds: list[str]) -> float:
-    """How much of a newcomer's share is free, from 0 to 1. No share is larger than the study."""
+    """Return how much of a newcomer's share is free, from 0 to 1. No share is larger than the study."""
     if study.crowd_cap is not None and admitted(study).count() >= study.crowd_cap:
         return 0
     free, share = (
@@ -47,13 +47,13 @@ def room(study: Study, kinds: list[str]) -> float:
 
 
 def release_a_quiet_worker(study: Study) -> bool:
-    """A platform reopens a place as soon as its worker gives up, so quiet workers make way at once."""
+    """Release one quiet worker's share, as a platform reopens a place as soon as its worker gives up."""
     quietest_first = at_work(study).order_by("seen").values_list("id", flat=True)
     return any(places.release_if_idle(worker_id, QUIET_AFTER) for worker_id in quietest_first)
 
 
 def reserve(worker: Participant) -> None:
-    """The emptiest blocks come first, which lets the fewest workers fill them all.
+    """Reserve a worker's quota from the emptiest blocks, which lets the fewest workers fill them all.
 
     Where too few have a place, full ones make up the quota, so that every worker does the same work for the
     same pay. Work that someone left behind on going quiet is likely to be returned, so it fills nothing here.

@@ -1,4 +1,4 @@
-"""The tasks of a new assignment: what its screens show, and in which sequence."""
+"""Make the tasks of a new assignment, which say what its screens show and in which sequence."""
 
 import hashlib
 import random
@@ -98,7 +98,7 @@ def text_with_id(item_id: int) -> QuerySet[Item, Text]:
 
 
 def _key(participant: Participant, block_id: int, task: Task) -> str:
-    """A screen always gets the same key, so that a browser's answers still fit after a restore."""
+    """Make a task's key from its screen, so that a browser's unsent answers still fit after a restore."""
     screen = (participant.key, block_id, task.kind, task.item_ids, task.question, task.shown)
     return key_for(screen)
 

@@ -1,4 +1,4 @@
-"""How much of a crowd worker's share a block is. A summary's first block weighs 1."""
+"""Work out how much of a crowd worker's share a block is. A summary's first block weighs 1."""
 
 from django.db.models import QuerySet
 

@@ -1,4 +1,4 @@
-"""Simulated participants, for the demo, tests and benchmarks. They work through the real engine."""
+"""Simulate participants for the demo, tests and benchmarks. They work through the real engine."""
 
 import random
 

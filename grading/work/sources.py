@@ -1,4 +1,4 @@
-"""The source articles that a participant may read beside a task."""
+"""List the source documents that a participant may read beside a task."""
 
 import datetime as dt
 from typing import NamedTuple
@@ -23,7 +23,7 @@ def articles_of(study_id: int, set_id: int) -> QuerySet[SourceCopy, SourceArticl
 
 
 def sources_json(articles: list[SourceArticle], first_url: str) -> list[Json]:
-    """An article's address ends in its place in the list, since its id would say too much."""
+    """List the documents for the page. An address ends in a place, as an id would say too much."""
     start = first_url.removesuffix("0/")
     return [
         {"title": article.title, "date": article.date, "url": f"{start}{number}/"}
@@ -32,16 +32,16 @@ def sources_json(articles: list[SourceArticle], first_url: str) -> list[Json]:
 
 
 def set_shown_by(task: Task) -> int:
-    """A hidden repeat is about another set than its block."""
+    """Return the id of the set that a task shows, which for a hidden repeat is not its block's set."""
     return Item.objects.values_list("block__document_set", flat=True).get(id=task.item_ids[0])
 
 
 def sources_of_tasks(
     participant: Participant, kind: str, set_id: int, tasks: list[Task]
 ) -> dict[str, list[Json]]:
-    """By task key, for the tasks of a block of this kind and set.
+    """Return the documents for each task of a block of this kind and set, by the task's key.
 
-    They share the first one's addresses, by which the page knows that it has the articles already.
+    The tasks share the first one's addresses, by which the page knows that it has the documents already.
     """
     if not participant.study.shows_sources(kind):
         return {}

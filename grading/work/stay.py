@@ -1,4 +1,4 @@
-"""A participant's whole stay, as one table of stages and events.
+"""One table of stages and events describes a participant's whole stay.
 
 A participant's row holds their stage, and the event that led there. Their page, the dashboard and the payment
 sheet all read those two. `grading.work.moves` says which event has happened, and stores the move.
@@ -40,7 +40,7 @@ class Event(StrEnum):
 
 
 class Effort(IntEnum):
-    """What someone has done, which picks their column of `MOVES`."""
+    """An `Effort` says how much someone has done, which picks their column of `MOVES`."""
 
     # They hold a personal link, so no code depends on it.
     INVITED = 0
