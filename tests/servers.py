@@ -176,6 +176,8 @@ def postgresql(*, durable: bool = False) -> Iterator[Service]:
             f"port={port}",
             "unix_socket_directories=",
             f"fsync={durable}",
+            # Emptying the tables after a test would wait for ever on a thread that it left in a transaction.
+            "idle_in_transaction_session_timeout=4min",
         ]
         command = [str(programs / "postgres"), "-D", "data", *(f"--{setting}" for setting in settings)]
         url = f"postgresql://seriatim@127.0.0.1:{port}/postgres"

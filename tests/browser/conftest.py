@@ -1,21 +1,26 @@
-from functools import cache
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.closing import killing_browsers_after
 from tests.needs import program
 
 # A passing test waits no longer for this. The usual 5 seconds are too few on a busy machine.
 PATIENCE_MS = 60_000
+CLOSING_SECONDS = 60
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
 def launch():
-    """Starts each browser when it is first asked for."""
+    """Start each browser when it is first asked for, and again if it has been killed."""
+    browsers = {}
 
-    @cache
     def launch(name):
+        if name not in browsers or not browsers[name].is_connected():
+            browsers[name] = start(name)
+        return browsers[name]
+
+    def start(name):
         if name == "firefox":
             # This channel drives an ordinary Firefox, over WebDriver BiDi.
             path = program("firefox-esr", "firefox")
@@ -27,6 +32,9 @@ def launch():
         # Playwright's event loop would make Django refuse the test's own queries.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield launch
+        with killing_browsers_after(CLOSING_SECONDS):
+            for browser in browsers.values():
+                browser.close()
 
 
 @pytest.fixture
@@ -48,8 +56,9 @@ def open_page(browser):
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
+    with killing_browsers_after(CLOSING_SECONDS):
+        for context in contexts:
+            context.close()
     assert errors == []
 
 
