@@ -1,4 +1,4 @@
-"""Files to document sets. docs/formats.md describes what is read."""
+"""Read files as document sets, in the formats that docs/formats.md describes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -34,7 +34,7 @@ def read_sets(
     on_note: OnNote = ignore,
     on_field: Callable[[Field], None] = ignore,
 ) -> Iterator[DocumentSet]:
-    """The sets in these files, folders, archives and rows, one at a time.
+    """Yield the sets in these files, folders, archives and rows, one at a time.
 
     `mapping` says which columns, keys or subfolders play which of the `SET_ROLES`.
     The first problem is raised, unless `on_problem` takes it and returns: then reading goes on with the
@@ -149,7 +149,11 @@ def _whole_sets(source: TableSource, options: ReadingOptions) -> Iterator[Placed
 
 
 def _add_sheets(tables: TableSets, source: TableSource, options: ReadingOptions, is_alone: bool) -> None:
-    """Beside a sheet that is read, one with no known texts is left out. So is a file with no prose at all."""
+    """Add the source's sheets of texts to `tables`, and refuse or leave out its other sheets.
+
+    A sheet with no known column of texts is left out if another sheet of its file was read, or if it has no
+    prose and other files were given. Otherwise it is refused.
+    """
     unread, has_read = [], False
     for sheet in set_rows.sheets_of(source, options):
         if sheet.columns.has_texts:

@@ -1,4 +1,4 @@
-"""Several corpora at once: which paths make each, and the orderings of their summaries."""
+"""Tell which paths make up each of several corpora, and read the orderings of their summaries."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -19,7 +19,7 @@ def corpora_in(
     date_order: str | None = None,
     mapping: Roles | None = None,
 ) -> dict[str, list[AnyPath]]:
-    """Each corpus's paths, by its name. Corpora are read apart, since they may use the same ids."""
+    """Return each corpus's paths by its name. Corpora are kept apart, since they may use the same ids."""
     unique = list({Path(path).resolve(): path for path in paths}.values())
     are_json = all(Path(path).suffix.lower() in (".json", ".jsonl") for path in unique)
     if len(unique) < 2 or not (are_json or _each_is_whole(unique, language, date_order, mapping)):
@@ -32,7 +32,7 @@ def corpora_in(
 def _each_is_whole(
     paths: Sequence[AnyPath], language: str, date_order: str | None, mapping: Roles | None
 ) -> bool:
-    """Whether each has references of its own, and none holds the documents for another's summaries."""
+    """Tell whether each path has its own references, and none has the documents for another's summaries."""
     with_documents, without = set[str](), set[str]()
     for path in paths:
         has_references = False
@@ -40,7 +40,7 @@ def _each_is_whole(
             for each in read_sets([path], language=language, date_order=date_order, mapping=mapping):
                 (with_documents if each.documents else without).add(each.id)
                 has_references |= any(summary.reference for summary in each.summaries)
-        except InputError:  # It may make sense with the others. If not, reading them together says why.
+        except InputError:  # The path may need the others. If not, reading them together says why.
             return False
         if not has_references:
             return False
@@ -52,7 +52,7 @@ def orderings_of(
     paths: Iterable[AnyPath],
     **reading: Any,
 ) -> list[Ordering]:
-    """The orderings in these files, of summaries in any of the corpora. `reading` is for `read_orderings`."""
+    """Read these files' orderings of summaries in any corpus, passing `reading` to `read_orderings`."""
     summaries: dict[str, list[Summary]] = {}
     for document_set in chain(*corpora.values()):
         known = summaries.setdefault(document_set.id, [])

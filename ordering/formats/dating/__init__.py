@@ -1,1 +1,1 @@
-"""Dates, times and zones as people write them."""
+"""These modules read dates, times and zones as people write them."""

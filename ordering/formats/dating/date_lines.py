@@ -1,4 +1,4 @@
-"""Finding where a plain text, or its file name, gives its date."""
+"""Find where a plain text, or its file name, gives its date."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ LABEL = re.compile(
 )
 BYLINE_BREAK = re.compile(r"[|·•()\[\]—–]| --? |^(?:By [^,\d]+|[A-Z][A-Z .]+), ")
 YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)([-._ ]?)(\d\d)\2(\d\d)(?=\D|$|\d{4}(?:\d\d)?(?!\d))")
-# After a date. Four digits that start with two noughts, or follow a full stop, are a serial number.
+# The time after a date. Four digits that start with 00, or follow a full stop, are a serial number.
 CLOCK_IN_NAME = re.compile(
     r"(?:[T_ ,-]{1,3}(?:at )?(\d\d?)[-_.h:](\d\d)(?:[-_.m:](\d\d))?"
     r"|(?:T|[_ -]?(?!00\d\d(?!\d)))(\d\d)(\d\d)(\d\d)?)"
@@ -42,7 +42,11 @@ CLOCK_IN_NAME = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class WrittenDate:
-    """`line` is an index, or None for the file name. `remainder` is what the line says besides."""
+    """A `WrittenDate` is a date as a document writes it, before it is parsed.
+
+    `line` is the index of its line, or None for the file name. `remainder` is what stays of that line as
+    text.
+    """
 
     text: str
     line: int | None = None
@@ -50,7 +54,7 @@ class WrittenDate:
 
 
 def find_date(lines: Sequence[str], file_name: str, language: str) -> WrittenDate | None:
-    """The first of: a date line, the file name, a byline or dateline, the headline."""
+    """Find a text's date: on a line of its own, or else in the file name, a byline or the headline."""
     top = [(index, line.strip()) for index, line in enumerate(lines[: TOP_LINES * 5]) if line.strip()]
     top = [(index, line) for index, line in top[:TOP_LINES] if re.search(r"\d", line[:LINE_START])]
     return next(_candidates(top, file_name, language), None)
@@ -139,7 +143,7 @@ def _in_byline(line: str, language: str) -> str | None:
 
 
 def _in_headline(line: str, language: str) -> str | None:
-    """Only at the start or after a weekday: elsewhere it is more likely the day of some event."""
+    """Find a date at a headline's start or after a weekday. Elsewhere it is likely an event's date."""
     for span in SPAN.finditer(line, 0, LINE_START):
         before = _words(line[: span.start()])
         is_in_a_sentence = re.match(r",| [a-z]", line[span.end() :])

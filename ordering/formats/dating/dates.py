@@ -1,4 +1,4 @@
-"""Dates as people and programs write them."""
+"""Parse dates as people and programs write them."""
 
 import datetime as dt
 import re
@@ -55,7 +55,7 @@ CLOCK = re.compile(r"(\d{1,2})(?:[:h.](\d\d)(?:[:.](\d\d))?)? ?(?:([ap])\.?m\.?)
 
 
 class Moment(NamedTuple):
-    """A day and a time are the writer's own, and `offset` is that clock's minutes ahead of UTC."""
+    """A `Moment` is a day and a time on the writer's clock, which is `offset` minutes ahead of UTC."""
 
     date: dt.date | None = None
     time: dt.time | None = None
@@ -68,7 +68,10 @@ def date_order_choice(order: str) -> OfferedChoice:
 
 
 class DateReader:
-    """Reads the dates of one file or folder. `neighbours` gives them all, should one be ambiguous."""
+    """A `DateReader` reads the dates of one file or folder.
+
+    `neighbours` gives all the dates there, which may show how an ambiguous one is meant.
+    """
 
     def __init__(
         self,
@@ -119,7 +122,7 @@ class DateReader:
 
 @lru_cache(maxsize=4096)
 def readings(text: str, language: str) -> dict[str, Moment]:
-    """What the text means under each order of day, month and year in which it is a date at all."""
+    """Return what the text means under each order of day, month and year that makes it a date."""
     text = " ".join(_plain(text).split())
     if len(text) > LONGEST_DATE:
         return {}
@@ -151,7 +154,7 @@ def _readings(text: str, language: str) -> dict[str, Moment]:
 
 
 def date_from(year: str, month: str | int, day: str) -> dt.date | None:
-    """A two-digit year is taken to lie between 1950 and 2049."""
+    """Return the date, or None if there is no such day. A two-digit year lies between 1950 and 2049."""
     number = int(year)
     if len(year) == 2:
         number += 1900 if number >= 50 else 2000
@@ -161,7 +164,7 @@ def date_from(year: str, month: str | int, day: str) -> dt.date | None:
 
 
 def _plain(text: str) -> str:
-    """With ASCII digits, dashes and commas, and without invisible marks."""
+    """Return the text with ASCII digits, dashes and commas, and without invisible marks."""
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text).translate(str.maketrans("‐‑–−،İı", "----,Ii"))
@@ -178,7 +181,7 @@ def _moment(value: dt.datetime, *, has_time: bool) -> Moment | None:
 
 
 def _from_machine(text: str) -> Moment | None:
-    """ISO 8601, a spreadsheet's count of days, or Unix time in seconds or milliseconds."""
+    """Parse ISO 8601, a spreadsheet's count of days, or Unix time in seconds or milliseconds."""
     if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
         return _moment(SPREADSHEET_EPOCH + dt.timedelta(seconds=seconds), has_time=seconds % 86_400 > 0)

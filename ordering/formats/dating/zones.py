@@ -1,10 +1,10 @@
-"""Time zones that are written by name, where the name alone does not give the offset."""
+"""Read the time zones whose names alone do not give an offset, such as ET and IST."""
 
 import datetime as dt
 import re
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-# These follow summer time.
+# The offsets of these regions change with summer time.
 REGIONS = {
     **dict.fromkeys(("ET", "EASTERN"), "America/New_York"),
     **dict.fromkeys(("CT", "CENTRAL"), "America/Chicago"),
@@ -15,7 +15,7 @@ REGIONS = {
 }
 AFTER_A_CLOCK = r"(?:(?<=[\dmM.]) |(?<=:\d\d)|(?<=[ap]m))[(\[]?"
 REGION = re.compile(rf"{AFTER_A_CLOCK}((?i:{'|'.join(REGIONS)})|[A-Z]\w+/[\w/]+)(?: [Tt]ime)?\b[)\]]?")
-# India, Israel or Ireland; America or China; the Atlantic or Arabia; and so on.
+# Several zones share each of these names: IST, for one, is India's, Israel's or Ireland's.
 SHARED = "IST|CST|AST|GST|SST|NST|WST|ACT|AMT|AMST|BDT|CAST|CCT|ECT|LMT|MMT|NFT|SMT|WAST|WIT"
 UNCLEAR = re.compile(rf"{AFTER_A_CLOCK}({SHARED})\b[)\]]?")
 # Bangladesh, the Philippines, Malaysia and Cuba have these too, but news nearly always means the following.
@@ -30,7 +30,7 @@ OFFSET = re.compile(r":\d\d ?[-+]\d\d|(?:UTC|GMT) ?[-+]\d| [-+]\d\d:?\d\d\b")
 
 
 def without_zone(text: str) -> tuple[str, dt.tzinfo | None]:
-    """The text without such a name, and the zone if there is only one by that name."""
+    """Return the text without such a zone's name, and the zone if the name is that of one region."""
     if ":" not in text and not re.search(r"(?i)\d ?[ap]\.?m", text):
         return UNCLEAR.sub("", text), None
     if match := REGION.search(text):
@@ -43,7 +43,7 @@ def without_zone(text: str) -> tuple[str, dt.tzinfo | None]:
 
 
 def doubt_about_zone(text: str) -> str:
-    """What to say if several zones have the name in the text, and no offset settles it."""
+    """Return a note for the user if several zones have the name in the text, and no offset settles it."""
     match = UNCLEAR.search(text) or NEARLY_CLEAR.search(text)
     if not match or OFFSET.search(text):
         return ""

@@ -1,1 +1,1 @@
-"""One file's documents or summaries: plain text, web pages, downloads and newswire."""
+"""These modules read one file's documents or summaries: plain text, web pages, downloads and newswire."""

@@ -1,4 +1,4 @@
-"""Making documents, summaries and sets that keep to the limits, whichever format they came in."""
+"""Make documents, summaries and sets that keep to the limits, whichever format they came in."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -28,7 +28,7 @@ class ReadingOptions:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    """A summary before it has an id in its set. `names` are the ids it could take, shortest first."""
+    """A `Draft` is a summary that has no id in its set yet. `names` are the possible ids, shortest first."""
 
     names: tuple[str, ...]
     summary: Summary

@@ -1,4 +1,4 @@
-"""A text that may hold many documents: a download from a news database, a timeline, or dated articles."""
+"""Split a text that may hold many documents: a news database's download, a timeline, or dated articles."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ LINES_ABOVE_A_TIMELINE = 1
 def documents_in(
     where: str, key: str, text: str, dates: DateReader, on_note: OnNote, *, first_line: int = 1
 ) -> list[Document]:
-    """`key` is the file's name without its extension. Several documents are numbered after it."""
+    """Return the text's documents. A single one has the id `key`, and several `key-1`, `key-2` and so on."""
     lines = text.split("\n")
     if parts := downloaded_articles(lines, dates.language):
         on_note(f"Left out (cover sheet, captions and field lines): {where}.")
@@ -62,12 +62,12 @@ def written_dates(text: str, key: str, language: str) -> Iterator[str]:
 
 
 def without_dates(text: str, language: str) -> str:
-    """A timeline that stands as a summary: its dates are no sentences."""
+    """Remove a timeline's dates, which would pass for sentences in a summary. Other text is unchanged."""
     return "\n".join(part.text for part in _timeline(text.split("\n"), language)) or text
 
 
 def _dated_articles(lines: Sequence[str], language: str) -> list[Part]:
-    """Articles with rules between them. Unlike the sections of one article, each has a date."""
+    """Split the lines at rules if each part has a date, as articles do and one article's sections do not."""
     if not (rules := [number for number, line in enumerate(lines) if line and RULE.fullmatch(line)]):
         return []
     parts = [
@@ -81,7 +81,7 @@ def _dated_articles(lines: Sequence[str], language: str) -> list[Part]:
 
 
 def _timeline(lines: Sequence[str], language: str) -> list[Part]:
-    """Entries that each start with a date, on a line of its own or before the text."""
+    """Split the lines into entries that each start with a date, on its own line or before the text."""
     is_text = (bool(line.strip()) and not RULE.fullmatch(line) for line in lines)
     filled = compress(enumerate(map(str.strip, lines), 1), is_text)
     top = list(islice(filled, LINES_ABOVE_A_TIMELINE + 1))
@@ -109,7 +109,7 @@ def _timeline(lines: Sequence[str], language: str) -> list[Part]:
 
 
 def _entry(line: str, language: str) -> tuple[str, str] | None:
-    """The date that the line starts with, and the rest."""
+    """Return the date that starts the line and the rest of the line, or None if no date starts it."""
     if not YEAR.search(line, 0, 40):
         return None
     if len(line) < LONGEST_DATE and is_date(bare := line.strip(" *_#:"), language):

@@ -1,4 +1,4 @@
-"""Downloads from Nexis, Factiva and ProQuest: articles one after another, each among its field lines."""
+"""Read downloads from Nexis, Factiva and ProQuest, in which each article stands among its field lines."""
 
 import re
 from bisect import bisect
@@ -54,7 +54,7 @@ LINES_UNDER_THE_WORD_COUNT = 9
 
 
 def downloaded_articles(lines: Sequence[str], language: str) -> list[Part]:
-    """Empty if this is no such download."""
+    """Return the articles of a download, or an empty list if the lines are not a download."""
     marks = [(number, line) for number, line in enumerate(lines) if "ument" in line or "UMENT" in line]
     if cuts := [number for number, line in marks if ARTICLE_START.fullmatch(line)]:
         cuts.append(len(lines))  # what stands above the first is a cover sheet
@@ -66,7 +66,7 @@ def downloaded_articles(lines: Sequence[str], language: str) -> list[Part]:
 
 
 def _between_rules(lines: Sequence[str], ids: Sequence[int], language: str) -> list[Part]:
-    """ProQuest need not number its articles. `ids` are the lines that give their ids."""
+    """Return ProQuest's unnumbered articles: each stretch between rules that has one of the lines `ids`."""
     cuts = [-1, *(number for number, line in enumerate(lines) if line.startswith("_" * 20)), len(lines)]
     ends = dict.fromkeys(bisect(cuts, number) for number in ids)
     return [_article(lines, range(cuts[end - 1] + 1, cuts[end]), language) for end in ends]
@@ -113,7 +113,7 @@ def _coded_article(line: int, paragraphs: dict[int, str]) -> Part | None:
 
 
 def _cover_length(paragraphs: list[str], language: str) -> int:
-    """Nexis Uni lists its articles above the first, whose headline and paper stand above its date."""
+    """Count the paragraphs of Nexis Uni's cover sheet, which ends at the first article's headline."""
     if "Body" not in paragraphs or not any("Job Number" in each for each in paragraphs[:5]):
         return 0
     above = reversed(range(2, paragraphs.index("Body")))
@@ -143,7 +143,7 @@ def _article(lines: Sequence[str], span: range, language: str) -> Part:
     start = _body_start(paragraphs, dated_at + 1 + headline_is_last)
     head = range(dated_at + 1 if headline_is_last else 0, min(start, len(paragraphs)))
     named = [at for at in head if not _is_field(paragraphs[at]) and not paragraphs[at].startswith("By ")]
-    if headline_is_last:  # It is the last block of lines, since an edition may stand above it.
+    if headline_is_last:  # Take the last block of lines, since an edition may stand above the headline.
         named = named[
             max((n for n, at in enumerate(named) if not lines[numbers[at] - 2].strip()), default=-1) :
         ]
@@ -188,7 +188,7 @@ def _body_start(paragraphs: Sequence[str], otherwise: int) -> int:
 
 
 def _date_in(paragraph: str, language: str) -> str:
-    """The edition may follow the date."""
+    """Return the date that a short paragraph gives, without any edition after it, or an empty string."""
     span = SPAN.search(paragraph, 0, 40) if len(paragraph) < 100 and not _is_field(paragraph) else None
     if not span or len(paragraph[: span.start()].split()) > 1:
         return ""

@@ -1,4 +1,4 @@
-"""The `<DOC>` elements of the TREC and AQUAINT newswire, from which DUC and TAC took their documents."""
+"""Read the `<DOC>` elements of the TREC and AQUAINT newswire, from which DUC and TAC took their documents."""
 
 import datetime as dt
 import re
@@ -38,7 +38,7 @@ AP_DESK_LINE = re.compile(
 
 
 def newswire_documents(file: File, dates: DateReader) -> Iterator[Document]:
-    """Documents without any story, of which the newswire has a few, are left out."""
+    """Yield the file's documents, except the few that have no story."""
     markup = file.text()
     line, counted = 1, 0
     for offset, attributes, content in sgml.elements(markup, "DOC"):
@@ -60,7 +60,10 @@ def date_in_id(key: str) -> dt.date | None:
 
 
 def _moment(where: str, key: str, content: str, dates: DateReader) -> Moment:
-    """The id wins over DATE_TIME, which is sometimes year-day-month. Times are the agency's own clock."""
+    """Return when a document was published, on the agency's own clock.
+
+    The date in the id is preferred to DATE_TIME, which is sometimes year-day-month.
+    """
     if date := date_in_id(key):
         stamp = sgml.first_text(content, "DATE_TIME|FILEID")
         clock = re.search(r" ([01]\d|2[0-3]):?([0-5]\d)(?::([0-5]\d))?(?![\d/-])", stamp)

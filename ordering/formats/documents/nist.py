@@ -1,4 +1,4 @@
-"""The summaries and topic files of DUC and TAC, and how their names tie them to sets."""
+"""Read the summaries and topic files of DUC and TAC, and tell from their names which sets they belong to."""
 
 import re
 from collections.abc import Iterator
@@ -20,24 +20,24 @@ BASIC_ELEMENTS = re.compile(r"/BE(?:models|peers)?/")  # summaries as dependency
 
 
 def set_key(name: str) -> str | None:
-    """What the names of a set's folder, summaries and topic have in common."""
+    """Return the key, such as D0601, that the names of a set's folder, summaries and topic share."""
     match = SET_NAME.search(name)
     return f"D{match['number']}{match['part'] or ''}".upper() if match else None
 
 
 def folder_key(path: str) -> str | None:
-    """A folder of documents may go by its set's bare number."""
+    """Return the set key of a folder of documents, which may be named by the set's bare number."""
     name = path.rpartition("/")[2]
     return set_key(f"D{name}" if name.isdecimal() else name)
 
 
 def nearest_set_key(path: str) -> str | None:
-    """From the last part of the path that has a set's name."""
+    """Return the set key of the last part of the path that names a set."""
     return next(filter(None, map(set_key, reversed(path.split("/")))), None)
 
 
 def is_peer(file: File) -> bool:
-    """NIST numbers the systems, and gives people letters."""
+    """Tell whether a system wrote this summary. NIST gives systems numbers, and people letters."""
     named = SUMMARY_NAME.fullmatch(file.base_name)
     return named is not None and named["author"][-1].isdecimal()
 
@@ -70,7 +70,7 @@ def _sentences(markup: str, language: str) -> list[Sentence]:
 
 
 def topic_titles(file: File) -> Iterator[tuple[str, str]]:
-    """Pairs of a set key and a title."""
+    """Yield the set key and the title of each topic in the file."""
     for _, attributes, content in sgml.elements(file.text(), "topic|top"):
         name = sgml.attribute(attributes, "id") or sgml.first_text(content, "num")
         if key := set_key(name):

@@ -1,4 +1,4 @@
-"""Passages as retrieval libraries give them: a text in `page_content`, and all else in `metadata`."""
+"""Read passages as retrieval libraries give them: a text in `page_content`, and all else in `metadata`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,7 +20,7 @@ def is_passage(value: Any) -> bool:
 
 
 def without_passages(value: Any) -> Any:
-    """Return a row with itself, or the passages in its lists, as the documents of our own JSON."""
+    """Turn a row that is a passage, or the passages in its lists, into documents of our own JSON."""
     if is_passage(value):
         return _as_document(value)
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""One set typed or pasted into a form."""
+"""Read one set that was typed or pasted into a form."""
 
 import re
 from dataclasses import replace
@@ -28,7 +28,7 @@ def read_pasted(
     date_order: str | None = None,
     on_note: OnNote = ignore,
 ) -> DocumentSet:
-    """A line of `---` parts the documents, and each is read as a text file would be."""
+    """Make a set of pasted text. Lines of `---` part its documents, which are read as text files are."""
     parts = DIVIDER.split(_clean(documents))
     limits.check(WHERE, len(parts), limits.DOCUMENTS_IN_SET, "documents in a set")
     found = (date for part in parts for date in written_dates(part, "", language))

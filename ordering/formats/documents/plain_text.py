@@ -1,4 +1,4 @@
-"""A document as plain text: perhaps a headline, perhaps a date line, then the body."""
+"""Read a document in plain text, whose body may follow a headline and a date line."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,7 @@ RULE = re.compile(r"[ \t]*(?:[-=_*]{3,}|—+)[ \t]*")
 
 
 class Part(NamedTuple):
-    """One of a file's documents. If `date` is None, the text has its own headline and date line."""
+    """A `Part` is one of a file's documents. If `date` is None, any headline and date are still in `text`."""
 
     line: int
     text: str
@@ -29,7 +29,7 @@ def written_date_in(text: str, file_name: str, language: str) -> WrittenDate | N
 
 
 def text_document(where: str, key: str, text: str, dates: DateReader, *, first_line: int = 1) -> Document:
-    """`key` is the file's name without its extension, and may hold the date."""
+    """Read a text as one document. `key` is the file's name without its extension, and may hold the date."""
     first_line += text[: len(text) - len(text.lstrip())].count("\n")
     lines = [line.rstrip() for line in text.strip().split("\n")]
     moment = Moment()
@@ -54,7 +54,7 @@ def text_document(where: str, key: str, text: str, dates: DateReader, *, first_l
 
 
 def _is_headline(first: str, rest: str) -> bool:
-    """As against the first paragraph, or the first line of wrapped text."""
+    """Tell whether the first line is a headline, rather than a paragraph or the start of wrapped text."""
     if HEADLINE_MARK.match(first):
         return True
     if re.search(r"[,;:。]$|(?<![A-Z])\.[\"'’”]*$", first):

@@ -1,4 +1,4 @@
-"""The little of SGML that NIST's files use. They are not well-formed XML."""
+"""Parse the little of SGML that NIST's files use, since those files are not well-formed XML."""
 
 import html
 import re
@@ -11,7 +11,7 @@ ENTITY = re.compile(r"&(#?\w{1,12}(?=;)|(?:LR|UR|QL|QC|QR)\b);?")
 
 
 def elements(markup: str, names: str) -> Iterator[tuple[int, str, str]]:
-    """The offset, attributes and content of each element whose name matches the pattern `names`.
+    """Yield the offset, attributes and content of each element whose name matches the pattern `names`.
 
     An element that is never closed runs to the next of its kind, or to the end.
     """
@@ -38,7 +38,7 @@ def attribute(attributes: str, name: str) -> str:
 
 
 def plain(markup: str) -> str:
-    """The text on one line, without tags or typesetting codes."""
+    """Return the markup's text on one line, without tags or typesetting codes."""
     return " ".join(ENTITY.sub(_character, TAG.sub(" ", markup)).split())
 
 

@@ -1,4 +1,4 @@
-"""A summary as plain text: a sentence a line, or running text."""
+"""Read a summary in plain text, which has either a sentence on each line or running text."""
 
 import re
 
@@ -9,7 +9,7 @@ SENTENCE_END = re.compile(r"[.!?…。！？؟।;][\s\"'’”»)\]]*$")
 
 
 def summary_sentences(text: str, language: str) -> list[Sentence]:
-    """The writer's line breaks are trusted over the sentence splitter, if they look like sentence breaks."""
+    """Split a summary into sentences, trusting its line breaks if they look like sentence breaks."""
     lines = [" ".join(line.split()) for line in text.split("\n") if any(map(str.isalnum, line))]
     inner_breaks = sum(len(split_sentences(line, language)) > 1 for line in lines)
     open_ends = [number for number, line in enumerate(lines[:-1]) if not SENTENCE_END.search(line)]

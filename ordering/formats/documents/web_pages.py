@@ -1,4 +1,4 @@
-"""A saved web page as a document: its article, without menus, comments and footers."""
+"""Read a saved web page as a document: its article, without menus, comments and footers."""
 
 import html
 import re
@@ -35,7 +35,7 @@ BLOCK_TAG = re.compile(r"</?(?:p|div|br|td|h\d|li)\b[^<>]*>", re.I)
 
 
 def download_text(file: File) -> str:
-    """The text of a page that is a download from a news database, of which an extractor would keep part."""
+    """Return the page's text if it is a news database's download, which the extractor would cut short."""
     markup = BLOCK_TAG.sub("\n\n", " ".join(NO_TEXT.sub("", file.text()).split()))
     text = html.unescape(re.sub(r"<[^<>]*>", "", markup))
     return text if downloaded_articles(text.split("\n"), file.language) else ""

@@ -1,1 +1,1 @@
-"""Bytes on disk: archives, encodings, names and limits, and how a problem is told."""
+"""These modules open files and archives, decode their bytes, keep to the limits, and report problems."""

@@ -1,4 +1,4 @@
-"""Bytes to text, and text that any database can store."""
+"""Find the encoding of a file's bytes, and make text that any database can store."""
 
 import re
 from math import inf
@@ -37,7 +37,11 @@ def encoding_of(name: str, stream: IO[bytes], language: str) -> str:
     matches = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False, threshold=inf)
 
     def rank(match: CharsetMatch) -> tuple[bool, float, int]:
-        """Valid UTF-8 wins however odd it looks (“τ≥α”). Of equals the first does: “Chávez”, not “Chбvez”."""
+        """Rank an encoding, so that the best sorts first.
+
+        Valid UTF-8 wins however odd it looks (“τ≥α”). Of equals, the earlier candidate wins, which gives
+        “Chávez” and not “Chбvez”.
+        """
         is_utf_8 = match.encoding == "utf_8" and not (0 in sample and sample.isascii())
         return not (is_utf_8 or match.bom), match.chaos, candidates.index(match.encoding)
 
@@ -48,7 +52,7 @@ def encoding_of(name: str, stream: IO[bytes], language: str) -> str:
 
 
 def _sample(stream: IO[bytes]) -> bytes:
-    """A large file is not held in memory: its first block that is more than ASCII stands for it."""
+    """Return the first block that is not all ASCII, so that a large file is never held in memory."""
     first = block = stream.read(SAMPLE_BYTES)
     while block and block.isascii():
         block = stream.read(SAMPLE_BYTES)
@@ -60,7 +64,7 @@ def _sample(stream: IO[bytes]) -> bytes:
 
 
 def storable(text: str) -> str:
-    """The text without NULs, and with a replacement mark for each half of a broken character."""
+    """Return the text without NULs, and with a replacement mark for each half of a broken character."""
     if text.isascii() and "\0" not in text:
         return text
     return UNSTORABLE.sub(lambda match: "" if match[0] == "\0" else "\ufffd", text)

@@ -1,4 +1,4 @@
-"""One input file, wherever its bytes are kept."""
+"""Read one input file, wherever its bytes are kept."""
 
 import io
 import re
@@ -23,7 +23,7 @@ WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Place(str):
-    """Where a table starts, as a message names it, with its file and any sheet.
+    """A `Place` says where a table starts, in the words of a message, and knows its file and any sheet.
 
     Rows have plain strings as their places, since making one of these for each slows reading by a sixth.
     """
@@ -43,7 +43,10 @@ class Place(str):
 
 @dataclass(frozen=True, slots=True)
 class File:
-    """`name` is what messages call it, as in `news.zip/flood/a.txt`. `location` is where it is on disk."""
+    """A `File` is one input file, which lies on disk at `location`.
+
+    `name` is what messages call the file, as in `news.zip/flood/a.txt`.
+    """
 
     name: str
     location: str
@@ -77,7 +80,7 @@ class File:
 
     @contextmanager
     def open_text(self) -> Iterator[IO[str]]:
-        """The text after any byte order mark, with every kind of line end as a newline."""
+        """Open the text after any byte order mark, reading every kind of line end as a newline."""
         with self.open_bytes() as stream:
             encoding = encoding_of(self.name, stream, self.language)
             stream.seek(0)
@@ -125,7 +128,7 @@ class File:
 
 
 def readable(head: bytes) -> str:
-    """Enough of a reading to see markup and punctuation, in UTF-16 too."""
+    """Decode a file's first bytes just well enough to see markup and punctuation, in UTF-16 too."""
     return head.translate(None, b"\0\xfe\xff").decode(errors="replace").lstrip("\ufeff").lstrip()
 
 

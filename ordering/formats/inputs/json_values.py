@@ -1,4 +1,4 @@
-"""The values of a JSON Lines file or of a JSON array, one at a time, each with its line."""
+"""Read the values of a JSON Lines file or of a JSON array one at a time, each with its line."""
 
 import json
 import re
@@ -16,7 +16,7 @@ DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def json_values(file: File, on_problem: OnProblem) -> Iterator[tuple[str, Any]]:
-    """Pairs of a place and a value. In JSON Lines, a bad line does not end the reading."""
+    """Yield each value's place and the value. In JSON Lines, a bad line does not end the reading."""
     with file.open_text() as text:
         first_line = text.read(CHUNK_CHARACTERS).lstrip().partition("\n")[0].rstrip()
     if re.match(r'\[(?!\s*")', first_line) or first_line.endswith(("{", "[", ",")):
@@ -51,7 +51,7 @@ def _invalid(file: File, first_line: int, error: Exception) -> InputError:
 
 
 class _Stream:
-    """JSON whose values span lines. Only the value being read is held in memory."""
+    """A `_Stream` reads JSON whose values span lines, and holds only the current value in memory."""
 
     def __init__(self, file: File, text: IO[str]) -> None:
         self.file = file

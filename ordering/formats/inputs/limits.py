@@ -1,4 +1,4 @@
-"""The stated limits on input. Each is well above real use."""
+"""These are the stated limits on input. Each is well above real use."""
 
 from ordering.corpus import InputError
 

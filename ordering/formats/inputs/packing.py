@@ -1,4 +1,4 @@
-"""Packing the files of an import into one zip, under the names that the readers give them."""
+"""Pack the files of an import into one zip, under the names that the readers give them."""
 
 import shutil
 import tempfile
@@ -21,14 +21,14 @@ LONGEST_PATH_BYTES = 1000
 
 
 class SentFile(NamedTuple):
-    """`name` is a relative path with forward slashes."""
+    """A `SentFile` is one file of an upload. Its `name` is a relative path with forward slashes."""
 
     name: str
     content: IO[bytes]
 
 
 def files_at(paths: Iterable[AnyPath]) -> Iterator[SentFile]:
-    """The files that the readers would find at these paths, under the names that they would give them."""
+    """Yield the files that the readers would find at these paths, named as the readers would name them."""
     with tempfile.TemporaryDirectory(prefix="seriatim-") as scratch:
         walker = Walker(Path(scratch), stop)
         for path in paths:
@@ -50,7 +50,7 @@ class Package:
 
 @contextmanager
 def packed(files: Iterable[SentFile]) -> Iterator[Package]:
-    """Done before anything is stored, so that an upload that is refused leaves nothing behind."""
+    """Check the files and pack them into a temporary zip, so that a refused upload leaves nothing behind."""
     with tempfile.TemporaryFile() as content:
         names: set[str] = set()
         folders: set[str] = set()
@@ -90,7 +90,7 @@ def _take_name(name: str, files: set[str], folders: set[str]) -> None:
 
 
 def files_in(package: IO[bytes], most_bytes: int) -> Iterator[SentFile]:
-    """Give the files of a package that was made elsewhere, so that packing them again checks them."""
+    """Yield the files of a package that was made elsewhere, so that packing them again checks them."""
     try:
         with zipfile.ZipFile(package) as archive:
             members = [member for member in archive.infolist() if not member.is_dir()]

@@ -1,4 +1,4 @@
-"""Files that belong together by their names: a document and its summaries, or two files of aligned lines."""
+"""Pair files by their names: a document with its summaries, or two files of aligned lines."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ FEW = 10
 
 
 def _line_key(file: File) -> tuple[str, bool] | None:
-    """What `test.src.txt` and `test.tgt.txt` have in common, and whether this one has the documents."""
+    """Return the name that `test.src.txt` and `test.tgt.txt` share, and whether this file is the source."""
     if not (sides := list(SIDE.finditer(file.base_name))):
         return None
     before, after = file.base_name[: sides[-1].start()], file.base_name[sides[-1].end() :]
@@ -25,7 +25,7 @@ def _line_key(file: File) -> tuple[str, bool] | None:
 
 
 def pair_names(documents: Sequence[File], summaries: Sequence[File]) -> dict[File, str]:
-    """The name that each file shares with its partners. Empty unless nearly every file has one."""
+    """Map each file to the name that it shares with its partners, if nearly every file has a partner."""
     names = {file: _bare(file) for file in documents}
     known = {*names.values()}
     partners = {file: name for file in summaries if (name := _start_among(_bare(file), known))}
@@ -37,7 +37,7 @@ def pair_names(documents: Sequence[File], summaries: Sequence[File]) -> dict[Fil
 
 
 def summaries_beside(files: Sequence[File]) -> Iterator[tuple[File, str]]:
-    """Such as `001_summary.txt` beside `001.txt`, each with its role."""
+    """Yield each summary that lies beside its document, as `001_summary.txt` by `001.txt`, with its role."""
     named = [(file, match) for file in files if (match := SUMMARY_OF.fullmatch(file.stem))]
     stems = (
         {(file.folder, _bare(file)) for file in {*files} - {file for file, _ in named}} if named else set()
@@ -48,13 +48,13 @@ def summaries_beside(files: Sequence[File]) -> Iterator[tuple[File, str]]:
 
 
 def is_by_chance(folders: Iterable[Mapping[File, str]]) -> bool:
-    """Several sets may each have documents 1 to 3 and summaries 1 to 3."""
+    """Tell whether names pair up only by chance, as when several sets have documents and summaries 1 to 3."""
     names = [{*each.values()} for each in folders]
     return len(names) > 1 and all(map(_are_only_numbered, names))
 
 
 def aligned_files(files: Iterable[File]) -> list[tuple[File, File]]:
-    """Each file with documents on its lines, and the file with their summaries."""
+    """Pair each file that has documents on its lines with the file that has their summaries."""
     sides: dict[tuple[str, bool], list[File]] = defaultdict(list)
     for file in files:
         if key := _line_key(file):
@@ -68,7 +68,7 @@ def aligned_files(files: Iterable[File]) -> list[tuple[File, File]]:
 
 
 def own_name(name: str, counts: Mapping[str, int]) -> str:
-    """A file's stem or, where `counts` shows that other folders have that file too, its folder's name."""
+    """Return a file's stem, or its folder's name if `counts` shows that other folders have such a file."""
     folder, _, base_name = name.rpartition("/")
     return (counts[base_name] > 1 and folder.rpartition("/")[2]) or splitext(base_name)[0]
 
@@ -79,7 +79,7 @@ def _bare(file: File) -> str:
 
 
 def _start_among(name: str, known: Collection[str]) -> str:
-    """`001.A` and `001-2` are summaries of `001`."""
+    """Return the longest start of the name that is in `known`, such as `001` for `001.A` or `001-2`."""
     starts = (name[: mark.start()] for mark in reversed(list(re.finditer(r"[-_. ]|$", name))))
     return next((start for start in starts if start in known), "")
 

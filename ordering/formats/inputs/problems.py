@@ -1,4 +1,4 @@
-"""How readers report what is wrong: by raising, or to a caller that wants to hear of every problem."""
+"""Report what is wrong with input, either by raising or to a caller that wants to hear of every problem."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ OnNote = Callable[[str], None]
 
 
 class AmbiguousDateError(QuestionError):
-    """A date reads in more than one way, and nothing in the input says which. `date_order` settles it."""
+    """A date reads in several ways, and nothing in the input says which is meant. `date_order` settles it."""
 
 
 class LimitError(InputError):
@@ -46,14 +46,14 @@ def reporting(on_problem: OnProblem) -> Iterator[None]:
 
 
 def quoted(value: object, length: int = 60) -> str:
-    """A value from a file, short and printable enough for a message."""
+    """Quote a value from a file, made short and printable enough for a message."""
     text = " ".join(str(value)[: length * 4].split())
     text = "".join(character if character.isprintable() else "?" for character in text)
     return f"“{text[:length]}…”" if len(text) > length else f"“{text}”"
 
 
 def note_files(on_note: OnNote, reason: str, files: Sequence[File]) -> None:
-    """Names the first files, with one from each kind of folder before a second from any."""
+    """Tell `on_note` that these files are left out, naming a few, from differently named folders first."""
     if files:
         by_folder = {file.folder.rpartition("/")[2]: file.name for file in reversed(files)}
         names = list(

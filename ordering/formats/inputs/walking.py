@@ -1,4 +1,4 @@
-"""Every file under some paths, with archives opened."""
+"""Find every file under some paths, including those inside archives."""
 
 import bz2
 import gzip
@@ -34,12 +34,15 @@ CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "icon\r"}
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden files, and what editors and file managers leave behind."""
+    """Tell whether a file is hidden, or was left behind by an editor or a file manager."""
     return name.startswith((".", "~$", "#")) or name.endswith(("~", ".bak")) or name.lower() in CLUTTER
 
 
 class Walker:
-    """An archive's files go to `scratch` under numbers, never under their own names, so none can escape."""
+    """A `Walker` finds the files under paths, and unpacks archives within the limits.
+
+    An archive's files go to `scratch` under numbers, never under their own names, so that none can escape it.
+    """
 
     def __init__(self, scratch: Path, on_problem: OnProblem) -> None:
         self.scratch = scratch
@@ -86,7 +89,7 @@ class Walker:
             raise InputError(f"{name}: cannot be read: {error.strerror}.") from error
 
     def _opened(self, file: File, depth: int) -> Iterator[File]:
-        """The file itself or, if it is an archive, what it holds."""
+        """Yield the file itself or, if it is an archive, the files that it holds."""
         if file.name.lower().endswith(TAR_SUFFIXES):
             members = self._tar(file)
         elif file.suffix == ".zip":
@@ -143,7 +146,7 @@ class Walker:
             yield self._keep(file.name[: -len(file.suffix)], stream)
 
     def _member_name(self, archive: File, inner: str) -> str | None:
-        """None for clutter."""
+        """Count and check a member of an archive, and return its full name, or None if it is clutter."""
         parts = [part for part in storable(inner).replace("\\", "/").split("/") if part not in ("", ".")]
         name = "/".join([archive.name, *parts])
         self._count(name)
@@ -167,7 +170,7 @@ class Walker:
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without setting the flag that says so."""
+    """Return a member's name, allowing that macOS writes UTF-8 without setting the flag that says so."""
     try:
         return member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
     except UnicodeError:

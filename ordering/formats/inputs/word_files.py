@@ -1,4 +1,4 @@
-"""The text of a Word document."""
+"""Read the text of a Word document."""
 
 import io
 import re

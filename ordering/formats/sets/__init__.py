@@ -1,1 +1,1 @@
-"""Which files, folders and rows make up each set."""
+"""These modules work out which files, folders and rows make up each set."""

@@ -1,4 +1,4 @@
-"""Folders as sets: text files or newswire, with the summaries and topics that belong to them."""
+"""Read folders as sets: text files or newswire, with the summaries and topics that belong to them."""
 
 import filecmp
 import re
@@ -40,7 +40,7 @@ class Folder:
 
     @property
     def names(self) -> list[str]:
-        """The ids that the set could take, shortest first."""
+        """Return the ids that the folder's set could take, shortest first."""
         parts = [ARCHIVE_SUFFIX.sub("", part) or LOOSE_FILES for part in self.path.split("/")]
         return ["/".join(parts[start:]) for start in reversed(range(len(parts)))] + [self.path]
 
@@ -50,13 +50,13 @@ class Folder:
 
 
 def read_folders(files: Mapping[Kind, list[File]], options: ReadingOptions) -> Iterator[PlacedSet]:
-    folders = _without_copies(_group(files, options))
-    _attach(files[Kind.NIST_SUMMARY], folders, options)
+    folders = _without_copies(_grouped_folders(files, options))
+    _attach_nist_summaries(files[Kind.NIST_SUMMARY], folders, options)
     titles: dict[str, str] = {}
     for file in files[Kind.TOPICS]:
         with reporting(options.on_problem):
             titles.update(nist.topic_titles(file))
-    for key, folder in zip(_distinct([folder.names for folder in folders]), folders, strict=True):
+    for key, folder in zip(_unique_names([folder.names for folder in folders]), folders, strict=True):
         where = folder.path or folder.files[0][1].name
         documents, drafts = _contents(folder, options)
         if documents or drafts:
@@ -65,7 +65,7 @@ def read_folders(files: Mapping[Kind, list[File]], options: ReadingOptions) -> I
                 yield where, make_set(where, key, documents, _summaries(where, drafts, documents), title)
 
 
-def _group(files: Mapping[Kind, list[File]], options: ReadingOptions) -> list[Folder]:
+def _grouped_folders(files: Mapping[Kind, list[File]], options: ReadingOptions) -> list[Folder]:
     texts = [(kind, file) for kind in (Kind.TEXT, Kind.WEB_PAGE, Kind.SUMMARY) for file in files[kind]]
     found = list(zip(texts, homes([file for _, file in texts], options.account), strict=True))
     with_summaries = {home.folder for _, home in found if home.role in KINDS}
@@ -90,7 +90,10 @@ def _newswire_folder(file: File, with_summaries: set[str]) -> str:
 
 
 def _without_copies(folders: list[Folder]) -> list[Folder]:
-    """NIST ships the same documents once for each task, and people keep an archive beside its contents."""
+    """Drop each folder that has the same name and files as an earlier one.
+
+    NIST ships the same documents once for each task, and people keep an archive beside its contents.
+    """
     kept: dict[str, list[Folder]] = defaultdict(list)
     for folder in folders:
         namesakes = kept[folder.names[0]]
@@ -106,7 +109,7 @@ def _same_files(one: Folder, other: Folder) -> bool:
     )
 
 
-def _attach(summaries: Sequence[File], folders: list[Folder], options: ReadingOptions) -> None:
+def _attach_nist_summaries(summaries: Sequence[File], folders: list[Folder], options: ReadingOptions) -> None:
     """Give each of NIST's summaries to the nearest folders with its set's name."""
     by_key = defaultdict(list)
     for folder in folders:
@@ -132,8 +135,8 @@ def _attach(summaries: Sequence[File], folders: list[Folder], options: ReadingOp
     note_files(options.on_note, "summary of a set whose documents are not here", strays)
 
 
-def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
-    """For each list of names, the first that no other list has."""
+def _unique_names(choices: Sequence[Sequence[str]]) -> list[str]:
+    """Pick from each list of names the first that no other list has, or else the list's first name."""
     counts = Counter(name for names in choices for name in set(names))
     return [next((name for name in names if counts[name] == 1), names[0]) for names in choices]
 
@@ -172,7 +175,7 @@ def _contents(folder: Folder, options: ReadingOptions) -> tuple[list[Document], 
 
 
 def _nist_summaries(file: File, language: str) -> list[Draft]:
-    """What some system garbled years ago is no reason to refuse the collection."""
+    """Read a file of NIST's summaries, skipping a system's garbled one rather than refusing the corpus."""
     try:
         return list(nist.nist_summaries(file, language))
     except InputError:
@@ -182,7 +185,7 @@ def _nist_summaries(file: File, language: str) -> list[Draft]:
 
 
 def _story(file: File) -> tuple[str, list[Sentence]]:
-    """The text, and the highlights that may follow it."""
+    """Return a file's text and, for a CNN/Daily Mail story, the highlights that follow it."""
     text, *highlights = (
         text_of(file).split("\n@highlight\n") if file.suffix == STORY_SUFFIX else [text_of(file)]
     )
@@ -220,7 +223,7 @@ def _summaries(where: str, drafts: list[Draft], documents: Sequence[Document]) -
         unique.setdefault((draft.names[0], letters), draft)
     ids = {document.id.upper(): document.id for document in documents}
     summaries = []
-    for key, draft in zip(_distinct([each.names for each in unique.values()]), unique.values(), strict=True):
+    for key, draft in zip(_unique_names([each.names for each in unique.values()]), unique.values(), strict=True):
         cited = (
             Sentence(each.text, ids.get((each.document or "").upper())) for each in draft.summary.sentences
         )

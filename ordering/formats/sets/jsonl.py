@@ -1,4 +1,4 @@
-"""The lines of JSON that our commands write."""
+"""Write sets and orderings as the lines of JSON that our commands print."""
 
 import datetime as dt
 import json
@@ -8,7 +8,7 @@ from ordering.corpus import Document, DocumentSet, Ordering
 
 
 def dump_set(document_set: DocumentSet) -> str:
-    """One line of JSON Lines, without its line end."""
+    """Return the set as one line of JSON Lines, without a line end."""
     documents = [
         {"id": each.id, "published": published(each), "title": each.title or None, "text": each.text}
         | ({"url": each.url} if each.url else {})
@@ -27,7 +27,7 @@ def dump_set(document_set: DocumentSet) -> str:
 
 
 def dump_ordering(ordering: Ordering) -> str:
-    """One line of JSON Lines, without its line end."""
+    """Return the ordering as one line of JSON Lines, without a line end."""
     ids = {"set": ordering.set, "summary": ordering.summary, "system": ordering.system}
     return _line(ids | {"order": ordering.order, "shuffle": "none"})
 

@@ -1,4 +1,4 @@
-"""Telling what a file holds, from its name and its first bytes."""
+"""Tell what a file holds from its name and its first bytes."""
 
 import re
 from enum import Enum
@@ -38,7 +38,7 @@ ANNOTATION = re.compile(
 
 
 class Kind(Enum):
-    """The values of the kinds that are left out say why."""
+    """A `Kind` says what a file holds. For those in `LEFT_OUT`, the value is the reason that users see."""
 
     JSON = "json"
     TABLE = "table"
@@ -140,7 +140,7 @@ def _prose_kind(file: File) -> Kind:
 
 
 def _has_a_header(start: str) -> bool:
-    """A spreadsheet's “Unicode text”, or a table from a pipe."""
+    """Tell whether the text starts with a table's header, as “Unicode text” or a piped table does."""
     first_line = start.partition("\n")[0].partition("\r")[0].lower()
     header = {cell.strip('" ') for cell in re.split(r"[\t,;]", first_line)}
     pairs = ({"set", "text"}, {"set", "sentence"}, {"document", "summary"}, {"sentence1", "sentence2"})

@@ -1,4 +1,4 @@
-"""Which column of a table of texts, or which key of its JSON, is what."""
+"""Work out which role each column of a table of texts, or each key of its JSON, plays."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -42,7 +42,7 @@ HINTS = {
 
 
 class SetColumns(Columns):
-    """The columns of one sheet of the file `source`. `sample` has its first rows."""
+    """`SetColumns` knows the roles of the columns of one sheet of `source`, whose first rows are `sample`."""
 
     def __init__(
         self, where: str, source: str, kind: str, sample: Sequence[Values], account: Account
@@ -50,7 +50,7 @@ class SetColumns(Columns):
         self.source, self.kind, self.account = source, kind, account
         self.sample = list(sample)
         self.part_roles: dict[tuple[str, ...], list[tuple[str, str]]] = {}
-        self.summary_role = ""  # It is settled by the first rows that fill a column `summary`.
+        self.summary_role = ""  # The first rows that fill a column `summary` settle this.
         self._find_roles(where)
 
     @property
@@ -59,7 +59,7 @@ class SetColumns(Columns):
 
     @property
     def has_a_row_a_system(self) -> bool:
-        """As in SummEval, where the documents and references are repeated beside each system's text."""
+        """Tell whether documents and references are repeated beside each system's text, as in SummEval."""
         return "set" in self.roles and any(matching(name, self.names) for name in ("system", "model id"))
 
     @property
@@ -89,10 +89,10 @@ class SetColumns(Columns):
         raise self.refusal(cause, ["text"], SET_ROLES)
 
     def record(self, where: str, values: Values) -> Record:
-        """Give a row with its fields by role. Each of the whole roles has pairs of a name and a value."""
+        """Return a row's fields by role. A field in `WHOLE_ROLES` lists pairs of a column and a value."""
         for name in values:
             if name not in self.filled and (name not in self.samples or is_filled(values[name])):
-                self._meet(name, values)
+                self._add_late_column(name, values)
         fields: dict[str, Any] = {}
         for role, names in self.roles.items():
             if role in WHOLE_ROLES:
@@ -104,7 +104,7 @@ class SetColumns(Columns):
         return Record(where, fields)
 
     def part(self, where: str, parent: str, value: object, kind: str) -> Record:
-        """Give a document, summary or sentence inside a row. `parent` is the key that it stands under."""
+        """Return the record of a document, summary or sentence that a row has under the key `parent`."""
         if isinstance(value, str):
             return Record(where, {"text": value})
         keys = checked_object(where, value, kind)
@@ -113,7 +113,7 @@ class SetColumns(Columns):
             self.part_roles[shape] = self._part_roles(parent, keys, kind)
         return Record(where, {role: keys[key] for key, role in self.part_roles[shape] if role})
 
-    def _meet(self, name: str, values: Values) -> None:
+    def _add_late_column(self, name: str, values: Values) -> None:
         """Take account of a column that the first rows lack, or leave empty."""
         if len(self.sample) < MOST_ROWS_SAMPLED:
             self.sample.append(values)
@@ -153,7 +153,7 @@ class SetColumns(Columns):
             self.account.add(self.source, self.kind, name, role_of(name, self.roles), example(values))
 
     def _role_of_summaries(self, values: Sequence[Any]) -> str:
-        """A column `summary` has ids in some layouts and texts in others. Prose rules out the first."""
+        """Choose the role of a column `summary`, which holds ids in some layouts and prose in others."""
         if any(isinstance(value, list | dict) for value in values):
             return "references"
         if 2 * sum(map(_is_text, values)) <= len(values):
@@ -175,7 +175,7 @@ class SetColumns(Columns):
         self.names = names
         if self.summary_role in ("references", "summary-text") and "sentence" not in self.roles:
             self.add({"summary-text": summary})
-        # Beside a summary, “reference” says whether that is one. Otherwise it is the summary.
+        # Beside a summary, a column “reference” is a yes or a no. Without one, it holds the summary's text.
         has_summary = self.roles.keys() & {
             "sentence",
             "sentences",

@@ -1,4 +1,4 @@
-"""The rows of texts in a table, in JSON, in a pair of files or in memory, each with its fields by role."""
+"""Read rows of texts from a table, JSON, a pair of files or memory, and give their fields by role."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -37,7 +37,7 @@ Sheets = Callable[[OnProblem], Iterable[tuple[str, Placed]]]  # each with the pl
 
 @dataclass(frozen=True, slots=True)
 class TableSource:
-    """`sheets` can be called again, to read it from the start."""
+    """A `TableSource` is anything that has rows. Each call of `sheets` reads it from the start."""
 
     name: str
     stem: str
@@ -67,7 +67,7 @@ def memory_source(given: Rows) -> TableSource:
 
 
 def paired_source(documents: File, summaries: File | None) -> TableSource:
-    """As translation toolkits have it: each line of one file is summarised by that line of the other."""
+    """Make rows of two files in which each line of `summaries` summarises that line of `documents`."""
 
     def rows() -> Placed:
         pairs = zip_longest(documents.lines(), summaries.lines() if summaries else ())
@@ -81,7 +81,7 @@ def paired_source(documents: File, summaries: File | None) -> TableSource:
 
 
 class SheetRows:
-    """The rows of one sheet or file."""
+    """`SheetRows` reads the rows of one sheet or file, whose first rows show the roles of its columns."""
 
     def __init__(self, source: TableSource, where: str, values: Placed, options: ReadingOptions) -> None:
         self.source, self.where, self.options = source, where, options
@@ -100,7 +100,7 @@ class SheetRows:
 
     @property
     def has_a_set_a_row(self) -> bool:
-        """So that no later row adds to a set, which can then be passed on at once."""
+        """Tell whether each row is a whole set, which can be passed on without waiting for later rows."""
         if self.columns.has_a_row_a_system:
             return False
         return self.columns.has_whole_sets and (self.has_lists or "set" not in self.columns.roles)
@@ -175,7 +175,7 @@ def _by_line(values: Placed) -> Iterator[tuple[int, tuple[str, Any]]]:
 
 
 def _unwrapped(values: Placed) -> Placed:
-    """Sets may stand in a list under one key, such as “data”, or each under its id."""
+    """Yield the rows in JSON values, unpacking timelines and sets that stand under “data” or their ids."""
     for line, (where, value) in _by_line(values):
         if _is_a_day_of_a_timeline(value):  # Each line has a timeline.
             yield from ((where, {"summary": line, "sentence": each, "reference": True}) for each in value[1])

@@ -1,4 +1,4 @@
-"""Sets whose rows are spread over tables: a row for each document, or for each sentence of a summary."""
+"""Gather sets that are spread over tables, with a row for each document or for each sentence of a summary."""
 
 import pickle
 from collections import defaultdict
@@ -19,7 +19,7 @@ UNNAMED = "(unnamed)"
 
 @dataclass
 class _Row:
-    """What one row adds to its set."""
+    """A `_Row` holds what one row of a table adds to its set."""
 
     where: str
     title: str
@@ -29,7 +29,7 @@ class _Row:
 
 
 class TableSets:
-    """The rows of any number of tables, by set. They may come in any order, so they wait on disk."""
+    """`TableSets` gathers the rows of tables by set. Rows may come in any order, so they wait on disk."""
 
     def __init__(self, spool: IO[bytes], options: ReadingOptions) -> None:
         self.spool = spool
@@ -47,7 +47,7 @@ class TableSets:
                 pickle.dump(row, self.spool)
 
     def completed(self, where: str, document_set: DocumentSet) -> DocumentSet:
-        """A set from another kind of file, with what the tables add to it."""
+        """Return a set from another kind of file, together with what the tables add to it."""
         return self._build(where, document_set) if document_set.id in self.offsets else document_set
 
     def remaining(self) -> Iterator[PlacedSet]:

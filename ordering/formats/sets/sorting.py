@@ -1,4 +1,4 @@
-"""The files under some paths, by kind."""
+"""Sort the files under some paths by their kind."""
 
 import re
 from collections import defaultdict
@@ -45,12 +45,12 @@ def sorted_files(paths: Iterable[AnyPath], scratch: Path, options: ReadingOption
 
 
 def natural_order(file: File) -> str:
-    """So that `2.txt` comes before `10.txt`, and a folder and its archive give one order."""
+    """Return a sort key that puts `2.txt` before `10.txt`, and orders a folder and its archive alike."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.replace("/", "\0"))
 
 
 def _aligned_lines(kinds: Kinds) -> Kinds:
-    """Corpora add to the names as they are processed: `test.txt.src.tokenized`, `src-test.txt`."""
+    """Find pairs of files with aligned lines, under names like `test.txt.src.tokenized` or `src-test.txt`."""
     pairs = aligned_files(
         file for file in kinds if kinds[file] in MAYBE_LINES and file.suffix not in NEVER_LINES
     )
@@ -60,7 +60,7 @@ def _aligned_lines(kinds: Kinds) -> Kinds:
 
 
 def _parts_of_pages(kinds: Kinds) -> Iterator[File]:
-    """A browser saves a page's frames, scripts and pictures in a folder that is named after it."""
+    """Yield the frames, scripts and pictures that a browser saved in a folder named after their page."""
     pages = {f"{file.folder}/{file.stem}" for file, kind in kinds.items() if kind is Kind.WEB_PAGE}
     for file in kinds:
         if any(file.name[: end.start()] in pages for end in PAGE_FOLDER.finditer(file.name)):
@@ -68,7 +68,7 @@ def _parts_of_pages(kinds: Kinds) -> Iterator[File]:
 
 
 def _nist_extras(kinds: Kinds) -> Iterator[File]:
-    """NIST's folders also hold scores, lists and instructions."""
+    """Yield the scores, lists and instructions that lie among NIST's documents and summaries."""
     nist_files = [file for file, kind in kinds.items() if kind in (Kind.NEWSWIRE, Kind.NIST_SUMMARY)]
     roots = {file.name.partition("/")[0] for file in nist_files if file.folder}
     newswire_folders = {file.folder for file in nist_files if kinds[file] is Kind.NEWSWIRE}

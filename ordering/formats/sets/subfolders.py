@@ -1,4 +1,4 @@
-"""Which subfolder holds documents, summaries or references, and so which set each text file belongs to."""
+"""Work out which subfolders hold documents, summaries or references, and so each text file's set."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,7 @@ USUAL_NAMES = {
     "summaries": "summaries",
     "references": "references",
 }
-# For proposals only. The first that fits a name is taken.
+# These hints only make proposals. The first hint that fits a name is taken.
 HINTS = [
     (role, re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.I))
     for role, words in (
@@ -46,9 +46,9 @@ MIGHT_BE_A_SUMMARY = re.compile(r"(?:summary|reference)[-_ .][^\W_]+(?:\.\w+)?",
 
 
 class Home(NamedTuple):
-    """The set that a file belongs to, and what it is there."""
+    """A `Home` says which set a file belongs to, and which role the file plays there."""
 
-    folder: str  # the set's
+    folder: str  # the set's folder
     role: str
     inner: str = ""  # the folders between its subfolder and the file
 
@@ -65,7 +65,7 @@ def without_ignored(files: Iterable[File], account: Account) -> Iterator[File]:
 
 
 def homes(files: Sequence[File], account: Account) -> list[Home]:
-    """Give each text file or web page its home. Refuse subfolders that may be either sets or parts of one."""
+    """Return each text file's or web page's home. Refuse subfolders that may be sets or parts of one set."""
     tree = _Tree(files, account.mapping)
     mapping, proposal = dict(account.mapping), defaultdict[str, list[str]](list)
     first_place = ""
@@ -120,7 +120,7 @@ class _Tree:
         }
 
     def _has_role(self, name: str, parent: str) -> bool:
-        """A folder “articles” with no summaries beside it is only a name."""
+        """Tell whether a subfolder has a role. One called “articles” needs summaries beside it."""
         if name not in self.roles or name in self.mapped:
             return name in self.roles
         if self.roles[name] != "documents":
@@ -149,7 +149,7 @@ class _Tree:
             ]
             if self._is_inside_a_role(parent):
                 names = [name for name in names if not DAY.fullmatch(name)]
-                # Such as extracts or tagged copies, in a folder beside each set's summaries.
+                # These may be extracts or tagged copies, in a folder beside each set's summaries.
                 names = [name for name in names if parent in self.with_files and len(self.parents[name]) > 1]
                 unclear |= dict.fromkeys(names)
             elif parent and names and self._are_parts(parent):
@@ -160,7 +160,7 @@ class _Tree:
         return any(name in self.mapped and name in self.roles for name in folder.split("/"))
 
     def _are_parts(self, parent: str) -> bool:
-        """By what they are called, or because many folders have the same few."""
+        """Tell whether a folder's subfolders are parts of one set, by their names or because these recur."""
         names = list(self.children[parent])
         roles = [self.roles.get(name) or _hinted_role(name) for name in names]
         repeats = min(len(self.parents[name]) for name in names)
@@ -184,7 +184,7 @@ class _Tree:
 
 
 def _home(file: File, tree: _Tree, account: Account) -> Home:
-    """A file's own name comes before its folder's."""
+    """Return a file's home. A role in the file's own name takes precedence over its folder's role."""
     role = _mapped_role(file.base_name, account.mapping)
     if role:
         account.add("", "file", file.base_name, role, file.name)
@@ -205,7 +205,7 @@ def _home(file: File, tree: _Tree, account: Account) -> Home:
 
 
 def _with_named_summaries(files: Sequence[File], found: list[Home]) -> list[Home]:
-    """`summaries/flood.txt` and `summaries/flood.2.txt` go to the set `flood` beside that folder."""
+    """Move summaries like `summaries/flood.txt` or `summaries/flood.2.txt` to the set `flood` beside them."""
     sets = {home.folder for home in found if home.role == "documents"}
     for index, (file, home) in enumerate(zip(files, found, strict=True)):
         if home.folder not in sets:
@@ -218,7 +218,10 @@ def _with_named_summaries(files: Sequence[File], found: list[Home]) -> list[Home
 
 
 def _in_pairs(files: Sequence[File], found: list[Home], tree: _Tree, account: Account) -> list[Home]:
-    """`articles/001.txt` and `summaries/001.txt` are the set `001`, unless their parent is said to be one."""
+    """Make a set `001` of `articles/001.txt` and `summaries/001.txt`.
+
+    Nothing is paired in a parent folder that the user mapped as a set.
+    """
     sides: dict[str, tuple[list[File], list[File]]] = defaultdict(lambda: ([], []))
     mixed = {file.folder for file in tree.beside}
     for file, home in zip(files, found, strict=True):

@@ -1,4 +1,4 @@
-"""A text a line, with tabs or `<eos>` between its sentences, as sentence-ordering benchmarks have it."""
+"""Read files with a text on each line and tabs or `<eos>` between sentences, as ordering benchmarks have."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +24,7 @@ LONGEST_USUAL_SENTENCE = 1000
 
 
 def has_a_text_a_line(start: str) -> bool:
-    """Whether a file that starts like this does."""
+    """Tell from a file's start whether each of its lines is a text with its sentences marked off."""
     if "\t" not in start and not END_MARK.search(start):
         return False
     rows = _whole_rows(line + "\n" for line in re.split(r"[\r\n]+", start))
@@ -35,12 +35,12 @@ def has_a_text_a_line(start: str) -> bool:
 
 
 def is_table_of_texts(file: File) -> bool:
-    """Such a file after a spreadsheet has saved it: no header, and a sentence in each cell."""
+    """Tell whether a table has no header and a sentence in each cell, and so a text in each row."""
     return next(_table_rows(file), None) is not None
 
 
 def read_text_lines(file: File, prefix: str, options: ReadingOptions) -> Iterator[PlacedSet]:
-    """Each text is a set with one reference. The sets are numbered from 1, after `prefix`."""
+    """Yield a set with one reference for each text. The sets' ids are `prefix` and a number from 1."""
     is_plain = file.suffix != ".csv" and not file.is_workbook() and has_a_text_a_line(readable(file.head()))
     rows = _line_rows(file) if is_plain else _table_rows(file)
     number = 0
@@ -89,7 +89,7 @@ def _line_rows(file: File) -> Iterator[Row]:
 
 
 def _whole_rows(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each row with its first line's number. A row goes on past a line break inside a quoted cell."""
+    """Yield each row with its first line's number. A row goes on past a line break inside a quoted cell."""
     held: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         if held and CLOSED_CELL.match(line):

@@ -1,4 +1,4 @@
-"""A row or a JSON object that holds whole documents and summaries."""
+"""Read a row or a JSON object that holds whole documents and summaries."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from ordering.formats.systems.permutations import order_from_indices
 from ordering.formats.tabular.records import Record, is_missing, listed, plain_name
 from ordering.text.sentences import split_sentences
 
-# As Multi-News and the corpora made after it write them.
+# Multi-News, and the corpora made after it, put these marks between documents.
 DOCUMENT_MARKS = ("|||||", "story_separator_special_tag", "<doc-sep>")
 BETWEEN_DOCUMENTS = re.compile("|".join(map(re.escape, DOCUMENT_MARKS)))
 LINE_BREAK = "NEWLINE_CHAR"
@@ -25,7 +25,7 @@ SINGLE_TEXTS = {"summary", "abstract", "abstracttext", "highlights", "reference"
 
 
 def written_date(record: Record) -> str:
-    """A document's date, with its time if that has a field of its own."""
+    """Return a document's date as it is written, with its time if that has a field of its own."""
     date, time = record.text("published"), record.text("time")
     if re.match(r"\d{4}-\d\d-\d\d", time):
         return time
@@ -45,7 +45,10 @@ def document_in(record: Record, default_id: str, dates: DateReader) -> Document:
 
 
 def document_records(record: Record, columns: SetColumns) -> list[Record]:
-    """One for each document in the row. The row's own date and title are its only document's."""
+    """Return a record for each document in the row.
+
+    The row's title, date, time and address go to its documents only if there is one value for each document.
+    """
     values = [(name, each) for name, value in record.value("documents") or () for each in _documents(value)]
     text = record.value("text")
     if isinstance(text, str) and (values or any(mark in text for mark in DOCUMENT_MARKS)):
@@ -117,7 +120,10 @@ def _documents(value: Any) -> list[Any]:
 
 
 def _summaries(name: str, value: Any, language: str) -> list[Any]:
-    """A list under a name such as “summary” has one summary's sentences, unless each is more than one."""
+    """Return the summaries in one value of a row.
+
+    A list under a name such as “summary” is one summary's sentences, unless most of its entries have several.
+    """
     if not isinstance(value, list):
         return [value]
     is_one = plain_name(name) in SINGLE_TEXTS and all(isinstance(each, str) for each in value)
@@ -148,7 +154,7 @@ def _listed_summary(
     columns: SetColumns,
     language: str,
 ) -> Summary:
-    """From a list of sentences, or from a column for each."""
+    """Make a summary from a list of sentences, or from a column for each sentence."""
     sentences: list[Sentence] = []
     for name, value in given:
         if isinstance(value, str) and len(given) == 1:

@@ -1,1 +1,1 @@
-"""What outside systems and annotators hand in: orderings, texts and scores."""
+"""These modules read what outside systems and annotators hand in: orderings, texts and scores."""

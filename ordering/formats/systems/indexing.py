@@ -1,4 +1,4 @@
-"""Which summary an outside ordering is of, and which list of its sentences the indices point into.
+"""Find the summary that an outside ordering is of, and the list of sentences that its indices point into.
 
 Indices into the wrong list are still a permutation, so a wrong guess would never show. Nothing is guessed.
 """
@@ -49,7 +49,10 @@ class SummaryFinder:
         self.by_id = by_id
 
     def find(self, row: Record) -> Target:
-        """An id is tried with its mark first, since the stored sets may themselves be a shuffled file."""
+        """Find the summary that a row names.
+
+        Each id is tried with its mark first, since the stored sets may themselves be a shuffled file.
+        """
         set_id, mark = _id(row, "set"), None
         if self.by_id(set_id) is None:
             set_id, mark = split_mark(set_id)
@@ -70,18 +73,18 @@ class SummaryFinder:
 
 
 def _id(row: Record, role: str) -> str:
-    """With its mark, an id may be longer than ids can be."""
+    """Return an id without checking its length, since a shuffle's mark may take it past the limit."""
     return unicodedata.normalize("NFC", row.text(role)) or row.id(role)
 
 
 class Indexing(NamedTuple):
-    """What the user says of rows that have neither a mark nor a field `shuffle`."""
+    """An `Indexing` is the shuffle that the user states for rows with no mark and no field `shuffle`."""
 
     shuffle: Shuffle
     shuffle_format: int | None
 
     def shown(self, row: Record, target: Target) -> Sequence[int]:
-        """For each place in the list that was ordered, the index of the stored sentence."""
+        """Return the index of the stored sentence at each place in the list that was ordered."""
         set_id, summary, mark = target
         if mark and mark_of(set_id, summary, mark.seed) != mark:
             raise row.error(

@@ -1,4 +1,4 @@
-"""Orderings made elsewhere, by systems or by people, in JSON Lines or a table."""
+"""Read orderings that systems or people made elsewhere, from JSON Lines or a table."""
 
 import json
 import re
@@ -32,7 +32,7 @@ def read_orderings(
     record_failures: bool = False,
     on_note: OnNote = ignore,
 ) -> list[Ordering]:
-    """Orderings as indices into the stored summaries. For references, `system` is the annotator.
+    """Read orderings as indices into the stored summaries. For references, `system` is the annotator.
 
     `summaries_of` gives the summaries of the set with an id, or None if there is no such set.
     `shuffle` and `shuffle_format` say what indices point into, where a row's ids do not (see `Indexing`).
@@ -42,7 +42,7 @@ def read_orderings(
     table = SystemRows(file, "orderings", {})
     rows = list(_records(table))
     finder = SummaryFinder(summaries_of)
-    reader = _Orders(Indexing(shuffle, shuffle_format), one_based, record_failures)
+    reader = _OrderReader(Indexing(shuffle, shuffle_format), one_based, record_failures)
     seen: dict[tuple[str, str, str], str] = {}
     orderings = []
     for row, name in zip(rows, table.systems(rows, system), strict=True):
@@ -56,8 +56,8 @@ def read_orderings(
     return orderings
 
 
-class _Orders:
-    """Reads each row's order, and notices what only the whole file shows."""
+class _OrderReader:
+    """An `_OrderReader` reads each row's order, and notices what only the whole file shows."""
 
     def __init__(self, indexing: Indexing, one_based: bool, record_failures: bool) -> None:
         self.indexing, self.first_index, self.record_failures = indexing, int(one_based), record_failures
@@ -106,14 +106,14 @@ class _Orders:
         return tuple(order_from_texts(row.where, given, texts))
 
     def _ask_if_one_based(self) -> None:
-        """A few such rows among good ones are a system's slips. Most of them are its way of counting."""
+        """Ask whether indices count from 1 if most rows look so. A few such rows are only slips."""
         one_based = [error for error in self.failures if isinstance(error, OneBasedError)]
         if len(one_based) > self.good_lists_of_indices:
             raise QuestionError(str(one_based[0]), [COUNT_FROM_1])
 
 
 def _records(table: SystemRows) -> Iterator[Record]:
-    """A table has a row for each ordering, or a row for each sentence of each ordering."""
+    """Yield a record for each ordering, which a table gives in one row or in a row for each sentence."""
     is_json = table.file.is_json()
     table.follow(each for each in LAYOUTS["orderings"] if not (is_json and "sentence" in each.needs))
     if is_json:

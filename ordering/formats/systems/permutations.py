@@ -1,4 +1,4 @@
-"""Checking that an outside ordering has each sentence of its summary once."""
+"""Check that an outside ordering has each sentence of its summary once."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ class OneBasedError(InputError):
 def order_from_indices(
     where: str, values: Sequence[object], texts: Sequence[str], first: int = 0
 ) -> list[int]:
-    """The order counts from 0, and `values` count from `first`."""
+    """Check indices that count from `first`, and return them as an order that counts from 0."""
     order = []
     for value in values:
         if (index := whole_number(str(value))) is None:
@@ -36,7 +36,7 @@ def order_from_indices(
 
 
 def order_from_texts(where: str, given: Sequence[str], texts: Sequence[str]) -> list[int]:
-    """Texts match in spite of spacing and of the style of quotes and dashes."""
+    """Return the index in `texts` of each given sentence, ignoring spacing, quotes and styles of dash."""
     places = defaultdict(list)
     for index, text in enumerate(texts):
         places[_loose(text)].append(index)

@@ -1,4 +1,4 @@
-"""What files of orderings, texts and scores share: rows that each name a set, a summary and a system."""
+"""Read the rows of a file of orderings, texts or scores. Each row names a set, a summary and a system."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -26,7 +26,7 @@ NAMING_ROLES = {"set": "The set", "summary": "The summary", "system": "The syste
 
 
 class SystemRows(Columns):
-    """A file of one `kind`, which is “orderings”, “texts” or “scores”, with its rows by column."""
+    """`SystemRows` holds the rows of a file of one `kind`, which is “orderings”, “texts” or “scores”."""
 
     def __init__(self, file: File, kind: str, mapping: Roles) -> None:
         self.file, self.kind = file, kind
@@ -45,7 +45,7 @@ class SystemRows(Columns):
             raise self.refusal(f"no column is the “{'” or the “'.join(lacking)}”.{hint}", lacking, roles)
 
     def records(self) -> list[Record]:
-        """Give each row with the roles that it has a cell for as its fields."""
+        """Return a record for each row, whose fields are the row's cells by role."""
         roles = [role for role in self.roles if role not in ("metrics", "systems", IGNORE)]
         self.check_at_most_one(*roles)
         columns = {role: self.roles[role][0] for role in roles}

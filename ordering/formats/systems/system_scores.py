@@ -1,4 +1,4 @@
-"""Automatic scores that were computed elsewhere: a row for each text, with a column for each metric."""
+"""Read automatic scores that were computed elsewhere, with a row for each text or for each score."""
 
 import math
 import re
@@ -49,7 +49,7 @@ class ScoreRow:
     system: str
     metric: str
     value: float
-    # A study's own export has these too.
+    # Only a study's own export gives these.
     better: str = ""
     question: str = ""
 
@@ -89,7 +89,7 @@ def read_scores(
 
 
 def _metrics(table: SystemRows) -> list[str]:
-    """In this layout every other column is a metric. Words rule that out, and a name can put it in doubt."""
+    """Take each unused column of numbers for a metric, but ask if one has a name such as “length”."""
     names = [
         name
         for name in table.free()

@@ -1,4 +1,4 @@
-"""Texts that systems wrote themselves, in JSON Lines, in a table, or one on each line of a file."""
+"""Read texts that systems wrote themselves, from JSON Lines, a table, or a file with one on each line."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -46,7 +46,7 @@ def read_texts(
     system: str = "",
     on_note: OnNote = ignore,
 ) -> Iterator[TextRow]:
-    """Read every file's texts. `met` gains their columns, and `system` made any that name no maker."""
+    """Read every file's texts, and add their columns to `met`. Texts that name no system are by `system`."""
     texts = list(_texts_in(files, mapping, met, system, on_note))
     if empty := [each for each in texts if not each.text]:
         if len(empty) == len(texts):
@@ -86,7 +86,7 @@ def _texts_in(
 
 
 def _records(table: SystemRows) -> list[Record]:
-    """Give a record for each text, of which a row has several if each system has a column."""
+    """Return a record for each text. A row has several texts if each system has a column."""
     wide = table.columns_of("systems")
     if table.columns_of("text")[1:] or (wide and table.roles.keys() & {"text", "system"}):
         raise table.error(f"a row has one “text” and one “system”, or else only “systems”.{WIDE_HINT}")
@@ -104,7 +104,7 @@ def _records(table: SystemRows) -> list[Record]:
 
 
 def _has_gold_summaries(table: SystemRows) -> bool:
-    """Beside a column such as “output”, a “summary” of prose is no id, but what the system was to write."""
+    """Tell whether a column “summary” holds reference texts and not ids, as it may beside an “output”."""
     is_output = "systems" in table.roles or any(
         plain_name(name) != "text" for name in table.columns_of("text")
     )
@@ -114,7 +114,7 @@ def _has_gold_summaries(table: SystemRows) -> bool:
 
 
 def _is_plain_text(file: File) -> bool:
-    """Plain text is not JSON, is not saved as a table, and has no header that names the set."""
+    """Tell whether a file is not JSON, is not saved as a table, and has no header that names the set."""
     if file.is_json() or file.is_workbook() or file.suffix in TABLE_SUFFIXES:
         return False
     cells = re.split(f"[{DELIMITERS}]", next(file.lines(), ""))
@@ -122,7 +122,7 @@ def _is_plain_text(file: File) -> bool:
 
 
 def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[TextRow]:
-    """Each file is one system's, and its nth line is the text for the set called n."""
+    """Read each file as one system's texts, where the nth line is the text for the set called n."""
     lines = _aligned_lines(files, on_note) if files else {}
     stems = [file.stem for file in files]
     for file in files:
@@ -134,7 +134,7 @@ def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[T
 
 
 def _aligned_lines(files: Sequence[File], on_note: OnNote) -> dict[File, list[str]]:
-    """Give each file's lines, as far as the last that has a text in any. An empty one is an empty output."""
+    """Return each file's lines, up to the last with text in any file. An empty line is an empty output."""
     lines = {file: file.text().removesuffix("\n").split("\n") for file in files}
     written = {file: file.text().rstrip().count("\n") + 1 for file in files}
     size = written[longest := max(files, key=written.__getitem__)]
