@@ -1,4 +1,4 @@
-"""The ordering methods: one file each, listed in `registry` and run through `Orderer`."""
+"""Each ordering method has a file here, is listed in `registry`, and is run through `Orderer`."""
 
 from ordering.methods.api import order_sentences
 from ordering.methods.folds import Weights, read_weights

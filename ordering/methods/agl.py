@@ -1,4 +1,4 @@
-"""Bottom-up ordering: join the two segments that belong together most (Bollegala et al. 2006)."""
+"""Order bottom-up, by joining the two segments that belong together most (Bollegala et al. 2006)."""
 
 import math
 from collections.abc import Sequence
@@ -27,14 +27,17 @@ def _products(*values: Floats) -> Floats:
 
 
 class _MeanBestMatch:
-    """value[A, B]: the mean over b in segment B of the largest matrix[a, b] over a in segment A."""
+    """A `_MeanBestMatch` keeps one criterion's value for each pair of segments, as they are joined.
+
+    value[A, B] is the mean over b in segment B of the largest matrix[a, b] over a in segment A.
+    """
 
     def __init__(self, matrix: Floats) -> None:
         self.value = matrix.copy()
         self._best = matrix.copy()  # [A, b]
 
     def join(self, kept: int, absorbed: int, segment_of: Integers) -> None:
-        """Brings the values up to date. `segment_of` already shows the two segments as one."""
+        """Update the values after a join. `segment_of` must already show the two segments as one."""
         self._best[kept] = np.maximum(self._best[kept], self._best[absorbed])
         sizes = np.bincount(segment_of, minlength=len(segment_of))
         self.value[:, kept] = self._best[:, segment_of == kept].mean(axis=1)
@@ -42,7 +45,10 @@ class _MeanBestMatch:
 
 
 def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> Result:
-    """The paper's strength, P(+1), rises with the SVM's margin, so the widest margin is the strongest."""
+    """Join the two segments with the widest SVM margin until one segment is left.
+
+    The paper's strength, P(+1), rises with the margin, so the widest margin is the strongest.
+    """
     size, weights = len(summary), coefficients(setup.model, NAMES)
     chronology = criteria.chronology(summary)
     topic, precedence = _MeanBestMatch(summary.similarity), _MeanBestMatch(criteria.precedence(summary))
@@ -69,7 +75,7 @@ def order(summary: SummaryAnalysis, setup: Setup[SvmParameters]) -> Result:
 
 
 def examples(summary: SummaryAnalysis, order: Integers, parameters: SvmParameters) -> PairExamples:
-    """For each cut in the reference, each run A that ends at it with each run B that starts at it."""
+    """Make examples at cuts in the reference, of each run that ends there with each that starts there."""
     chronology = criteria.chronology(summary)
     matrices = summary.similarity, criteria.precedence(summary), criteria.succession(summary)
     right, wrong = [], []
@@ -84,7 +90,7 @@ def examples(summary: SummaryAnalysis, order: Integers, parameters: SvmParameter
 
 
 def _run_criteria(matrices: Sequence[Floats], first: Integers, second: Integers) -> list[Floats]:
-    """Topic, precedence and succession, for each prefix of `first` followed by each prefix of `second`."""
+    """Return topic, precedence and succession for each prefix of `first` before each prefix of `second`."""
     topic, precedence, succession = (matrix[np.ix_(first, second)] for matrix in matrices)
     return [_mean_best(topic), _mean_best(precedence), _mean_best(succession.T).T]
 

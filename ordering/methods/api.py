@@ -1,4 +1,4 @@
-"""Ordering from Python in one call. `Orderer` gives indices and details, and shares work among methods."""
+"""Order sentences from Python in one call. `Orderer` also gives indices and details, and shares work."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -20,7 +20,7 @@ def order_sentences(
     set_id: str = "",
     **parameters: Any,
 ) -> list[str]:
-    """The sentences' texts in reading order.
+    """Return the sentences' texts in reading order.
 
     `documents` are the sources: plain texts, or `Document`s, which can carry dates. Only weights that were
     trained before release 0.3.0 use `set_id`, to pick the model that did not see the set.

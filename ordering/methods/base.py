@@ -1,4 +1,4 @@
-"""What a method is. Its file defines one `Method`, and the registry lists it."""
+"""These classes say what a method is. Each method's file defines a `Method`, and the registry lists it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,10 @@ Model: TypeAlias = dict[str, float]  # fitted numbers by name; every fit gives t
 
 
 class Parameters(BaseModel):
-    """A method's settings. Flags and forms are made from the fields' titles, descriptions and limits."""
+    """`Parameters` are a method's settings.
+
+    Flags and forms are made from the fields' titles, descriptions and limits.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
     training_only: ClassVar[frozenset[str]] = frozenset()  # the fields that weights already embody
@@ -26,7 +29,7 @@ Examples = TypeVar("Examples")
 
 @dataclass(frozen=True)
 class Setup(Generic[P]):
-    """What a method is given besides the summary."""
+    """A `Setup` holds what a method is given besides the summary."""
 
     parameters: P
     model: Model  # fitted without this set; empty for a method that is not fitted
@@ -36,7 +39,7 @@ class Setup(Generic[P]):
 
 @dataclass(frozen=True)
 class Result:
-    """An order, first sentence first, and what the method has to show for it.
+    """A `Result` holds an order, first sentence first, and what the method can show of how it got there.
 
     `details` is small and JSON-able. `groups` holds named groupings of the sentences, such as themes. It is
     apart from `details` because its indices must be translated, as those of `order` are.
@@ -49,7 +52,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Training(Generic[P, Examples]):
-    """How a method is fitted: `examples` runs once for each reference order, and `fit` once for each fold."""
+    """A `Training` fits a method: `examples` runs for each reference order, and `fit` for each fold."""
 
     examples: Callable[[SummaryAnalysis, Integers, P], Examples]
     fit: Callable[[Sequence[Examples], P], Model]
@@ -57,9 +60,10 @@ class Training(Generic[P, Examples]):
 
 @dataclass(frozen=True)
 class Method(Generic[P]):
-    """`order` gets at least two sentences, in an order that says nothing about the right one.
+    """A `Method` is one way to order sentences, with its title, its parameters and any training.
 
-    A method's file imports scipy, scikit-learn and NLTK only inside functions: the web process reads it.
+    `order` gets at least two sentences, in an order that says nothing about the right one. A method's file
+    imports scipy, scikit-learn and NLTK only inside functions, since the web process imports that file.
     """
 
     title: str
@@ -75,7 +79,7 @@ class Method(Generic[P]):
     check_usable: Callable[[str], None] = lambda language: None
     # Downloads what the method still lacks, and calls its argument with a line that says how far it is.
     fetch: Callable[[Callable[[str], None]], None] | None = None
-    probes: str = ""  # in words, those that it has on English texts, which `train` keeps
+    probes: str = ""  # names the probes that it uses on English texts, which `train` does not refit
     version: str = "1"  # rises whenever results change
     # Versions whose weights still mean what they meant, as when features have only been added.
     earlier_versions: tuple[str, ...] = ()

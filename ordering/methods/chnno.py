@@ -1,4 +1,4 @@
-"""Ordering by a continuous Hopfield neural network (Yue et al. 2017)."""
+"""Order sentences by a continuous Hopfield neural network (Yue et al. 2017)."""
 
 from typing import Any, Literal
 
@@ -40,7 +40,7 @@ class ChnnoParameters(NetworkParameters):
 def themes_and_cost(
     summary: SummaryAnalysis, setup: Setup[ChnnoParameters]
 ) -> tuple[list[list[int]], PathCost]:
-    """The network's input: themes, each with its sentences in chronological order, and their distances."""
+    """Return the network's input: themes, with their sentences in chronological order, and distances."""
     parameters = setup.parameters
     turn = np.argsort(chronological_order(summary, setup.random)).tolist()
     groups = clusters(summary.similarity, parameters.theme_similarity, "average")
@@ -57,7 +57,7 @@ def order(summary: SummaryAnalysis, setup: Setup[ChnnoParameters]) -> Result:
 
 
 def _details(settled: Settled) -> dict[str, Any]:
-    """`neurons` lists [theme, position, output] for the neurons that are not off."""
+    """Describe the network's run. `neurons` lists [theme, position, output] for those that are not off."""
     active = np.argwhere(settled.neurons >= 0.01).tolist()
     return {
         "iterations": settled.iterations,

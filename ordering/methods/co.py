@@ -1,4 +1,4 @@
-"""Chronological ordering (Yue 2017, table 4)."""
+"""Order sentences chronologically (Yue 2017, table 4)."""
 
 from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.methods.criteria import chronological_order

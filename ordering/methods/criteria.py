@@ -1,4 +1,4 @@
-"""Evidence that sentence a belongs before sentence b, as matrices [a, b]. Several methods share it."""
+"""Several methods share this evidence that sentence a belongs before sentence b, in matrices [a, b]."""
 
 import numpy as np
 
@@ -8,14 +8,17 @@ from ordering.text.vectors import Floats
 
 
 def chronological_order(summary: SummaryAnalysis, random: np.random.Generator) -> list[int]:
-    """By publication time, then by position in the document. Documents that tie go in random order."""
+    """Order by publication time, then by position in the document. Documents that tie go in random order."""
     alignment = summary.alignment
     lots = random.permutation(len(summary.sources.documents) + 1)[alignment.document]
     return [int(index) for index in np.lexsort((alignment.position, lots, alignment.time_rank))]
 
 
 def chronology(summary: SummaryAnalysis) -> Floats:
-    """1 if a was published first or stands first in the same document, 0 if b, else ½ (Jawas 2013, eq. 1)."""
+    """Return 1 where a comes first, 0 where b does, and else ½ (Jawas 2013, eq. 1).
+
+    Within one document the position decides, and otherwise the time of publication.
+    """
     alignment = summary.alignment
     same_document = alignment.document[:, None] == alignment.document
     by_position = np.sign(alignment.position - alignment.position[:, None])
@@ -24,14 +27,14 @@ def chronology(summary: SummaryAnalysis) -> Floats:
 
 
 def precedence(summary: SummaryAnalysis) -> Floats:
-    """How much a is like any sentence that comes before b in b's document (Jawas 2013, eq. 9)."""
+    """Return how much a is like any sentence that comes before b in b's document (Jawas 2013, eq. 9)."""
     alignment, starts = summary.alignment, summary.sources.starts
     spans = zip(starts[alignment.document], alignment.source, strict=True)
     return _best_matches(summary, [slice(start, max(source, 0)) for start, source in spans])
 
 
 def succession(summary: SummaryAnalysis) -> Floats:
-    """How much b is like any sentence that comes after a in a's document (Jawas 2013, eq. 10)."""
+    """Return how much b is like any sentence that comes after a in a's document (Jawas 2013, eq. 10)."""
     alignment, starts = summary.alignment, summary.sources.starts
     spans = zip(alignment.source, starts[alignment.document + 1], strict=True)
     return _best_matches(summary, [slice(source + 1, end if source >= 0 else 0) for source, end in spans]).T
@@ -42,7 +45,7 @@ def _best_matches(summary: SummaryAnalysis, spans: list[slice]) -> Floats:
 
 
 def majority(summary: SummaryAnalysis, threshold: float = THEME_SIMILARITY) -> Floats:
-    """The number of documents in which a's theme first occurs before b's (Barzilay 2001)."""
+    """Count the documents in which a's theme first occurs before b's (Barzilay 2001)."""
     themes, starts = summary.themes(threshold), summary.sources.starts
     counts = np.zeros((len(summary), len(summary)))
     for document in np.flatnonzero(np.diff(starts)):
@@ -54,5 +57,5 @@ def majority(summary: SummaryAnalysis, threshold: float = THEME_SIMILARITY) -> F
 
 
 def subject(summary: SummaryAnalysis) -> Floats:
-    """The share of words that the subjects of a and b have in common (Jawas 2013, eq. 7)."""
+    """Return the share of words that the subjects of a and b have in common (Jawas 2013, eq. 7)."""
     return subject_similarities(summary.subjects)

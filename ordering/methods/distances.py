@@ -1,4 +1,4 @@
-"""CHNNO's directed distance, which the paper leaves undefined, from its three factors.
+"""Compute CHNNO's directed distance, which the paper leaves undefined, from its three factors.
 
 Majority order, time and topical relevance first give each theme a place in the text. A step from one theme to
 another is then long if it goes far or backwards, and short if the two are alike or follow on in a document.
@@ -26,7 +26,7 @@ EQUAL_WEIGHTS = dict.fromkeys([*PLACE_WEIGHTS, *STEP_WEIGHTS], 1.0)
 
 @dataclass(frozen=True)
 class DistanceEvidence:
-    """Arrays [a, b, factor] over sentences or themes."""
+    """`DistanceEvidence` holds the factors of the distance between sentences or themes, at [a, b, factor]."""
 
     before: Floats  # that a belongs before b, from -1 to 1, by PLACE_WEIGHTS
     apart: Floats  # that b does not follow on from a, from 0 to 1, by the last of STEP_WEIGHTS
@@ -35,7 +35,7 @@ class DistanceEvidence:
         return DistanceEvidence(self.before[np.ix_(order, order)], self.apart[np.ix_(order, order)])
 
     def by_theme(self, themes: list[list[int]]) -> "DistanceEvidence":
-        """The mean over the sentences of each two themes."""
+        """Average the evidence over the sentences of each two themes."""
         shares = np.zeros((len(themes), len(self.before)))
         for row, theme in enumerate(themes):
             shares[row, theme] = 1 / len(theme)
@@ -68,7 +68,7 @@ def gather_evidence(summary: SummaryAnalysis) -> DistanceEvidence:
 
 
 def _coverage(summary: SummaryAnalysis) -> tuple[Floats, Floats]:
-    """[sentence, document]: how fully the document reports the sentence, from 0 to 1, and where."""
+    """Return how fully (0 to 1) each document reports each sentence, and where, at [sentence, document]."""
     best, position = np.zeros((2, len(summary), len(summary.sources.documents)))
     for document, (start, end) in enumerate(itertools.pairwise(summary.sources.starts)):
         if end > start:
@@ -78,7 +78,7 @@ def _coverage(summary: SummaryAnalysis) -> tuple[Floats, Floats]:
 
 
 def _weighted_majority(coverage: Floats, position: Floats) -> Floats:
-    """Each document votes on two sentences as far as it reports both. Half a vote abstains."""
+    """Let each document vote on two sentences' order, as far as it reports both. Half a vote abstains."""
     margin = np.zeros((len(coverage), len(coverage)))
     for share, place in zip(coverage.T, position.T, strict=True):
         margin += share[:, None] * share * np.sign(place - place[:, None])
@@ -90,14 +90,14 @@ def _lead_of(scores: Floats) -> Floats:
 
 
 def _step_factors(evidence: DistanceEvidence, model: Model) -> tuple[Floats, Floats]:
-    """Each theme's expected place, and [a, b, factor] by STEP_WEIGHTS."""
+    """Return each theme's expected place, and the factors of STEP_WEIGHTS for each step at [a, b, factor]."""
     is_before = (1 + np.tanh(evidence.before @ coefficients(model, PLACE_WEIGHTS) / 2)) / 2
     places = is_before.sum(axis=0) / np.sqrt(len(is_before))
     return places, np.dstack([np.abs(places - places[:, None]), is_before.T, evidence.apart])
 
 
 def path_cost(evidence: DistanceEvidence, model: Model, overall_weight: float) -> PathCost:
-    """The distances, scaled to run from 0 to 1. To start late or to end early costs as a gap does."""
+    """Return the distances, scaled to run from 0 to 1. To start late or to end early costs as a gap does."""
     places, factors = _step_factors(evidence, model)
     weights = coefficients(model, STEP_WEIGHTS)
     weights[0] *= overall_weight
@@ -110,7 +110,7 @@ def path_cost(evidence: DistanceEvidence, model: Model, overall_weight: float) -
 
 
 def fit_distances(references: Sequence[DistanceEvidence]) -> Model:
-    """Two logistic regressions on evidence in people's orders: which comes first, then which comes next."""
+    """Fit two logistic regressions to people's orders: which sentence comes first, then which comes next."""
     pairs = [evidence.before[np.triu_indices(len(evidence.before), 1)] for evidence in references]
     both_ways = [np.concatenate([rows, -rows]) for rows in pairs]
     model = _regress(PLACE_WEIGHTS, both_ways, [np.repeat([1, 0], len(rows)) for rows in pairs])

@@ -1,4 +1,4 @@
-"""Weights: five models of a fitted method, so that no text is ordered by a model that saw it."""
+"""Keep five models of a fitted method as its weights, so that no text is ordered by a model that saw it."""
 
 import functools
 import json
@@ -29,7 +29,7 @@ SeenTexts: TypeAlias = tuple[tuple[str, Annotated[int, Field(ge=0, lt=FOLDS)] | 
 
 
 class Caveat(Enum):
-    """Why a text's score may be too high, as a caption says it."""
+    """A `Caveat` says, in the words of a caption, why a text's score may be too high."""
 
     SENTENCES = "Every model of {system} saw much of {texts} in training, which may raise its scores."
     DOCUMENTS = "For {texts}, {system} was fitted on other summaries of most or all of the same documents."
@@ -40,7 +40,7 @@ class Caveat(Enum):
 
 
 class Pick(NamedTuple):
-    """What orders one summary."""
+    """A `Pick` holds the model and the fold of the probes that order one summary."""
 
     model: Model
     probe_fold: int = 0
@@ -49,7 +49,7 @@ class Pick(NamedTuple):
 
 
 class Weights(BaseModel):
-    """What `train` gives. `folds[k]` was fitted without the texts of fold k.
+    """`Weights` are the models that `train` fits. `folds[k]` was fitted without the texts of fold k.
 
     The shipped weights share one record of what they have seen, and those of releases before 0.3.0 have none.
     """
@@ -65,7 +65,7 @@ class Weights(BaseModel):
 
     @model_serializer(mode="wrap")
     def _without_absent_record(self, serialise: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Stored systems are found by comparing what this gives with what their release wrote."""
+        """Leave out `seen` if it is None, so that weights still equal what older releases stored."""
         return {name: value for name, value in serialise(self).items() if value is not None}
 
     def check_fits(self, method_id: str) -> None:
@@ -87,7 +87,7 @@ class Weights(BaseModel):
 
 
 class Picker:
-    """Finds the model and the probes that did not see a summary, or other summaries of its documents."""
+    """A `Picker` finds the model and probes that did not see a summary, or others of the same documents."""
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights

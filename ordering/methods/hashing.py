@@ -1,4 +1,4 @@
-"""Hashes that are the same on every machine and in every process, as `hash` is not."""
+"""These hashes are the same on every machine and in every process, as `hash` is not."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Yue et al.'s continuous Hopfield network (2017, section 3.2): a short path through every theme.
+"""Find a short path through every theme with Yue et al.'s continuous Hopfield network (2017, section 3.2).
 
 Neuron (x, i) says that theme x stands at position i. Arrays are indexed [theme, position, restart], so that
 all restarts take a step in the same few array operations.
@@ -66,21 +66,21 @@ class NetworkParameters(Parameters):
 
 @dataclass(frozen=True, slots=True)
 class PathCost:
-    """What it costs, from 0 to 1, to go from theme x to theme y, to start at a theme and to end at one."""
+    """A `PathCost` says what it costs, from 0 to 1, to go from one theme to another, to start and to end."""
 
     between: Floats
     first: Floats
     last: Floats
 
     def lengths(self, paths: Integers) -> Floats:
-        """The length of each path, a row of themes."""
+        """Return the length of each path, which is a row of themes."""
         steps = self.between[paths[:, :-1], paths[:, 1:]].sum(axis=1)
         return np.asarray(self.first[paths[:, 0]] + steps + self.last[paths[:, -1]])
 
 
 @dataclass(frozen=True, slots=True)
 class Settled:
-    """The outputs of the paper's step 9, for the restart whose path is shortest."""
+    """`Settled` holds the outputs of the paper's step 9, for the restart whose path is shortest."""
 
     path: list[int]
     length: float
@@ -92,7 +92,7 @@ class Settled:
 
 
 def settle(cost: PathCost, parameters: NetworkParameters, random: np.random.Generator) -> Settled:
-    """Runs every restart, rounds each to its nearest permutation, and keeps the shortest."""
+    """Run every restart, round each to its nearest permutation, and keep the shortest path."""
     from scipy.optimize import linear_sum_assignment
 
     size = len(cost.first)
@@ -124,7 +124,7 @@ def settle(cost: PathCost, parameters: NetworkParameters, random: np.random.Gene
 
 
 def energy(cost: PathCost, parameters: NetworkParameters, outputs: Neurons) -> Floats:
-    """Equation 5, with the costs of the two ends, for each state along the last axis."""
+    """Return the energy of each state along the last axis: equation 5, with the costs of the two ends."""
     broken = ((outputs.sum(axis=0) - 1) ** 2).sum(axis=0) + ((outputs.sum(axis=1) - 1) ** 2).sum(axis=0)
     distances = _Distances(cost, repeat_cost=0 if parameters.dynamics == "printed" else REPEAT_COSTS[-1])
     length = (distances.ahead(outputs) * outputs).sum(axis=(0, 1)) + cost.first @ outputs[:, 0]
@@ -132,7 +132,7 @@ def energy(cost: PathCost, parameters: NetworkParameters, outputs: Neurons) -> F
 
 
 class _Distances:
-    """The network's connections: what each neuron would add to the path, given the others."""
+    """`_Distances` are the network's connections: what each neuron would add to the path, given the rest."""
 
     def __init__(self, cost: PathCost, repeat_cost: float) -> None:
         self.between = cost.between.astype(np.float32)
@@ -143,7 +143,7 @@ class _Distances:
         self.between.flat[:: len(self.between) + 1] = repeat_cost
 
     def ahead(self, outputs: Neurons) -> Neurons:
-        """The distance on to the next position: the last term of equation 6."""
+        """Return each neuron's distance to the next position, which is the last term of equation 6."""
         restarts = outputs.shape[-1]
         field = np.empty(outputs.shape, np.float32)
         rows = field.reshape(len(field), -1)
@@ -152,7 +152,7 @@ class _Distances:
         return field
 
     def both_ways(self, outputs: Neurons) -> Neurons:
-        """That and the distance from the position before, which equation 6 leaves out of the gradient."""
+        """Add to `ahead` the distance from the position before, which equation 6's gradient leaves out."""
         restarts = outputs.shape[-1]
         field = self.ahead(outputs)
         rows = field.reshape(len(field), -1)
@@ -164,7 +164,7 @@ class _Distances:
 def _printed(
     cost: PathCost, parameters: NetworkParameters, noise: Neurons, steps: int, step_size: float
 ) -> Iterator[Neurons]:
-    """Steps 3 to 6 as the paper prints them."""
+    """Yield the neurons' outputs after each step, following the paper's steps 3 to 6 as it prints them."""
     distances = _Distances(cost, repeat_cost=0)
     softness = parameters.softness
     potentials = noise + np.float32(softness / 2 * np.log(max(len(noise) - 1, 1)))
@@ -183,7 +183,10 @@ def _printed(
 def _annealed(
     cost: PathCost, parameters: NetworkParameters, noise: Neurons, steps: int, step_size: float
 ) -> Iterator[Neurons]:
-    """Mean-field annealing: neurons compete within their row and column, and sharpen as the network cools."""
+    """Yield the neurons' outputs after each step of mean-field annealing.
+
+    Neurons compete within their row and column, and sharpen as the network cools.
+    """
     distances = _Distances(cost, REPEAT_COSTS[0])
     # With more themes the steps between neighbours are shorter, and only a colder network tells them apart.
     coldest = parameters.softness * min(1, (FEW_THEMES / len(noise)) ** 0.5)
@@ -199,9 +202,10 @@ def _annealed(
 
 
 def _misplacement(cost: PathCost, restarts: int) -> Neurons:
-    """How far each position is from where the distances point its theme, times 0 to 1 over the restarts.
+    """Return how far each position is from where the distances point each theme.
 
-    Neurons feel only their neighbours, so from noise alone, stretches of a long path freeze in wrong places.
+    The first restart gets this in full, and later ones less and less, down to 0. Neurons feel only their
+    neighbours, so from noise alone, stretches of a long path freeze in wrong places.
     """
     lateness = (cost.between - cost.between.T).mean(axis=1) + cost.first - cost.last
     offsets = np.abs(lateness.argsort(kind="stable").argsort()[:, None] - np.arange(len(lateness)))
@@ -209,7 +213,7 @@ def _misplacement(cost: PathCost, restarts: int) -> Neurons:
 
 
 def _compete(drive: Neurons, by_position: Neurons) -> tuple[Neurons, Neurons]:
-    """exp(drive), scaled so that rows and columns sum to about 1 (Sinkhorn), and the columns' scales."""
+    """Return exp(drive), scaled so that rows and columns sum to about 1 (Sinkhorn), and the column scales."""
     drive -= drive.max(axis=1, keepdims=True)
     # The floors keep float32 clear of zero, and of the slow numbers just above it.
     outputs = np.exp(np.maximum(drive, -30, out=drive), out=drive)

@@ -1,4 +1,4 @@
-"""Kernels written out as features, so that a linear SVM on them is the kernel machine.
+"""Write kernels out as features, so that a linear SVM on those features is the kernel machine.
 
 That keeps a model to a few named numbers, and training linear in the number of pairs.
 """
@@ -28,7 +28,7 @@ def feature_names(criteria: Sequence[str], kernel: Kernel) -> list[str]:
 
 
 def kernel_features(values: Floats, kernel: Kernel) -> Floats:
-    """A bias, then features whose dot product is the kernel. The criteria are on the last axis."""
+    """Return a bias, then features whose dot product is the kernel. The criteria are on the last axis."""
     bias, count = np.ones((*values.shape[:-1], 1)), values.shape[-1]
     if kernel == "linear":
         return np.concatenate([bias, values], axis=-1)

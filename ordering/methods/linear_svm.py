@@ -1,4 +1,4 @@
-"""The support vector machine that `agl` and `svm` share."""
+"""Fit the support vector machine that `agl` and `svm` share."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,14 +23,14 @@ class SvmParameters(Parameters):
 
 
 class PairExamples(NamedTuple):
-    """Rows of features: of pairs in a reference's order, and of the same pairs reversed."""
+    """`PairExamples` are rows of features, of pairs in a reference's order and of the same pairs reversed."""
 
     right: Floats
     wrong: Floats
 
 
 def fit_svm(examples: Sequence[PairExamples], names: Sequence[str], c: float) -> Model:
-    """A coefficient for each named column. The bias is one of them: a column of ones.
+    """Fit a coefficient for each named column. The bias is one of them: a column of ones.
 
     The loss is the squared hinge. Under the plain hinge, the three-valued chronology criterion puts nearly
     every pair exactly on a margin, and all other criteria get a weight of 0.

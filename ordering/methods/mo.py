@@ -1,4 +1,4 @@
-"""Majority ordering (Barzilay, Elhadad and McKeown 2001)."""
+"""Order sentences as the majority of the documents do (Barzilay, Elhadad and McKeown 2001)."""
 
 from pydantic import Field
 

@@ -1,4 +1,4 @@
-"""The one way to run a method. It hides the given order from the method, and picks the model."""
+"""Every method is run through this module, which hides the given order from it and picks its model."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -16,7 +16,7 @@ from ordering.text.vectors import Booleans
 
 
 class Orderer:
-    """A method with its parameters, seed and weights. Without `weights`, a fitted method uses the shipped."""
+    """An `Orderer` runs a method with its parameters, seed and weights, by default the shipped weights."""
 
     def __init__(
         self,
@@ -36,7 +36,7 @@ class Orderer:
         self._picker = self.weights and Picker(self.weights)
 
     def order(self, sources: SetAnalysis, summary: Summary) -> Result:
-        """Orders a summary of the analysed set. The result's indices are into `summary.sentences`."""
+        """Order a summary of the analysed set. The result's indices are into `summary.sentences`."""
         self.method.check_usable(sources.language)
         if len(summary.sentences) < 2:
             return Result(list(range(len(summary.sentences))))
@@ -51,11 +51,11 @@ class Orderer:
         return Result([given[index] for index in result.order], result.details, groups)
 
     def lacks_sources(self, sources: SetAnalysis) -> bool:
-        """Whether the method has nothing to go on in this set, so that its order would be arbitrary."""
+        """Tell whether the method has nothing to go on in this set, so that its order would be arbitrary."""
         return self.method.needs_sources and not sources.sentences
 
     def classify_pairs(self, sources: SetAnalysis, summary: Summary) -> Booleans | None:
-        """[a, b]: whether the method's classifier puts a before b. None if it has no such classifier."""
+        """Mark at [a, b] whether the method's classifier puts a before b, or return None if it has none."""
         if self.method.classify_pairs is None:
             return None
         analysis, given = analyse_blind(sources, summary.sentences, self.seed)
@@ -63,7 +63,7 @@ class Orderer:
         return self.method.classify_pairs(analysis, self._pick(analysis).model)[np.ix_(places, places)]
 
     def caveat(self, sources: SetAnalysis, summary: Summary) -> Caveat | None:
-        """Why the summary's order may owe something to training, if it may."""
+        """Return the reason why the summary's order may owe something to training, or None."""
         return self._pick(analyse_blind(sources, summary.sentences, self.seed)[0]).caveat
 
     def _pick(self, summary: SummaryAnalysis) -> Pick:
@@ -73,7 +73,7 @@ class Orderer:
 def analyse_blind(
     sources: SetAnalysis, sentences: Sequence[Sentence], seed: int = 0
 ) -> tuple[SummaryAnalysis, list[int]]:
-    """The sentences analysed in an order that depends only on their content, and where each was given.
+    """Analyse the sentences in an order that only their content decides, and return their given indices.
 
     References are stored in the right order, so without this any stable sort or tie would leak the answer.
     """
@@ -87,7 +87,7 @@ def blind_order(sentences: Sequence[Sentence], seed: int) -> list[int]:
 
 
 def parse_parameters(method_id: str, values: Mapping[str, Any]) -> Parameters:
-    """A method's parameters from values or their text. Those left out take their defaults."""
+    """Make a method's parameters from values or their text. Those left out take their defaults."""
     parameters: type[Parameters] = find_method(method_id).parameters
     if unknown := [name for name in values if name not in parameters.model_fields]:
         known = ", ".join(parameters.model_fields) or "none"

@@ -1,4 +1,4 @@
-"""Chronological ordering, improved by the precedence relation (Okazaki, Matsuo and Ishizuka 2004)."""
+"""Order chronologically, and improve that by the precedence relation (Okazaki, Matsuo and Ishizuka 2004)."""
 
 import numpy as np
 from pydantic import Field
@@ -30,7 +30,7 @@ def order(summary: SummaryAnalysis, setup: Setup[PrecedenceParameters]) -> Resul
 
 
 def _topics(summary: SummaryAnalysis, distance: float) -> list[int]:
-    """The single-link cluster of each sentence's document. Sentences without one share a topic."""
+    """Return the single-link cluster of each sentence's document. Sentences with no document share one."""
     from scipy.sparse import csr_array, vstack
     from scipy.sparse.csgraph import connected_components
 
@@ -44,7 +44,7 @@ def _topics(summary: SummaryAnalysis, distance: float) -> list[int]:
 
 
 class _Background:
-    """A sentence's background is what comes before it in its document."""
+    """A `_Background` knows which sentences supply what comes before each sentence in its document."""
 
     def __init__(self, summary: SummaryAnalysis) -> None:
         sources, alignment = summary.sources, summary.alignment
@@ -56,7 +56,7 @@ class _Background:
         self.similarity = summary.similarity
 
     def put_first(self, sentences: list[int]) -> list[int]:
-        """The sentences in the given order, but each after those that supply its background."""
+        """Return the sentences in the given order, but each after those that supply its background."""
         placed: list[int] = []
         left = list(sentences)
         while left:
@@ -66,13 +66,13 @@ class _Background:
         return placed
 
     def _cost_to(self, placed: list[int]) -> Floats:
-        """1 − the cosine of each background with the placed sentences, pooled. A lead has no cost."""
+        """Return 1 − the cosine of each background with the placed sentences, pooled. A lead costs 0."""
         length = np.sqrt(self.similarity[np.ix_(placed, placed)].sum()) or 1
         return np.where(self.is_lead, 0, 1 - self.supplied[:, placed].sum(axis=1) / length)
 
 
 def _cheapest_path(steps: Floats, exits: Floats) -> list[int]:
-    """Dijkstra's path from node 0 to an exit. On a tie, the exit that was reached first wins."""
+    """Find the cheapest path from node 0 to an exit (Dijkstra). On a tie, the exit reached first wins."""
     cost, previous = steps[0].copy(), np.zeros(len(steps), dtype=int)
     is_open = np.arange(len(steps)) > 0
     end, least = 0, exits[0]

@@ -1,4 +1,4 @@
-"""Probes: large arrays that turn text into a few scores, which a method's weights then weigh.
+"""Store probes, which are large arrays that turn text into a few scores for a method's weights to weigh.
 
 They need far more references than a study has, so `train` leaves them alone. `benchmarks.refit` fits them.
 Stored weights depend on them. A better probe must therefore be added under a new name, beside the old one.

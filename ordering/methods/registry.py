@@ -1,4 +1,4 @@
-"""Every built-in method, by id."""
+"""List every built-in method by its id."""
 
 from collections.abc import Iterable
 from typing import Any

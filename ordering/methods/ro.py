@@ -1,4 +1,4 @@
-"""Random ordering: the floor that any method must beat."""
+"""Order sentences at random, which is the floor that any method must beat."""
 
 from ordering.methods.base import Method, Parameters, Result, Setup
 from ordering.text.analysis import SummaryAnalysis

@@ -1,4 +1,4 @@
-"""Finding a text among those that a model was fitted on, by its fingerprints and those of its documents."""
+"""Find a text among those that a model was fitted on, by its fingerprints and those of its documents."""
 
 import functools
 import gzip
@@ -21,7 +21,7 @@ Label = TypeVar("Label")
 
 
 class Overlap(NamedTuple):
-    """How far two texts, or two sets' documents, are the same. A greater one says more."""
+    """An `Overlap` says how far two texts, or two sets' documents, are the same. The greater is closer."""
 
     is_most: bool  # of the shorter of the two
     is_of_sentences: bool
@@ -29,7 +29,7 @@ class Overlap(NamedTuple):
 
 
 class Catalogue(Generic[Label]):
-    """The fingerprints of texts and of sets' documents, each with a label."""
+    """A `Catalogue` looks up the labels of texts and of sets' documents by their fingerprints."""
 
     def __init__(self, rows: Iterable[tuple[str, Label]]) -> None:
         self._rows = list(dict.fromkeys(rows))
@@ -39,7 +39,7 @@ class Catalogue(Generic[Label]):
                 self._numbers[key].append(number)
 
     def find(self, *wanted: str) -> list[tuple[Overlap, Label]]:
-        """Give the rows that have something in common with any of these fingerprints, closest first."""
+        """Return the rows that have something in common with any of these fingerprints, closest first."""
         found = []
         for prints in filter(None, wanted):
             alike = (self._numbers.get(key, [])[:MOST_WITH_ONE_SENTENCE] for key in _keys(prints))
@@ -51,7 +51,7 @@ class Catalogue(Generic[Label]):
         return self.find(summary.fingerprints, summary.sources.fingerprints)
 
     def copies(self, *wanted: str) -> list[Label]:
-        """Give the labels of the rows that are mostly the same as any of these."""
+        """Return the labels of the rows that are mostly the same as any of these fingerprints."""
         return [label for overlap, label in self.find(*wanted) if overlap.is_most]
 
 
@@ -67,7 +67,7 @@ def _overlap(one: str, other: str) -> Overlap:
 
 
 def fingerprints_in(document_set: DocumentSet) -> list[str]:
-    """Give the fingerprints of the set's documents, and of each of its references."""
+    """Return the fingerprints of the set's documents, and of each of its references."""
     texts = (fingerprints.of_sentences(each.texts) for each in document_set.summaries if each.reference)
     return list(filter(None, [fingerprints.of_documents(document_set.documents), *texts]))
 
@@ -95,15 +95,15 @@ def families(sets: Sequence[Sequence[str]]) -> list[int]:
 
 @functools.cache
 def shipped_texts() -> Catalogue[str]:
-    """Give what the shipped weights and probes were fitted on, labelled with the ids that drew its folds."""
+    """Return what the shipped weights and probes were fitted on, labelled by the ids that drew the folds."""
     return Catalogue(map(tuple, json.loads(gzip.decompress(SHIPPED_TEXTS.read_bytes()))))
 
 
 def shipped_id(summary: SummaryAnalysis, otherwise: str = "") -> str:
-    """Give the id that the summary's set had when the shipped weights and probes were fitted."""
+    """Return the id that the summary's set had when the shipped weights and probes were fitted."""
     return next((set_id for _, set_id in shipped_texts().find_summary(summary)), otherwise)
 
 
 def probe_fold(summary: SummaryAnalysis) -> int:
-    """Give the fold whose probes did not see this summary or its documents."""
+    """Return the fold whose probes did not see this summary or its documents."""
     return fold_of(shipped_id(summary))

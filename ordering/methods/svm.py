@@ -1,4 +1,4 @@
-"""An SVM on pairs of sentences, without and with the subject criterion (Jawas et al. 2013, §3)."""
+"""Order by an SVM on pairs of sentences, without or with the subject criterion (Jawas et al. 2013, §3)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -55,7 +55,7 @@ class PairClassifier:
         return fit_svm(examples, self.names[parameters.kernel], parameters.c)
 
     def margins(self, summary: SummaryAnalysis, model: Model) -> Floats:
-        """The model's names say which kernel it was fitted with."""
+        """Return the SVM's margin for a before b at [a, b], by the kernel that the model's names show."""
         kernel = next(kernel for kernel, names in self.names.items() if names[-1] in model)
         return self.features(summary, kernel) @ coefficients(model, self.names[kernel])
 

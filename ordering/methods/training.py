@@ -1,4 +1,4 @@
-"""Fitting a method on references, once for each fold."""
+"""Fit a method on references, once for each fold."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -25,7 +25,7 @@ DECIMALS = 4
 
 
 class Lesson(NamedTuple):
-    """What one reference has to teach."""
+    """A `Lesson` holds the training examples that one reference gives."""
 
     key: int  # sorts the lessons, so that the order of a corpus plays no part in a fit
     set_number: int
@@ -42,7 +42,7 @@ def train(
     folds: bool = True,
     fold_of_set: Callable[[str], int] | None = None,
 ) -> Weights:
-    """Fits a method on `references` or, without them, on the summaries that stand in their author's order.
+    """Fit a method on `references` or, without them, on the summaries that stand in their author's order.
 
     Without `folds`, one model is fitted on them all. It can then order only other texts.
     `fold_of_set` draws the folds by the sets' ids instead of their texts, as the shipped probes' were.
@@ -102,7 +102,7 @@ def train(
 def reference_orders(
     document_set: DocumentSet, references: References | None = None, language: str = "en"
 ) -> Iterator[tuple[SummaryAnalysis, Integers]]:
-    """Each reference of two or more sentences: its summary as methods see it, and its order of that."""
+    """Yield each reference of two or more sentences, as the analysis that methods see and an order of it."""
     sources = SetAnalysis(document_set, language)
     for summary in document_set.summaries:
         given_order = list(range(len(summary.sentences)))

@@ -1,4 +1,4 @@
-"""Our own method: draw many orders from a model of writers, and give the one that agrees most with them."""
+"""Our own method draws many orders from a model of writers, and gives the one that agrees most with them."""
 
 import numpy as np
 from pydantic import Field
@@ -46,7 +46,7 @@ def order(
 
 
 def _shares(orders: Integers) -> tuple[Floats, Floats]:
-    """[a, b]: the share of the orders that have a anywhere before b, and the share with a just before b."""
+    """Return the shares of the orders that have a anywhere before b, and a just before b, at [a, b]."""
     count, size = orders.shape
     places = orders.argsort(axis=1)
     before = np.stack([(places[:, [sentence]] < places).mean(axis=0) for sentence in range(size)])

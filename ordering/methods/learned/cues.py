@@ -1,4 +1,4 @@
-"""Words and shapes that tie a sentence to the start, the middle or the end of an English text."""
+"""Find the words and shapes that tie a sentence to the start, the middle or the end of an English text."""
 
 import re
 
@@ -61,7 +61,7 @@ def _log_counts(pattern: re.Pattern[str], texts: list[str]) -> Floats:
 
 
 def alike(wording: Table) -> Table:
-    """[a, b]: whether two sentences are in the same mode. Writers stay in one for a while."""
+    """Mark at [a, b] whether two sentences share a tense or a mood, since writers keep to one for a while."""
     past, unreal, opinion = wording["past"], wording["future"] | wording["modal"], wording["opinion"]
     return {
         "same tense": past[:, None] == past,

@@ -1,4 +1,4 @@
-"""Everything that `learned` knows about a summary, by the part that it plays in the model."""
+"""Gather all that `learned` knows about a summary, grouped by the part that it plays in the model."""
 
 import numpy as np
 
@@ -60,7 +60,7 @@ def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
 
 
 def _standardised(values: Floats) -> Floats:
-    """Relative to the summary's other sentences, so that one weight suits sets of every kind."""
+    """Standardise a feature over the summary's sentences, so that one weight suits sets of every kind."""
     return np.asarray((values - values.mean()) / (values.std() + 1e-6))
 
 
@@ -69,7 +69,7 @@ def _direction(matrix: Floats) -> Floats:
 
 
 def _succession(summary: SummaryAnalysis, same_document: Booleans) -> Table:
-    """Whether b is the very next sentence, by chronology or in a's document."""
+    """Mark at [a, b] whether b is the very next sentence after a, by chronology or in a's document."""
     alignment = summary.alignment
     # Sentences from the same place share a rank, so that the order they were given in plays no part.
     places = np.stack([alignment.document, alignment.position], axis=1)

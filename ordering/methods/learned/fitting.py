@@ -1,4 +1,4 @@
-"""Fitting the model by penalised maximum likelihood.
+"""Fit the model by penalised maximum likelihood.
 
 A feature has one weight for summaries with sources, and one for bare sentences, whose wording has to say it
 all. To each of these a second weight is added, in proportion to a share. With sources, that is the share of
@@ -37,7 +37,7 @@ PROBE_PENALTIES = 20.0, 50.0
 
 @dataclass(frozen=True)
 class Example:
-    """One reference. Its rows are each step's candidates in turn, and the first of a step was chosen."""
+    """An `Example` holds one reference's choices: each step's candidates in turn, the chosen one first."""
 
     names: list[str]
     rows: NDArray[np.float32]  # [candidate, feature], less the mean of the step
@@ -51,7 +51,7 @@ class Examples(NamedTuple):
 
 
 def weights_for(model: Model, summary: SummaryAnalysis, fold: int) -> Model:
-    """The weight of each feature for this summary."""
+    """Return the weight of each feature for this summary."""
     first, second = WITH_SOURCES if _has_sources(summary) else WITHOUT_SOURCES
     names = [name for name in model if not name.startswith((WITH_SOURCES[1], *WITHOUT_SOURCES))]
     share = _share(summary, fold)
@@ -112,7 +112,7 @@ def _penalties(name: str, in_extracts: bool) -> tuple[float, float]:
 
 
 def _fit_weights(examples: Sequence[Example], *, in_extracts: bool = False) -> Floats:
-    """Two rows: the first weights, and the second."""
+    """Fit the features' first and second weights, and return them as two rows."""
     from scipy.optimize import minimize
 
     sizes = np.concatenate([example.sizes for example in examples])

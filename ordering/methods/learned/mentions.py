@@ -1,4 +1,4 @@
-"""How two sentences mention the same person or thing. The fuller mention comes first."""
+"""Compare how two sentences mention the same person or thing. The fuller mention comes first."""
 
 import re
 from collections import defaultdict
@@ -48,7 +48,7 @@ class SummaryMentions:
         self._a_then_the = _compare(self._nouns, lambda a, b: a.indefinite & b.definite)
 
     def introductions(self) -> Table:
-        """[a, b]: whether a introduces something that b takes as known."""
+        """Rate at [a, b] how far sentence a introduces something that b takes as known."""
         texts = self._summary.texts
         defined = [set(DEFINED_ACRONYM.findall(text)) for text in texts]
         used = [set(re.findall("[A-Z]{2,}", text)) - own for text, own in zip(texts, defined, strict=True)]
@@ -61,7 +61,7 @@ class SummaryMentions:
         }
 
     def continuations(self) -> Table:
-        """[a, b]: whether b picks up something from a."""
+        """Rate at [a, b] how far sentence b picks up something from a."""
         summary = self._summary
         own_terms = [set(each) for each in summary.terms]
         bare = [
@@ -96,7 +96,10 @@ Mention = TypeVar("Mention", Name, Noun)
 
 
 def _compare(mentions: Sequence[Mapping[str, Mention]], test: Callable[[Mention, Mention], Any]) -> Floats:
-    """[a, b]: how many things pass the test in a and b. It is given arrays, to do all pairs at once."""
+    """Rate at [a, b] how many things that both sentences mention pass the test.
+
+    The test is given arrays, to do all pairs at once.
+    """
     total = np.zeros((len(mentions), len(mentions)))
     for key, sentences in _holders(mentions).items():
         if len(sentences) > 1:
@@ -108,7 +111,7 @@ def _compare(mentions: Sequence[Mapping[str, Mention]], test: Callable[[Mention,
 
 
 def _overlap(offered: Sequence[set[str]], wanted: Sequence[set[str]]) -> Floats:
-    """[a, b]: how much of what b wants a offers. What many sentences offer counts for little."""
+    """Rate at [a, b] how much a offers of what b wants. What many sentences offer counts for little."""
     total = np.zeros((len(offered), len(wanted)))
     givers = _holders(offered)
     for key, takers in sorted(_holders(wanted).items()):

@@ -1,4 +1,4 @@
-"""A model of how a writer picks the next sentence: a softmax over those that still wait (Plackett–Luce)."""
+"""Model how a writer picks the next sentence, as a softmax over those that still wait (Plackett–Luce)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
@@ -21,7 +21,7 @@ MOST_RIVALS = 30
 
 @dataclass(frozen=True)
 class Evidence:
-    """The features of a candidate b, grouped by when they count."""
+    """`Evidence` holds the features of a candidate b, grouped by when they count."""
 
     opens: Table  # [b], for the first sentence only
     early: Table  # [b], at every step
@@ -37,7 +37,7 @@ class Evidence:
         return Evidence(*(getattr(self, each.name) | getattr(more, each.name) for each in fields(self)))
 
     def weighted(self, weights: Model) -> tuple["Evidence", Floats]:
-        """The same scores from far fewer features, and their weights. Only `skips` cannot be summed.
+        """Return a few features and their weights that give the same scores, by summing all but `skips`.
 
         A feature that is newer than the weights counts for nothing.
         """
@@ -54,12 +54,12 @@ class Evidence:
 
 
 def is_of_pairs(name: str) -> bool:
-    """Whether one of `Evidence.names` is a feature of two sentences."""
+    """Tell whether one of `Evidence.names` is a feature of two sentences."""
     return not name.startswith(("opens: ", "early: "))
 
 
 class Drafts:
-    """Several orders being written side by side, one sentence at a time."""
+    """`Drafts` are several orders that are written side by side, one sentence at a time."""
 
     def __init__(self, evidence: Evidence, count: int) -> None:
         opens, early, precedes, follows, echoes, skips = (
@@ -76,7 +76,7 @@ class Drafts:
         self._skips_from = len(precedes)
 
     def features(self) -> list[NDArray[Any]]:
-        """For each group of the evidence, [feature, draft, candidate] at this step."""
+        """Return this step's features for each group of the evidence, at [feature, draft, candidate]."""
         step = len(self.placed)
         precedes, skipped = np.split(self._sums, [self._skips_from])
         return [
@@ -89,7 +89,7 @@ class Drafts:
         ]
 
     def place(self, chosen: Integers) -> None:
-        """Appends one sentence to each draft."""
+        """Append one sentence to each draft."""
         self.placed.append(chosen)
         self.waiting[np.arange(len(chosen)), chosen] = False
         self._sums -= self._pooled[:, chosen]
@@ -98,7 +98,7 @@ class Drafts:
 def sample_orders(
     evidence: Evidence, weights: Model, count: int, random: np.random.Generator, stated: Booleans
 ) -> Integers:
-    """[draft, place]: orders drawn from the model. Each has a before b wherever `stated[a, b]` says so."""
+    """Draw orders from the model, one in each row. Each has a before b wherever `stated[a, b]` says so."""
     awaited = np.tile(stated.sum(axis=0), (count, 1))  # [draft, b]: how many must still come before b
     evidence, factors = evidence.weighted(weights)
     drafts = Drafts(evidence, count)
@@ -114,7 +114,7 @@ def sample_orders(
 
 
 def choices(evidence: Evidence, order: Sequence[int]) -> list[NDArray[np.float32]]:
-    """For each step of a reference but its last, [candidate, feature]. The one chosen comes first."""
+    """Return [candidate, feature] for each step of a reference but its last, with the chosen one first."""
     drafts, steps, random = Drafts(evidence, 1), [], np.random.default_rng(0)
     for step, sentence in enumerate(order[:-1], 1):
         rivals = random.permutation(order[step:])[:MOST_RIVALS]

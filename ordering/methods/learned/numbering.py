@@ -1,4 +1,4 @@
-"""Sentences that state their own place, as in "2.", "Step 3" or "Fourth,". Nothing outweighs that."""
+"""Find sentences that state their own place, as in "2.", "Step 3" or "Fourth,". Nothing outweighs that."""
 
 import re
 from dataclasses import replace
@@ -45,7 +45,10 @@ Number = tuple[int, ...]
 
 
 class Numbering:
-    """What a summary's own numbers say. Its `steps` are the sentences with a label, such as "2."."""
+    """A `Numbering` holds the order that a summary's own numbers state.
+
+    Its `steps` are the sentences with a label, such as "2.".
+    """
 
     def __init__(self, summary: SummaryAnalysis) -> None:
         self.summary = summary
@@ -76,7 +79,7 @@ class Numbering:
 
     @cached_property
     def unlabelled(self) -> SummaryAnalysis:
-        """The models were fitted on prose, and misread a sentence that opens with a label."""
+        """Return the summary without its steps' labels, which the models, fitted on prose, would misread."""
         if not self.steps:
             return self.summary
         sentences = enumerate(self.summary.sentences)
@@ -101,7 +104,11 @@ class Numbering:
         return [*order[:start], *earlier, *kept, *later, *order[end:]]
 
     def _belongs(self, index: int, step: int) -> bool:
-        """Tell whether it is numbered, is among the steps in a document, or has a word of only this one."""
+        """Tell whether a sentence stays with the step before it.
+
+        It does if it is numbered, stands among the steps in a document, or shares a word with that step
+        alone.
+        """
         alignment, terms = self.unlabelled.alignment, self.unlabelled.terms
         sources = alignment.source[list(self.steps)]
         is_among = alignment.verbatim[index] and 0 <= sources.min() < alignment.source[index] < sources.max()
@@ -111,7 +118,7 @@ class Numbering:
 
 
 def _matches(pattern: re.Pattern[str], texts: list[str]) -> dict[int, re.Match[str]]:
-    """Where a word stands before the number, only the commonest such word counts."""
+    """Match the texts, by index. Where a word stands before the number, only the commonest word counts."""
     by_word: dict[str, dict[int, re.Match[str]]] = {}
     for index, text in enumerate(texts):
         if found := pattern.match(text):
@@ -130,9 +137,10 @@ def _without_label(found: re.Match[str]) -> str:
 
 
 def _is_one_list(numbers: list[Number]) -> bool:
-    """A repeat shows two lists, and wide gaps show something else, such as the days of a month.
+    """Tell whether the numbers are those of one list.
 
-    In an outline each section has its first part, which decimals and dates seldom do.
+    A repeat shows two lists, and wide gaps show something else, such as the days of a month. In an outline
+    each section has its first part, which decimals and dates seldom do.
     """
     tops, sections = [each[0] for each in numbers], {each[:-1] for each in numbers if each[1:]}
     starts = {each[:depth] for each in numbers for depth in range(1, len(each)) if each[depth] <= 1}

@@ -1,4 +1,4 @@
-"""Where in a text a sentence's words and pairs of words tend to stand: "one day", "we show", "officials say".
+"""Tell where in a text a sentence's phrases tend to stand, such as "one day" or "we show".
 
 News places its phrases differently from stories and abstracts, so the probe has a column for each, and a
 third that tells the two apart. Phrases are known only by their hashes.
@@ -55,7 +55,7 @@ def _sentence_rows(texts: Sequence[str]) -> Vectors:
 
 
 def fit_probe(references: Sequence[tuple[SummaryAnalysis, Integers]]) -> Probe:
-    """Ridge regressions. A set counts as news if it has documents."""
+    """Fit the probe's three columns by ridge regression. A set counts as news if it has documents."""
     from scipy.sparse import csr_array, hstack
     from scipy.sparse.linalg import lsqr
 

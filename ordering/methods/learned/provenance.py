@@ -1,4 +1,7 @@
-"""Where and when the sources say what a sentence says. An abstract's sentence draws on several places."""
+"""Find where and when the sources say what a sentence says.
+
+A sentence of an abstract draws on several places.
+"""
 
 import itertools
 from collections.abc import Callable, Iterable
@@ -15,7 +18,7 @@ FULL_REPORT = 0.3  # the cosine from which a document counts as having reported 
 
 
 def document_times(sources: SetAnalysis) -> Floats:
-    """From 0 for the earliest document to 1 for the latest. Documents that tie share a value."""
+    """Rate the documents from 0 for the earliest to 1 for the latest. Documents that tie share a value."""
     ranks = sources.time_ranks
     middle = (ranks.searchsorted(ranks, "left") + ranks.searchsorted(ranks, "right") - 1) / 2
     return middle / max(len(ranks) - 1, 1)
@@ -34,7 +37,7 @@ class Provenance:
         self._document = self._by_document(self._origin, np.add)
 
     def _origin(self, part: slice) -> Floats:
-        """[i, s]: how likely sentence i is to come from source sentence s."""
+        """Return at [i, s] how likely sentence i is to come from source sentence s."""
         return np.asarray(self._similarity[:, part] ** 2 / (self._squares + 1e-12))
 
     def _profiles(self, part: slice) -> Floats:
@@ -58,7 +61,7 @@ class Provenance:
         }
 
     def precedence(self) -> Table:
-        """[a, b]: the chance that the sources put a first, in each of three senses."""
+        """Return at [a, b] the chance that the sources put a first, in each of three senses."""
         return {
             "reported earlier": self._earlier(self._document),
             "first reported earlier": self._earlier(self._first_report()),
@@ -73,13 +76,13 @@ class Provenance:
         return np.asarray(above @ origin.T)
 
     def _earlier(self, chances: Floats) -> Floats:
-        """[a, b]: the chance that a's document came out before b's, given each one's chances [i, d]."""
+        """Return at [a, b] the chance that a's document came out before b's, from `chances[i, d]`."""
         ranks = self._sources.time_ranks
         so_far = np.pad(chances.cumsum(axis=1), [(0, 0), (1, 0)])
         return so_far[:, ranks.searchsorted(ranks)] @ chances.T
 
     def _first_report(self) -> Floats:
-        """[i, d]: the chance that document d is the first with a close match for sentence i."""
+        """Return at [i, d] the chance that document d is the first with a close match for sentence i."""
         match = self._by_document(lambda part: self._similarity[:, part], np.maximum)
         relative = match / (match.max(axis=1, keepdims=True, initial=0) + 1e-9)
         reports = 0.9 * relative**2 * np.minimum(match / FULL_REPORT, 1)
@@ -87,7 +90,7 @@ class Provenance:
         return _shares(not_yet * reports)
 
     def soon_after(self) -> Floats:
-        """[a, b]: how closely b's sources follow a's."""
+        """Rate at [a, b] how closely b's sources follow a's."""
         return np.sqrt(self._summed(self._in_the_wake))
 
     def _in_the_wake(self, part: slice) -> Floats:
@@ -102,7 +105,7 @@ class Provenance:
         return np.abs(times - times[:, None])
 
     def same_sources(self) -> Floats:
-        """[a, b]: whether a and b resemble the same source sentences, even if they share no word."""
+        """Rate at [a, b] how far a and b resemble the same source sentences, even if they share no word."""
         return _products(map(self._profiles, self._parts))
 
     def same_passages(self) -> Floats:
@@ -118,7 +121,7 @@ class Provenance:
 
 
 def _blurred(rows: Floats, sigma: float = 1.5, reach: int = BLUR_REACH) -> Floats:
-    """As `scipy.ndimage.gaussian_filter1d`, which takes longer to import than a summary does to order."""
+    """Blur each row as `scipy.ndimage.gaussian_filter1d` would, whose import is slower than ordering."""
     if not rows.size:
         return rows
     bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
@@ -131,12 +134,12 @@ def _shares(rows: Floats) -> Floats:
 
 
 def _products(parts: Iterable[Floats]) -> Floats:
-    """Of each row with each row, for a matrix that is given some columns at a time."""
+    """Return the dot product of each row with each row, for a matrix that comes some columns at a time."""
     return np.asarray(sum(part @ part.T for part in parts))
 
 
 def _correlations(profiles: Iterable[Floats]) -> Floats:
-    """Cosines of the profiles, once what the whole summary has in common is taken away."""
+    """Return the cosines of the profiles, once what the whole summary has in common is taken away."""
     products = _products(part - part.mean(axis=0) for part in profiles)
     lengths = np.sqrt(products.diagonal()) + 1e-6
     return np.asarray(products / np.outer(lengths, lengths))

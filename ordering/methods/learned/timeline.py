@@ -1,4 +1,4 @@
-"""When the events that sentences tell of took place."""
+"""Work out when the events that sentences tell of took place."""
 
 import datetime as dt
 import re
@@ -26,7 +26,7 @@ FURTHEST_AHEAD = 75
 
 
 def stated_day(text: str, published: dt.date | None, language: str = "en") -> float:
-    """The first date in the text, as an ordinal, or NaN. A month or a year stands for its middle."""
+    """Return the text's first date as an ordinal, or NaN. A month or a year stands for its middle."""
     for match in (DATE if language == "en" else YEAR).finditer(text):
         if match[0].isdigit():
             return dt.date(int(match[0]), 7, 1).toordinal()
@@ -42,7 +42,7 @@ def stated_day(text: str, published: dt.date | None, language: str = "en") -> fl
 
 
 def event_day(text: str, published: dt.date | None, language: str = "en") -> float:
-    """As `stated_day`, but else a weekday counts, as the latest such day up to publication."""
+    """Return the stated day or else a weekday's, taken as the latest such day up to publication."""
     day = stated_day(text, published, language)
     if np.isnan(day) and published and (weekday := WEEKDAY.search(text)):
         return published.toordinal() - (published.weekday() - WEEKDAYS.index(weekday[0])) % 7
@@ -50,7 +50,7 @@ def event_day(text: str, published: dt.date | None, language: str = "en") -> flo
 
 
 class Timeline:
-    """Days are NaN where they are unknown, and NaN is neither before nor after anything."""
+    """A `Timeline` holds each sentence's day. An unknown day is NaN, and so neither before nor after any."""
 
     def __init__(self, summary: SummaryAnalysis) -> None:
         sources, language = summary.sources, summary.language
@@ -80,12 +80,16 @@ class Timeline:
         }
 
     def next_date(self) -> Booleans:
-        """[a, b]: whether b states the first date after a's."""
+        """Mark at [a, b] whether b states the first date after a's."""
         later = np.where(self._stated[:, None] < self._stated, self._stated, np.nan)
         return np.asarray(later == np.fmin.reduce(later, axis=1, keepdims=True))
 
     def closeness(self) -> Floats:
-        """Falls with the logarithm of the days between two events, and is 0 at five months or if unknown."""
+        """Rate at [a, b] how close in time two events are.
+
+        The rating falls with the logarithm of the days between them, and is 0 at five months or if one is
+        unknown.
+        """
         return np.nan_to_num(1 - np.log1p(np.abs(self._event - self._event[:, None])) / 5)
 
 

@@ -1,4 +1,4 @@
-"""What a sentence's terms say about its place: an opening names the topic, and later terms come later."""
+"""Find what a sentence's terms say of its place: an opening names the topic, and later terms come later."""
 
 import functools
 from collections import Counter
@@ -15,7 +15,7 @@ from ordering.text.words import terms
 
 
 class _TermStatistics:
-    """Arrays with an entry for each term of the sources."""
+    """These arrays say how widely and how early the sources use each of their terms."""
 
     def __init__(self, sources: SetAnalysis) -> None:
         documents = max(len(sources.documents), 1)

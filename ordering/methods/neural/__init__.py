@@ -1,4 +1,4 @@
-"""`learned`, with more evidence: a small pretrained encoder reads the pairs of sentences."""
+"""This method adds to `learned` the evidence of a small pretrained encoder that reads pairs of sentences."""
 
 import os
 from functools import partial

@@ -1,4 +1,4 @@
-"""ALBERT reads two sentences as one text. It was pretrained to tell whether they are in their right order."""
+"""Encode two sentences as one text with ALBERT, which was pretrained to tell whether they are in order."""
 
 import functools
 import itertools
@@ -34,7 +34,7 @@ LOOSE_SPACES = re.compile(r" (?=[.,;:?!%)\]]|(?:n't|'s|'re|'ve|'ll|'d|'m)\b)|(?<
 
 
 def plain(text: str) -> str:
-    """The text as ALBERT's were, without capitals or accents, and without the spaces that tokenisers add."""
+    """Write the text as ALBERT's own were: without capitals, accents or the spaces that tokenisers add."""
     letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
     return LOOSE_SPACES.sub("", " ".join(DOUBLE_QUOTES.sub('"', letters).translate(MARKS).lower().split()))
 
@@ -61,7 +61,7 @@ class Encoder:
         return tuple(self._vocabulary.encode(plain(text).encode(errors="replace"))[:LONGEST_SENTENCE])
 
     def read(self, pairs: Sequence[Pair]) -> Tensor:
-        """[pair, channel]. A pair that was read lately, as for another system, is not read again."""
+        """Return a vector for each pair. A pair read lately, as for another system, is not read again."""
         with self._lock:
             batches = list(_batches([pair for pair in dict.fromkeys(pairs) if pair not in self._recent]))
             with self._pools.limit(limits=1), ThreadPoolExecutor(self.threads) as threads:
@@ -75,7 +75,7 @@ class Encoder:
             return result
 
     def _encode(self, pairs: Sequence[Pair]) -> Tensor:
-        """The last layer's first token, and each sentence's mean in the layer before."""
+        """Encode each pair as the last layer's first token, and each sentence's mean in the layer before."""
         ids = np.array([(START, *first, SEPARATOR, *second, SEPARATOR) for first, second in pairs])
         places = np.arange(ids.shape[1])
         in_second = places >= np.array([[len(first) + 2] for first, _ in pairs])
@@ -97,7 +97,7 @@ class Encoder:
 
 
 def _batches(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
-    """Pairs of equal length, longest first. Without padding, a pair's result is the same in any company."""
+    """Batch pairs of equal length, longest first, so that no padding changes a pair's result."""
 
     def length(pair: Pair) -> int:
         return len(pair[0]) + len(pair[1]) + 3

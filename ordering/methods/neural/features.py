@@ -1,4 +1,4 @@
-"""`learned`'s evidence, and what the probe makes of each pair of sentences."""
+"""Gather `learned`'s evidence, and add what the probe makes of each pair of sentences."""
 
 import numpy as np
 
@@ -20,7 +20,10 @@ def gather_with_encoder(summary: SummaryAnalysis, fold: int) -> Evidence:
 
 
 def _evidence(name: str, odds: Array, is_read: Booleans) -> Evidence:
-    """A pair is read both ways round, so each fact has two estimates. Pairs not read get a guess."""
+    """Turn the probe's log odds into features, with a guess for the pairs that were not read.
+
+    A pair is read both ways round, so each fact has two estimates.
+    """
     by_fact = np.zeros((len(FACTS), *is_read.shape))
     by_fact[:, is_read] = odds.T
     before, just_before, just_after, a_first, b_first, a_last, b_last = by_fact

@@ -1,4 +1,4 @@
-"""Getting the pretrained encoder: from the folder that the user names, or else from its hub."""
+"""Get the pretrained encoder's files from the folder that the user names, or else from its hub."""
 
 import functools
 import hashlib
@@ -57,7 +57,10 @@ def _check(name: str, path: Path) -> None:
 
 
 def _read(name: str, path: Path) -> bytes:
-    """The probe was fitted on these very files, and any others would give nonsense without a warning."""
+    """Read a model file, and refuse any but the one that the probe was fitted on.
+
+    Any other file would give nonsense without a warning.
+    """
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -90,7 +93,7 @@ def _locate(name: str, report: Callable[[str], None]) -> Path:
 
 
 def _download(path: Path, report: Callable[[str], None]) -> None:
-    """The hub's own client is not used, since it retries for minutes and cannot be stopped."""
+    """Download a model file without the hub's own client, which retries for minutes and cannot be stopped."""
     import httpx
     from huggingface_hub import constants, hf_hub_url
     from tqdm import tqdm

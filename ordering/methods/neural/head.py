@@ -1,4 +1,4 @@
-"""The probe over the encoder: from a pair's vector to the odds of a few facts about it, in two ways.
+"""This probe turns the encoder's vector for a pair into the odds of a few facts, in two ways.
 
 A network with one hidden layer learns from every kind of text. A linear map learns from news alone, of which
 there is too little for the network to do better. Their errors differ, so the model gets both.
@@ -39,12 +39,16 @@ class ReadReference(NamedTuple):
         return np.stack([a < b, a + 1 == b, b + 1 == a, a == 0, b == 0, a == last, b == last], axis=1)
 
     def weight(self) -> float:
-        """Of each pair. Long texts have many, and extracts follow their dates more than their wording."""
+        """Return the weight in training of each of this reference's pairs.
+
+        Long texts weigh less since they have many pairs, and extracts since they follow their dates more than
+        their wording.
+        """
         return (1 - 0.6 * self.verbatim) / len(self.order)
 
 
 def log_odds(probe: Probe, vectors: Array) -> dict[str, Array]:
-    """[pair, fact], by the network and by the linear map."""
+    """Return the log odds at [pair, fact], once by the network and once by the linear map."""
     inputs = (vectors - probe["centre"]) / probe["spread"]
     hidden = np.maximum(inputs @ probe["in"] + probe["in bias"], 0)
     linear = inputs[:, :FIRST_TOKEN] @ probe["linear"]
@@ -59,7 +63,7 @@ def fit_probe(references: Sequence[ReadReference]) -> Probe:
 
 
 def _fit_linear(references: Sequence[ReadReference], spread: Array) -> Array:
-    """Ridge regression on how the pairs of one text differ."""
+    """Fit the linear map by ridge regression on how the pairs of one text differ."""
 
     def centred(values: Array | Booleans, reference: ReadReference) -> Array:
         values = values.astype(np.float32)
@@ -72,7 +76,7 @@ def _fit_linear(references: Sequence[ReadReference], spread: Array) -> Array:
 
 
 def _fit_network(references: Sequence[ReadReference], centre: Array, spread: Array) -> Probe:
-    """Adam on random pairs, with inputs dropped at random. The later rounds' weights are averaged."""
+    """Fit the network by Adam on random pairs, with dropout, and average the later rounds' weights."""
     from sklearn.neural_network import MLPClassifier
 
     random = np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""ALBERT's one shared layer as an ONNX Runtime session, with its matrix products in 8-bit integers.
+"""Run ALBERT's one shared layer as an ONNX Runtime session, with its matrix products in 8-bit integers.
 
 Each token is scaled by its own largest value, so that no text affects another's result. A few channels are
 up to a hundred times larger than the rest, and would leave those no precision. They stay in floating point.
@@ -31,7 +31,7 @@ class _Graph:
         self.constants: list[Any] = []
 
     def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
-        """Adds a node, and names its output. An input is an earlier output's name, or a constant."""
+        """Add a node, and return its output's name. An input is an earlier output's name, or a constant."""
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         output = f"node {len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
@@ -45,7 +45,7 @@ class _Graph:
         return self.weights[f"{PREFIX}{name}.weight"], self.weights[f"{PREFIX}{name}.bias"]
 
     def linear(self, rows: str, name: str, loud: Sequence[int] = (), *, after_gelu: bool = False) -> str:
-        """The named linear map. Where maps read the same rows, the runtime merges the repeated steps."""
+        """Add the named linear map. Where maps read the same rows, the runtime merges the repeated steps."""
         weight, bias = self.parameters(name)
         is_quiet = np.ones(weight.shape[1], np.float32)
         is_quiet[list(loud)] = 0
@@ -87,7 +87,7 @@ class _Graph:
         return self.linear(rows, "attention.dense")
 
     def session(self, output: str, *, unsigned: bool = False) -> Any:
-        """Runs the graph from its input, "tokens". With `unsigned`, the weights are unsigned bytes."""
+        """Make a session that runs the graph on "tokens". With `unsigned`, weights are unsigned bytes."""
         given, made = (
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in ("tokens", output)
         )
@@ -108,7 +108,10 @@ class _Graph:
 
 
 def _signed_products_overflow() -> bool:
-    """They do on x86 processors that lack VNNI. Unsigned ones are right there, but take twice as long."""
+    """Tell whether products of signed bytes overflow here, as on x86 processors that lack VNNI.
+
+    Unsigned products are right there, but take twice as long.
+    """
     ones = np.ones((64, 64), np.float32)
     graph = _Graph({f"{PREFIX}sum.weight": ones, f"{PREFIX}sum.bias": 0 * ones[0]})
     sums = graph.session(graph.linear("tokens", "sum")).run(None, {"tokens": ones})[0]
@@ -116,7 +119,7 @@ def _signed_products_overflow() -> bool:
 
 
 class Layer:
-    """Maps [text, token, channel] to the same. With `first_only`, it works out the first token alone."""
+    """A `Layer` transforms an array [text, token, channel]. `first_only` computes just the first token."""
 
     def __init__(self, weights: Mapping[str, Tensor], *, first_only: bool = False) -> None:
         graph = _Graph(weights)

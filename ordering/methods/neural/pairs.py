@@ -1,4 +1,4 @@
-"""Which pairs of a summary's sentences the encoder reads: all, or in a long summary a few for each."""
+"""Choose the pairs of a summary's sentences that the encoder reads: all, or in a long summary a few each."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ PARTNERS = 4
 
 
 def pairs_to_read(summary: SummaryAnalysis) -> Booleans:
-    """[a, b], symmetric. The seed plays no part, so that systems share the pairs."""
+    """Mark the pairs to read at [a, b] and [b, a]. The seed plays no part, so that systems share pairs."""
     size = len(summary)
     if size <= ALL_PAIRS_UP_TO:
         return ~np.eye(size, dtype=bool)
@@ -32,7 +32,7 @@ def pairs_to_read(summary: SummaryAnalysis) -> Booleans:
 
 
 def read_pairs(summary: SummaryAnalysis) -> tuple[Booleans, Array]:
-    """Which pairs were read, and a vector for each of them, row by row."""
+    """Return the mask of the pairs that were read, and a vector for each such pair, row by row."""
     from ordering.methods.neural.encoder import shared_encoder  # needs the extra
 
     encoder, is_read = shared_encoder(), pairs_to_read(summary)
