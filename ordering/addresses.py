@@ -1,4 +1,4 @@
-"""Where other people reach this site."""
+"""Build the addresses at which other people reach this site."""
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -10,7 +10,7 @@ DEFAULT_PORT = 8000
 def public_url(
     path: str = "", request: HttpRequest | None = None, *, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT
 ) -> str:
-    """At SERIATIM_URL or, without it, where this request came in, or else where the server listens."""
+    """Return a path's address at SERIATIM_URL, or else at the request's host, or else at `host`."""
     if settings.PUBLIC_URL:
         return f"{settings.PUBLIC_URL}{path}"
     if request:

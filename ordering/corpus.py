@@ -1,4 +1,4 @@
-"""Texts and orderings as plain values: what readers give and methods take."""
+"""These plain values hold the texts and orderings that readers give and methods take."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -25,12 +25,15 @@ class NameTakenError(InputError):
 
 
 class QuestionError(InputError):
-    """Input that only the user can settle. A page offers the choices, and the message names their options."""
+    """Only the user can settle this doubt. A page offers the choices, and the message names their options."""
 
     def __init__(
         self, question: str, choices: Sequence[OfferedChoice] = (), *, advice: str = "", argument: str = ""
     ) -> None:
-        """`advice` speaks of options, so only the message has it. `argument` is its like in Python."""
+        """Add `advice`, which names a command's options, to the message but not to `question`.
+
+        `argument` names the Python argument that settles the question, if there are no `choices`.
+        """
         advice = advice or " ".join(f"{choice['label']}: add {choice['option']}." for choice in choices)
         super().__init__(f"{question} {advice}".strip())
         self.question, self.choices, self.argument = question, list(choices), argument
@@ -44,7 +47,7 @@ class QuestionError(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A document's date and time are its writer's, whose clock is `offset` minutes ahead of UTC."""
+    """A `Document` is one source text. Its date and time are its writer's, `offset` minutes ahead of UTC."""
 
     id: str
     text: str
@@ -70,7 +73,7 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """Sentences to be ordered. If `reference`, they stand in their author's order."""
+    """A `Summary` holds sentences to be ordered. If `reference`, they stand in their author's order."""
 
     id: str
     sentences: tuple[Sentence, ...]
@@ -89,7 +92,7 @@ class DocumentSet:
     title: str = ""
 
     def without_absent_sources(self) -> "DocumentSet":
-        """Give the set as a file can hold it: if it has documents, its sentences cite no others."""
+        """Return the set without citations of documents that it lacks, unless it has no documents."""
         known = {document.id for document in self.documents}
 
         def citing_known(summary: Summary) -> Summary:
@@ -103,7 +106,10 @@ class DocumentSet:
 
 @dataclass(frozen=True, slots=True)
 class Ordering:
-    """`order` lists indices into the summary's sentences, first sentence first. None means a failure."""
+    """An `Ordering` is one system's order of one summary.
+
+    `order` lists indices into the summary's sentences, first sentence first. It is None if the system failed.
+    """
 
     set: str
     summary: str

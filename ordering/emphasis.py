@@ -1,4 +1,4 @@
-"""Bold for a table's best figures, and marks for the systems that differ significantly from those."""
+"""Set a table's best figures in bold, and mark the systems that differ significantly from the best."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -12,12 +12,12 @@ from ordering.significance import SIGNIFICANCE, Lead
 
 WORSE, BETTER, UNTESTED = "†", "‡", "◦"
 
-# Each pair that was tested, with the one that did better first, and whether its lead is significant.
+# This maps each tested pair of systems, the better one first, to whether the lead is significant.
 Outcomes = Mapping[tuple[str, str], bool]
 
 
 class Contest(NamedTuple):
-    """This is a column in which systems compete. Only the `rivals` can be the best."""
+    """A `Contest` is a column in which systems compete. Only the `rivals` can be the best."""
 
     column: str
     rivals: Collection[str]
@@ -55,9 +55,10 @@ def _figures(table: Table, key: str) -> dict[str, float]:
 def emphasised(
     table: Table, systems: Collection[str], contests: Sequence[Contest], test: str, among: str = ""
 ) -> Table:
-    """Give the table its emphasis. Its first column has names, and those that are not `systems` get none.
+    """Return the table with its best figures in bold, its marks and their legend.
 
-    `test` describes the test in the caption, and `among` says who could be the best, if not every row.
+    The first column has names, and only those among `systems` get marks. `test` describes the test in the
+    caption, and `among` says who could be the best, if not every row.
     """
     rows = {str(row[0]): number for number, row in reversed([*enumerate(table.rows)])}
     bold, marks, tested = set[tuple[int, str]](), dict[str, dict[int, str]](), dict[str, bool]()

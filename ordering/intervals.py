@@ -1,4 +1,4 @@
-"""95% intervals whose unit is the document set.
+"""Compute 95% intervals whose unit is the document set.
 
 They come from the jackknife (leave out one set at a time) and Student's t, which widens as sets get few.
 A percentile bootstrap does not: over two sets it misses half the time.
@@ -17,7 +17,7 @@ CONFIDENCE = 0.95
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A figure and its interval. Where there is no figure, `undefined` says why."""
+    """An `Estimate` is a figure with its interval. Where there is no figure, `undefined` says why."""
 
     value: float | None = None
     low: float | None = None
@@ -33,26 +33,29 @@ def t_quantile(degrees: float, probability: float = (1 + CONFIDENCE) / 2) -> flo
 
 
 def mean_and_scatter(values: NDArray[np.float64]) -> tuple[float, float]:
-    """The mean, and the sum of squared distances from it. On short arrays `np.var` is five times as slow."""
+    """Return the mean, and the sum of squared distances from it.
+
+    On short arrays, `np.var` is five times as slow.
+    """
     mean = float(values.sum()) / len(values)
     distances = values - mean
     return mean, float(distances @ distances)
 
 
 def jackknife_variance(left_out: ArrayLike) -> float:
-    """The variance of an estimate, from its values with each unit left out in turn."""
+    """Return the variance of an estimate, from its values with each unit left out in turn."""
     values = np.asarray(left_out, np.float64)
     return (len(values) - 1) * mean_and_scatter(values)[1] / len(values)
 
 
 def degrees_of_freedom(sizes: ArrayLike) -> float:
-    """One less than the number of units, and fewer where some units outweigh the rest (Kish's count)."""
+    """Return the number of units less one, or fewer where some units outweigh the rest (Kish's count)."""
     weights = np.asarray(sizes, np.float64)
     return max(float(weights.sum() ** 2 / (weights**2).sum()) - 1, 1)
 
 
 def bounded_interval(value: float, variance: float, degrees: float, bounds: tuple[float, float]) -> Estimate:
-    """Wilson's interval on the number of trials that would give this variance.
+    """Return the value with Wilson's interval, on the number of trials that would give this variance.
 
     It is the t interval away from the bounds, and leans inwards near them.
     """
@@ -75,10 +78,10 @@ def bounded_interval(value: float, variance: float, degrees: float, bounds: tupl
 def mean_by_set(
     values: ArrayLike, sets: ArrayLike, *, bounds: tuple[float, float] = (-1, 1), weights: ArrayLike = 1
 ) -> Estimate:
-    """The mean of the values that are not NaN, with an interval if they come from two sets or more.
+    """Return the mean of the values that are not NaN, with an interval if they come from several sets.
 
-    `sets` labels each value's set. `bounds` is the range that a value can take.
-    `weights` says how much each counts.
+    `sets` labels each value's set, `bounds` is the range that a value can take, and `weights` says how much
+    each value counts.
     """
     values = np.asarray(values, np.float64)
     present = ~np.isnan(values)
@@ -90,7 +93,7 @@ def mean_by_set(
 
 
 def mean_of_sums(sums: NDArray[Any], sizes: NDArray[Any], bounds: tuple[float, float]) -> Estimate:
-    """The mean with its interval, from each set's weighted sum of values and its sum of weights."""
+    """Return the mean with its interval, from each set's weighted sum of values and its sum of weights."""
     total, size = sums.sum(), sizes.sum()
     if len(sizes) < 2:
         return Estimate(float(total / size))

@@ -1,4 +1,4 @@
-"""How close orders are to references, for many at once.
+"""Measure how close orders are to references, for many orders at once.
 
 Each metric takes `ranks`, an array of shape (..., N) from `relative_ranks`: where each sentence of an order
 stands in the reference. Metrics compare those positions, never the sentences' ids. N is at least 2.
@@ -18,7 +18,7 @@ CONTINUITY_ALPHA = 0.001
 
 
 def relative_ranks(orders: ArrayLike, references: ArrayLike) -> Ints:
-    """For each place in each order, that sentence's place in the reference. Leading axes broadcast."""
+    """Return the reference's place for the sentence at each place of each order. Leading axes broadcast."""
     orders, references = np.asarray(orders), np.asarray(references)
     size = references.shape[-1]
     row_starts = np.arange(0, references.size, size).reshape(*references.shape[:-1], 1)
@@ -29,7 +29,7 @@ def relative_ranks(orders: ArrayLike, references: ArrayLike) -> Ints:
 
 
 def inversions(ranks: Ints) -> Ints:
-    """How many pairs stand the wrong way round: the swaps of neighbours that would give the reference."""
+    """Count the pairs that stand the wrong way round. So many swaps of neighbours give the reference."""
     by_place = np.ascontiguousarray(np.moveaxis(ranks, -1, 0))
     count = np.zeros(ranks.shape[:-1], np.intp)
     for place in range(1, len(by_place)):
@@ -38,19 +38,22 @@ def inversions(ranks: Ints) -> Ints:
 
 
 def kendall_tau(ranks: Ints) -> Floats:
-    """1 - 4 x inversions / (N (N - 1))."""
+    """Return Kendall's τ, which is 1 - 4 x inversions / (N (N - 1))."""
     size = ranks.shape[-1]
     return np.asarray(1 - 4 * inversions(ranks) / (size * (size - 1)))
 
 
 def spearman_rho(ranks: Ints) -> Floats:
-    """1 - 6 x the sum of squared displacements / (N (N² - 1))."""
+    """Return Spearman's ρ, which is 1 - 6 x the sum of squared displacements / (N (N² - 1))."""
     size = ranks.shape[-1]
     return np.asarray(1 - 6 * ((ranks - np.arange(size)) ** 2).sum(axis=-1) / (size * (size**2 - 1)))
 
 
 def continuity_precisions(ranks: Ints) -> Floats:
-    """On the last axis, for n = 2 to min(4, N): the share of runs of n sentences that the reference has."""
+    """Return the share of runs of n sentences that the reference has too.
+
+    The last axis of the result has n = 2 to min(4, N).
+    """
     unbroken = np.diff(ranks) == 1
     precisions = []
     for _ in range(min(CONTINUITY_K, ranks.shape[-1]) - 1):
@@ -60,13 +63,13 @@ def continuity_precisions(ranks: Ints) -> Floats:
 
 
 def average_continuity(ranks: Ints) -> Floats:
-    """The geometric mean of (precision + α), capped at 1 (Yue et al. 2017, equation 10)."""
+    """Return the geometric mean of (precision + α), capped at 1 (Yue et al. 2017, equation 10)."""
     logs = np.log(continuity_precisions(ranks) + CONTINUITY_ALPHA)
     return np.asarray(np.minimum(np.exp(logs.mean(axis=-1)), 1))
 
 
 def position_accuracy(ranks: Ints) -> Floats:
-    """The share of sentences that stand where the reference has them."""
+    """Return the share of sentences that stand where the reference has them."""
     return np.asarray((ranks == np.arange(ranks.shape[-1])).mean(axis=-1))
 
 
@@ -75,7 +78,7 @@ def exact_match(ranks: Ints) -> Floats:
 
 
 def rouge_s(ranks: Ints) -> Floats:
-    """The share of pairs of sentences that stand in the reference's order."""
+    """Return the share of pairs of sentences that stand in the reference's order."""
     return (1 + kendall_tau(ranks)) / 2
 
 
@@ -88,7 +91,7 @@ def last_match(ranks: Ints) -> Floats:
 
 
 def lcs_ratio(ranks: Ints) -> Floats:
-    """The longest common subsequence, as a share of N: the sentences that need not move."""
+    """Return the share of sentences in the longest common subsequence: those that need not move."""
     by_place = np.ascontiguousarray(np.moveaxis(ranks, -1, 0))
     longest_ending_at = np.ones(by_place.shape, np.int32)
     for place in range(1, len(by_place)):
@@ -114,7 +117,7 @@ METRICS = {
 
 
 def canonical(orders: ArrayLike, texts: Sequence[str]) -> Ints:
-    """The same orders with identical sentences in rising order of index, so a swap is no change."""
+    """Return the orders with identical sentences in rising order of index, so that a swap is no change."""
     orders = np.array(orders, np.intp)
     first_with: dict[str, int] = {}
     labels = np.array([first_with.setdefault(text, index) for index, text in enumerate(texts)])

@@ -26,7 +26,7 @@ class Collection(models.Model):
     language = models.CharField(max_length=12, default="en")
     members = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="collections")
     created = models.DateTimeField(auto_now_add=True)
-    # Made for an upload, and not listed until that is imported.
+    # A provisional collection was made for an upload, and is not listed until that is imported.
     provisional = models.BooleanField(default=False)
 
     @property
@@ -48,7 +48,7 @@ UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
 
 
 class Job(models.Model):
-    """Work for the workers. The row is the truth; the broker only wakes them."""
+    """A `Job` is work for the workers. Its row is the truth, and the broker only wakes them."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20)
@@ -67,7 +67,7 @@ class Job(models.Model):
 
 
 class JobPart(models.Model):
-    """What one worker claims."""
+    """A `JobPart` is the share of a job that one worker claims."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
     number = models.PositiveIntegerField()
@@ -75,7 +75,7 @@ class JobPart(models.Model):
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     # Rises whenever a worker takes the part, so one that was presumed dead finds that its claim is gone.
     claim = models.PositiveIntegerField(default=0)
-    # Since the user last started the job.
+    # Attempts are counted since the user last started the job.
     attempts = models.PositiveIntegerField(default=0)
     # Whether this running part is the one that may change its collection's imports.
     has_turn = models.BooleanField(default=False)
@@ -87,7 +87,7 @@ class JobPart(models.Model):
 
 
 class Attachment(models.Model):
-    """A piece of a job's upload or output. It is in the database so that workers need no shared disk."""
+    """An `Attachment` is a piece of a job's upload or output, stored so that workers need no shared disk."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="attachments")
     name = models.CharField(max_length=1000)
@@ -104,7 +104,7 @@ class VisibleManager(models.Manager[Row]):
 
 
 class Imported(models.Model):
-    """A row that an import may write. `objects` hides it until that job is done: all or nothing."""
+    """An import may write these rows. `objects` hides them until its job is done, so all show or none."""
 
     import_job = models.ForeignKey(Job, models.RESTRICT, null=True, related_name="+")
 
@@ -116,7 +116,7 @@ class Imported(models.Model):
 
 
 class Holding(Imported):
-    """Records that an import's files also had a row that was there already, or had a set's title.
+    """A `Holding` records that an import's files had a row that was there already, or a set's title.
 
     What an import holds stays when another is undone. A title that was typed is held by no import, for good.
     """
@@ -132,7 +132,10 @@ class Holding(Imported):
 
 
 class DocumentSet(Imported):
-    """All that a collection has under one key. Systems' texts, scores or grades may come before documents."""
+    """A `DocumentSet` is all that a collection has under one key.
+
+    It may have systems' texts, scores or grades before it has any documents.
+    """
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="sets")
     key = models.CharField(max_length=KEY_LENGTH)
@@ -147,7 +150,10 @@ class DocumentSet(Imported):
 
     @property
     def lasting_key(self) -> str:
-        """The id that methods get. Weights from before release 0.3.0 know a set only by it, so it stays."""
+        """Return the set's first key, which methods get as its id even after a renaming.
+
+        Weights from before release 0.3.0 know a set only by that id.
+        """
         return self.first_key or self.key
 
     def to_corpus(self) -> corpus.DocumentSet:
@@ -173,7 +179,7 @@ class Document(Imported):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document_set", "key"], name="one_document_per_key")]
-        # So that counting documents and their dates does not read past their texts.
+        # With this index, counting documents and their dates does not read past their texts.
         indexes = [models.Index(fields=["document_set", "date", "import_job"], name="document_dates")]
 
     def to_corpus(self) -> corpus.Document:
@@ -181,14 +187,17 @@ class Document(Imported):
 
 
 class SearchableJSON(json.JSONEncoder):
-    """Writes every script as it is, where the default would write escapes that no search finds."""
+    """This encoder writes every script as it is, where the default writes escapes that no search finds."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**{**options, "ensure_ascii": False})
 
 
 class Summary(Imported):
-    """`sentences` holds `{"text", "document"}` objects, and is frozen once an ordering or a study uses it."""
+    """A `Summary` is a list of sentences to be ordered.
+
+    `sentences` holds `{"text", "document"}` objects, and is frozen once an ordering or a study uses it.
+    """
 
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="summaries")
     key = models.CharField(max_length=KEY_LENGTH)
@@ -209,7 +218,7 @@ class Summary(Imported):
 
 
 class System(Imported):
-    """A method with its parameters or, where `method` is blank, an outside system."""
+    """A `System` is a method with its parameters or, where `method` is blank, an outside system."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="systems")
     name = models.CharField(max_length=KEY_LENGTH)
@@ -230,7 +239,7 @@ class Source(models.TextChoices):
 
 
 class Ordering(Imported):
-    """One permutation of a summary, never changed. A null `order` records that the system failed."""
+    """An `Ordering` is one permutation of a summary, and never changes. A null `order` records a failure."""
 
     summary = models.ForeignKey(Summary, models.CASCADE, related_name="orderings")
     source = models.CharField(max_length=10, choices=Source)
@@ -248,7 +257,7 @@ class Ordering(Imported):
 
 
 class SystemText(Imported):
-    """What a system wrote itself. `ordering.naming` says how a text is known by its names."""
+    """A `SystemText` is a text that a system wrote itself. `ordering.naming` says how it is identified."""
 
     system = models.ForeignKey(System, models.CASCADE, related_name="texts")
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="system_texts")
@@ -267,7 +276,7 @@ class SystemText(Imported):
 
 
 class Score(Imported):
-    """What an automatic metric or a model, run elsewhere, made of a system's text or ordering."""
+    """A `Score` is the number that a metric or a model, run elsewhere, gave a system's text or ordering."""
 
     system = models.ForeignKey(System, models.CASCADE, related_name="scores")
     document_set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="scores")

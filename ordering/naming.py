@@ -1,4 +1,4 @@
-"""How grades, scores and texts find each other, whichever arrives first.
+"""Match grades, scores and texts with each other by their names, whichever arrives first.
 
 A text is known by its set, its summary and its system. A file may leave the summary out where that leaves no
 doubt. Nothing stores a match, so none can hang on the order of the imports.
@@ -17,7 +17,7 @@ class TextName(NamedTuple):
 
 
 def same_texts(sought: Iterable[TextName], known: Iterable[TextName]) -> dict[TextName, TextName]:
-    """Give the known name of each sought text that has one.
+    """Map each sought name to the known name of the same text, where there is one.
 
     A name with no summary stands for one with a summary only if that is the system's only one in the set.
     """

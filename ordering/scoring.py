@@ -1,4 +1,4 @@
-"""Scores of orders against references, for summaries of mixed lengths at once.
+"""Score orders against references, for summaries of mixed lengths at once.
 
 Identical sentences can change places unseen, so pass the orders of such a summary through `canonical` first.
 """
@@ -17,7 +17,7 @@ Metrics = Mapping[str, Metric]
 
 
 def pair_scores(pairs: Sequence[OrderPair], metrics: Metrics = METRICS) -> Floats:
-    """A row for each order and its reference, and a column for each metric. One sentence scores NaN."""
+    """Return a row for each order and its reference, and a column for each metric. One sentence gives NaN."""
     scores = np.full((len(pairs), len(metrics)), np.nan)
     sizes = np.array([len(order) for order, _ in pairs])
     for size in np.unique(sizes[sizes > 1]):
@@ -29,7 +29,7 @@ def pair_scores(pairs: Sequence[OrderPair], metrics: Metrics = METRICS) -> Float
 
 
 def mean_scores(groups: Sequence[Sequence[OrderPair]], metrics: Metrics = METRICS) -> Floats:
-    """The mean of `pair_scores` over each group: NaN for an empty one."""
+    """Return the mean of `pair_scores` over each group, or NaN for an empty group."""
     sizes = np.array([len(group) for group in groups], np.intp)
     means = np.full((len(groups), len(metrics)), np.nan)
     scores, filled = pair_scores([pair for group in groups for pair in group], metrics), sizes > 0
@@ -40,7 +40,7 @@ def mean_scores(groups: Sequence[Sequence[OrderPair]], metrics: Metrics = METRIC
 def against(
     orders: Sequence[Order | None], references: Sequence[Sequence[Order]], metrics: Metrics = METRICS
 ) -> Floats:
-    """Each order's mean scores against its own references: NaN where either is missing."""
+    """Return each order's mean scores against its own references, or NaN where either is missing."""
     groups = [
         [(order, reference) for reference in own] if order else []
         for order, own in zip(orders, references, strict=True)
@@ -49,7 +49,7 @@ def against(
 
 
 def means_by_set(scores: ArrayLike, sets: ArrayLike, metrics: Metrics = METRICS) -> list[Estimate]:
-    """For each metric's column of scores, the mean with its interval by set."""
+    """Return the mean of each metric's column of scores, with its interval by set."""
     columns = np.reshape(scores, (-1, len(metrics))).T
     return [
         mean_by_set(column, sets, bounds=metric.bounds)

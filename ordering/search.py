@@ -1,4 +1,4 @@
-"""The order with the highest score: exactly for few items, by local search for more.
+"""Find the order with the highest score: exactly for few items, and by local search for more.
 
 An order scores precedence[a, b] for each a anywhere before b, adjacency[a, b] for each a just before b,
 first[a] for the item that opens it and last[a] for the item that closes it.
@@ -25,7 +25,7 @@ def best_order(
     *,
     exact_up_to: int = EXACT_UP_TO,
 ) -> list[int]:
-    """The best order of the items. Scores left out count as 0. An exact search takes n² 2ⁿ steps."""
+    """Return the best order of the items. Scores left out count as 0. An exact search takes n² 2ⁿ steps."""
     precedence, links = _complete(precedence, adjacency, first, last)
     if len(precedence) <= exact_up_to:
         return _exact(precedence, links)
@@ -34,7 +34,7 @@ def best_order(
 
 
 def greedy_order(precedence: Floats) -> list[int]:
-    """Repeatedly takes the item with the most outgoing minus incoming weight among those left."""
+    """Order the items by always taking the one with the most outgoing less incoming weight of those left."""
     margin = precedence - precedence.T
     lead = margin.sum(axis=1, dtype=float)
     order = []
@@ -48,7 +48,7 @@ def greedy_order(precedence: Floats) -> list[int]:
 def _complete(
     precedence: Floats | None, adjacency: Floats | None, first: Floats | None, last: Floats | None
 ) -> tuple[Floats, Floats]:
-    """Precedence, and adjacency with one more item, which stands for the text's edge at either end."""
+    """Return precedence, and adjacency with one more item, which stands for both edges of the text."""
     size = next(len(scores) for scores in (precedence, adjacency, first, last) if scores is not None)
     links = np.zeros((size + 1, size + 1))
     links[:size, :size] = 0 if adjacency is None else adjacency
@@ -71,7 +71,7 @@ def _subsets_by_size(size: int) -> list[Integers]:
 
 
 def _exact(precedence: Floats, links: Floats) -> list[int]:
-    """Held and Karp's programme: best[S, b] scores the best order of the subset S that ends with b."""
+    """Search by Held and Karp's method, where best[S, b] scores the best order of subset S that ends in b."""
     size = len(precedence)
     items = np.arange(size)
     bits = 1 << items
@@ -92,7 +92,7 @@ def _exact(precedence: Floats, links: Floats) -> list[int]:
 
 
 def _starts(precedence: Floats, links: Floats) -> list[list[int]]:
-    """One order that follows precedence, and one that follows the strongest link from each item."""
+    """Return one order that follows precedence, and one that follows the strongest link from each item."""
     size = len(precedence)
     path, left = [size], list(range(size))
     while left:
@@ -101,7 +101,7 @@ def _starts(precedence: Floats, links: Floats) -> list[list[int]]:
 
 
 def _improve(order: list[int], precedence: Floats, links: Floats) -> list[int]:
-    """Moves runs of items to their best places until no move gains."""
+    """Move runs of items to their best places until no move gains."""
     size = len(order)
     margin = np.pad(precedence - precedence.T, (0, 1))
     path = np.array([size, *order, size])
@@ -115,10 +115,10 @@ def _improve(order: list[int], precedence: Floats, links: Floats) -> list[int]:
 
 
 def _move_run(path: Integers, start: int, margin: Floats, links: Floats) -> Integers | None:
-    """The path after the best move of a run that begins at `start`, if any gains."""
+    """Return the path after the best move of a run that begins at `start`, or None if no move gains."""
     ends = np.arange(start, min(start + LONGEST_MOVED_RUN, len(path) - 1))
     head, tails, before, afters = path[start], path[ends], path[start - 1], path[ends + 1]
-    # gain[r, g]: of putting the run that stops at ends[r] into the gap after path[g].
+    # gain[r, g] is the gain from putting the run that stops at ends[r] into the gap after path[g].
     passed = margin[tails][:, path[:-1]].cumsum(axis=0).cumsum(axis=1)
     gain = passed[:, [start - 1]] - passed
     gain += (links[before, afters] - links[before, head] - links[tails, afters])[:, None]

@@ -1,4 +1,4 @@
-"""Summaries as an outside system should get them: in an order that says nothing of the stored one.
+"""Shuffle summaries for an outside system, into an order that says nothing of the stored one.
 
 A shuffled summary's id ends in a mark, as in `A~s0-3f9c2e`. It holds the seed and a digest of the shuffled
 sentences, so an answer that copies the id says what its indices point into, and whether that still exists.
@@ -31,13 +31,13 @@ def split_mark(key: str) -> tuple[str, ShuffleMark | None]:
 
 
 def mark_of(set_id: str, summary: Summary, seed: int) -> ShuffleMark:
-    """Made from the shuffled sentences alone, so it cannot be used to find the stored order."""
+    """Make a summary's mark from its shuffled sentences alone, so that the mark hides the stored order."""
     shown = [summary.sentences[index].text for index in shuffled_order(set_id, summary, seed)]
     return ShuffleMark(seed, hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:DIGEST_LENGTH])
 
 
 def shuffled_order(set_id: str, summary: Summary, seed: int) -> list[int]:
-    """For each place in the shuffled summary, the index of the stored sentence that stands there.
+    """Return the index of the stored sentence at each place in the shuffled summary.
 
     Every order is equally likely, the stored one too. Sentences are ranked by a hash of their text, not by
     a permutation of their places, so knowing the seed does not undo the shuffle.
@@ -53,7 +53,7 @@ def shuffled_order(set_id: str, summary: Summary, seed: int) -> list[int]:
 
 
 def shuffle_set(document_set: DocumentSet, seed: int) -> DocumentSet:
-    """The set with each summary shuffled, and none marked as a reference."""
+    """Return the set with each summary shuffled, and none marked as a reference."""
     key, given = document_set.id, document_set.summaries
     marks = [mark_of(key, summary, seed) for summary in given]
     summaries = tuple(

@@ -1,8 +1,8 @@
-"""What this app asks of the apps above it, whose tables it does not know."""
+"""Through these signals, this app asks the apps above it, whose tables it does not know."""
 
 from django.dispatch import Signal
 
-# Sent by a collection. A receiver returns how many of its things that holds, by their names in the singular.
+# Sent by a collection. A receiver returns how many rows it has there, by their names in the singular.
 counting_contents = Signal()
 # Sent by a collection. Its rows will go in many short writes, so whoever still uses them must be stopped.
 about_to_delete = Signal()

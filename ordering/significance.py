@@ -1,4 +1,4 @@
-"""Paired tests whose unit is the document set, and the correction for making several."""
+"""Run paired tests whose unit is the document set, and correct for making several."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ MOST_SETS_FOR_EXACT_TEST = 24
 
 
 class Lead(NamedTuple):
-    """One system's mean less another's, on the summaries that both have."""
+    """A `Lead` is one system's mean less another's, on the summaries that both have."""
 
     difference: Estimate
     p: float | None
@@ -34,7 +34,7 @@ def leads(
     span: float = 2,
     weights: ArrayLike = 1,
 ) -> dict[tuple[str, str], Lead]:
-    """The pairs' differences, with Holm's correction. `span` is the width of the scores' range."""
+    """Return each pair's lead, with Holm's correction of p. `span` is the width of the scores' range."""
     counts, found = np.broadcast_to(weights, sets.shape), {}
 
     @lru_cache(maxsize=1)  # Most pairs have the same summaries in common.
@@ -56,12 +56,15 @@ def leads(
 
 
 def p_by_set(totals: Floats) -> float | None:
-    """A test that holds for these judges only: of the sets' summed differences. None with too few sets."""
+    """Return the p-value of the sets' summed differences, or None if there are too few sets.
+
+    The result holds for these judges only.
+    """
     return sign_flip_p(totals) if len(totals) >= FEWEST_SETS else None
 
 
 def sign_flip_p(differences: Floats) -> float:
-    """The two-sided paired permutation test: exact for few differences, and by Student's t for more."""
+    """Return p for the two-sided paired permutation test: exact for few differences, and by t for more."""
     differences = differences[np.abs(differences) > 1e-9]
     observed, count = abs(differences.sum()) - 1e-9, len(differences)
     if observed <= 0:
@@ -90,7 +93,7 @@ def two_sided_p(t: float, degrees: float) -> float:
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's adjusted p-values. Pairs that were not tested (None) are not part of the family."""
+    """Return Holm's adjusted p-values. Pairs that were not tested (None) are not part of the family."""
     tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     running = 0.0
@@ -100,7 +103,7 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 
 def effect_size(differences: Floats) -> Estimate:
-    """Cohen's d for paired values: their mean difference, in standard deviations of the differences."""
+    """Return Cohen's d for paired values: their mean difference over the differences' standard deviation."""
     if differences.max() - differences.min() < 1e-9:
         return Estimate(undefined="the difference never varies")
     mean, scatter = mean_and_scatter(differences)

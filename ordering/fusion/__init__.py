@@ -1,4 +1,4 @@
-"""Fusion: one readable text from a set's articles (Yue et al. 2017, section 3.1)."""
+"""Fuse a set's articles into one readable text (Yue et al. 2017, section 3.1)."""
 
 from ordering.fusion.choosing import NothingToFuseError
 from ordering.fusion.fusing import FUSED, fuse, fused_article, fused_summary

@@ -1,4 +1,4 @@
-"""Keeping to a method's order, but for the sentences that a reader is not yet ready for."""
+"""Follow a method's order, but hold back the sentences that a reader is not yet ready for."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +10,12 @@ Run = list[Candidate]  # a sentence, and those that lean on it in turn
 
 
 def arrange(preferred: Sequence[Candidate], choice: Choice) -> list[Candidate]:
-    """At each step, the first waiting run that leaves nothing unexplained, and no earlier event behind."""
+    """Return the chosen sentences in their final order, which follows `preferred` where it can.
+
+    Each step takes the first waiting run with the fewest faults. From the worst, those are: coming before a
+    sentence that it updates, leaving something unexplained, opening the text without being a lead, and
+    passing over an earlier event.
+    """
     followers = choice.followers
     leaning = set(followers.values())
     waiting = {each: _run_from(each, followers) for each in preferred if each not in leaning}
@@ -50,7 +55,7 @@ def _run_from(first: Candidate, followers: Mapping[Candidate, Candidate]) -> Run
 
 
 def _unexplained(run: Run, names: set[str], last_to_say: dict[str, Candidate]) -> int:
-    """The short names that are not yet known, and the nouns that were not last used of the same story."""
+    """Count the run's short names that are still unknown, and its nouns not last used of the same story."""
     count = 0
     for place, each in enumerate(run):
         before = run[:place]
@@ -64,7 +69,10 @@ def _unexplained(run: Run, names: set[str], last_to_say: dict[str, Candidate]) -
 
 
 def _is_earlier(one: Candidate, other: Candidate, led: set[int]) -> bool:
-    """Whether a reader would be thrown back by `one` after `other`. `led` holds the documents with a lead."""
+    """Tell whether `one` after `other` would take a reader back in time.
+
+    `led` holds the documents whose lead is in the text.
+    """
     if one.document == other.document:
         return one.position < other.position and bool(other.mentions.implied_nouns or not one.position)
     if one.day and other.day and abs((one.day - other.day).days) > SAME_STORY:

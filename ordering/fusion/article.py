@@ -1,4 +1,4 @@
-"""Sentences as a reader meets them: in paragraphs, with their days placed and their sources numbered."""
+"""Lay out sentences for a reader: in paragraphs, with their days placed and their sources numbered."""
 
 import itertools
 import math
@@ -43,7 +43,7 @@ class Article:
 def article_of(
     title: str, sentences: Sequence[Sentence], documents: Iterable[Document], language: str = "en"
 ) -> Article:
-    """The sentences in the order given. Of the documents, the texts are not read."""
+    """Make an article of the sentences in the order given, without reading the documents' texts."""
     by_id: dict[str | None, Document] = {document.id: document for document in documents}
     cited = list(dict.fromkeys(each.document for each in sentences if each.document in by_id))
     lines = []
@@ -57,7 +57,7 @@ def article_of(
 
 
 def _paragraphs(lines: list[FusedSentence], language: str) -> list[list[FusedSentence]]:
-    """Breaks where the text is held together least, into paragraphs of about the usual size."""
+    """Break the lines into paragraphs of about the usual size, where the ties between lines are weakest."""
     ties = [0.0, *_ties(lines, language)]
     best: list[tuple[float, list[list[FusedSentence]]]] = [(0, [])]  # for the first so many lines
     for end in range(1, len(lines) + 1):
@@ -71,7 +71,7 @@ def _paragraphs(lines: list[FusedSentence], language: str) -> list[list[FusedSen
 
 
 def _ties(lines: list[FusedSentence], language: str) -> list[float]:
-    """What holds each line to the next: shared terms and a shared source. Time between them parts them."""
+    """Rate the tie between each line and the next, which grows with shared terms and falls with time."""
     own = [terms(line.text, language) for line in lines]
     vectors = VectorSpace(own).vectors(own)
     shared = cosines(vectors, vectors).diagonal(1)
@@ -87,7 +87,7 @@ def _tie_in_time(one: FusedSentence, other: FusedSentence, language: str) -> flo
     if one.source.id == other.source.id:
         return 1.5
     days = abs((one.source.date - other.source.date).days) if one.source.date and other.source.date else 0
-    # Within one paragraph, the day of one would seem to be that of the other too.
+    # Within one paragraph, the day that one sentence names would seem to be the other's too.
     lends_its_day = days > SAME_STORY and _has_day(one, language) != _has_day(other, language)
     return -0.15 * math.log1p(min(days, 365)) - lends_its_day
 

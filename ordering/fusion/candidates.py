@@ -1,4 +1,4 @@
-"""Which sentences of an article can stand in another text: whole statements that lean on no neighbour."""
+"""Find an article's sentences that can stand in another text: whole statements that lean on no neighbour."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -55,7 +55,7 @@ _BACKWARD_OPENINGS = {
 
 
 def candidates(sentences: Sequence[str], language: str) -> Iterator[tuple[int, str]]:
-    """Of one document's sentences, those that can stand alone, less any dateline, with their positions."""
+    """Yield the position and text, less any dateline, of each of a document's sentences that stands alone."""
     found = statements(sentences, language, WORD_COUNTS)
     return ((position, text) for position, text in found if stands_alone(text, language))
 
@@ -72,7 +72,7 @@ def statements(sentences: Sequence[str], language: str, lengths: range) -> Itera
 
 
 def lead_position(sentences: Sequence[str]) -> int:
-    """Where an article begins, after any headline and byline."""
+    """Return the index of an article's lead, which is its first sentence after any headline and byline."""
     return next((place for place, text in enumerate(sentences[:5]) if _ENDS_A_STATEMENT.search(text)), 0)
 
 
@@ -87,7 +87,7 @@ def without_dateline(sentence: str) -> str:
 
 
 def _inside_quotations(sentences: Sequence[str]) -> set[int]:
-    """The sentences from one that opens a quotation to the one that closes it."""
+    """Return the indices of the sentences from each that opens a quotation to the one that closes it."""
     uneven = [index for index, text in enumerate(sentences) if len(QUOTE_MARK.findall(text)) % 2]
     inside = set(uneven)
     while len(uneven) > 1:

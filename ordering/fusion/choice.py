@@ -1,4 +1,4 @@
-"""The sentences chosen so far, and what they have made known."""
+"""Keep track of the sentences chosen so far, and of the names and terms that they have made known."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from ordering.fusion.pool import Candidate
 
 
 class Choice:
-    """The sentences chosen so far."""
+    """A `Choice` holds the sentences chosen so far, and tells whether they prepare a reader for another."""
 
     def __init__(self, sentences: Iterable[Candidate] = ()) -> None:
         self.sentences: list[Candidate] = []
-        self.followers: dict[Candidate, Candidate] = {}  # each leans on its key, and must come just after it
+        self.followers: dict[Candidate, Candidate] = {}  # each value must come just after its key
         self._with_name: dict[str, list[Candidate]] = defaultdict(list)
         self._with_term: dict[str, list[Candidate]] = defaultdict(list)
         self._from_document: dict[int, list[Candidate]] = defaultdict(list)
@@ -39,7 +39,7 @@ class Choice:
             self._with_term[term].append(sentence)
 
     def prepares_for(self, new: Candidate) -> bool:
-        """Whether all that the sentence takes as known can be said before it."""
+        """Tell whether the chosen sentences can introduce all that the new sentence takes as known."""
         mentions = new.mentions
         return (
             not mentions.needs_dateline
@@ -61,7 +61,7 @@ class Choice:
         return [each for each in self._with_term[noun] if each.can_precede(new) and each.shares_a_story(new)]
 
     def _anchor(self, new: Candidate) -> Candidate | None:
-        """A sentence of its own article that it can go on from."""
+        """Find a chosen sentence that the new one can go on from: of its own article, or a stand-in."""
         # A pronoun after a stand-in could seem to mean someone else.
         own = (each for each in self._from_document[new.document] if each not in self._stand_ins)
         options = [each for each in own if each.position == new.position - 1]

@@ -1,4 +1,4 @@
-"""Choosing sentences one at a time. Each adds the most that is new, and finds its antecedents chosen."""
+"""Choose sentences one at a time, taking each time the one that adds the most and has its antecedents."""
 
 import math
 from collections.abc import Iterator
@@ -24,11 +24,14 @@ MOST_VERSIONS = 3  # of a matter on which the sources disagree
 
 
 class NothingToFuseError(InputError):
-    """This says which condition none of a set's sentences met."""
+    """A set has no sentence that fusion can use. The message says which condition none of them met."""
 
 
 def choose(sources: SetAnalysis, options: FusionOptions) -> Choice:
-    """Take all that neither repeat nor dangle. To make up a number, those that may do so come next."""
+    """Choose the sentences of a set's fused text, within the limits in `options`.
+
+    Sentences that repeat others, or refer to something unsaid, come last, and only if more are needed.
+    """
     answers = answer_ratings(sources, options.query)
     pool, similarity = central_candidates(sources, answers)
     if not pool:
@@ -43,7 +46,10 @@ def choose(sources: SetAnalysis, options: FusionOptions) -> Choice:
 
 
 class _Chooser:
-    """Candidates go by their indices in the pool. A group is those that are taken together or not at all."""
+    """A `_Chooser` takes candidates from the pool, and knows each by its index there.
+
+    A group is a list of candidates that are taken together or not at all.
+    """
 
     def __init__(
         self,
@@ -70,7 +76,7 @@ class _Chooser:
         self.lateness = sources.time_ranks[self.documents] / max(sources.time_ranks[-1], 1)
 
     @property
-    def makes_up(self) -> bool:
+    def needs_more(self) -> bool:
         return self.is_small or len(self.taken) < self.least_sentences
 
     def choose(self) -> Choice:
@@ -83,13 +89,13 @@ class _Chooser:
         return 0 < len(group) <= self.sentences_left and self.lengths[group].sum() <= self.words_left
 
     def _groups(self) -> Iterator[list[int]]:
-        """Yield what could be taken next, the best first."""
+        """Yield the groups that could be taken next, the best first."""
         if self.taken:
             uses = np.bincount(self.documents[self.taken], minlength=self.documents.max() + 1)[self.documents]
             factors = np.where(self.is_lead | self.answers.any(), 1, INNER_WORTH) * CITED_AGAIN ** np.maximum(
                 uses - 1, 0
             )
-        else:  # The first had best open an early article.
+        else:  # The first sentence should be the lead of an early article.
             factors = np.where(self.is_lead, 1, 0.3) / (1 + self.lateness)
         gains = self.coverage.gains() * factors
         order = np.lexsort((-gains, ~self.is_new))
@@ -98,9 +104,9 @@ class _Chooser:
             yield from self._answers(ranked)
             return
         for index in ranked:
-            if (self.makes_up or self.is_new[index]) and self.choice.prepares_for(self.pool[index]):
+            if (self.needs_more or self.is_new[index]) and self.choice.prepares_for(self.pool[index]):
                 yield self._with_rivals(index, may_dangle=False)
-        if self.makes_up or not self.taken:
+        if self.needs_more or not self.taken:
             ranked = [index for index in ranked if not self.pool[index].mentions.points_back]
             yield from (self._with_rivals(index, may_dangle=True) for index in ranked)
         if not self.taken:  # There is room for only one side of a disagreement.
@@ -155,7 +161,7 @@ class _Chooser:
                 self.repeats.share_said(index, by=update) >= RETOLD_FROM
                 and not self._answers_better(index, than=update)
             )
-            # After so small an edit, what prepares for the one prepares for the other.
+            # A rewording is so small an edit that what prepares for the candidate prepares for it too.
             is_ready = may_dangle or (rival.difference is Difference.REWORDING and not self.is_small)
             if goes_first and (is_ready or self.choice.prepares_for(self.pool[update])):
                 return self._versions(update)

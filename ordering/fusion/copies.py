@@ -1,4 +1,4 @@
-"""Whether two sentences are near copies, and whether one says all that the other says.
+"""Tell whether two sentences are near copies, and whether one says all that the other says.
 
 Every word counts here, since the lists of stop words hold "nicht", "sept" and "before". What is known of
 figures and negations only lets an update replace a sentence. Where nothing is known, both stay.
@@ -49,7 +49,10 @@ def phrasing_of(text: str, language: str) -> Phrasing:
 
 
 def are_near_copies(one: Phrasing, other: Phrasing, *, in_a_small_set: bool) -> bool:
-    """In a large set, agencies retell each other at length, so only a small edit counts there."""
+    """Tell whether two sentences have nearly the same words.
+
+    In a large set, agencies retell each other at length, so only a small edit counts there.
+    """
     lost, added = _count_own_words(one, other), _count_own_words(other, one)
     is_alike = lost + added <= (1 - NEAR_COPY) * (one.stems + other.stems).total()
     if not in_a_small_set:

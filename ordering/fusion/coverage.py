@@ -1,4 +1,4 @@
-"""What each candidate would add to the text, and how well it answers a query."""
+"""Rate what each candidate would add to the text, and how well it answers a query."""
 
 import itertools
 from collections import Counter
@@ -42,10 +42,12 @@ def answer_ratings(sources: SetAnalysis, query: str) -> Floats:
 
 
 class Coverage:
-    """A pair of neighbouring words is worth its chance of being in a person's summary, until it is said."""
+    """`Coverage` rates candidates by their pairs of neighbouring words that the text does not have yet.
+
+    A pair is worth its chance of being in a person's summary. `answers` rates each sentence of the set.
+    """
 
     def __init__(self, sources: SetAnalysis, pool: list[Candidate], answers: Floats) -> None:
-        """`answers` rates each sentence of the set."""
         pairs = [word_pairs(each.sentence.text, sources.language) for each in pool]
         space = VectorSpace(pairs)
         self._has = space.counts(pairs)

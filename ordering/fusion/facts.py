@@ -1,4 +1,4 @@
-"""The figures, dates, names and negations of a sentence, and how those of two sentences differ."""
+"""Find the figures, dates, names and negations of a sentence, and tell how two sentences differ in them."""
 
 import itertools
 import math

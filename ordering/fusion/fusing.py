@@ -1,4 +1,4 @@
-"""Choosing a set's sentences, and putting them in order."""
+"""Choose a set's sentences, and put them in order."""
 
 from dataclasses import replace
 from typing import Any
@@ -43,7 +43,7 @@ def fused_summary(document_set: DocumentSet, *, language: str = "en", **given: A
 
 
 def fused_article(document_set: DocumentSet, *, language: str = "en", **options: Any) -> Article:
-    """As `fused_summary`, but in paragraphs, with days placed and sources numbered."""
+    """Fuse the set as `fused_summary` does, and lay the sentences out as an article."""
     fused = fused_summary(document_set, language=language, **options)
     title = document_set.title or document_set.id
     return article_of(title, fused.sentences, document_set.documents, language_code(language))

@@ -1,4 +1,4 @@
-"""What an English sentence takes as known, and what it makes known to the sentences after it."""
+"""Find what an English sentence takes as known, and what it makes known to the sentences after it."""
 
 import itertools
 import re
@@ -68,10 +68,10 @@ _THAT_THING = pattern("[verb bare participle] . adjective? noun ([conjunction co
 @dataclass(frozen=True, slots=True)
 class Mentions:
     full_names: frozenset[str] = frozenset()  # by their short forms: a surname, or an acronym
-    short_names: frozenset[str] = frozenset()  # those that it uses without giving them in full
+    short_names: frozenset[str] = frozenset()  # those that the sentence does not give in full
     known_nouns: frozenset[str] = frozenset()  # the terms of "the attack" and the like
     implied_nouns: frozenset[str] = frozenset()  # "the driver", where its article told only of a bus
-    # Whether it is read as going on from the sentence just before it, and the term that it picks up, if one.
+    # A sentence leans if it goes on from the one just before it. `leans_on` is any term that it picks up.
     leans: bool = False
     leans_on: str = ""
     needs_dateline: bool = False
@@ -79,7 +79,10 @@ class Mentions:
 
 
 class MentionFinder:
-    """The articles themselves show what needs introducing: they give it more fully the first time."""
+    """A `MentionFinder` finds the `Mentions` of one set's sentences.
+
+    A name needs introducing if at least half of the articles that use it give it in full the first time.
+    """
 
     def __init__(self, sources: SetAnalysis) -> None:
         self._sources = sources
@@ -94,12 +97,12 @@ class MentionFinder:
                 self._firsts[name].append(is_full)
 
     def mentions(self, text: str, document: int, position: int) -> Mentions:
-        """`position` counts from the document's lead."""
+        """Return the mentions of a sentence that stands `position` places after its document's lead."""
         if self._sources.language != "en":
             return Mentions()
         names = list(_names(text))
         full = frozenset(name for name, is_full in names if is_full)
-        short = frozenset(name for name, _ in names if name not in full and self._is_introduced(name))
+        short = frozenset(name for name, _ in names if name not in full and self._needs_introducing(name))
         unquoted, subject = QUOTATION.sub("", text), find_subject(text).head
         nouns = [
             (determiner, term, opens or noun == subject)
@@ -120,13 +123,13 @@ class MentionFinder:
         leans = continues or bool(leans_on)
         return Mentions(full, short, definite & earlier, definite - earlier, leans, leans_on, needs_dateline)
 
-    def _is_introduced(self, name: str) -> bool:
+    def _needs_introducing(self, name: str) -> bool:
         firsts = self._firsts.get(name, ())
         return 2 * sum(firsts) >= max(len(firsts), 1)
 
 
 def _names(text: str) -> Iterator[tuple[str, bool]]:
-    """Each name's short form, and whether it stands here in full."""
+    """Yield each name's short form, and whether the name stands here in full."""
     for name in _LONG_NAME.findall(text):
         initials = "".join(word[0] for word in name.split() if word[0].isupper())
         yield from ((initials[start:], True) for start in range(len(initials) - 1))
@@ -146,7 +149,10 @@ def _can_be_a_name(word: str) -> bool:
 
 
 def _definite_nouns(text: str) -> Iterator[tuple[str, str, bool]]:
-    """Each noun that the sentence does not itself identify: its determiner, itself, and whether it opens."""
+    """Yield each definite noun that the sentence does not itself identify.
+
+    Each comes as its determiner, the noun, and whether its phrase opens the sentence.
+    """
     words, classes = classify(text)
     for phrase in _NOUN_PHRASE.finditer(classes):
         start, end = phrase.start(), phrase.start("identified") if phrase["identified"] else phrase.end()
@@ -160,7 +166,7 @@ def _definite_nouns(text: str) -> Iterator[tuple[str, str, bool]]:
 
 
 def _has_loose_pronoun(text: str) -> bool:
-    """Whether a pronoun comes before anything in the sentence that it could stand for."""
+    """Tell whether a pronoun comes before anything in the sentence that it could stand for."""
     words, classes = classify(text)
     for place, word in enumerate(words):
         if word in _ANTECEDENTS and not _ANTECEDENTS[word].search(classes[:place]):

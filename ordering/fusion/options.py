@@ -1,4 +1,4 @@
-"""The options of fusion. The command, the page and Python all take theirs from here."""
+"""Declare the options of fusion once, for the command, the page and Python."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

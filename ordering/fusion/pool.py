@@ -1,4 +1,4 @@
-"""The sentences that fusion chooses from: those near a set's centre, with what each needs and tells."""
+"""Gather the sentences near a set's centre, from which fusion chooses, with what each needs and tells."""
 
 import datetime as dt
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ GOOD_ANSWER = 0.5  # as a share of the best: it is kept, however far from the ce
 LIKE_AN_ANSWER = 0.5  # the cosine with a good answer from which a sentence is kept too: it may be its update
 MOST_CLUSTERED = 2000  # candidates, the most central: clustering is quadratic
 FAR_FROM_CENTRE = 0.25  # as a share of the nearness of the nearest sentence
-OPENING_BONUS = 3  # in choosing those, an article's first sentence counts four times a very late one
+OPENING_BONUS = 3  # so an article's first sentence is four times as central as a very late one
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -44,7 +44,7 @@ class Candidate:
     mentions: Mentions
 
     def shares_a_story(self, other: "Candidate") -> bool:
-        """Whether "the attack" in one can be trusted to be the attack in the other."""
+        """Tell whether "the attack" in this sentence can be trusted to be the attack in the other."""
         if self.published and other.published:
             return abs((self.published - other.published).days) <= SAME_STORY
         return self.document == other.document
@@ -57,7 +57,7 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class _Wording:
-    """A sentence where it is first used. A stock phrase counts once."""
+    """A `_Wording` is a sentence at its first use, with all its `places`, so a stock phrase counts once."""
 
     document: int
     position: int
@@ -72,7 +72,7 @@ def is_small(sources: SetAnalysis) -> bool:
 
 def central_candidates(sources: SetAnalysis, answers: Floats) -> tuple[list[Candidate], Floats]:
     """Return the candidates, and the cosine of each with each. `answers` rates each sentence of the set."""
-    if not (found := _distinct(sources)):
+    if not (found := _distinct_wordings(sources)):
         return [], np.zeros((0, 0))
     own = [terms(each.text, sources.language) for each in found]
     vectors = sources.space.vectors(own)
@@ -116,7 +116,7 @@ def central_candidates(sources: SetAnalysis, answers: Floats) -> tuple[list[Cand
 
 
 def day_recalled(text: str, published: dt.date | None) -> dt.date | None:
-    """The "on March 11" by which an article retells an event that another may have reported at the time."""
+    """Return the day of an "on March 11", by which an article retells an event that others reported."""
     for date in DATE.finditer(text):
         if (date["day"] or date["day_before"]) and text[: date.start()].lower().endswith("on "):
             ordinal = stated_day(date[0], published)
@@ -124,7 +124,7 @@ def day_recalled(text: str, published: dt.date | None) -> dt.date | None:
     return None
 
 
-def _distinct(sources: SetAnalysis) -> list[_Wording]:
+def _distinct_wordings(sources: SetAnalysis) -> list[_Wording]:
     found: dict[tuple[str, ...], _Wording] = {}
     language = sources.language
     for number, sentences in enumerate(sources.sentences_by_document):

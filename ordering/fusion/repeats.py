@@ -1,4 +1,4 @@
-"""Which candidates say the same as another."""
+"""Find the candidates that say the same as another."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ COPY, COPIED_TERMS = 0.4, 0.6
 
 
 class Repeats:
-    """How one candidate stands to all the others. An unknown date is NaN, which is near no other."""
+    """`Repeats` compares one candidate with all the others. An unknown date is NaN, and so near no other."""
 
     def __init__(self, pool: list[Candidate], similarity: Floats, is_small: bool) -> None:
         own = [list(dict.fromkeys(each.terms)) for each in pool]
@@ -32,7 +32,7 @@ class Repeats:
         return float((self._has[[index]] @ self._has[[by]].T).sum() / self._sizes[index])
 
     def of(self, index: int) -> tuple[Booleans, Booleans]:
-        """Return those that repeat it, and of these the copies that a large set can spare."""
+        """Mark the candidates that repeat this one, and of those the copies that a large set can spare."""
         shared = (self._has @ self._has[[index]].T).toarray()[:, 0]
         least = np.select(
             [

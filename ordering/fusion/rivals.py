@@ -1,4 +1,4 @@
-"""Finding the sentences of other documents that tell a candidate's matter differently."""
+"""Find the sentences of other documents that tell a candidate's matter differently."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ class Rival:
 
 
 class Rivals:
-    """Every sentence of the set can be a rival, but only those that are compared are read for their facts."""
+    """`Rivals` looks for a candidate's rivals in the whole set, and reads facts only where it compares."""
 
     def __init__(self, sources: SetAnalysis, pool: list[Candidate]) -> None:
         self._sources, self._pool = sources, pool

@@ -1,4 +1,4 @@
-"""Articles as plain text, Markdown or HTML. A footnote gives each sentence's source."""
+"""Write articles as plain text, Markdown or HTML, with a footnote for each sentence's source."""
 
 import re
 from collections.abc import Callable
@@ -35,7 +35,7 @@ def as_text(article: Article, number: int = 1) -> str:
 
 
 def as_markdown(article: Article, number: int = 1) -> str:
-    """`number` keeps the footnotes of several articles in one file apart."""
+    """Return the article as Markdown. `number` keeps apart the footnotes of several articles in one file."""
 
     def shown(line: FusedSentence) -> str:
         return escaped(line.as_read) + (f"[^{number}-{line.note}]" if line.note else "")
@@ -49,7 +49,7 @@ def as_markdown(article: Article, number: int = 1) -> str:
 
 
 def as_html(article: Article, number: int = 1) -> str:
-    """An element, not a whole page."""
+    """Return the article as one HTML element, without a page around it."""
 
     def shown(line: FusedSentence) -> str:
         link = f'<sup><a href="#source-{number}-{line.note}">{line.note}</a></sup>' if line.note else ""
@@ -107,7 +107,7 @@ class Format:
     opening: str = ""
 
     def part(self, article: Article, number: int) -> str:
-        """What a file holds for its first article, its second, and so on."""
+        """Return the article with this number in a file. The first comes after the file's opening."""
         return (self.opening if number == 1 else "") + self.write(article, number)
 
 

@@ -1,4 +1,4 @@
-"""A table's cells as print, for the writers whose output people read."""
+"""Format a table's cells as text, for the writers whose output people read."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class PrintedTable:
 
 
 def print_table(table: Table) -> PrintedTable:
-    """The first rows, with a numbered note for each reason that a figure is undefined."""
+    """Format the table's first rows, with a numbered note for each reason that a figure is undefined."""
     reasons: dict[str, int] = {}
 
     def print_cell(cell: Cell, style: Style) -> Printed:

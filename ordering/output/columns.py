@@ -1,4 +1,4 @@
-"""Large tables as text. They have millions of cells but few distinct values, so each is written once."""
+"""Turn large tables into text, writing each of their few distinct values once for millions of cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,7 +11,7 @@ Write = Callable[[Any], str]
 
 
 def column_chunks(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
-    """The columns of some rows at a time."""
+    """Yield the rows in chunks, each as a list of its columns."""
     remaining = iter(rows)
     while chunk := list(islice(remaining, ROWS_PER_CHUNK)):
         yield list(zip(*chunk, strict=True))
@@ -20,15 +20,15 @@ def column_chunks(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]
 def written_rows(
     rows: Iterable[Sequence[Any]], writers: Iterable[Write]
 ) -> Iterator[Iterator[tuple[str, ...]]]:
-    """Some rows at a time, with each cell as its column's writer gives it. That gets a list as a tuple."""
-    known: list[_Known] = []
-    remaining = map(_Known, writers)
+    """Yield the rows in chunks, with each cell written by its column's writer, which gets lists as tuples."""
+    known: list[_CachedWriter] = []
+    remaining = map(_CachedWriter, writers)
     for columns in column_chunks(rows):
         known += islice(remaining, len(columns) - len(known))
-        yield zip(*map(_Known.texts, known, columns), strict=True)
+        yield zip(*map(_CachedWriter.texts, known, columns), strict=True)
 
 
-class _Known(dict[Any, str]):
+class _CachedWriter(dict[Any, str]):
     def __init__(self, write: Write) -> None:
         super().__init__()
         self.write, self.kinds = write, set[type]()

@@ -1,4 +1,4 @@
-"""Tables as LaTeX, to paste into a paper. They need only the package booktabs.
+"""Write tables as LaTeX, to paste into a paper. They need only the package booktabs.
 
 A table is never scaled, so its type stays at 8 points and its intervals at 7. One that is too wide for a
 column spans the page, and one that is too wide for that is split.
@@ -25,8 +25,8 @@ LINES_PER_FLOAT = 48
 ATTEMPTS = [(COLUMN, False, 130), (COLUMN, True, 80), (PAGE, False, 190), (PAGE, True, 130), (PAGE, True, 75)]
 
 
-class Laid(NamedTuple):
-    """A column, as lines of LaTeX for the header and then for each cell."""
+class LaidColumn(NamedTuple):
+    """A `LaidColumn` holds a column's lines of LaTeX: first for the header, and then for each cell."""
 
     is_text: bool
     width: float
@@ -35,12 +35,12 @@ class Laid(NamedTuple):
 
 
 def table_latex(table: Table, stamp: str = "") -> str:
-    """One float, or several for a large table."""
+    """Return the table as one LaTeX float, or as several if it is large."""
     printed, floats = print_table(table), list[str]()
     for room, stacked, wrap in ATTEMPTS:
         places = range(len(printed.columns))
-        columns = [_laid(printed, place, table.emphasis, stacked, wrap) for place in places]
-        if _total(columns) <= room:
+        columns = [_laid_column(printed, place, table.emphasis, stacked, wrap) for place in places]
+        if _total_width(columns) <= room:
             break
     environment = "table" if room == COLUMN else "table*"
     for panel in _panels(columns):
@@ -69,7 +69,9 @@ def table_latex(table: Table, stamp: str = "") -> str:
     return "\n".join(floats)
 
 
-def _laid(table: PrintedTable, place: int, emphasis: Emphasis, stacked: bool, wrap: float) -> Laid:
+def _laid_column(
+    table: PrintedTable, place: int, emphasis: Emphasis, stacked: bool, wrap: float
+) -> LaidColumn:
     column = table.columns[place]
     has_marks = column.key in emphasis.marks
     intervals = max((_interval(row[place])[1] for row in table.rows), default=0)
@@ -89,11 +91,14 @@ def _laid(table: PrintedTable, place: int, emphasis: Emphasis, stacked: bool, wr
     longest_word = min(max(map(_width, title.split()), default=0), wrap)
     width = max([longest_word, *(width for _, width in cells)])
     header = [escaped(line) for line in _wrapped(title, width)]
-    return Laid(column.style == "text", width, [header, *(lines for lines, _ in cells)], column.group)
+    return LaidColumn(column.style == "text", width, [header, *(lines for lines, _ in cells)], column.group)
 
 
 def _figure(cell: Printed, is_bold: bool, mark: str | None, wrap: float) -> tuple[list[str], float]:
-    """In a column with marks, a cell that has none keeps room for one, so that the digits line up."""
+    """Return a cell's lines of LaTeX and their width, without its interval.
+
+    In a column with marks, a cell that has none keeps room for one, so that the digits line up.
+    """
     if not cell.interval and not is_bold and mark is None:
         lines = _wrapped(cell.text, wrap)
         return [escaped(line) for line in lines], max(map(_width, lines))
@@ -113,20 +118,20 @@ def _interval(cell: Printed) -> tuple[str, float]:
     return latex, _width(ends) * SMALL_SIZE / SIZE * 1.07
 
 
-def _group_headers(panel: list[Laid]) -> list[str]:
-    """Give the line that names the groups of columns, and the rules under it. Most tables have none."""
+def _group_headers(panel: list[LaidColumn]) -> list[str]:
+    """Return the line that names the groups of columns, and the rules under it, if there are groups."""
     if not any(column.group for column in panel):
         return []
     cells, rules, start = [], [], 1
     for name, own in _by_group(panel):
-        lines = _wrapped(name, _total(own))
+        lines = _wrapped(name, _total_width(own))
         cells.append(rf"\multicolumn{{{len(own)}}}{{c}}{{{_stack([*map(escaped, lines)], 'b', 'c')}}}")
         rules += [rf"\cmidrule(l){{{start}-{start + len(own) - 1}}}"] * bool(name)
         start += len(own)
     return [" & ".join(cells) + r" \\", "".join(rules)]
 
 
-def _by_group(columns: list[Laid]) -> list[tuple[str, list[Laid]]]:
+def _by_group(columns: list[LaidColumn]) -> list[tuple[str, list[LaidColumn]]]:
     return [(name, list(own)) for name, own in groupby(columns, lambda column: column.group)]
 
 
@@ -135,7 +140,7 @@ def _wrapped(text: str, room: float) -> list[str]:
 
 
 def _width(text: str) -> float:
-    """In Computer Modern, the widest of the usual fonts."""
+    """Estimate the text's width in points in Computer Modern, the widest of the usual fonts."""
     return SIZE * sum(map(_letter_width, text))
 
 
@@ -148,18 +153,18 @@ def _letter_width(letter: str) -> float:
     return 0.36 if letter in "fijlrt.,:;'![]() -" else 0.55 if letter.isascii() else 0.7
 
 
-def _total(columns: list[Laid]) -> float:
+def _total_width(columns: list[LaidColumn]) -> float:
     return sum(column.width + GAP for column in columns) - GAP
 
 
-def _panels(columns: list[Laid]) -> Iterator[list[Laid]]:
-    """As many columns as fit a page, each time after the two or three that name the rows."""
+def _panels(columns: list[LaidColumn]) -> Iterator[list[LaidColumn]]:
+    """Split the columns into panels that fit a page. Each repeats up to three columns that name the rows."""
     naming = min(next((place for place, each in enumerate(columns) if each.group or not each.is_text), 1), 3)
     panel = columns[:naming]
     for name, own in _by_group(columns[naming:]):
-        stays_whole = name and _total([*columns[:naming], *own]) <= PAGE
+        stays_whole = name and _total_width([*columns[:naming], *own]) <= PAGE
         for some in [own] if stays_whole else [[column] for column in own]:
-            if len(panel) > naming and _total([*panel, *some]) > PAGE:
+            if len(panel) > naming and _total_width([*panel, *some]) > PAGE:
                 yield panel
                 panel = columns[:naming]
             panel += some
@@ -178,11 +183,11 @@ def _pages(rows: list[tuple[list[str], ...]]) -> list[list[tuple[list[str], ...]
     return pages
 
 
-def _side(column: Laid) -> str:
+def _side(column: LaidColumn) -> str:
     return "l" if column.is_text else "r"
 
 
-def _row(columns: list[Laid], cells: tuple[list[str], ...], edge: str) -> str:
+def _row(columns: list[LaidColumn], cells: tuple[list[str], ...], edge: str) -> str:
     stacks = (_stack(lines, edge, _side(column)) for column, lines in zip(columns, cells, strict=True))
     return " & ".join(stacks) + r" \\" + r" \addlinespace[2pt]" * (edge == "t" and max(map(len, cells)) > 1)
 

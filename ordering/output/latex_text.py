@@ -1,4 +1,4 @@
-"""Any text as LaTeX that compiles in a paper which has loaded nothing for it."""
+"""Turn any text into LaTeX that compiles in a paper which has loaded nothing for it."""
 
 import re
 import unicodedata
@@ -52,7 +52,7 @@ def escaped(text: str) -> str:
 
 
 def stand_ins(latex: str) -> str:
-    """Lines to put before it. pdfLaTeX would stop at letters that its fonts lack, so those are romanised."""
+    """Return lines to put before this LaTeX, which romanise any letters that pdfLaTeX would stop at."""
     letters = sorted(letter for letter in set(latex) if not letter.isascii())
     lines = [
         rf"\ifcsname u8:\detokenize{{{letter}}}\endcsname\else"

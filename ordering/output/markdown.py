@@ -1,4 +1,4 @@
-"""Text and tables as Markdown, and in the same layout for a terminal."""
+"""Lay out text and tables as Markdown, and in the same way for a terminal."""
 
 import re
 import textwrap
@@ -83,7 +83,7 @@ TERMINAL, MARKDOWN = TextLayout(), MarkdownLayout()
 
 
 def _padded_table(rows: Sequence[Sequence[str]], *, flush_right: Container[int]) -> str:
-    """The first row is the header, and each cell is one line. `flush_right` holds columns' indices."""
+    """Align one-line cells under a first row of headers. `flush_right` holds the indices of columns."""
     widths = [max(1, *map(len, column)) for column in zip(*rows, strict=True)]
     cells = [rows[0], ["-" * width for width in widths], *rows[1:]]
 

@@ -1,4 +1,4 @@
-"""Numbers as they are printed, in tables and in sentences."""
+"""Format numbers for print, in tables and in sentences."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def with_interval(estimate: Estimate, style: Style = "number") -> str:
 
 
 def rounded(value: Any) -> Any:
-    """Without the last digits, which hang on the order in which rows were summed."""
+    """Round a float to ten significant digits, since later ones depend on the order of summing."""
     if not isinstance(value, float):
         return value
     return 0.0 + (float(f"{value:.10g}") if abs(value) > 1e-12 else 0)

@@ -1,4 +1,4 @@
-"""Counts and lists, as messages say them."""
+"""These functions put counts and lists into words for messages, and fit text to lines."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -19,12 +19,12 @@ def listed(items: Sequence[str], most: int = 8) -> str:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks and control characters, which XML, LaTeX and terminals would act on."""
+    """Replace line breaks and control characters, which XML, LaTeX and terminals act on, with spaces."""
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+", " ", text)
 
 
 def wrapped_to(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """Lines that each fit. They break after a space, dash or slash, and inside a word only if they must."""
+    """Break the text into lines that fit: after a space, dash or slash, and inside a word only if need be."""
     if fits(text):
         return [text.strip()]
     lines = [""]

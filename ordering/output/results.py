@@ -1,4 +1,4 @@
-"""What Python calls return: tables that print, show in a notebook, give rows, and save in any format."""
+"""Python calls return these tables, which print, show in a notebook, give rows, and save in any format."""
 
 import io
 import json
@@ -22,7 +22,10 @@ FORMATS = ("tex", "csv", "xlsx", "json", "md")
 
 
 class Result:
-    """`pandas.DataFrame(result)` and `result.rows` give the main table, with every figure in full."""
+    """A `Result` holds the tables that a Python call returns.
+
+    `pandas.DataFrame(result)` and `result.rows` give the main table, with every figure in full.
+    """
 
     def main_table(self) -> Table:
         raise NotImplementedError
@@ -31,11 +34,11 @@ class Result:
         return [self.main_table()]
 
     def paper_tables(self) -> list[Table]:
-        """What LaTeX holds."""
+        """Return the tables that are written as LaTeX."""
         return self.printed_tables()
 
     def further_tables(self) -> list[Table]:
-        """What a workbook holds after the main table."""
+        """Return the tables that follow the main table in a workbook."""
         return []
 
     def footnotes(self) -> list[tuple[str, str]]:
@@ -61,7 +64,7 @@ class Result:
         return "".join([*map(table_html, self.printed_tables()), *notes])
 
     def latex(self, label: str = "") -> str:
-        """The printed tables, for a paper that loads booktabs. Their labels start with `label`."""
+        """Return the tables as LaTeX, for a paper that loads booktabs. Their labels start with `label`."""
         notes = [f"% {name}: {one_line(text)}\n" for name, text in self.footnotes()]
         words = re.findall("[A-Za-z0-9]+", label)
         tables = [replace(table, key="-".join([*words, table.key])) for table in self.paper_tables()]
@@ -71,7 +74,7 @@ class Result:
         return json.dumps(self.rows, ensure_ascii=False) + "\n"
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes the format that the name ends in: .tex, .csv, .xlsx, .json or .md."""
+        """Write the result in the format that the name ends in: .tex, .csv, .xlsx, .json or .md."""
         writers: dict[str, Callable[[], str]] = {
             "tex": lambda: self.latex(Path(path).stem),
             "csv": lambda: sheet_csv(_sheet(self.main_table())),
@@ -112,7 +115,7 @@ def format_of(path: Path, known: Iterable[str]) -> str:
 
 
 def _sheet(table: Table) -> Sheet:
-    """Without the columns that say why a figure is undefined, which would crowd a data frame."""
+    """Make a sheet without the columns that say why a figure is undefined, which would crowd a data frame."""
     if not table.rows:
         return Sheet(table.key, table.title, {column.key: column.title for column in table.columns}, [])
     sheet = table_sheet(table)

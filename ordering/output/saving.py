@@ -7,7 +7,7 @@ from typing import IO
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes this name only once it is complete, so a full disk spoils no earlier one."""
+    """Open a file that takes this name only once it is complete, so that a full disk spoils no older file."""
     draft = path.resolve().with_name(f".seriatim-{secrets.token_hex(8)}")
     try:
         with draft.open("wb") as file:

@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens as text and numbers, never as formulas."""
+"""Write CSV that a spreadsheet opens as text and numbers, never as formulas."""
 
 import csv
 import io
@@ -16,13 +16,13 @@ AS_JSON = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """The table in pieces, to be written as UTF-8. Excel needs the byte-order mark to read it as such."""
+    """Yield the table's CSV in pieces, after the byte-order mark that Excel needs to read it as UTF-8."""
     yield BYTE_ORDER_MARK + _lines([map(_field, header)])
     yield from map(_lines, written_rows(rows, repeat(_field)))
 
 
 def plain(cell: Any) -> Any:
-    """A list as JSON, a truth value as a word, and nothing as no text."""
+    """Turn a list into JSON, a truth value into “yes” or “no”, and None into an empty string."""
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     if isinstance(cell, list | tuple):

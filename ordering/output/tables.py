@@ -1,4 +1,4 @@
-"""A table of figures, from which every format is written."""
+"""These classes describe a table of figures, from which every format is written."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -10,9 +10,10 @@ Style = Literal["text", "count", "number", "fine", "signed", "fine signed", "sha
 
 
 class Column(NamedTuple):
-    """One that is not `in_print` is only in the formats that programs read.
+    """A `Column` has a key for programs, a title for people, and a style for its figures.
 
-    In LaTeX, neighbours of one `group` stand under its name.
+    A column that is not `in_print` is only in the formats that programs read. In LaTeX, neighbours of one
+    `group` stand under its name.
     """
 
     key: str
@@ -24,16 +25,16 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Emphasis:
-    """This has the cells that a paper sets in bold or marks, by row and column key, and what that means."""
+    """An `Emphasis` lists the cells that a paper sets in bold or marks, and `legend` says what that means."""
 
-    bold: frozenset[tuple[int, str]] = frozenset()
+    bold: frozenset[tuple[int, str]] = frozenset()  # each a row and a column's key
     # These go by the column's key, and then by the row.
     marks: dict[str, dict[int, str]] = field(default_factory=dict)
     legend: str = ""
 
 
 class FigureLink(NamedTuple):
-    """This says which texts lie behind a figure. An empty field narrows nothing."""
+    """A `FigureLink` says which texts lie behind a figure. An empty field narrows nothing."""
 
     system: str = ""
     # A question's key.
@@ -47,7 +48,10 @@ class FigureLink(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`explanation` says in a line what the figures mean. `item_ids` ties each row to a graded item."""
+    """A `Table` holds rows of figures.
+
+    `explanation` says in a line what the figures mean. `item_ids` ties each row to a graded item.
+    """
 
     key: str
     title: str
@@ -55,7 +59,7 @@ class Table:
     columns: list[Column]
     rows: list[list[Cell]]
     item_ids: list[int | None] = field(default_factory=list)
-    # Few readers want it, so a page folds it away.
+    # Few readers want a table of details, so a page folds it away.
     is_detail: bool = False
     emphasis: Emphasis = field(default_factory=Emphasis)
     # For each row, the links of its cells by their columns' keys.

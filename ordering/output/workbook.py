@@ -1,4 +1,4 @@
-"""Tables as CSV and XLSX, with every figure a number in a cell of its own."""
+"""Write tables as CSV and XLSX, with every figure a number in a cell of its own."""
 
 from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
@@ -14,7 +14,7 @@ SHEET_ROWS = 1_048_575  # under the header
 
 
 class Sheet(NamedTuple):
-    """`columns` says what each one means."""
+    """A `Sheet` is a table of plain values. `columns` maps each column's name to what it means."""
 
     name: str
     description: str
@@ -36,7 +36,7 @@ def table_sheet(table: Table, simulated: bool = False) -> Sheet:
 
 
 def _parts(row: Sequence[Cell], widths: Sequence[int]) -> list[Any]:
-    """In a column of estimates, any other cell has empty ends."""
+    """Spread a row's cells over `widths` columns each, leaving empty the bounds that a cell lacks."""
     padded = ([*cell_parts(cell), *[None] * width][:width] for cell, width in zip(row, widths, strict=True))
     return [part for parts in padded for part in parts]
 
@@ -52,7 +52,7 @@ def sheet_csv(sheet: Sheet) -> str:
 
 
 def write_workbook(lines: Sequence[tuple[str, str]], sheets: Sequence[Sheet], file: IO[bytes]) -> None:
-    """`lines` go on a first sheet that says what the others are."""
+    """Write the sheets as XLSX, after a first sheet that has `lines` and says what the others are."""
     about = [*lines, *((f"Sheet: {sheet.name}", sheet.description) for sheet in sheets)]
     pages = [Page("about", [], about, [36, 120])]
     for sheet in sheets:

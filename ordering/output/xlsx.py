@@ -1,4 +1,4 @@
-"""Plain tables as an XLSX file."""
+"""Write plain tables as an XLSX file."""
 
 import io
 import math
@@ -14,7 +14,7 @@ CUT_MARK = " [Cut to fit a cell. The CSV file has it all.]"
 
 
 class Page(NamedTuple):
-    """A page without a header is for reading, and its text wraps."""
+    """A `Page` is one worksheet. A page without a header is for reading, and its text wraps."""
 
     name: str
     header: Sequence[str]
@@ -43,7 +43,7 @@ def write_xlsx(pages: Sequence[Page], file: IO[bytes]) -> None:
 
 
 def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
-    """Never through `write`, which takes some texts for formulas or links."""
+    """Write each cell by its type, since XlsxWriter's `write` takes some texts for formulas or links."""
     for place, cell in enumerate(map(plain, row)):
         if not isinstance(cell, str) and math.isfinite(cell):
             sheet.write_number(number, place, cell)
@@ -55,7 +55,7 @@ def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
 
 
 def _within_a_cell(text: str) -> str:
-    """XlsxWriter would cut a longer text without a sign."""
+    """Cut a text that is too long for a cell and say so in it, since XlsxWriter would cut it silently."""
     if len(text) <= CELL_LENGTH // 2 or len(units := text.encode("utf-16-le", "replace")) <= 2 * CELL_LENGTH:
         return text
     return units[: 2 * (CELL_LENGTH - len(CUT_MARK))].decode("utf-16-le", "ignore") + CUT_MARK

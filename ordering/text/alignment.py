@@ -1,4 +1,4 @@
-"""Finding where in the documents each sentence of a summary comes from."""
+"""Find where in the documents each sentence of a summary comes from."""
 
 import bisect
 import itertools
@@ -12,7 +12,10 @@ UNKNOWN = -1
 
 @dataclass(frozen=True)
 class Alignment:
-    """Arrays with an entry for each sentence. One that shares no term with any source is UNKNOWN (-1)."""
+    """An `Alignment` says where each sentence of a summary comes from, in arrays with an entry for each.
+
+    The source of a sentence that shares no term with any document is UNKNOWN (-1).
+    """
 
     source: Integers  # an index into the set's sentences
     document: Integers  # an index into the set's documents
@@ -22,7 +25,7 @@ class Alignment:
 
 
 class VerbatimIndex:
-    """Finds a sentence word for word, whatever its case and punctuation, and however the source was split."""
+    """This index finds a sentence word for word, despite case, punctuation or how the source was split."""
 
     def __init__(self, sentences_by_document: list[list[str]]) -> None:
         plain = [_plain(sentence) for sentence in itertools.chain(*sentences_by_document)]
@@ -33,7 +36,10 @@ class VerbatimIndex:
             self._whole.setdefault(sentence, []).append(index)
 
     def find(self, text: str, among: range) -> float | None:
-        """The first source sentence in a range that holds the text, plus how far into it the text starts."""
+        """Return the index of the first source sentence in `among` that holds the text, or None.
+
+        If the text starts inside that sentence, the index gains a fraction that says how far.
+        """
         plain = _plain(text)
         whole = next((index for index in self._whole.get(plain, ()) if index in among), None)
         if whole is not None or not plain:

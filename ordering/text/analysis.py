@@ -1,4 +1,4 @@
-"""What the methods know about a document set and a summary. Each part is worked out once, on first use."""
+"""Work out what the methods know about a document set and a summary. Each part is made once, on first use."""
 
 import datetime as dt
 import itertools
@@ -21,7 +21,7 @@ THEME_SIMILARITY = 0.3
 
 
 class SetAnalysis:
-    """A set's documents, earliest first, and their sentences in one list. It keeps no summary of the set."""
+    """A `SetAnalysis` has a set's documents, earliest first, and their sentences, but no summary of it."""
 
     def __init__(self, document_set: DocumentSet, language: str = "en") -> None:
         self.id = document_set.id
@@ -34,7 +34,7 @@ class SetAnalysis:
         self._latest_summary: SummaryAnalysis | None = None
 
     def analyse(self, sentences: Iterable[Sentence]) -> "SummaryAnalysis":
-        """The analysis of some sentences. Methods that order them one after another share it."""
+        """Return the analysis of some sentences, which methods that order them one after another share."""
         sentences = tuple(sentences)
         if self._latest_summary is None or self._latest_summary.sentences != sentences:
             self._latest_summary = SummaryAnalysis(self, sentences)
@@ -54,7 +54,7 @@ class SetAnalysis:
 
     @cached_property
     def starts(self) -> Integers:
-        """Document d has the sentences from starts[d] up to starts[d + 1]."""
+        """Return where documents start: document d has the sentences from starts[d] up to starts[d + 1]."""
         return np.cumsum([0, *map(len, self.sentences_by_document)])
 
     @cached_property
@@ -92,7 +92,7 @@ class SetAnalysis:
 
 
 def _moments(documents: tuple[Document, ...]) -> dict[Document, dt.datetime]:
-    """When each was published. If any document of a day lacks a time, that whole day ties."""
+    """Return when each document was published. If any document of a day lacks a time, that whole day ties."""
     untimed_days = {document.date for document in documents if document.time is None}
     # Such a day starts at the latest of the writers' midnights, and so after everyone's evening before.
     midnight = -dt.timedelta(minutes=min((document.offset for document in documents), default=0))
@@ -108,7 +108,7 @@ def _moments(documents: tuple[Document, ...]) -> dict[Document, dt.datetime]:
 
 
 class SummaryAnalysis:
-    """The sentences to be ordered, and how they relate to each other and to their sources."""
+    """A `SummaryAnalysis` relates the sentences to be ordered to each other and to their sources."""
 
     def __init__(self, sources: SetAnalysis, sentences: tuple[Sentence, ...]) -> None:
         self.sources = sources
@@ -133,17 +133,17 @@ class SummaryAnalysis:
 
     @cached_property
     def similarity(self) -> Floats:
-        """[i, j]: the cosine of sentences i and j."""
+        """Return the cosine of sentences i and j at [i, j]."""
         return cosines(self.vectors, self.vectors)
 
     @cached_property
     def source_similarity(self) -> Floats:
-        """[i, s]: the cosine of sentence i and source sentence s."""
+        """Return the cosine of sentence i and source sentence s at [i, s]."""
         return cosines(self.vectors, self.sources.vectors)
 
     @cached_property
     def alignment(self) -> Alignment:
-        """Each sentence's verbatim source, or else its most similar one: in its document, if it names one."""
+        """Find each sentence's verbatim or else most similar source, within its document if it names one."""
         sources = self.sources
         numbers = {document.id: number for number, document in enumerate(sources.documents)}
         document = np.array([numbers.get(each.document or "", UNKNOWN) for each in self.sentences], np.intp)
@@ -169,16 +169,16 @@ class SummaryAnalysis:
 
     @cached_property
     def subjects(self) -> list[SubjectPhrase]:
-        """Empty ones in any language but English."""
+        """Return each sentence's subject, which is empty in any language but English."""
         return [find_subject(text) if self.language == "en" else SubjectPhrase() for text in self.texts]
 
     @cached_property
     def word_classes(self) -> list[tuple[list[str], str]]:
-        """Each sentence's words, and a letter for the class of each. Empty in any language but English."""
+        """Return each sentence's words and a letter for each word's class. Both are empty outside English."""
         return [classify(text) if self.language == "en" else ([], "") for text in self.texts]
 
     def themes(self, threshold: float = THEME_SIMILARITY) -> Booleans:
-        """[i, s]: whether source sentence s is in the theme of sentence i: its source, or similar to it."""
+        """Mark at [i, s] whether source sentence s is in sentence i's theme: its source, or similar to it."""
         members = self.source_similarity >= threshold
         aligned = np.flatnonzero(self.alignment.source >= 0)
         members[aligned, self.alignment.source[aligned]] = True

@@ -1,4 +1,4 @@
-"""Grouping sentences by their similarity."""
+"""Group sentences by their similarity."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from ordering.text.vectors import Floats
 
 
 def clusters(similarity: Floats, threshold: float, link: Literal["single", "average"]) -> list[list[int]]:
-    """Agglomerative clusters of indices, joined down to the threshold and listed by their first member."""
+    """Return agglomerative clusters of indices, joined down to the threshold and listed by first member."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 

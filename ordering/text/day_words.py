@@ -1,4 +1,4 @@
-"""Finding "today", "yesterday" and weekdays in languages other than English, by dateparser's vocabulary."""
+"""Find "today", "yesterday" and weekdays in languages other than English, by dateparser's vocabulary."""
 
 import datetime as dt
 import functools

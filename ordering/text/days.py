@@ -1,4 +1,4 @@
-"""Placing the "today" or "Monday" of a sentence, from its article's date and, in English, its tense."""
+"""Find the date that a sentence's "today" or "Monday" means, from its article's date and English tense."""
 
 import datetime as dt
 import re
@@ -55,7 +55,7 @@ class Placed:
 
 
 def as_read(text: str, source: Document | None, language: str = "en") -> str:
-    """The sentence with its days in brackets: "on Monday [4 March 2024]"."""
+    """Return the sentence with its days in brackets, as in "on Monday [4 March 2024]"."""
     pieces, start = [], 0
     for placed in placed_days(text, source, language):
         pieces.append(f"{text[start : placed.end]} [{placed.label}]")
@@ -123,7 +123,7 @@ def _days_ahead(mention: re.Match[str], published: dt.date, time: dt.time | None
 
 
 def _tense(before: str, after: str) -> float:
-    """Above 0 if the verb nearest before the day looks ahead. With none there, the first after it decides."""
+    """Return a number above 0 if the last verb before the day, or else the first after it, looks ahead."""
     earlier, later = (list(zip(*classify(part), strict=True)) for part in (before, after))
     backwards = (_tense_of(earlier, place) for place in range(len(earlier))[::-1])
     forwards = (_tense_of(later, place) for place in range(len(later)))

@@ -1,4 +1,4 @@
-"""Short hashes by which a text is known again, whatever its case, spacing, punctuation or sentence order."""
+"""Make short hashes that identify a text whatever its case, spacing, punctuation or order of sentences."""
 
 import base64
 import hashlib
@@ -14,13 +14,13 @@ DOCUMENT_MARK = "#"
 
 
 def of_sentences(texts: Iterable[str]) -> str:
-    """Give a hash for each sentence that has letters or digits, sorted and joined by spaces."""
+    """Return a hash for each sentence that has letters or digits, sorted and joined by spaces."""
     return " ".join(sorted(_hashes(texts)))
 
 
 def of_documents(documents: Iterable[Document]) -> str:
-    """Give hashes of each document's longest passages, which another headline or byline leaves alone."""
-    # Not its sentences, since splitting into those hangs on case and spacing.
+    """Return hashes of each document's longest passages, which another headline or byline leaves alone."""
+    # Sentences would not do, since where they are split depends on case and spacing.
     passages = ("".join(each.text.split()).split(".") for each in documents)
     longest = (one for each in passages for one in heapq.nlargest(PASSAGES_OF_DOCUMENT, each, key=len))
     return " ".join(sorted(DOCUMENT_MARK + each for each in _hashes(longest)))

@@ -1,4 +1,4 @@
-"""Enough English grammar to find a subject, as regular expressions over the classes of a sentence's words.
+"""These patterns over the classes of a sentence's words are enough English grammar to find a subject.
 
 A rule names word classes and parts. `[noun plural]` is either class, and `[^comma]` any other.
 `*+` and `(?>…)` never give back what they have matched.

@@ -1,4 +1,4 @@
-"""The languages that a collection can be in."""
+"""List the languages that a collection can be in."""
 
 from ordering.corpus import InputError
 
@@ -47,7 +47,7 @@ LANGUAGES = {
 
 
 def language_code(name_or_code: str) -> str:
-    """The code for "French", "fr" or "fr-CA", in any case."""
+    """Return the code of a language that is given as "French", "fr" or "fr-CA", in any case."""
     wanted = name_or_code.strip().casefold().replace("_", "-").partition("-")[0]
     for code, name in LANGUAGES.items():
         if wanted in (code, name.casefold()):

@@ -1,4 +1,4 @@
-"""Taking one module from a large package without starting the package.
+"""Import one module from a large package without starting the package.
 
 Importing any part of NLTK, TextBlob or scikit-learn imports nearly all three, and scipy.stats: two thirds of
 a short command's time and memory, for a stemmer, a lexicon and a list of words.
@@ -15,7 +15,7 @@ from typing import Any
 
 
 def import_alone(name: str) -> Any:
-    """A private copy of a module. `sys.modules` is left as it is, so a user's own NLTK is whole."""
+    """Return a private copy of a module. `sys.modules` is left as it is, so a user's own NLTK is whole."""
     try:
         return _copy(name)
     except (ImportError, AttributeError, TypeError):  # A later release may lay itself out otherwise.
@@ -44,7 +44,10 @@ def _copy(name: str) -> ModuleType:
 def _import_within(
     package: str, name: str, scope: Any = None, _: Any = None, wanted: Sequence[str] = (), level: int = 0
 ) -> Any:
-    """`from package.folder import a` gives a copy of the module `a`, or None if `a` is no module."""
+    """Stand in for `__import__` inside a copied module, so that it gets copies from its own package.
+
+    `from package.folder import a` gives a copy of the module `a`, or None if `a` is no module.
+    """
     if name.partition(".")[0] != package or not wanted or not (path := _file(name)):
         return builtins.__import__(name, scope, None, wanted, level)
     if path.name != "__init__.py":

@@ -1,4 +1,4 @@
-"""The prose of a text that is written in Markdown."""
+"""Extract the prose of a text that is written in Markdown."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Splitting a text into sentences."""
+"""Split a text into sentences."""
 
 import re
 import textwrap
@@ -41,7 +41,7 @@ _WRAP_WITHOUT_SPACE = re.compile(f"(?<=[{UNSPACED}，、])\n(?=[{UNSPACED}])")
 
 
 def split_sentences(text: str, language: str = "en") -> list[str]:
-    """The sentences of a text, each on one line. No sentence spans two paragraphs."""
+    """Return the sentences of a text, each on one line. No sentence spans two paragraphs."""
     return [
         sentence.strip()
         for paragraph in _paragraphs(text)
@@ -75,7 +75,7 @@ def _is_false_end(before: str, after: str, language: str) -> bool:
 
 
 def _without_stray_marks(text: str) -> str:
-    """sentencex never stops inside quotation marks or brackets, so those with no partner become spaces."""
+    """Blank out quotation marks and brackets with no partner, since sentencex never stops inside them."""
     opened: dict[str, re.Match[str]] = {}
     strays = []
     for mark in _MARK.finditer(text):
@@ -94,7 +94,7 @@ def _without_stray_marks(text: str) -> str:
 
 
 def _opens(mark: re.Match[str], *, is_awaited: bool) -> bool:
-    """Languages differ in which mark opens a quotation, so where it stands tells more than its shape."""
+    """Tell whether a mark opens a bracket or quotation: by its place, since languages differ in shapes."""
     if mark[0] in ("(", "[", "``", "„", ")", "]"):
         return mark[0] not in ")]"
     if re.match(r"['‘’]\d\d", mark.string[mark.start() : mark.end() + 2]):  # the ’90s
@@ -105,7 +105,7 @@ def _opens(mark: re.Match[str], *, is_awaited: bool) -> bool:
 
 
 def _paragraphs(text: str) -> Iterator[str]:
-    """A blank line or an indent starts a paragraph. Hard-wrapped lines are joined."""
+    """Yield the paragraphs, which start at a blank line or an indent, with hard-wrapped lines joined."""
     for block in _BLANK_LINE.split("\n".join(text.replace("\u2029", "\n\n").splitlines())):
         is_wrapped = max(map(len, block.split("\n"))) <= WIDEST_WRAPPED_LINE
         for paragraph in _INDENT.split(textwrap.dedent(block)) if is_wrapped else block.split("\n"):

@@ -1,4 +1,4 @@
-"""The subjects of English sentences, their similarity and their clusters (Jawas et al. 2013, section 3)."""
+"""Find, compare and cluster the subjects of English sentences (Jawas et al. 2013, section 3)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,10 @@ MOST_WORDS = 80
 
 @dataclass(frozen=True, slots=True)
 class SubjectPhrase:
-    """`words` are the phrase's case-folded words, less articles. All is empty if no subject was found."""
+    """A `SubjectPhrase` is a sentence's subject, whose fields are all empty if none was found.
+
+    `words` are the phrase's case-folded words, less articles.
+    """
 
     phrase: str = ""
     head: str = ""
@@ -28,7 +31,7 @@ class SubjectPhrase:
 
 @lru_cache(maxsize=4096)
 def find_subject(sentence: str) -> SubjectPhrase:
-    """The main clause's subject or, in the passive, the agent after "by" if there is one."""
+    """Return the main clause's subject or, in the passive, the agent after "by" if there is one."""
     words, classes = classify(sentence)
     start, end = _subject_span(classes[:MOST_WORDS])
     if start == end:
@@ -52,7 +55,7 @@ def _subject_span(classes: str) -> tuple[int, int]:
 
 
 def subject_similarities(subjects: Sequence[SubjectPhrase]) -> Floats:
-    """Equation 7 for every pair: twice the words that match, over the words of both subjects."""
+    """Compare every pair by equation 7: twice the words that match, over the words of both subjects."""
     columns = {word: column for column, word in enumerate({w for subject in subjects for w in subject.words})}
     has_word = np.zeros((len(subjects), len(columns)))
     for row, subject in enumerate(subjects):
@@ -63,5 +66,5 @@ def subject_similarities(subjects: Sequence[SubjectPhrase]) -> Floats:
 
 
 def cluster_by_subject(subjects: Sequence[SubjectPhrase]) -> list[list[int]]:
-    """Single-link clusters of indices, as in the paper's figure 4, listed by their first member."""
+    """Return single-link clusters of indices, as in the paper's figure 4, listed by their first member."""
     return clusters(subject_similarities(subjects), LEAST_CLUSTER_SIMILARITY, "single")

@@ -1,4 +1,7 @@
-"""Thai has no full stop. A space ends a sentence, but it also stands around names, numbers and clauses."""
+"""Split Thai, which has no full stop, into sentences.
+
+A space ends a sentence, but it also stands around names, numbers and clauses.
+"""
 
 import re
 

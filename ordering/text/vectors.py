@@ -1,4 +1,4 @@
-"""TF-IDF vectors, and the cosines between them."""
+"""Make TF-IDF vectors, and compute the cosines between them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ CELLS_AT_ONCE = 1_000_000  # of a large matrix, so that the steps towards it tak
 
 
 class VectorSpace:
-    """Weighs terms by how rare they are among some texts, each given as a list of terms."""
+    """A `VectorSpace` weighs terms by how rare they are among some texts, each given as a list of terms."""
 
     def __init__(self, texts: Sequence[Sequence[str]]) -> None:
         frequencies = Counter(term for text in texts for term in dict.fromkeys(text))
@@ -25,14 +25,14 @@ class VectorSpace:
         self._rarity = self._unseen_rarity - np.log1p(list(frequencies.values()))
 
     def vectors(self, texts: Sequence[Sequence[str]]) -> Vectors:
-        """(1 + log count) × rarity, in rows of length 1."""
+        """Return a row of length 1 for each text, in which a term weighs (1 + log count) × rarity."""
         matrix = self.counts(texts)
         rarity = np.append(self._rarity, np.full(matrix.shape[1] - len(self.columns), self._unseen_rarity))
         matrix.data = (1 + np.log(matrix.data)) * rarity[matrix.indices]
         return unit_rows(matrix)
 
     def counts(self, texts: Sequence[Sequence[str]]) -> Vectors:
-        """Unseen terms get further columns, which mean nothing outside this result."""
+        """Count each text's terms. Unseen terms get further columns, which mean nothing elsewhere."""
         from scipy.sparse import csr_array
 
         known, unseen = self.columns, dict[str, int]()
@@ -49,21 +49,21 @@ class VectorSpace:
 
 
 def unit_rows(vectors: Vectors) -> Vectors:
-    """Scales each row to length 1, in place. An empty row stays empty."""
+    """Scale each row to length 1, in place. An empty row stays empty."""
     rows = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
     vectors.data /= np.sqrt(np.bincount(rows, vectors.data**2))[rows]
     return vectors
 
 
 def pooled(vectors: Vectors, groups: Booleans) -> Vectors:
-    """For each row of `groups`, the direction of the sum of the vectors that it marks."""
+    """Sum the vectors that each row of `groups` marks, and scale each sum to length 1."""
     from scipy.sparse import csr_array
 
     return unit_rows(csr_array(groups) @ vectors)
 
 
 def cosines(left: Vectors, right: Vectors) -> Floats:
-    """The cosine of each row of `left` with each row of `right`. One side may have unseen terms."""
+    """Return the cosine of each row of `left` with each row of `right`. One side may have unseen terms."""
     width = min(left.shape[1], right.shape[1])
     left, right = (side if side.shape[1] == width else side[:, :width] for side in (left, right))
     result, columns = np.empty((left.shape[0], right.shape[0])), right.T.tocsr()

@@ -1,4 +1,4 @@
-"""English words and their classes, one letter each, from TextBlob's bundled lexicon."""
+"""Give each English word a class, written as one letter, from TextBlob's bundled lexicon."""
 
 import functools
 import re
@@ -56,7 +56,7 @@ WORD_CLASSES = {word: letter for _, letter, _, words in _TABLE for word in words
 
 
 def pattern(rule: str, parts: Mapping[str, str] = {}) -> re.Pattern[str]:
-    """A regular expression over classes, from a rule that names classes and parts. Spaces mean nothing."""
+    """Compile a rule that names classes and parts into a pattern over classes. Spaces mean nothing."""
 
     def meaning(word: re.Match[str]) -> str:
         return CLASSES.get(word[0]) or f"(?:{pattern(parts[word[0]], parts).pattern})"
@@ -82,7 +82,7 @@ CORRECTIONS = [
 
 
 def classify(sentence: str) -> tuple[list[str], str]:
-    """The sentence's words, and a string of their classes."""
+    """Return the sentence's words, and a string with a letter for the class of each."""
     words = WORD.findall(ASIDE.sub("", sentence.replace("’", "'")))
     classes = "".join(_word_class(word, tag) for word, tag in _tagger()(words))
     for mistake, letter in CORRECTIONS:

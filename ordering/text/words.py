@@ -1,4 +1,4 @@
-"""Words, and the terms by which sentences are compared."""
+"""Split text into words, and into the terms by which sentences are compared."""
 
 import functools
 import re
@@ -19,7 +19,7 @@ QUOTATION = re.compile(rf"(?:{QUOTE_MARK.pattern}).*?(?:{QUOTE_MARK.pattern})")
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words without punctuation. A script without spaces gives overlapping pairs of characters."""
+    """Return the words in lower case. A script without spaces gives overlapping pairs of characters."""
     text = unicodedata.normalize("NFKC", text).lower().replace("_", " ")
     return _WORD.findall(text if text.isascii() else _UNSPACED_RUN.sub(_character_pairs, text))
 
@@ -36,7 +36,7 @@ def _character_pairs(match: re.Match[str]) -> str:
 
 
 def terms(text: str, language: str = "en") -> list[str]:
-    """The stems of the words that are not stop words."""
+    """Return the stems of the words that are not stop words."""
     return list(filter(None, map(_term_maker(language), words(text))))
 
 

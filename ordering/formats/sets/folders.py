@@ -223,7 +223,8 @@ def _summaries(where: str, drafts: list[Draft], documents: Sequence[Document]) -
         unique.setdefault((draft.names[0], letters), draft)
     ids = {document.id.upper(): document.id for document in documents}
     summaries = []
-    for key, draft in zip(_unique_names([each.names for each in unique.values()]), unique.values(), strict=True):
+    keys = _unique_names([each.names for each in unique.values()])
+    for key, draft in zip(keys, unique.values(), strict=True):
         cited = (
             Sentence(each.text, ids.get((each.document or "").upper())) for each in draft.summary.sentences
         )

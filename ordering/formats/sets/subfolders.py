@@ -120,7 +120,11 @@ class _Tree:
         }
 
     def _has_role(self, name: str, parent: str) -> bool:
-        """Tell whether a subfolder has a role. One called “articles” needs summaries beside it."""
+        """Tell whether a subfolder has a role.
+
+        A folder called “articles” or the like has one only if it is mapped, beside summaries, or in a NIST
+        set.
+        """
         if name not in self.roles or name in self.mapped:
             return name in self.roles
         if self.roles[name] != "documents":

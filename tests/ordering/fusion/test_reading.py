@@ -23,7 +23,7 @@ RETOLD = "Fire gutted a grain store at Eastmere docks on Monday, harbour police 
 @pytest.fixture
 def only_the_best(monkeypatch):
     """Leave out the sentences that only make up a number."""
-    monkeypatch.setattr("ordering.fusion.choosing._Chooser.makes_up", False)
+    monkeypatch.setattr("ordering.fusion.choosing._Chooser.needs_more", False)
 
 
 def dated(key, day, *sentences):
