@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ordering.corpus import Document, Sentence
 from ordering.fusion.pool import day_recalled
 from ordering.text.days import SAME_STORY, as_read, placed_days
-from ordering.text.vectors import VectorSpace, cosines
+from ordering.text.vectors import cosines_among
 from ordering.text.words import terms
 
 USUAL_PARAGRAPH = 3  # sentences
@@ -72,9 +72,7 @@ def _paragraphs(lines: list[FusedSentence], language: str) -> list[list[FusedSen
 
 def _ties(lines: list[FusedSentence], language: str) -> list[float]:
     """Rate the tie between each line and the next, which grows with shared terms and falls with time."""
-    own = [terms(line.text, language) for line in lines]
-    vectors = VectorSpace(own).vectors(own)
-    shared = cosines(vectors, vectors).diagonal(1)
+    shared = cosines_among([terms(line.text, language) for line in lines]).diagonal(1)
     return [
         3 * cosine + _tie_in_time(one, other, language)
         for cosine, (one, other) in zip(shared, itertools.pairwise(lines), strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ordering.fusion.pool import Candidate
 from ordering.text.analysis import SetAnalysis
-from ordering.text.vectors import Floats, VectorSpace, cosines, pooled
+from ordering.text.vectors import Floats, VectorSpace, centralities
 from ordering.text.word_classes import WEEKDAYS
 from ordering.text.words import QUOTE_MARK, stems, terms
 
@@ -77,8 +77,7 @@ def pair_features(sources: SetAnalysis, pairs: VectorSpace, answers: Floats) -> 
     texts, known = sources.sentences, pairs.columns.keys()
     has = pairs.counts([list(known & word_pairs(text, sources.language)) for text in texts])
     uses = has.sum(axis=0).clip(1)
-    centre = pooled(sources.vectors, np.ones((1, len(texts)), dtype=bool))
-    centrality = cosines(sources.vectors, centre)[:, 0]
+    centrality = centralities(sources.vectors)
     of_sentences = {
         "earliness": 1 / np.sqrt(1 + sources.position_of),
         "centrality": centrality / centrality.mean(),

@@ -20,7 +20,7 @@ from ordering.methods.learned.timeline import DATE, stated_day
 from ordering.text.analysis import THEME_SIMILARITY, SetAnalysis
 from ordering.text.clusters import clusters
 from ordering.text.days import SAME_STORY, as_read, placed_days
-from ordering.text.vectors import Booleans, Floats, Integers, cosines, pooled
+from ordering.text.vectors import Booleans, Floats, Integers, centralities, cosines
 from ordering.text.words import terms, word_count
 
 SMALL_SET = 40  # sentences
@@ -76,13 +76,9 @@ def central_candidates(sources: SetAnalysis, answers: Floats) -> tuple[list[Cand
         return [], np.zeros((0, 0))
     own = [terms(each.text, sources.language) for each in found]
     vectors = sources.space.vectors(own)
-    centre = pooled(vectors, np.ones((1, len(own)), dtype=bool))
-    positions, answers = (
-        np.array([each.position for each in found]),
-        answers[[one.places[0] for one in found]],
-    )
-    centrality = cosines(vectors, centre)[:, 0]
-    promise = answers + centrality * (1 + OPENING_BONUS / np.sqrt(1 + positions))
+    positions = np.array([each.position for each in found])
+    answers = answers[[each.places[0] for each in found]]
+    promise = answers + centralities(vectors) * (1 + OPENING_BONUS / np.sqrt(1 + positions))
     best = np.argsort(-promise, kind="stable")[:MOST_CLUSTERED]
     similarity = cosines(vectors[best], vectors[best])
     is_asked_for = (similarity[answers[best] >= GOOD_ANSWER] >= LIKE_AN_ANSWER).any(axis=0)

@@ -73,3 +73,14 @@ def cosines(left: Vectors, right: Vectors) -> Floats:
         (block @ columns).toarray(out=result[start : start + rows])
     # Rounded, so that what is equal on paper ties on every machine.
     return result.round(12, out=result)
+
+
+def cosines_among(texts: Sequence[Sequence[str]]) -> Floats:
+    """Return the cosine of each text with each, weighing terms by their rarity in these texts alone."""
+    vectors = VectorSpace(texts).vectors(texts)
+    return cosines(vectors, vectors)
+
+
+def centralities(vectors: Vectors) -> Floats:
+    """Return the cosine of each row with the sum of all the rows."""
+    return cosines(vectors, pooled(vectors, np.ones((1, vectors.shape[0]), dtype=bool)))[:, 0]

@@ -67,6 +67,11 @@ class File:
     def at(cls, path: AnyPath, language: str = "en") -> Self:
         return cls(storable(Path(path).name or fspath(path)), fspath(path), language)
 
+    @property
+    def short_name(self) -> str:
+        """Return the name without its extension. An ending such as `.0123` is no extension, and stays."""
+        return self.stem if self.suffix[1:].isalpha() else self.base_name
+
     def line(self, number: int) -> str:
         return f"{self.name}, line {number}"
 

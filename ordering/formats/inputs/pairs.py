@@ -74,14 +74,16 @@ def own_name(name: str, counts: Mapping[str, int]) -> str:
 
 
 def _bare(file: File) -> str:
-    name = file.stem if file.suffix[1:].isalpha() else file.base_name
-    return ROLE_WORD.sub("", name).strip("-_. ") or name
+    return ROLE_WORD.sub("", file.short_name).strip("-_. ") or file.short_name
+
+
+def starts_of(name: str) -> list[str]:
+    """Return the name and each start of it that ends before a mark, longest first: `001.A`, then `001`."""
+    return [name[: mark.start()] for mark in re.finditer(r"[-_. ]|$", name)][::-1]
 
 
 def _start_among(name: str, known: Collection[str]) -> str:
-    """Return the longest start of the name that is in `known`, such as `001` for `001.A` or `001-2`."""
-    starts = (name[: mark.start()] for mark in reversed(list(re.finditer(r"[-_. ]|$", name))))
-    return next((start for start in starts if start in known), "")
+    return next((start for start in starts_of(name) if start in known), "")
 
 
 def _are_only_numbered(names: Collection[str]) -> bool:

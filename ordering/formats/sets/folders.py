@@ -35,8 +35,7 @@ class Folder:
     inner: dict[File, str] = field(default_factory=dict)  # for a file that lies deeper, the folders between
 
     def document_id(self, file: File) -> str:
-        name = file.stem if file.suffix[1:].isalpha() else file.base_name
-        return f"{self.inner[file]}/{name}" if self.inner.get(file) else name
+        return f"{self.inner[file]}/{file.short_name}" if self.inner.get(file) else file.short_name
 
     @property
     def names(self) -> list[str]:

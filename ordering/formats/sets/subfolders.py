@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ordering.formats.documents import nist
 from ordering.formats.inputs.files import File
-from ordering.formats.inputs.pairs import is_by_chance, pair_names, summaries_beside
+from ordering.formats.inputs.pairs import is_by_chance, pair_names, starts_of, summaries_beside
 from ordering.formats.inputs.problems import ignore
 from ordering.formats.sets.kinds import SUMMARY_NAME
 from ordering.formats.tabular.account import Account
@@ -213,8 +213,7 @@ def _with_named_summaries(files: Sequence[File], found: list[Home]) -> list[Home
     sets = {home.folder for home in found if home.role == "documents"}
     for index, (file, home) in enumerate(zip(files, found, strict=True)):
         if home.folder not in sets:
-            ends = [mark.start() for mark in re.finditer(r"[-_. ]|$", file.base_name)]
-            named_so = (f"{home.folder}/{file.base_name[:end]}".lstrip("/") for end in reversed(ends))
+            named_so = (f"{home.folder}/{start}".lstrip("/") for start in starts_of(file.base_name))
             found[index] = home._replace(
                 folder=next((each for each in named_so if each in sets), home.folder)
             )

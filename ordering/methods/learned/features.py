@@ -9,7 +9,7 @@ from ordering.methods.learned.phrases import phrasing
 from ordering.methods.learned.provenance import Provenance
 from ordering.methods.learned.timeline import Timeline
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Booleans, Floats, VectorSpace, cosines
+from ordering.text.vectors import Booleans, Floats, cosines_among
 
 
 def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
@@ -34,13 +34,12 @@ def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
     story = wording["past"].mean() - 0.5 if summary.language == "en" else 0
     precedes = by_sources | {f"{name}, in a story": story * value for name, value in by_sources.items()}
     precedes |= introduces
-    own_vectors = VectorSpace(summary.terms).vectors(summary.terms)
     follows = {
         "background": background,
         "soon after in sources": soon_after,
         "soon before in sources": soon_after.T,
         "same sources": provenance.same_sources(),
-        "same words": cosines(own_vectors, own_vectors),
+        "same words": cosines_among(summary.terms),
         "reported apart": provenance.time_apart(),
     }
     follows |= _succession(summary, same_document) | mention.continuations() | cues.alike(wording)

@@ -5,7 +5,7 @@ import numpy as np
 from ordering.methods.hashing import stable_hash
 from ordering.methods.probes import Array
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Booleans, VectorSpace, cosines
+from ordering.text.vectors import Booleans, cosines_among
 
 ALL_PAIRS_UP_TO = 20
 # Each sentence picks this many partners at random, which place it, and as many that are like it, which may
@@ -21,8 +21,7 @@ def pairs_to_read(summary: SummaryAnalysis) -> Booleans:
     ring = np.argsort([stable_hash(text) >> 1 for text in summary.texts], kind="stable")
     distance = np.abs(np.arange(size) - np.arange(size)[:, None])
     chosen = np.minimum(distance, size - distance) <= PARTNERS
-    vectors = VectorSpace(summary.terms).vectors(summary.terms)
-    similarity = cosines(vectors, vectors)[np.ix_(ring, ring)]
+    similarity = cosines_among(summary.terms)[np.ix_(ring, ring)]
     for sentence in range(size):
         others = np.flatnonzero(~chosen[sentence])
         alike = others[np.argsort(-similarity[sentence, others], kind="stable")[:PARTNERS]]
