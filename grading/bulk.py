@@ -1,4 +1,4 @@
-"""Work on millions of small objects."""
+"""This module speeds up work on millions of small objects."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    """Rows hold no cycles, yet searching them for garbage again and again would take a fifth of the time."""
+    """Pause the garbage collector. Rows hold no cycles, yet searching them takes a fifth of the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

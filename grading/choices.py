@@ -1,4 +1,4 @@
-"""The values that the models' fields choose among."""
+"""These are the values that the models' fields choose among."""
 
 from django.db import models
 

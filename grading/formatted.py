@@ -1,4 +1,4 @@
-"""A text as one string, in which marks count their offsets, and as a tree that a page can draw."""
+"""Hold a text both as one string, in which marks count offsets, and as a tree that a page can draw."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
@@ -11,7 +11,7 @@ Node = list[Any]
 
 
 class Formatted(TypedDict):
-    """A system's text has this only where its sentences, set side by side, are not that very text."""
+    """A `Formatted` is a text's layout. It is kept only if the joined sentences do not give the text."""
 
     text: str
     blocks: list[Node]
@@ -27,7 +27,7 @@ class Shown(NamedTuple):
 
 
 def written(sentences: Sequence[str], formatted: Formatted | None = None) -> str:
-    """Give an item as one string. For a system's own text, that is the text as it was imported."""
+    """Return an item as one string. For a system's own text, that is the text as it was imported."""
     if formatted:
         return formatted["text"]
     return "".join(each if each.endswith(PARAGRAPH_END) else f"{each} " for each in sentences).rstrip()

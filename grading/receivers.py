@@ -1,4 +1,4 @@
-"""The studies' answers to `ordering.signals`."""
+"""These receivers answer `ordering.signals` on behalf of the studies."""
 
 import datetime as dt
 from typing import Any

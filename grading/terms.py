@@ -1,4 +1,4 @@
-"""The words that the database, the report and the exports share."""
+"""The database, the report and the exports share these terms."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -10,7 +10,7 @@ EMPTY_OUTPUT = [""]
 
 
 class Status(StrEnum):
-    """What became of an assignment or of one of its answers."""
+    """A `Status` says what became of an assignment, or of one of its answers."""
 
     COUNTED = "counted"
     REPEAT = "repeat"
@@ -32,7 +32,7 @@ class ParticipantKind(StrEnum):
 
 
 class Judgement(NamedTuple):
-    """What one judge answered on one screen. The judge and the items go by their places in lists."""
+    """A `Judgement` is one judge's answer on one screen. It names the judge and items by list index."""
 
     judge: int
     # As they were shown. One that has since been retracted is `RETRACTED_ITEM`.

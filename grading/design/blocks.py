@@ -1,4 +1,4 @@
-"""Turning a study's plans into blocks of work."""
+"""Turn a study's plans into blocks of work."""
 
 import random
 from collections import defaultdict
@@ -17,14 +17,17 @@ from ordering.models import Ordering
 
 
 def build_blocks(study: Study) -> None:
-    """Add whatever the study's blocks lack. Nothing there changes, so it is safe while people work."""
+    """Add the blocks, items and credits that the study lacks.
+
+    Nothing that is already stored changes, so this is safe while people work.
+    """
     for plans in Planner(study).plans():
         with short_write():
             _Batch(study.locked(), plans).store()
 
 
 def left_out(study: Study) -> int:
-    """How many orderings and texts the study's systems have made since its blocks were built."""
+    """Count the orderings and texts that the study's systems have made since its blocks were built."""
     planner = Planner(study)
     credits = Credit.objects.filter(item__block__study=study)
     credited: set[tuple[int | None, ...]] = set(
@@ -53,7 +56,7 @@ def left_out(study: Study) -> int:
 
 
 class _Batch:
-    """The rows that some plans lack, gathered so that they are written in a few statements."""
+    """A `_Batch` gathers the rows that some plans still lack, to write them in a few statements."""
 
     def __init__(self, study: Study, plans: list[Plan]) -> None:
         self.study, self.plans = study, {plan.subject: plan for plan in plans}
@@ -87,7 +90,7 @@ class _Batch:
         self.with_one_judge = self._with_one_judge()
 
     def _with_one_judge(self) -> set[Subject]:
-        """Choose the summaries that get one judge. One that has been given a block keeps what it got."""
+        """Choose the summaries that get one judge. A summary with a block keeps its number of judges."""
         study = self.study
         if study.overlap == 1:
             return set()

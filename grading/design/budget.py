@@ -1,4 +1,4 @@
-"""The design that detects the smallest difference between two systems within a budget."""
+"""Find the design that detects the smallest difference between two systems within a budget."""
 
 import math
 import sys
@@ -30,7 +30,7 @@ MOST_SIZES = 200
 
 
 class Budget(NamedTuple):
-    """What can be spent, in hours or else in judges' screens, and how many judges can be found."""
+    """A `Budget` says what can be spent, in hours or judges' screens, and how many judges can be found."""
 
     amount: float
     in_hours: bool
@@ -38,14 +38,17 @@ class Budget(NamedTuple):
 
 
 class Experience(NamedTuple):
-    """What an earlier study measured. `pace` is its judges' time over the guess from their reading."""
+    """An `Experience` holds what an earlier study measured.
+
+    `pace` is the time that its judges took, divided by the time that was guessed from the texts' length.
+    """
 
     deviations: "Deviations | None" = None
     pace: float | None = None
 
 
 class Sample(NamedTuple):
-    """The first `length` of the collection's choices, with the work that they give one judge each."""
+    """A `Sample` is the first `length` summaries or sets on offer, with their work for one judge each."""
 
     length: int
     sets: int
@@ -71,7 +74,7 @@ class Proposal:
 
     @property
     def outline(self) -> str:
-        """A line that changes whenever the proposal does."""
+        """Return a string that changes whenever the proposal does."""
         return repr((self.summaries, self.layout.panel, self.overlap, self.quota))
 
 
@@ -84,7 +87,7 @@ class _Option(NamedTuple):
 
 
 def propose(study: Study, budget: Budget, experience: Experience) -> Proposal:
-    """Find the best design. Raise `InputError` where none would get a verdict."""
+    """Find the best design. Raise `InputError` if no design within the budget would get a verdict."""
     if not study.primary.has_number:
         raise InputError("There is no difference to detect until some question's answers are numbers.")
     search = _Search(study, budget, experience)
@@ -155,7 +158,7 @@ class _Search:
         return hours_for(work["words ordered"] + judged * (self.experience.pace or 1))
 
     def options(self, panel: int) -> Iterator[_Option]:
-        """For each size of sample, give the panel as many summaries as the budget allows."""
+        """Yield a design for each size of sample, with the full panel on as many summaries as fit."""
         from grading.stats.comparisons import Panel
 
         budget, sampled = self.budget, self.study.crowd_open
@@ -185,7 +188,7 @@ class _Search:
                 yield _Option(sample, layout, overlap, quota, size)
 
     def _samples(self) -> Iterator[Sample]:
-        """Take the draft's own summaries and then the collection's others, until the budget is spent."""
+        """Yield ever larger samples, with the draft's own summaries first, until one is over budget."""
         groups: dict[Subject, list[Subject]] = {}
         for subject in self.planner.subjects:
             groups.setdefault(subject._replace(group=""), []).append(subject)
@@ -207,7 +210,7 @@ class _Search:
 
 
 def _detectable(option: _Option) -> float:
-    """Give the figure for grades. Those for ranks and pairs come from the same variance."""
+    """Return the detectable difference in grades. Those in ranks and pairs rest on the same variance."""
     from grading.stats.power import detectable_difference
 
     return detectable_difference(**vars(option.size)) or math.inf

@@ -1,4 +1,4 @@
-"""Texts with known answers, which a researcher brings to train, admit and watch judges."""
+"""Checks are texts with known answers, which a researcher brings to train, admit and watch judges."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -24,7 +24,10 @@ class Use(StrEnum):
 
 @dataclass(frozen=True)
 class Check:
-    """A text to be graded has its right answers in `expect`. One to be compared must beat `worse`."""
+    """A `Check` is a text with a known answer.
+
+    Where judges grade, `expect` has the right answers. Where they compare, `text` must beat `worse`.
+    """
 
     use: str
     text: str = ""
@@ -40,11 +43,11 @@ class Check:
 
     @property
     def texts(self) -> list[str]:
-        """Its texts, the better one first."""
+        """Return the check's texts, with the better one first."""
         return [self.text, self.worse] if self.worse else [self.text]
 
     def right_answers(self, questions: Sequence[Question]) -> dict[Scale, tuple[float, float]]:
-        """Give the least and the greatest right answer to each question that has any."""
+        """Return the least and the greatest right answer to each question that has any."""
         listed = {
             scale: [value for each in self.expect[scale.key] for value in _values_of(each, scale)]
             for scale in scales_of(questions)
@@ -59,7 +62,11 @@ class Check:
         questions: Sequence[Question],
         kind: JudgingKind,
     ) -> bool:
-        """`shown` has the places in `texts` of those on the screen, to be compared on the first question."""
+        """Tell whether a judge's answers to this check are right.
+
+        `shown` lists the texts on the screen by their places in `texts`. A comparison is marked on the first
+        question alone.
+        """
         if kind.judges_alone:
             right = {scale.key: ends for scale, ends in self.right_answers(questions).items()}
             asked = (each for each in questions if isinstance(each, Graded) and each.key in right)
@@ -71,7 +78,7 @@ class Check:
 
 
 def scales_of(questions: Sequence[Question]) -> list[Scale]:
-    """Give the scales of the questions that can have right answers, which are those with a number."""
+    """Return the scales of the questions that have a number, since only those can have right answers."""
     return [each.scale_for() for each in questions if isinstance(each, Graded) and each.has_number]
 
 
@@ -80,7 +87,7 @@ def checks_in(stored: Sequence[Mapping[str, Any]]) -> list[Check]:
 
 
 def meets_pass_mark(right: int, answered: int, mark: float) -> bool:
-    """Shares are compared as whole percentages, so that two of three meets a mark of 0.67."""
+    """Tell whether enough answers are right, in whole percentages, so that two of three meets 0.67."""
     return not answered or round(100 * right / answered) >= round(100 * mark)
 
 
@@ -94,7 +101,7 @@ def _plain(answer: float | str) -> float | str:
 
 
 def _values_of(answer: float | str, question: Scale) -> list[float]:
-    """Find the value that a label or a number stands for, if the question has such an answer."""
+    """Return the value that a label or a number stands for, in a list that is empty if there is none."""
     text = str(answer).strip().casefold()
     if named := [value for value, name in question.categories.items() if name.casefold() == text]:
         return named[:1]
@@ -115,7 +122,7 @@ def check_problems(
 def moved_answers(
     checks: Sequence[Check], before: Sequence[Question], after: Sequence[Question]
 ) -> Iterator[str]:
-    """A right answer that was given as a number must not pass to another level when the levels move."""
+    """Yield a problem for each right answer whose number would mean another level after this edit."""
     for number, check in enumerate(checks, 1):
         now = {scale.key: (scale, ends) for scale, ends in check.right_answers(after).items()}
         for old, old_ends in check.right_answers(before).items():

@@ -1,4 +1,4 @@
-"""What counts. Everything that reports, pays or refits asks here.
+"""Decide which assignments count. Everything that reports, pays or refits asks this module.
 
 In each block, the first `cap` finished assignments of people who are not excluded count, in the order of
 finishing. Nothing stores that verdict, so it cannot go stale.
@@ -17,7 +17,7 @@ from ordering.models import Ordering
 
 
 class Counted(NamedTuple):
-    """An assignment, with what has become of it."""
+    """A `Counted` says what has become of one assignment."""
 
     block_id: int
     kind: str
@@ -28,15 +28,19 @@ class Counted(NamedTuple):
 
 
 def is_finished(skipped: Collection[bool | None]) -> bool:
-    """From whether each task that fills a place was skipped, with None for one that has no answer.
+    """Tell whether an assignment is finished, with at most half of its tasks skipped.
 
-    A few skips leave the rest usable, or one garbled text would send its block round for ever.
+    `skipped` has an entry for each task that fills the place, which is None until the task is answered. A few
+    skips leave the rest usable, or one garbled text would send its block round for ever.
     """
     return None not in skipped and sum(map(bool, skipped)) <= len(skipped) / 2
 
 
 def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict[int, Counted]:
-    """By assignment id, for the whole study or else for `assignments`, which must be whole blocks."""
+    """Return what has become of each of the study's assignments, by the assignment's id.
+
+    `assignments` narrows the count, and must hold every assignment of each block that it touches.
+    """
     if assignments is None:
         assignments = Assignment.objects.filter(participant__study=study)
     rows = assignments.order_by("finished_by", "id").values_list(
@@ -75,12 +79,12 @@ def count(study: Study, assignments: QuerySet[Assignment] | None = None) -> dict
 
 
 def lock_blocks(study: Study, block_ids: Iterable[int]) -> list[Block]:
-    """In one statement and one order, so that two who do this never wait for each other."""
+    """Lock the blocks in one statement and in the order of their ids, so that callers cannot deadlock."""
     return list(study.blocks.filter(id__in=block_ids).select_for_update(no_key=True).order_by("id"))
 
 
 def recount(study: Study, block_ids: Iterable[int]) -> None:
-    """Bring the two copies of the rule into line: a block's `places_left`, and a reference's `counts`.
+    """Renew the two stored copies of what counts: a block's `places_left`, and a reference's `counts`.
 
     Call it in the transaction that changed who holds a place in these blocks, or what counts there.
     """
@@ -116,7 +120,11 @@ def _recount_references(blocks: list[Block], counted: dict[int, Counted]) -> Non
 
 
 def state_of(own: Collection[bool | None], others: Collection[bool | None]) -> AssignmentState:
-    """From the skips of the tasks that fill a place, and of the rest, as `is_finished` takes them."""
+    """Work out an assignment's state from which of its tasks were answered or skipped.
+
+    `own` is for the tasks that fill the place, and `others` for the rest. Both are as `is_finished` takes
+    them.
+    """
     if None in own or None in others:
         return AssignmentState.OPEN
     return AssignmentState.DONE if is_finished(own) else AssignmentState.SKIPPED

@@ -1,4 +1,4 @@
-"""Making a draft, from a study file and whatever else was said."""
+"""Make a draft study from a study file and the researcher's other settings."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,7 +21,7 @@ def create(
     systems: Iterable[System] | None = None,
     summaries: int | None = None,
 ) -> Study:
-    """The arguments after `file` have the last word."""
+    """Create a draft from a study file. `changes`, `systems` and `summaries` override the file."""
     if systems is None:
         systems = _systems(collection, file.systems)
     settings = file.changes(changes.get("task")) | changes

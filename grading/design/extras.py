@@ -1,4 +1,4 @@
-"""The screens that only test the judges: repeats, control pairs and checks. They are paid like any other."""
+"""Count the screens that only test the judges, and are still paid: repeats, control pairs and checks."""
 
 import math
 
@@ -22,7 +22,7 @@ def hidden_repeats(study: Study, places: int, judges: int) -> int:
 
 
 def known_answers(study: Study, places: int, judges: int) -> int:
-    """Count the study's own checks that so many judges meet, if they all pass and share the places evenly."""
+    """Count the checks that so many judges meet, if all of them pass and they share the places evenly."""
     if not judges:
         return 0
     hidden = sum(1 for check in study.checks if check["use"] == Use.HIDDEN)
@@ -31,13 +31,13 @@ def known_answers(study: Study, places: int, judges: int) -> int:
 
 
 def words_in_checks(study: Study) -> int:
-    """Count the words that a judge reads who meets all of the study's own checks."""
+    """Count the words in all of the study's checks, with their sources."""
     parts = ("text", "worse", "source")
     return word_count([check.get(part, "") for check in study.checks for part in parts])
 
 
 def control_screens(study: Study, plan: Plan, rank: int) -> int:
-    """Count the screens that a block has beyond its usual ones, so that its controls meet."""
+    """Count the extra screens that a block needs so that its controls are compared with each other."""
     if not plan.items:
         return 0
     texts = as_texts(plan.items)
@@ -52,5 +52,5 @@ def planned_size(study: Study, plan: Plan) -> int:
 
 
 def block_size(study: Study) -> Count:
-    """Count the same for stored blocks, in a query."""
+    """Return a query expression that counts a stored block's texts, as `planned_size` counts a plan's."""
     return Count("items__credits__item" if study.judging.keeps_controls_apart else "items", distinct=True)

@@ -1,4 +1,4 @@
-"""Laying out a system's text for its judges, as Markdown or as plain paragraphs.
+"""Lay out a system's text for its judges, as Markdown or as plain paragraphs.
 
 Each piece keeps its offset in the text, so marks on what judges read point into what the system wrote.
 """
@@ -41,11 +41,11 @@ PIECE = re.compile(r"\||[^\s|](?:[^\n|]*[^\s|])?|\s+")
 
 
 class NotShownWholeError(Exception):
-    """Read as Markdown, a text would lose some of what it says."""
+    """This error says that a text would lose some of its content if it were read as Markdown."""
 
 
 def with_paragraphs(text: str, language: str) -> list[str]:
-    """Split a text into sentences. One that ends a paragraph ends in an empty line."""
+    """Split a text into sentences. The last sentence before a paragraph break ends in an empty line."""
     sentences: list[str] = []
     for paragraph in PARAGRAPH_BREAK.split(text.strip()):
         if sentences:
@@ -56,7 +56,7 @@ def with_paragraphs(text: str, language: str) -> list[str]:
 
 
 def laid_out(text: str, language: str, *, markdown: bool) -> tuple[list[str], Formatted | None]:
-    """Give a text's sentences, and its layout if those alone would not show it as it was written."""
+    """Return a text's sentences, and its layout if the sentences alone would not show it as written."""
     sentences = with_paragraphs(text, language)
     blocks = _markdown_blocks(text) if markdown and MAY_BE_MARKDOWN.search(text) else []
     if not blocks and written(sentences) == text.rstrip():
@@ -70,7 +70,7 @@ def laid_out(text: str, language: str, *, markdown: bool) -> tuple[list[str], Fo
 
 
 def words_of(nodes: list[Node]) -> str:
-    """Give the words of a layout without its markup, with each block as a paragraph."""
+    """Return the words of a layout without its markup, with each block as a paragraph."""
     parts = []
     for node in nodes:
         if isinstance(node, str) or isinstance(node[0], int):
@@ -86,7 +86,7 @@ def _squeezed(text: str) -> str:
 
 
 def _starts(text: str, sentences: list[str]) -> list[int]:
-    """Find where each sentence starts. Splitting has changed its spaces, and nothing else."""
+    """Find where each sentence starts in the text. Splitting has changed only the spaces."""
     offsets = [offset for offset, letter in enumerate(text) if not letter.isspace()]
     squeezed, place, starts = _squeezed(text), 0, []
     for sentence in map(_squeezed, sentences):
@@ -110,7 +110,7 @@ def _parser() -> "MarkdownIt":
 
 
 def _markdown_blocks(text: str) -> list[Node]:
-    """Give the blocks of a text that has markup, or none if it has none or would not be shown whole."""
+    """Return a text's Markdown blocks, or none if it has no markup or would not be shown whole."""
     from markdown_it.tree import SyntaxTreeNode
 
     tokens = [] if is_flooded(text) else _parser().parse(text)
@@ -130,7 +130,7 @@ def _markdown_blocks(text: str) -> list[Node]:
 
 
 class _Drawer:
-    """This turns the parser's tree into nodes, and finds each piece of it in the text."""
+    """A `_Drawer` turns the parser's tree into nodes, and finds the offset of each piece in the text."""
 
     def __init__(self, text: str) -> None:
         self.text, self.place = text, 0
@@ -139,7 +139,7 @@ class _Drawer:
         return [drawn for child in node.children for drawn in self._drawn(child)]
 
     def skip_to(self, offset: int) -> None:
-        """Pass over markup, which has no letters or digits."""
+        """Move past markup to this offset. Raise `NotShownWholeError` if a letter or digit is lost."""
         if offset < self.place or any(map(str.isalnum, self.text[self.place : offset])):
             raise NotShownWholeError
         self.place = offset

@@ -1,4 +1,4 @@
-"""Which texts are judged together."""
+"""Work out which texts are judged together in one block."""
 
 import random
 from collections.abc import Sequence
@@ -36,14 +36,17 @@ def identity(
     sentences: Sequence[str],
     formatted: Formatted | None = None,
 ) -> str:
-    """Equal for texts that read alike. An ordering goes by its stored sentences, which never change."""
+    """Return a string that is equal for texts that read alike.
+
+    An ordering is known by the summary's stored sentences, which never change.
+    """
     if formatted and formatted["looks_different"]:
         return formatted["text"]
     return " ".join(in_order(summary, order) if order else sentences)
 
 
 class ItemPlanner:
-    """Gathers one item for each distinct text among systems' orderings, their own texts and the controls."""
+    """An `ItemPlanner` makes one item for each distinct text among orderings, own texts and controls."""
 
     def __init__(self, stored: Sequence[str], as_read: Sequence[str], seed: str, language: str) -> None:
         self.stored, self.as_read, self.seed, self.language = stored, as_read, seed, language
@@ -57,7 +60,10 @@ class ItemPlanner:
         self._item(sentences, formatted=formatted).makers[text.system_id] = text.id
 
     def add_controls(self, references: Sequence[Ordering], random_order: list[int] | None) -> None:
-        """`random_order` is the random system's, where that is itself under test."""
+        """Add the random control, and the human control if there is a reference.
+
+        `random_order` is the order that the random system made, if that system is itself under test.
+        """
         has_orderings = any(item.order for item in self.items.values())
         by_preference = sorted(references, key=lambda reference: reference.source != Source.AUTHOR)
         if has_orderings or by_preference:
@@ -104,7 +110,7 @@ class ItemPlanner:
 
 
 def as_texts(items: list[PlannedItem]) -> list[Text]:
-    """Give planned items as a kind of task takes them, numbered from 1 for want of ids."""
+    """Turn planned items into the `Text`s that a kind of task takes, with ids that count from 1."""
     return [
         Text(
             number,

@@ -1,4 +1,4 @@
-"""Finding what an imported study's answers are about, among whatever its collection has now."""
+"""Find the summaries and texts that an imported study's answers are about, in its collection today."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from ordering.naming import TextName, same_texts
 
 
 class Found(NamedTuple):
-    """An item's text: an ordering of a summary, or else a system's own text."""
+    """A `Found` says where an item's text is: in an ordering of a summary, or in a system's own text."""
 
     summary_id: int | None = None
     order: list[int] | None = None
@@ -24,10 +24,10 @@ class Found(NamedTuple):
 
 
 def summaries_of(study: Study, set_ids: Sequence[int] = ()) -> QuerySet[Summary]:
-    """Give the summaries that a study is about. With `set_ids`, an imported study looks only in those sets.
+    """Return the summaries that a study is about. An imported study looks only in `set_ids`, if given.
 
-    Where imported answers name none, they mean the set's only summary, or else the only one that their
-    systems ordered.
+    Imported answers that name no summary mean the set's only summary, or else the only one that their systems
+    ordered.
     """
     if not study.imported:
         return study.summaries.order_by("id")
@@ -41,7 +41,7 @@ def summaries_of(study: Study, set_ids: Sequence[int] = ()) -> QuerySet[Summary]
 
 
 def summary_keys(study: Study, set_ids: Sequence[int] = ()) -> dict[int, str]:
-    """Give the name of each block's summary, by the block's id. With `set_ids`, look only in those sets."""
+    """Return the name of each block's summary, by the block's id. `set_ids` narrows it to those sets."""
     within = Q(document_set__in=set_ids) if set_ids else Q()
     blocks = list(study.blocks.filter(within).values_list("id", "document_set", "summary_key"))
     named = {(set_id, key) for _, set_id, key in blocks}
@@ -51,7 +51,7 @@ def summary_keys(study: Study, set_ids: Sequence[int] = ()) -> dict[int, str]:
 
 
 def found_texts(study: Study, set_ids: Sequence[int] = ()) -> dict[int, Found]:
-    """Give the text of each imported item that has one, by its id. With `set_ids`, look only there."""
+    """Find the text of each imported item that has one, by the item's id. `set_ids` narrows the search."""
     if not study.imported:
         return {}
     sets = set_ids or study.blocks.values("document_set")
@@ -81,7 +81,7 @@ def found_texts(study: Study, set_ids: Sequence[int] = ()) -> dict[int, Found]:
 
 
 def shown_texts(study: Study, items: QuerySet[Item], found: dict[int, Found]) -> Iterator[tuple[int, Shown]]:
-    """Give each item's id and text. An imported item that came with no text has the one that was `found`."""
+    """Yield each item's id and text. An imported item that came with no text gets the one in `found`."""
     rows = items.order_by("id").values_list("id", "sentences", "formatted").iterator()
     for batch in in_batches(rows, ROWS_PER_WRITE):
         lacking = {key: found[key] for key, sentences, _ in batch if not sentences and key in found}
@@ -101,7 +101,7 @@ def shown_texts(study: Study, items: QuerySet[Item], found: dict[int, Found]) ->
 
 
 def written_texts(study: Study) -> dict[int, str]:
-    """Give the string in which marks count their offsets, for each item that still stands."""
+    """Return the string in which marks count their offsets, for each item that is not retracted."""
     items = Item.objects.filter(block__study=study, retracted=False)
     return {item_id: written(*shown) for item_id, shown in shown_texts(study, items, found_texts(study))}
 
@@ -112,5 +112,5 @@ def _alone_in_their_sets(summaries: QuerySet[Summary]) -> QuerySet[Summary, obje
 
 
 def _system_ids(study: Study) -> QuerySet[Any, Any]:
-    """An import asks too, while the systems that it made are still hidden."""
+    """Return the ids of the study's systems, including any that a running import still hides."""
     return Study.systems.through.objects.filter(study=study).values("system")

@@ -1,4 +1,4 @@
-"""Which summaries get the full panel of judges, and how the work is shared when the rest get one judge."""
+"""Choose the summaries that get the full panel of judges, and share the work when the rest get one."""
 
 import math
 import random
@@ -12,7 +12,7 @@ LEAST_OVERLAP = 0.01
 
 
 class Share(NamedTuple):
-    """The most blocks of each sort that one judge takes, and the number of judges who then fill them all."""
+    """A `Share` has the most blocks of each sort that one judge takes, and how many judges that needs."""
 
     with_panel: int
     alone: int
@@ -20,7 +20,7 @@ class Share(NamedTuple):
 
 
 class PanelSplit(NamedTuple):
-    """How many blocks get a panel of `panel` judges, and how many get one judge."""
+    """A `PanelSplit` says how many blocks get a panel of `panel` judges, and how many get one judge."""
 
     with_panel: int
     alone: int
@@ -37,7 +37,7 @@ class PanelSplit(NamedTuple):
 
     @property
     def effective_judges(self) -> float:
-        """The number of judges on every summary that would leave as much noise in a system's mean."""
+        """Return the number of judges on every summary that would leave a system's mean as noisy."""
         if not self.alone:
             return self.panel
         return (self.with_panel + self.alone) / (self.with_panel / self.panel + self.alone)

@@ -1,4 +1,4 @@
-"""Every word that a participant can see, as it reads until a researcher rewords it.
+"""These are all the phrases that a participant can see, as they read until a researcher rewords them.
 
 Phrases are plain text. The page fills in each `{name}`; a practice text has one sentence a line.
 """

@@ -1,4 +1,4 @@
-"""What a study's summaries, sets and systems give participants to work on."""
+"""Plan the work that a study's summaries, sets and systems give its participants."""
 
 import random
 from collections import Counter, defaultdict
@@ -19,7 +19,7 @@ BATCH_SIZE = 50
 
 
 class Subject(NamedTuple):
-    """What a block is about. Systems' own texts may belong to a set alone."""
+    """A `Subject` is what a block is about: a summary, or a set's own texts that stand without one."""
 
     set_id: int
     summary_id: int | None
@@ -42,7 +42,10 @@ class Plan:
 
 
 def spread_over_sets(subjects: Iterable[Subject], seed: int, taken: Iterable[Subject] = ()) -> list[Subject]:
-    """In a seeded order in which no set has a second turn before each has had its first."""
+    """Shuffle the subjects by the seed, so that no set comes up twice before each has come up once.
+
+    The subjects in `taken` count as having come up already.
+    """
     ordered = sorted(subjects, key=lambda subject: (subject.summary_id or 0, subject.set_id, subject.group))
     random.Random(seed).shuffle(ordered)
     turns_of = Counter(subject.set_id for subject in taken)
@@ -70,7 +73,7 @@ class Planner:
         self.subjects = spread_over_sets({*summaries.values(), *self.text_ids}, study.seed)
 
     def plans(self, subjects: Sequence[Subject] | None = None) -> Iterator[list[Plan]]:
-        """In batches, in the study's seeded order."""
+        """Yield the plans of these subjects in batches, or else of all subjects in their seeded order."""
         for batch in in_batches(self.subjects if subjects is None else subjects, BATCH_SIZE):
             with_language = Summary.objects.select_related("document_set__collection")
             summaries = with_language.in_bulk([subject.summary_id for subject in batch])
@@ -87,9 +90,11 @@ class Planner:
             ]
 
     def _own_texts(self, summaries: dict[tuple[int, str], Subject]) -> dict[Subject, list[int]]:
-        """Say where each of the systems' own texts is judged. A group that has a block stays with it.
+        """Return the ids of the systems' own texts, by the subject with which they are judged.
 
-        A text that names no summary is judged once: beside one of its set's summaries, if there is one.
+        A group of texts that already has a block stays with that block's subject. A text that names no
+        summary is judged only once: with one of its set's summaries if the study has any, or else with the
+        set alone.
         """
         study = self.study
         hosts = {(subject.set_id, ""): subject for subject in reversed(summaries.values())} | summaries

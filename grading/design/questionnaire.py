@@ -1,4 +1,4 @@
-"""What participants are asked about themselves. A reply is stored under the prompt that it answers."""
+"""The questionnaire asks participants about themselves. Each reply is stored under its prompt."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -44,7 +44,7 @@ def tallies(study: Study, people: Iterable[Participant]) -> dict[str, Counter[st
 
 
 def private_replies(study: Study) -> dict[str, dict[str, str]]:
-    """Give the replies that are in people's own words, by prompt and then by pseudonym."""
+    """Return the replies that are in people's own words, by prompt and then by pseudonym."""
     asked, replies = ever_asked(study), dict[str, dict[str, str]]()
     for pseudonym, background in study.participants.order_by("id").values_list("pseudonym", "background"):
         for prompt, reply in background.items():

@@ -1,4 +1,4 @@
-"""The settings under which a study's answers were really given."""
+"""Find the settings under which a study's answers were really given."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from grading.models import Answer, Study
 
 
 def settings_in_force(study: Study) -> list[dict[str, Any]]:
-    """Each edition of the study file during which someone answered, earliest first. Never empty."""
+    """List the settings of each edition during which a person answered, earliest first.
+
+    If nobody has answered, the list has the study's present settings.
+    """
     answers = Answer.objects.of_study(study).without_models()
     used = []
     for edition in study.editions.order_by("id"):

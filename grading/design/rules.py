@@ -1,4 +1,4 @@
-"""The rules of a study's design. Forms, commands and study files all change a study through `save`."""
+"""These are the rules of a study's design. Forms, commands and study files all go through `save`."""
 
 import re
 from collections import Counter
@@ -47,7 +47,7 @@ Problem = tuple[str, str]  # a field, and what is wrong with it
 
 @transaction.atomic
 def save(study: Study, changes: dict[str, Any], systems: Iterable[System] | None = None) -> Study:
-    """Store a new study, or changes to one, and give it back. Raises `ValidationError`, by field."""
+    """Store and return a new or changed study. Raise `ValidationError`, by field, if it breaks a rule."""
     # In turn with whatever else names a study here.
     Collection.objects.select_for_update(no_key=True).get(id=study.collection_id)
     before = study.locked() if study.id else Study(collection=study.collection)
@@ -87,7 +87,7 @@ def have_judges_begun(study: Study) -> bool:
 
 
 def why_questions_are_fixed(study: Study) -> str:
-    """Say why a slip in a question can no longer be mended, or nothing if it can."""
+    """Say why the questions can no longer be changed, or return an empty string if they can."""
     if have_judges_begun(study):
         return "Judges have begun, so the questions stay as they are."
     models = Participant.objects.filter(study=study.id, assignments__block__kind=study.task).distinct()

@@ -8,7 +8,7 @@ from ordering.models import EARLIEST_FIRST, Document
 
 
 def fix_sources(study: Study, earlier: list[Block], new: list[Block]) -> None:
-    """Copy what these new blocks are the first to show, and note in each whether its set has sources.
+    """Copy the documents that the new blocks are the first to show, and set each block's `has_sources`.
 
     `earlier` has the blocks that the study already has in their sets.
     """

@@ -1,4 +1,4 @@
-"""A study's life: draft, open, paused and closed, and what it gains on the way."""
+"""Move a study between draft, open, paused and closed, and add summaries and work to it."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -53,7 +53,11 @@ def open_study(study: Study) -> None:
 
 @transaction.atomic
 def ask_for_state(study: Study, state: str, seen: str = "") -> None:
-    """A study that is to open waits as `opening` for `update_work`, so the researcher has the last word."""
+    """Move the study to this state, or raise `InputError`.
+
+    A study that is to open waits as `opening` until `update_work` has run, and the researcher can still pause
+    or close it meanwhile. `seen` is the state that the researcher's page showed.
+    """
     study.state = study.locked().state
     if state == study.state:
         return
@@ -73,7 +77,10 @@ def ask_for_state(study: Study, state: str, seen: str = "") -> None:
 
 @transaction.atomic
 def pause_draft(study: Study) -> bool:
-    """Fix a draft's design without letting anyone in, and say whether it was one. `update_work` follows."""
+    """Pause a draft, which fixes its design and lets nobody in. Tell whether the study was a draft.
+
+    The caller must then run `update_work`.
+    """
     if was_draft := study.locked().state == StudyState.DRAFT:
         ask_for_state(study, StudyState.OPEN)
         ask_for_state(study, StudyState.PAUSED)
@@ -81,7 +88,7 @@ def pause_draft(study: Study) -> bool:
 
 
 def update_work(study: Study) -> None:
-    """Give a study that has left its draft the blocks that it lacks, and open it if it waits for them."""
+    """Build the blocks that a study lacks, unless it is a draft. Then open it, if it is `opening`."""
     if study.state == StudyState.DRAFT:
         return
     build_blocks(study)
@@ -116,7 +123,7 @@ def is_running(collection: Collection) -> bool:
 
 
 def systems_with_output(collection: Collection) -> QuerySet[System]:
-    """Those that could be judged. While a run is going, any system may be about to have orderings."""
+    """Return the systems that have orderings or texts, or every system while a run may still add some."""
     systems = collection.systems.defer("weights").order_by("id")
     has_ordering = Exists(Ordering.objects.filter(system=OuterRef("id"), order__isnull=False))
     has_text = Exists(SystemText.objects.filter(system=OuterRef("id")))
@@ -128,7 +135,7 @@ def sets_with_texts(collection: Collection) -> QuerySet[DocumentSet]:
 
 
 def sets_of_texts(collection: Collection) -> QuerySet[DocumentSet]:
-    """Give the sets that have systems' own texts, and no summary by which they could be chosen."""
+    """Return the sets that have systems' own texts, and no summary by which they could be chosen."""
     return sets_with_texts(collection).exclude(id__in=collection.summaries.values("document_set"))
 
 

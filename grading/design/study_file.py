@@ -1,4 +1,4 @@
-"""A study's design as TOML, so that it can be reviewed and repeated."""
+"""Read and write a study's design as TOML, so that it can be reviewed and repeated."""
 
 import re
 import tomllib
@@ -124,7 +124,7 @@ class StudyFile(TomlTable):
     wording: dict[str, str] = {}
 
     def changes(self, task: str | None = None) -> dict[str, Any]:
-        """Give what it sets, by the study's fields. Its questions are made fit for any other `task`."""
+        """Return the file's settings by the study's fields. Another `task` gets the questions refitted."""
         given = self.model_dump(exclude_none=True)
         changes = {field: given[name] for name, field in FIELDS.items() if name in given}
         questions = [declared_question(table) for table in given["question"]]
@@ -141,7 +141,7 @@ def read(source: File) -> StudyFile:
 
 
 def declared(given: str | dict[str, Any], name: str) -> StudyFile:
-    """Read a study file's text, or the same settings as a dictionary. Messages call them by `name`."""
+    """Read a study file's text, or the same settings as a dictionary. Errors call the file `name`."""
     try:
         file = StudyFile.model_validate(_parsed(given, name) if isinstance(given, str) else given)
     except ValidationError as error:
@@ -168,7 +168,7 @@ def _parsed(text: str, name: str) -> dict[str, Any]:
 
 
 def refusal_in_words(problems: dict[str, list[str]]) -> str:
-    """Give the problems with a study's fields, each under the file's name for its setting."""
+    """Put the problems with a study's fields in one message, under the file's names for those fields."""
     names = {field: f"{name}: " for name, field in FIELDS.items()}
     return " ".join(names.get(field, "") + " ".join(each) for field, each in problems.items())
 
@@ -191,7 +191,7 @@ def _first_problem(error: ValidationError) -> str:
 
 
 def settings_of(study: Study) -> dict[str, Any]:
-    """All of the file but the list of summaries, which only grows."""
+    """Return all the study file's settings except the list of summaries, which only grows."""
     plain = {name: getattr(study, field) for name, field in FIELDS.items()}
     return _given(
         {
@@ -209,7 +209,7 @@ def settings_of(study: Study) -> dict[str, Any]:
 
 
 def dump(study: Study, settings: dict[str, Any] | None = None) -> str:
-    """Write the study as it is, or with the settings of one edition.
+    """Write the study file of the study as it is, or with the settings of one edition.
 
     An edition is a record, so it lists its summaries even while they are all that the collection has.
     """
@@ -222,7 +222,7 @@ def dump(study: Study, settings: dict[str, Any] | None = None) -> str:
 
 
 def names_of(summaries: QuerySet[Summary], sets: QuerySet[DocumentSet]) -> dict[Subject, str]:
-    """Give the name by which a study file lists each of these summaries and sets."""
+    """Return the name by which a study file lists each of these summaries and sets."""
     rows = summaries.values_list("document_set", "id", "document_set__key", "key")
     return {Subject(*row[:2]): "/".join(row[2:]) for row in rows} | {
         Subject(set_id, None): key for set_id, key in sets.values_list("id", "key")

@@ -1,4 +1,4 @@
-"""A study's own wording. It keeps only the phrases that its researcher reworded."""
+"""Work out a study's wording. A study stores only the phrases that its researcher reworded."""
 
 import re
 import string
@@ -22,18 +22,18 @@ LIST_LETTERS = {"ARABIC": "أبجدهوزحطيكلمنسعفصقرشتثخذض"
 
 
 def judges_order(study: Study) -> bool:
-    """Tell whether its first question is the usual one of its kind, on how well sentences are ordered."""
+    """Tell whether the study's first question is the usual one, on how well sentences are ordered."""
     return study.judging.is_about_order(study.asked[0])
 
 
 def defaults_of(study: Study) -> dict[str, str]:
-    """The phrases that are true of this study until they are reworded."""
+    """Return the default phrases that suit this study, before any are reworded."""
     has_own_texts = bool(study.id) and study.systems.filter(texts__isnull=False).exists()
     return DEFAULTS if judges_order(study) and not has_own_texts else DEFAULTS | ANY_TEXTS
 
 
 def wording_of(study: Study) -> dict[str, str]:
-    """Every phrase as this study words it, and the `direction` in which its language is written."""
+    """Return every phrase as this study words it, and the `direction` in which its language is written."""
     defaults = defaults_of(study)
     direction = direction_of(study.wording.get("language", DEFAULTS["language"]))
     if direction == "rtl":
@@ -44,7 +44,7 @@ def wording_of(study: Study) -> dict[str, str]:
 
 
 def wording_for_page(study: Study) -> dict[str, str]:
-    """Give the study's phrases without those of the tasks and types of question that it does not have."""
+    """Return the study's phrases, without those for tasks and types of question that it does not have."""
     asked = {question["type"] for question in study.questions}
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
     # The letters of sentences and the feedback on checks go by the name of a text.
@@ -54,18 +54,18 @@ def wording_for_page(study: Study) -> dict[str, str]:
 
 
 def _letters_beside(text_name: str) -> str:
-    """Give the letters that name the texts, in the script of the word that stands beside them."""
+    """Return the letters that name the texts, in the script of the word that stands beside them."""
     scripts = (unicodedata.name(each, "").partition(" ")[0] for each in text_name)
     return next((LIST_LETTERS[each] for each in scripts if each in LIST_LETTERS), string.ascii_uppercase)
 
 
 def _isolated(english: str) -> str:
-    """A phrase that is left untranslated keeps its own direction on a mirrored page."""
+    """Wrap an untranslated phrase so that it still runs left to right on a mirrored page."""
     return re.sub(r".+", "\N{LEFT-TO-RIGHT ISOLATE}\\g<0>\N{POP DIRECTIONAL ISOLATE}", english)
 
 
 def problem_with(key: str, text: str) -> str:
-    """Why the page could not use this wording of a phrase. Empty if it could."""
+    """Say why the page could not use this wording of a phrase, or return an empty string if it could."""
     if key == "language" and not LANGUAGE_CODE.fullmatch(text):
         return "Give a language code, such as en, pt-BR or ar."
     if key == "practice_order_text" and len({line.strip() for line in text.splitlines()} - {""}) < 2:
@@ -80,7 +80,7 @@ def problem_with(key: str, text: str) -> str:
 
 @cache
 def direction_of(code: str) -> str:
-    """The `dir` attribute for a language: that of the script in which Unicode expects it to be written."""
+    """Return a language's `dir` attribute, going by the script in which Unicode expects it."""
     import regex
     from langcodes import Language, tag_is_valid
 

@@ -1,4 +1,4 @@
-"""How much work a study's design makes."""
+"""Estimate how much work a study's design makes."""
 
 import math
 import random
@@ -131,7 +131,10 @@ def _sources_warning(study: Study, set_ids: set[int]) -> str:
 
 
 def _built_blocks(study: Study, sample: list[Subject]) -> dict[Subject, list[int]]:
-    """The sizes of the blocks that are there. They no longer follow the plan: references add no control."""
+    """Return the sizes of the blocks that are already built, by subject.
+
+    They can differ from the plan, because a reference that comes later adds no control to a built block.
+    """
     blocks = study.blocks.filter(kind=study.task, document_set__in={subject.set_id for subject in sample})
     sizes: dict[Subject, list[int]] = {}
     for block in blocks.annotate(size=extras.block_size(study)).order_by("id"):
@@ -186,5 +189,5 @@ def judges_needed(layout: PanelSplit, quota: int | None, *, by_crowd: bool) -> i
 
 
 def _people(blocks: int, per_block: int, quota: int | None) -> int:
-    """The fewest participants who could fill every place."""
+    """Count the fewest participants who could fill every place."""
     return math.ceil(blocks * per_block / min(quota or blocks, blocks)) if blocks else 0

@@ -1,4 +1,4 @@
-"""A budget for a draft, from which a design is proposed."""
+"""This form takes a budget for a draft, and proposes a design that fits it."""
 
 from collections.abc import Mapping
 from typing import Any

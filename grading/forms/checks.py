@@ -1,4 +1,4 @@
-"""The part of the Questions page on which a researcher writes texts with known answers."""
+"""This is the part of the Questions page on which a researcher writes texts with known answers."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -19,7 +19,7 @@ BETWEEN = " to "
 
 
 class ChecksForm(EditForm, forms.Form):
-    """It has the fields of each check, and room for one more."""
+    """A `ChecksForm` has the fields of each of a study's checks, and room for one more check."""
 
     template_name = "studies/checks.html"
 

@@ -1,4 +1,4 @@
-"""Uploading grades that were collected elsewhere, and saying what they mean."""
+"""These forms upload grades that were collected elsewhere, and ask what they mean."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -46,7 +46,7 @@ class GradesForm(UploadForm):
 
 
 class MeaningForm(MappingForm):
-    """Besides the mapping, it asks for each question's scale and direction, and which judges are models."""
+    """A `MeaningForm` asks for the columns' roles, each scale and direction, and any model judges."""
 
     template_name = "imports/meaning.html"
 
@@ -138,11 +138,11 @@ class MeaningForm(MappingForm):
         return [self[name] for name in ("kind", "primary", "repeated", "name") if name in self.fields]
 
     def has_changed(self) -> bool:
-        """A box that has lost its tick is not sent, and is a change all the same."""
+        """Tell whether anything changed, counting a model's cleared tick, which a browser does not send."""
         return super().has_changed() or "models" in self.changed_data
 
     def arguments(self) -> dict[str, Any]:
-        """Give the job's arguments."""
+        """Return the arguments for the import's job."""
         data = self.cleaned_data
         by_question = {
             name: {each["key"]: value for each in self.scaled if (value := data[f"{name}:{each['key']}"])}

@@ -1,4 +1,4 @@
-"""The forms that bring people into a study."""
+"""These forms bring people into a study, and set their pay."""
 
 import secrets
 from collections.abc import Mapping
@@ -135,7 +135,10 @@ class CrowdForm(SettingsForm):
         return data
 
     def store(self) -> Study | None:
-        """The link keeps its address for good, since the platform has it. There is always a code."""
+        """Save the settings, and make up any code that an open link lacks.
+
+        The link keeps its address for good, since the platform has it.
+        """
         changes = {name: self.cleaned_data[name] for name in self.Meta.fields}
         if changes["crowd_open"]:
             changes["crowd_token"] = self.instance.crowd_token or new_token()

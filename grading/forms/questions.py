@@ -1,4 +1,4 @@
-"""The page on which a researcher writes the judges' questions, and the questionnaire."""
+"""These are the forms on which a researcher writes the judges' questions and the questionnaire."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class LinesField(forms.CharField):
 
 
 class MemoField(forms.Field):
-    """The page carries this back as it was given. It is signed, so its shape needs no checking."""
+    """A `MemoField` carries a value to the page and back. It is signed, so its shape needs no check."""
 
     def __init__(self) -> None:
         super().__init__(required=False, widget=forms.HiddenInput)
@@ -57,7 +57,7 @@ class TypeChoice(NamedTuple):
 
 
 class QuestionForm(forms.Form):
-    """Each part of a declaration has a box of its own, so that no sign in one can be taken for another."""
+    """A `QuestionForm` has a box for each part of one question, so no part needs to be escaped."""
 
     label = forms.CharField(
         label="Short name", required=False, max_length=LONGEST_PHRASE, widget=forms.TextInput({"dir": "auto"})
@@ -112,7 +112,7 @@ class QuestionForm(forms.Form):
         return declared_question(self._edit(number).settings)
 
     def _warn_once(self, edit: Edit) -> None:
-        """Refuse a doubtful edit, unless it comes back with the levels that it was refused for."""
+        """Refuse a doubtful edit once, and accept it if it is sent again with the same levels."""
         levels, warned = edit.settings.get("levels"), self.cleaned_data["warned"] or {}
         for box, doubt in edit.doubts.items():
             if warned.get(box) != levels:
@@ -150,7 +150,7 @@ QuestionsFormSet = forms.formset_factory(
 
 
 class QuestionsGuard(Guard):
-    """Stands beside the questions' forms. It notices a stale page, and holds what is wrong with the whole."""
+    """A `QuestionsGuard` notices a stale Questions page, and holds the errors of the list as a whole."""
 
     def __init__(self, data: Mapping[str, Any] | None, stored: list[dict[str, Any]]) -> None:
         super().__init__(data, {"The questions": repr([sorted(each.items()) for each in stored])})
@@ -185,7 +185,7 @@ def rearranged(questions: Sequence[Question], action: str, judging: JudgingKind)
 
 
 class QuestionnaireForm(EditForm, forms.Form):
-    """It has a prompt and its choices for each question, and room for some more."""
+    """A `QuestionnaireForm` has a prompt and choices for each question, and room for some more."""
 
     template_name = "studies/questionnaire.html"
 

@@ -1,4 +1,4 @@
-"""A study's settings. The rules that they must keep are in `grading.design.rules`."""
+"""These forms edit a study's settings. The rules that they must keep are in `grading.design.rules`."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -28,7 +28,7 @@ class SystemsField(RowsField):
 
 
 def attempt(form: forms.BaseForm, store: Callable[[], Study]) -> Study | None:
-    """The stored study, or None when a rule refused it and the form shows why."""
+    """Call `store` and return its study. If a rule refuses, put the reason on the form and return None."""
     try:
         return store()
     except ValidationError as refusal:
@@ -40,7 +40,7 @@ def attempt(form: forms.BaseForm, store: Callable[[], Study]) -> Study | None:
 
 
 class SettingsForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
-    """Some of a study's settings. Those that are not `usual` stay out of sight until they are asked for."""
+    """A `SettingsForm` edits some of a study's settings, and folds away those that are not `usual`."""
 
     usual: tuple[str, ...]
 
@@ -153,7 +153,7 @@ class NewStudyForm(DesignForm):
                 del self.fields[name]
 
     def shows_further_fields(self) -> bool:
-        """A file that was kept must be in sight too."""
+        """Unfold the further fields if they have errors, or if a study file was kept among them."""
         return super().shows_further_fields() or bool(self["file"].data)
 
     def clean_file(self) -> StudyFile | None:

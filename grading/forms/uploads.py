@@ -1,4 +1,4 @@
-"""Small files that a form reads at once."""
+"""Handle the small uploads that a form reads at once."""
 
 import base64
 import tempfile
@@ -26,7 +26,7 @@ MOST_KEPT_BYTES = 1_000_000
 
 
 class KeptFileInput(forms.FileInput):
-    """A browser forgets a chosen file when its form comes back, so the page carries it, in a ticked box."""
+    """A `KeptFileInput` carries a chosen file in a ticked box, since a browser forgets it on a refusal."""
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
         if upload := super().value_from_datadict(data, files, name):
@@ -73,7 +73,7 @@ def read_study_file(file: File) -> StudyFile:
 
 
 def with_checked_wording(read: StudyFile, name: str) -> StudyFile:
-    """Hold a study file's wording to what the Wording page would accept."""
+    """Check and tidy a study file's wording as the Wording page would, or raise `InputError`."""
     form = WordingForm(read.wording, DEFAULTS, {})
     for key, errors in form.errors.items():
         raise InputError(f"{name}: wording {key}: {errors[0]}")

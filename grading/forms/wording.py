@@ -1,4 +1,4 @@
-"""The form on which a researcher rewords or translates the participants' pages."""
+"""This is the form on which a researcher rewords or translates the participants' pages."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -36,7 +36,7 @@ class PhraseField(forms.CharField):
 
 
 class WordingForm(EditForm, forms.Form):
-    """A field for each phrase. One that is left empty goes back to its default."""
+    """A `WordingForm` has a field for each phrase. A phrase that is left empty goes back to its default."""
 
     def __init__(
         self,

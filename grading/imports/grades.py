@@ -1,4 +1,4 @@
-"""Answers collected elsewhere become a closed study, on which the ordinary report works."""
+"""Import answers that were collected elsewhere as a closed study, on which the usual report works."""
 
 import re
 from collections import defaultdict
@@ -53,7 +53,7 @@ def import_part(part: JobPart) -> None:
 
 
 def _stored_key(key: str) -> str:
-    """A column called “order” or “time” must not take the place of an export's own."""
+    """Rename a question such as “order” or “time”, whose key is a column that exports already have."""
     return f"{key}_answer" if key.casefold() in TAKEN_KEYS else key
 
 
@@ -111,7 +111,10 @@ def _create_items(writer: Writer, table: StudyData, blocks: list[Block], systems
 
 
 def _create_judges(writer: Writer, study: Study, table: StudyData) -> list[Participant]:
-    """Names become notes, which exports leave out. A model, or a study's own export, keeps its names."""
+    """Create the judges. A person gets a pseudonym, and their name becomes a note that exports omit.
+
+    A model keeps its name. So does everyone in a study's own export, whose names are pseudonyms already.
+    """
     people = [person.name for person in table.people if person.kind != ParticipantKind.MODEL]
     kept = {person.name for person in table.people if not re.fullmatch("P[0-9]+", person.name)} - {*people}
     if all(re.fullmatch("P[0-9]+", name) for name in people):

@@ -1,4 +1,4 @@
-"""A table with only models' answers makes no study. Every study of those texts picks them up."""
+"""Import a table that has only models' answers. It makes no study, and any study of its texts uses it."""
 
 from collections.abc import Collection
 
@@ -12,9 +12,9 @@ from ordering.store.imports.writing import Writer
 
 
 def store_models_answers(writer: Writer, table: StudyData, directed: Collection[str]) -> str:
-    """Store them as scores that name their question, and give what to tell the user.
+    """Store the models' answers as scores that name their question, and return a message for the user.
 
-    Only for the questions in `directed` has anyone said which end is better.
+    `directed` has the keys of the questions for which someone has said which end is better.
     """
     measure_class, scores = JUDGING_KINDS[table.task].measure_class(), []
     for key, question in table.questions.items():

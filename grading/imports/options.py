@@ -1,4 +1,4 @@
-"""What a command or a script can say about an import, and the job that it makes of that."""
+"""Check the options that a command or a script gives for an import, and turn them into a job."""
 
 from collections.abc import Callable, Collection
 from dataclasses import fields
@@ -43,7 +43,7 @@ Ends = tuple[float, float] | Text
 
 
 class ImportOptions(BaseModel):
-    """What the files hold, and how to read them. An option that is null was not given."""
+    """These options say what the files hold, and how to read them. An option that is null was not given."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
 
@@ -64,7 +64,7 @@ class ImportOptions(BaseModel):
     record_failures: bool | None = None
 
     def job(self, spelt: Callable[[str], str] = str) -> tuple[str, dict[str, Any]]:
-        """Give the kind of job and its arguments. `spelt` gives an option's name as the user knows it."""
+        """Return the kind of job and its arguments. `spelt` names an option as the user knows it."""
         taken = OPTIONS_OF[self.kind]
         for option in sorted(self.model_dump(exclude_none=True).keys() - {"kind", *taken}):
             kinds = " or ".join(kind for kind, options in OPTIONS_OF.items() if option in options)

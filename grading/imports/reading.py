@@ -1,4 +1,4 @@
-"""Reading an upload of grades, for its import and for its preview."""
+"""Read an upload of grades, for its import and for its preview."""
 
 import json
 from collections import Counter
@@ -92,7 +92,7 @@ def _as_text(grade: float | str) -> str:
 
 
 def read_data(job: Job) -> tuple[StudyData, set[str]]:
-    """Give what an import stores, and the questions for which it was said which end is better."""
+    """Return the data to import, and the keys of the questions for which the better end was given."""
     table, meaning = _read(job, job.args.get("mapping", {}), lambda table: None)
     directed = {key for key in table.questions if key in table.declared or {key, ALL} & {*meaning.better}}
     return table_data(table, meaning), directed
@@ -113,7 +113,7 @@ def preview_part(part: JobPart) -> None:
 
 
 def _read(job: Job, mapping: Roles, on_end: Callable[[JudgedTable], None]) -> tuple[JudgedTable, Meaning]:
-    """Read the upload as the job's arguments say. `on_end` gets what was met, also after an error."""
+    """Read the upload as the job's arguments say. `on_end` gets the table so far, even after an error."""
     args = job.args
     named = {role: [column] for role, column in args.get("columns", {}).items() if column}
     meaning = Meaning(**{each.name: args[each.name] for each in fields(Meaning) if each.name in args})
@@ -152,7 +152,11 @@ def _read(job: Job, mapping: Roles, on_end: Callable[[JudgedTable], None]) -> tu
 
 
 def _attempts(meaning: Meaning, args: Mapping[str, Any]) -> list[Meaning]:
-    """The column `column` answers `question`. With none named, “grade” may answer a usual question."""
+    """List the meanings with which to try reading the table, in turn.
+
+    A `column` that is named answers `question`. If none is named, the column “grade” may answer a ready
+    question such as q1.
+    """
     column, question = args.get("column") or GRADE, args.get("question") or GRADE
     renamed = replace(meaning, questions=(), mapping={**meaning.mapping, question: [column]})
     if column != GRADE:

@@ -1,4 +1,4 @@
-"""The options that say what a table of grades means."""
+"""These command-line options say what a table of grades means."""
 
 from argparse import _ActionsContainer
 from collections.abc import Collection, Mapping
@@ -49,13 +49,13 @@ def add_grade_arguments(parser: _ActionsContainer) -> None:
 
 
 def mapping_option(options: Mapping[str, Any], roles: Collection[str]) -> dict[str, list[str]]:
-    """Give the mapping of `--map`, with the options that each name one role's column."""
+    """Return the mapping from `--map`, together with the options that each name one role's column."""
     named = {role: options[role] for role in NAMING_ROLES if options[role]}
     return parse_mapping(options["map"], roles) | checked_mapping(named, roles)
 
 
 def grade_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Give the fields of `Meaning`."""
+    """Turn the command's options into the fields of `Meaning`."""
     return {
         "questions": options["question"] or [],
         "scale": by_question(options["scale"] or []),

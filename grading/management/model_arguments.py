@@ -1,4 +1,4 @@
-"""The options of `seriatim study ask`, which are those of `study.ask` and `ChatModel` in Python."""
+"""These are the options of `seriatim study ask`, which match `study.ask` and `ChatModel` in Python."""
 
 import json
 from argparse import ArgumentParser
@@ -42,7 +42,7 @@ def ask_model(study: Study, options: dict[str, Any]) -> Asked:
 
 
 def _setting(typed: str) -> tuple[str, Any]:
-    """A value is JSON, or else a plain word."""
+    """Split NAME=VALUE, and read the value as JSON or else as plain text."""
     name, equals, value = typed.partition("=")
     if not equals or name in ("name", "url", "api_key"):
         raise InputError("--set takes NAME=VALUE, such as max_tokens=500. A key goes in OPENAI_API_KEY.")

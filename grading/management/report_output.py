@@ -1,4 +1,4 @@
-"""What the commands `agreement` and `report` share: where the report goes, and in which format."""
+"""The commands `agreement` and `report` share these options for where a report goes, and its format."""
 
 from argparse import ArgumentParser
 from collections.abc import Callable, Mapping

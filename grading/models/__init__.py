@@ -1,4 +1,4 @@
-"""The rows of studies. Migrations name the functions that are listed here."""
+"""These models store studies. The functions are listed here because migrations name them."""
 
 from grading.choices import IN_HAND, AssignmentState, PayUnit, StudyState
 from grading.models.asking import AskedModel, ModelReply

@@ -1,4 +1,4 @@
-"""The models that were asked to judge in a study, and all that they replied."""
+"""These rows record the models that were asked to judge in a study, and all that they replied."""
 
 from django.db import models
 
@@ -9,7 +9,7 @@ from ordering.models import KEY_LENGTH
 
 
 class AskedModel(models.Model):
-    """This has how a participant of the kind `model` was asked. An imported model has none."""
+    """An `AskedModel` records how a participant of the kind `model` was asked. An imported one has none."""
 
     participant = models.OneToOneField(Participant, models.CASCADE, related_name="asked")
     # These are empty for a function.
@@ -19,7 +19,7 @@ class AskedModel(models.Model):
 
 
 class ModelReply(models.Model):
-    """Appended for each call. One without a failure also became an `Answer`."""
+    """A `ModelReply` is appended for each call to a model. One with no failure also became an `Answer`."""
 
     model = models.ForeignKey(AskedModel, models.CASCADE, related_name="replies")
     block = models.ForeignKey(Block, models.CASCADE, related_name="+")

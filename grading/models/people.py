@@ -1,4 +1,4 @@
-"""A study's participants, with their consents and their codes."""
+"""These rows hold a study's participants, with their consents and their codes."""
 
 import secrets
 
@@ -15,7 +15,7 @@ from ordering.models import (
 
 
 def opaque_key() -> str:
-    """An id that tells a participant nothing."""
+    """Make a random id, which tells a participant nothing."""
     return secrets.token_hex(12)
 
 
@@ -75,7 +75,7 @@ class Participant(models.Model):
 
     @property
     def roles(self) -> list[str]:
-        """The kinds of block that they take."""
+        """List the kinds of block that the participant takes."""
         return [ORDER] * self.annotates + [self.study.task] * self.judges
 
     @property
@@ -99,7 +99,7 @@ class Participant(models.Model):
 
 
 class Consent(models.Model):
-    """Appended each time that someone agrees to a consent text, or refuses it."""
+    """A `Consent` is appended each time that someone agrees to a consent text, or refuses it."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="consents")
     text = models.TextField()
@@ -108,7 +108,7 @@ class Consent(models.Model):
 
 
 class IssuedCode(models.Model):
-    """Appended before a crowd worker is shown a code. They are shown the last one from then on."""
+    """An `IssuedCode` is appended before a crowd worker sees a code. They see the latest from then on."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="codes")
     text = models.CharField(max_length=100, blank=True)

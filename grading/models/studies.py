@@ -1,4 +1,4 @@
-"""A study, and the settings that it has had."""
+"""These rows hold a study, and the settings that it has had."""
 
 import datetime as dt
 import json
@@ -104,12 +104,12 @@ class Study(Imported):
 
     @property
     def asked(self) -> list[Question]:
-        """The judges' questions."""
+        """Return the judges' questions."""
         return list(_questions_in(json.dumps(self.questions)))
 
     @property
     def primary(self) -> Question:
-        """The question that the verdict rests on."""
+        """Return the question that the verdict rests on."""
         return primary_of(self.asked)
 
     @property
@@ -134,12 +134,12 @@ class Study(Imported):
         return self.show_sources if kind == ORDER else self.judges_see_sources
 
     def locked(self) -> "Study":
-        """The study as it is stored, which nobody else can change until this transaction ends."""
+        """Read the study afresh, and lock it so that nobody else changes it until the transaction ends."""
         return Study.including_hidden.select_for_update(no_key=True).get(id=self.id)
 
 
 class Edition(models.Model):
-    """The settings that a study had, as its study file gives them, until they were changed."""
+    """An `Edition` keeps the settings that a study had until they were changed, as a study file's."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="editions")
     settings = models.JSONField()

@@ -1,4 +1,4 @@
-"""What a study shows, who was handed it, and what they answered."""
+"""These rows hold what a study shows, who was handed it, and what they answered."""
 
 from typing import Self
 
@@ -22,7 +22,7 @@ from ordering.models import (
 
 
 class Block(models.Model):
-    """The work on one summary, or on systems' own texts for one set: to order it, or to judge it."""
+    """A `Block` is the work of ordering or judging one summary, or of judging a set's own texts."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="blocks")
     document_set = models.ForeignKey(DocumentSet, models.RESTRICT, related_name="+")
@@ -50,7 +50,7 @@ class Block(models.Model):
 
 
 class SourceCopy(models.Model):
-    """A document as a study's participants read it, whatever has become of it in the collection since."""
+    """A `SourceCopy` keeps a document as participants read it, whatever the collection does with it."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="sources", db_index=False)
     document_set = models.ForeignKey(DocumentSet, models.RESTRICT, related_name="+")
@@ -67,9 +67,10 @@ class SourceCopy(models.Model):
 
 
 class Item(models.Model):
-    """One distinct text, as participants read it. It is under test if it has credits; it may be a control.
+    """An `Item` is one distinct text of a block, as participants read it.
 
-    A block to be ordered has one item: its summary, in the stored order.
+    It is under test if it has credits, and it may also be a control. A block to be ordered has one item,
+    which is its summary in the stored order.
     """
 
     block = models.ForeignKey(Block, models.CASCADE, related_name="items")
@@ -86,7 +87,7 @@ class Item(models.Model):
 
 
 class Credit(models.Model):
-    """Says that a system made an item, and so earns its answers."""
+    """A `Credit` says that a system made an item, and so earns the item's answers."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="credits")
     system = models.ForeignKey(System, models.RESTRICT, related_name="credits")
@@ -119,7 +120,7 @@ class Assignment(models.Model):
 
 
 class Task(models.Model):
-    """One screen of an assignment. It shows one `item`, or several that are `compared`."""
+    """A `Task` is one screen of an assignment. It shows one `item`, or several that are `compared`."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="tasks")
     key = models.CharField(max_length=24, unique=True, default=opaque_key)
@@ -150,7 +151,7 @@ class Task(models.Model):
 
 class AnswerQuerySet(models.QuerySet["Answer"]):
     def current(self) -> Self:
-        """The latest revision of each task."""
+        """Keep only the latest revision of each task's answer."""
         later = Answer.objects.filter(task=OuterRef("task"), revision__gt=OuterRef("revision"))
         return self.filter(~Exists(later))
 
@@ -162,7 +163,7 @@ class AnswerQuerySet(models.QuerySet["Answer"]):
 
 
 class Answer(models.Model):
-    """Appended, never overwritten: a change is a row with the next revision."""
+    """An `Answer` is appended and never overwritten, so a change is a new row with the next revision."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="answers", db_index=False)
     revision = models.PositiveIntegerField(default=0)
@@ -186,7 +187,7 @@ class Answer(models.Model):
 
 
 class CheckAnswer(models.Model):
-    """One of the study's checks as a judge was given it, with their latest answer if there is one yet."""
+    """A `CheckAnswer` records that a judge was given a check, and holds their latest answer, if any."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="check_answers", db_index=False)
     # Its place in the study's `checks`, which no longer change.

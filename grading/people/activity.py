@@ -1,4 +1,4 @@
-"""What each participant of a study has done, for the dashboard and the payment sheet."""
+"""Add up what each participant of a study has done, for the dashboard and the payment sheet."""
 
 import datetime as dt
 from collections import defaultdict
@@ -35,7 +35,7 @@ class Activity:
 
     @property
     def status(self) -> str:
-        """Say how their stay ended. A withdrawal, a refusal and the platform's verdict come first."""
+        """Say how the participant's stay ended. Withdrawal, refusal and the platform's verdict go first."""
         participant = self.participant
         if participant.withdrawn:
             return "withdrawn"
@@ -45,7 +45,7 @@ class Activity:
 
     @property
     def reason(self) -> str:
-        """Say why their page last had no work for them."""
+        """Say why the participant's page last had no work for them."""
         return stay.MOVES[stay.Event(self.participant.reason)].reason
 
     @property
@@ -62,9 +62,9 @@ class Activity:
 
 
 def amounts_of(study: Study, counted: dict[int, Counted] | None = None) -> list[Activity]:
-    """How much each has done. Flags and agreement, which take longer to find, are left out.
+    """Count how much each participant has done, without the flags and agreement, which are slower.
 
-    So are the models that were asked here, which are neither watched nor paid.
+    Models that were asked here are left out, since they are neither watched nor paid.
     """
     everyone = {row.id: Activity(row) for row in study.participants.filter(asked=None).order_by("id")}
     # Someone who joins between these queries waits for the next look.
@@ -90,7 +90,7 @@ def activity_of(study: Study, counted: dict[int, Counted] | None = None) -> list
 
 
 def _add_summaries(study: Study, counted: dict[int, Counted], everyone: dict[int, Activity]) -> None:
-    """A summary is one summary, though a late system gives it a further block."""
+    """Count each participant's finished summaries, once each even if a late system added a block."""
     finished = Assignment.objects.filter(participant__study=study, finished_by__isnull=False)
     counts: dict[tuple[int, int], bool] = defaultdict(bool)
     for assignment_id, participant_id, rank in finished.values_list("id", "participant", "block__rank"):
@@ -116,7 +116,7 @@ def _add_totals(answers: AnswerQuerySet, everyone: dict[int, Activity]) -> None:
 
 
 def _add_checks(study: Study, everyone: dict[int, Activity]) -> None:
-    """Texts with known answers are work too, and are paid like any other."""
+    """Add each participant's answers to checks, which are work too and are paid like any other."""
     answered = CheckAnswer.objects.filter(participant__study=study).exclude(answered=None)
     for participant_id, items, skips, ms, last in answered.values_list("participant").annotate(
         items=Count("passed"),
@@ -130,7 +130,10 @@ def _add_checks(study: Study, everyone: dict[int, Activity]) -> None:
 
 
 def _agreement(answers: AnswerQuerySet, counted: dict[int, Counted]) -> dict[int, list[float]]:
-    """An excluded annotator is compared with the others, but nobody is compared with them."""
+    """List each annotator's τ with every other annotator of the same summaries, by participant id.
+
+    An excluded annotator is compared with the others, but nobody is compared with them.
+    """
     orders = defaultdict(list)
     references = answers.filter(reference__isnull=False).current()
     for summary_id, assignment_id, order in references.values_list(

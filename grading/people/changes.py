@@ -1,4 +1,4 @@
-"""What a researcher can do to one participant, from a page or a command."""
+"""These are the changes that a researcher can make to one participant, from a page or a command."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,7 @@ CHANGES: dict[str, tuple[Callable[[Participant], None], str]] = {
 
 
 def change(participant: Participant, action: str) -> str:
-    """Do it, and say what has happened."""
+    """Make one of the `CHANGES` to a participant, and return a message that says what has happened."""
     act, outcome = CHANGES[action]
     act(participant)
     return outcome.format(participant.pseudonym)

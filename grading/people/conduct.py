@@ -1,4 +1,4 @@
-"""Reading from a study's answers what the flags go by."""
+"""Gather from a study's answers the facts by which participants are flagged."""
 
 import json
 import math
@@ -18,7 +18,11 @@ WHO = "task__assignment__participant"
 
 
 def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
-    """Haste goes by first answers, since a revision is rightly quick, as is a repair that changes nothing."""
+    """Gather each participant's conduct, by their id.
+
+    Only first answers can count as rushed, and repairs cannot. A revision is rightly quick, as is a repair
+    that changes nothing.
+    """
     answers = answers.without_models()
     timed = Q(ms__isnull=False) & ~Q(task__kind=REPAIR)
     rushed = timed & Q(ms__lt=F("task__assignment__block__words") * FASTEST_MS_PER_WORD)
@@ -64,7 +68,10 @@ def needs_no_reading(shown: Sequence[int], empty: set[int]) -> bool:
 
 
 def hidden_check_failers(study: Study) -> list[int]:
-    """A skip is no right answer, or whoever spots the checks could pass them by."""
+    """List the ids of the judges who are below the pass mark on the hidden checks.
+
+    A skip counts as wrong, or whoever spots the checks could avoid them.
+    """
     hidden = [number for number, check in enumerate(study.checks) if check["use"] == Use.HIDDEN]
     marked = CheckAnswer.objects.filter(
         participant__study=study, participant__withdrawn=None, number__in=hidden, answered__isnull=False
@@ -76,7 +83,10 @@ def hidden_check_failers(study: Study) -> list[int]:
 
 
 def _chances_of_unmoved(study: Study, answers: AnswerQuerySet) -> dict[int, float]:
-    """A judge's screens for one block show the same texts, so only one of them counts towards the chance."""
+    """Return, for each judge who never moved a text, the chance that a careful judge would not have.
+
+    A judge's screens for one block show the same texts, so only one of them counts towards the chance.
+    """
     chances: dict[int, dict[int, float]] = defaultdict(dict)
     have_moved = set()
     judged = answers.filter(task__kind=study.task, skipped=False).current()

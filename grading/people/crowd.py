@@ -1,4 +1,4 @@
-"""The open link that a crowd platform hands to its workers."""
+"""Let in the workers who follow the open link from a crowd platform."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,14 +11,14 @@ from grading.work import places, reservations
 
 
 class CrowdFullError(Exception):
-    """There is no work for another worker. It `may_change` while others have some unfinished."""
+    """This error means that another worker has no work. That `may_change` while others are at work."""
 
     def __init__(self, *, may_change: bool) -> None:
         self.may_change = may_change
 
 
 def roles_of_workers(study: Study) -> dict[str, bool]:
-    """As chosen, unless the study has no such work: then the work that it has."""
+    """Return the roles chosen for workers that the study has work for, or else all that it has work for."""
     if study.blocks.exists():
         kinds = {"annotates": ORDER, "judges": study.task}
         has = {role: study.blocks.filter(kind=kind).exists() for role, kind in kinds.items()}
@@ -33,7 +33,7 @@ def roles_of_workers(study: Study) -> dict[str, bool]:
 
 
 def find_worker(study: Study, worker_id: str) -> Participant | None:
-    """Ids that differ only in case are one person. An earlier version may have let both in."""
+    """Find a worker by their id in any case. An exact match wins, as an old study may have both."""
     if exact := study.participants.filter(worker_id=worker_id).first():
         return exact
     # SQLite folds the case of ASCII letters only.
@@ -43,7 +43,10 @@ def find_worker(study: Study, worker_id: str) -> Participant | None:
 
 
 def join(study: Study, worker_id: str, token: str | None = None) -> Participant:
-    """The worker's participant. `token` opens it only if it is new: a worker id is no secret."""
+    """Return the worker's participant, adding one if there is room, or raise `CrowdFullError`.
+
+    `token` becomes the secret of a new participant only, because anyone may know a worker's id.
+    """
     roles = roles_of_workers(study)
     kinds = Participant(study=study, **roles).roles
     places.reclaim_abandoned(study)

@@ -1,4 +1,4 @@
-"""One participant's answers as a researcher reads them, to see what lies behind a flag."""
+"""Lay out one participant's answers, so that a researcher can see what lies behind a flag."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -15,7 +15,7 @@ from grading.work.checks import better_side
 
 @dataclass
 class Verdict:
-    """What one answer says of one item."""
+    """A `Verdict` is what one answer says of one item."""
 
     answer: Answer
     item: Item

@@ -1,4 +1,4 @@
-"""Signs that someone's answers deserve a look. A flag excludes nobody.
+"""Flag the participants whose answers deserve a look. A flag excludes nobody.
 
 Shuffling a text spoils its coherence, but hardly its grammar or its facts. So a judge is held only to the
 questions on which the other judges do tell the controls apart.
@@ -45,13 +45,13 @@ class Conduct:
     chance_of_unmoved: float = 1
 
     def gaps_on(self, keys: Collection[str]) -> list[float]:
-        """Give the mean gap on these questions, for each block that has one."""
+        """Return the mean gap between the controls on these questions, for each block that has one."""
         blocks = ([gaps[key] for key in keys if key in gaps] for gaps in self.control_gaps)
         return [fmean(gaps) for gaps in blocks if gaps]
 
 
 class Sums(NamedTuple):
-    """Enough of some gaps to give their mean and deviation, also with one judge's gaps taken out."""
+    """A `Sums` gives the mean and deviation of some gaps, and lets one judge's gaps be taken out."""
 
     size: int = 0
     total: float = 0

@@ -1,4 +1,4 @@
-"""Participants and their links. Only a link's hash is kept, so a copy of the database opens nobody's work."""
+"""Manage participants and links. Only a link's hash is kept, so a copied database opens nobody's work."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -37,7 +37,7 @@ def links_sheet(links: Iterable[tuple[Participant, str]]) -> Iterator[str]:
 
 
 def why_idle(study: Study, *, annotates: bool = False, judges: bool = False) -> str:
-    """Say why the study would have no work for people in these roles, or nothing if it would."""
+    """Say why the study would have no work for people in these roles, or return an empty string."""
     if annotates and not study.summaries.exists():
         return "This study has no summaries, so annotators would have nothing to order."
     for is_wanted, places_each, role in (
@@ -59,7 +59,7 @@ def invite(
     labels: Sequence[str] = (),
     simulated: bool = False,
 ) -> list[tuple[Participant, str]]:
-    """New participants, each with the token of their link."""
+    """Create participants, and return each with the token of their link."""
     issued = study.locked().pseudonyms_issued
     study.pseudonyms_issued = issued + count
     study.save(update_fields=["pseudonyms_issued"])
@@ -80,7 +80,7 @@ def invite(
 
 
 def reissue(participant: Participant) -> str:
-    """A new token, which opens the same work. The old link stops working."""
+    """Return a new token that opens the same work, and stop the old link."""
     if participant.kind == ParticipantKind.MODEL:
         raise InputError(f"{participant.pseudonym} is a model, and has no link.")
     token = new_token()
@@ -90,7 +90,7 @@ def reissue(participant: Participant) -> str:
 
 @transaction.atomic
 def revoke(participant: Participant) -> None:
-    """Stop their link, and open what they had in hand to others."""
+    """Stop the participant's link, and open the work that they had in hand to others."""
     _replace_link(participant, "")
     places.release(participant)
 
@@ -103,7 +103,7 @@ def _replace_link(participant: Participant, new_hash: str) -> None:
 
 @transaction.atomic
 def set_excluded(participant: Participant, excluded: bool) -> None:
-    """What counts follows at once: work that was surplus takes the place of theirs, or gives it back."""
+    """Exclude or include a participant, and recount: surplus work takes their place, or gives it back."""
     places.lock(participant)
     participant.refresh_from_db(fields=["withdrawn"])
     if participant.withdrawn and not excluded:
@@ -118,7 +118,7 @@ def set_excluded(participant: Participant, excluded: bool) -> None:
 
 
 def set_kind(participant: Participant, kind: ParticipantKind) -> None:
-    """Say whether a judge whose answers were imported is a person or a model."""
+    """Mark a judge whose answers were imported as a person or as a model."""
     if not participant.study.imported:
         raise InputError("Only a judge whose answers were imported can be marked as a model or a person.")
     participant.kind = kind

@@ -1,4 +1,4 @@
-"""What participants are owed. Surplus and unfinished work is paid too: it was done in good faith."""
+"""Work out what participants are owed. Surplus and unfinished work was done in good faith, and is paid."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ MS_PER_HOUR = 3_600_000
 
 
 def pay_of(study: Study, activity: Activity) -> Decimal | None:
-    """Rounded up to a cent. A skip is no item, though the time that it took is time."""
+    """Return a person's pay, rounded up to a cent. A skip earns nothing as an item, but its time counts."""
     if study.pay_rate is None or activity.participant.kind != ParticipantKind.PERSON:
         return None
     units = activity.items if study.pay_unit == PayUnit.ITEM else Decimal(activity.ms) / MS_PER_HOUR
@@ -24,7 +24,7 @@ def pay_of(study: Study, activity: Activity) -> Decimal | None:
 
 
 def codes_of(study: Study) -> defaultdict[int, list[IssuedCode]]:
-    """Give the codes that each participant was shown, earliest first."""
+    """Return the codes that each participant was shown, earliest first."""
     codes = defaultdict(list)
     for code in IssuedCode.objects.filter(participant__study=study):
         codes[code.participant_id].append(code)
@@ -63,7 +63,10 @@ def payment_sheet(study: Study) -> Iterator[str]:
 
 
 class Bonuses(NamedTuple):
-    """What workers are owed, by id. Prolific fails a whole list on one id that is rejected or unknown."""
+    """`Bonuses` holds what workers are owed, by their ids.
+
+    Prolific refuses a whole list if one id is rejected or unknown, so those workers stand apart.
+    """
 
     payable: dict[str, Decimal]
     rejected: dict[str, Decimal]
@@ -85,7 +88,7 @@ class Bonuses(NamedTuple):
 
 
 def bonuses_of(study: Study, everyone: list[Activity]) -> Bonuses:
-    """Until a platform's list is imported, no id can be known to be missing from it."""
+    """Sort what workers are owed into `Bonuses`. Nobody is unlisted until a list has been imported."""
     bonuses, spellings = Bonuses({}, {}, {}), dict[str, str]()
     has_list = any(row.participant.listed_id for row in everyone)
     for row in everyone:
@@ -101,6 +104,6 @@ def bonuses_of(study: Study, everyone: list[Activity]) -> Bonuses:
 
 
 def bonus_list(study: Study) -> str:
-    """For Prolific's bulk bonus box: a worker id and an amount on each line, with no header."""
+    """Write the list for Prolific's bulk bonus box: a worker id and an amount a line, with no header."""
     lines = "".join(csv_chunks([], map(list, bonuses_of(study, amounts_of(study)).payable.items())))
     return lines.removeprefix(BYTE_ORDER_MARK).lstrip()

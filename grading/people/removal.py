@@ -1,4 +1,4 @@
-"""Taking people's work out of a study for good: withdrawal, erasure, and deleting the study."""
+"""Take people's work out of a study for good, by withdrawal, by erasure or by deleting the study."""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -14,7 +14,7 @@ from ordering.store.scrubbing import scrub
 
 
 def withdraw(participant: Participant) -> None:
-    """Nothing of theirs is used or exported again. Their rows stay, so that they can still be paid."""
+    """Stop all use and export of a participant's answers. Their rows stay, so they can still be paid."""
     with transaction.atomic():
         participants.set_excluded(participant, True)
         participant.withdrawn = participant.withdrawn or timezone.now()
@@ -24,7 +24,7 @@ def withdraw(participant: Participant) -> None:
 
 
 def erase(participant: Participant) -> None:
-    """Remove the participant and all that they gave, also from reports already made. Their places reopen."""
+    """Remove a participant and all that they gave, also from reports already made. Their places reopen."""
     participants.revoke(participant)
     withdraw(participant)
     purge(_references(Answer.objects.filter(task__assignment__participant=participant)))
@@ -46,7 +46,7 @@ def delete_study(study: Study) -> None:
 
 @transaction.atomic
 def shut(studies: QuerySet[Study]) -> None:
-    """Stop every link at once. Deleting takes many writes, and nobody must meet a study that is half gone."""
+    """Close the studies and stop all their links at once, so that nobody meets one that is half deleted."""
     studies.update(state=StudyState.CLOSED, crowd_token="")
     holders = Participant.objects.filter(study__in=studies).exclude(token_hash="")
     holders.update(former_token_hash=F("token_hash"), token_hash="")
@@ -61,7 +61,10 @@ def _forget_reports(study: Study) -> None:
 
 
 def _retract_controls(participant: Participant) -> None:
-    """An annotator's order may be the human control of any study that came later."""
+    """Withdraw an annotator's orders wherever a study shows one as its human control.
+
+    The reports of those studies, and of the annotator's own, are deleted.
+    """
     own = _references(Answer.objects.filter(task__assignment__participant=participant))
     standing = references_of(participant.study.collection)
     touched = {participant.study}

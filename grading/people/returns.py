@@ -1,4 +1,4 @@
-"""A crowd platform's list of submissions, by which returned and rejected work stops counting."""
+"""Import a crowd platform's list of submissions, so that returned and rejected work stops counting."""
 
 from collections import Counter
 
@@ -59,7 +59,7 @@ def import_statuses(study: Study, file: File) -> str:
 
 
 def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
-    """Give the statuses of each worker's submissions, and their id as the platform spells it."""
+    """Return the statuses of each worker's submissions, and each id as the platform spells it."""
     given: dict[str, set[str]] = {}
     spellings = {}
     for record in read_table(file, [WORKER_COLUMNS, STATUS_COLUMNS]):
@@ -70,7 +70,7 @@ def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
 
 
 def _verdict(statuses: set[str]) -> str | None:
-    """What speaks against a worker's work: empty if nothing does, and None if the statuses do not say."""
+    """Name the status that bars a worker's work. Return "" if none does, or None if that is unclear."""
     if statuses.intersection(DELIVERED):
         return ""
     undecided = "" if statuses.intersection(UNDECIDED) else None

@@ -1,4 +1,4 @@
-"""The secrets in links. Only their hashes are stored."""
+"""Make and hash the secrets in links. Only their hashes are stored."""
 
 import hashlib
 import secrets

@@ -1,4 +1,4 @@
-"""The types of question. Each is one module here, with one ES module in `static/js/work/questions/`.
+"""This package has a module for each type of question, as `static/js/work/questions/` does.
 
 A question says what its answers mean. Studies, imported tables, questionnaires and exports all ask it.
 """
@@ -37,12 +37,12 @@ TYPES: dict[str, type[Question]] = {Question.type: Question, **{each.type: each 
 
 
 def stored_question(stored: Mapping[str, Any]) -> Question:
-    """Give back the question that `Question.as_json` wrote."""
+    """Rebuild the question that `Question.as_json` wrote."""
     return TYPES[stored["type"]].of(stored)
 
 
 def declared_question(settings: Mapping[str, Any]) -> Question:
-    """Make the question that a researcher declared. Its type is the one whose setting they gave."""
+    """Make the question that a researcher declared. A setting such as `levels` decides its type."""
     label = settings.get("label") or settings["key"].replace("_", " ").capitalize()
     types = [each for each in GRADED_TYPES if settings.get(each.declared_by)]
     if types[1:]:

@@ -1,4 +1,4 @@
-"""What a type of question is given to make its own figures from, and what it gives back."""
+"""These classes hold what a type of question makes its own figures from, and what it returns."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from ordering.output.tables import Table
 
 @dataclass(frozen=True)
 class Answered:
-    """This has the people's answers to one question about the texts under test."""
+    """An `Answered` holds people's answers to one question about the texts under test."""
 
     # These two have an entry for each answer.
     values: Sequence[Any]
@@ -32,7 +32,7 @@ class Answered:
 
 @dataclass(frozen=True)
 class OwnFigures:
-    """This has what a report says of one question, beyond the means and tests of its number."""
+    """An `OwnFigures` holds what a report says of one question, beyond its means and tests."""
 
     by_system: list[Table] = field(default_factory=list)
     on_agreement: list[Table] = field(default_factory=list)

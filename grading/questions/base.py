@@ -1,4 +1,4 @@
-"""What every type of question must be able to do."""
+"""`Question` says what every type of question must be able to do."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,7 +14,7 @@ LINE_BREAK = re.compile(r"(?<!\s)\s*[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]\s*")
 
 
 class DeclarationBox(NamedTuple):
-    """A box on the Questions page, in which a researcher types part of a type's declaration."""
+    """A `DeclarationBox` is a box on the Questions page, for one part of a question's declaration."""
 
     name: str
     label: str
@@ -26,7 +26,7 @@ class DeclarationBox(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """A question with no answers of its own, on which texts are compared. Subclasses add their answers."""
+    """A plain `Question` is one on which texts are compared. Subclasses add answers of their own."""
 
     type: ClassVar[str] = "comparison"
     # The setting of a study file that gives a question this type.
@@ -70,7 +70,7 @@ class Question:
         return {}
 
     def typed(self) -> dict[str, Any]:
-        """Give what stands in this type's boxes when the question is shown for editing."""
+        """Return what this type's boxes hold when the question is shown for editing."""
         return {}
 
     def as_json(self) -> dict[str, Any]:
@@ -78,43 +78,43 @@ class Question:
         return {name: _as(list, value) for name, value in own.items()}
 
     def declaration(self) -> dict[str, Any]:
-        """Give the settings from which `declared` makes this question again."""
+        """Return the settings from which `declared` makes this question again."""
         settings = self.as_json().items()
         return {name: value for name, value in settings if (value or value is False) and name != "type"}
 
     def for_page(self) -> dict[str, Any]:
-        """Give what the type's ES module needs. It leaves out the direction, which judges are not told."""
+        """Return what the type's ES module needs. Judges are not told the direction, so it is left out."""
         return {"type": self.type, "key": self.key, "label": self.label, "prompt": self.prompt}
 
     def for_model(self) -> dict[str, Any]:
-        """Give what a function is told of the question."""
+        """Return the question as it is passed to a function that acts as a judge."""
         return self.for_page()
 
     @property
     def phrases(self) -> tuple[str, ...]:
-        """Every phrase of it that a participant reads."""
+        """Return every phrase of the question that a participant reads."""
         return self.label, self.prompt
 
     @property
     def direction(self) -> int:
-        """The sign by which a value is multiplied, so that higher is better."""
+        """Return the sign by which to multiply a value, so that higher is better."""
         return 1 if self.better == "higher" else -1
 
     def problem(self) -> str:
-        """Say why participants could not be asked this, or nothing if they could."""
+        """Say why participants could not be asked this, or return an empty string if they could."""
         return ""
 
     def read(self, sent: object) -> Any:
-        """Give the value to store for what a page sent, or None if that is no answer to this question."""
+        """Return the value to store for what a page sent, or None if it does not answer this question."""
         return None
 
     def as_sent(self, value: Any) -> Any:
-        """Give a stored value as the page would have sent it."""
+        """Return a stored value as the page would have sent it."""
         return value
 
 
 def primary_of(questions: Iterable[Question]) -> Question:
-    """Give the question that a verdict rests on, which is the first whose answers are numbers."""
+    """Return the question that a verdict rests on, which is the first whose answers are numbers."""
     return min(questions, key=lambda each: (not each.has_number, each.is_private))
 
 
@@ -128,7 +128,7 @@ def lines_in(typed: str) -> list[str]:
 
 
 def meanings_in(typed: str, answers: int) -> list[str]:
-    """Read a meaning from each line. An empty line is an answer with none, unless it follows the last."""
+    """Read a meaning from each line, and drop the empty lines that follow the last of the `answers`."""
     meanings = [line.strip() for line in typed.split("\n")]
     while len(meanings) > answers and not meanings[-1]:
         meanings.pop()
@@ -136,7 +136,7 @@ def meanings_in(typed: str, answers: int) -> list[str]:
 
 
 def are_distinct(names: Sequence[str]) -> bool:
-    """Tell whether each name is there, and differs from the rest by more than its case."""
+    """Tell whether no name is blank, and no two are the same apart from their case."""
     return len({name.strip().casefold() for name in names} - {""}) == len(names)
 
 
@@ -149,7 +149,7 @@ def numeral(value: float) -> str:
 
 
 def plain_number(value: float) -> float:
-    """Give a whole number as an `int`, so that it is written without a decimal point."""
+    """Turn a whole number into an `int`, so that it is written without a decimal point."""
     return value if value % 1 else int(value)
 
 

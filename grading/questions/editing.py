@@ -1,6 +1,7 @@
-"""What becomes of a question's values and meanings when its levels are retyped.
+"""Keep a question's values and meanings with their levels when a researcher retypes the levels.
 
-They are typed in boxes of their own, and pair with the levels by place. So they must move when the levels do.
+Values and meanings are typed in boxes of their own, and pair with the levels by place. So they must move when
+the levels do.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,7 +20,7 @@ class Edit(NamedTuple):
 
 
 def edited(before: Question, typed: Mapping[str, Any]) -> Edit:
-    """Make the values and meanings that were left alone follow their levels, or say why they cannot."""
+    """Move the values and meanings that were not retyped along with their levels, and note any doubts."""
     settings, doubts = dict(typed), {}
     levels = settings.get("levels")
     if not isinstance(before, Levels) or not levels or _folded(levels) == _folded(before.levels):
@@ -43,7 +44,7 @@ def edited(before: Question, typed: Mapping[str, Any]) -> Edit:
 
 
 def _former_places(before: Sequence[str], after: Sequence[str]) -> list[int] | None:
-    """Give the place that each level had, or None if some are new. One renamed in its place is not new."""
+    """Return each level's former place, or None if some are new. One level renamed in place is not new."""
     old, new = _folded(before), _folded(after)
     if len(set(new) & set(old)) == len(new):
         return [old.index(label) for label in new]
@@ -76,7 +77,7 @@ def _pairing(box: str, levels: Sequence[str], entries: Sequence[float | str]) ->
 
 
 def _turned_over(before: Levels, after: Question) -> str:
-    """Say so if the level that was the worst would now beat the one that was the best."""
+    """Return a warning if the level that was the worst would now beat the one that was the best."""
     was, now = _merits(before), _merits(after) if isinstance(after, Levels) else {}
     kept = [level for level in before.levels if level.casefold() in was.keys() & now]
     kept.sort(key=lambda level: was[level.casefold()])

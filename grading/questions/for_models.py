@@ -1,4 +1,4 @@
-"""The parts from which kinds of task and types of question say how a model must answer."""
+"""Kinds of task and types of question use these parts to say how a model must answer."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +8,7 @@ Json = dict[str, Any]
 
 
 class AnswerForm(NamedTuple):
-    """This says what a model must give for one question, in words and as a JSON Schema."""
+    """An `AnswerForm` says what a model must give for one question, in words and as a JSON Schema."""
 
     advice: str
     schema: Json
@@ -19,7 +19,10 @@ def one_of(names: Iterable[str]) -> Json:
 
 
 def object_with(members: Mapping[str, Json]) -> Json:
-    """Servers that hold a reply to a schema want every member required, and no other allowed."""
+    """Return the schema of an object that needs all these members and allows no other.
+
+    Servers that hold a reply to a schema demand both.
+    """
     return {"type": "object", "properties": members, "required": [*members], "additionalProperties": False}
 
 
@@ -33,6 +36,6 @@ def bullets(names: Sequence[str], meanings: Sequence[str] = ()) -> str:
 
 
 def name_among(given: object, names: Iterable[str]) -> str | None:
-    """Give the name that a model means, whatever its case. A whole number stands for its numeral."""
+    """Return the name that a model means, whatever its case. A whole number stands for its numeral."""
     spelt = str(given).strip().casefold() if type(given) in (str, int) else None
     return next((name for name in names if name.strip().casefold() == spelt), None)

@@ -1,4 +1,4 @@
-"""A question that is answered in the participant's own words."""
+"""A `FreeText` question is answered in the participant's own words."""
 
 import random
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""What a question must be able to do if a judge answers it about one text."""
+"""`Graded` says what a question must be able to do if a judge answers it about one text."""
 
 import json
 import random
@@ -18,7 +18,7 @@ Measurement = Literal["ordinal", "interval"]
 
 
 class Passage(NamedTuple):
-    """This is a part of a text that an answer points at. What is missing from the text has no offsets."""
+    """A `Passage` is a part of a text that an answer points at. Something missing has no offsets."""
 
     start: int | None
     end: int | None
@@ -26,14 +26,14 @@ class Passage(NamedTuple):
 
 
 class Trait(NamedTuple):
-    """This is something that answers have more or less of. A count is added up, and the rest are averaged."""
+    """A `Trait` is a quantity that each answer has. Counts are added up, and other styles are averaged."""
 
     title: str
     style: Literal["count", "share", "number"]
 
 
 class PartsTable(NamedTuple):
-    """This declares a raw table with a row for each part of an answer."""
+    """A `PartsTable` declares a raw table that has a row for each part of an answer, such as a mark."""
 
     name: str
     description: str
@@ -42,7 +42,7 @@ class PartsTable(NamedTuple):
 
 
 class Instrument(NamedTuple):
-    """This is what a judge picks an answer from, in the terms of the Human Evaluation Datasheet."""
+    """An `Instrument` is what a judge picks an answer from, in the Human Evaluation Datasheet's terms."""
 
     size: str
     values: str
@@ -63,15 +63,15 @@ class Graded(Question, ABC):
     @property
     @abstractmethod
     def in_brief(self) -> str:
-        """Its answers, as a paper would describe them in brackets after the question."""
+        """Describe the answers as a paper would, in brackets after the question."""
 
     @property
     @abstractmethod
     def how_answered(self) -> str:
-        """What judges did to answer it, as a clause that follows “They”."""
+        """Say what judges did to answer the question, as a clause that follows “They”."""
 
     def instrument(self, *, is_from_here: bool) -> Instrument | None:
-        """Describe what its answers were picked from. What is not known of an imported one is left empty."""
+        """Describe what answers were picked from. What an imported study does not tell is left empty."""
         return None
 
     @abstractmethod
@@ -92,15 +92,15 @@ class Graded(Question, ABC):
 
     @property
     def definitions(self) -> dict[str, str]:
-        """What participants are told that each of its answers means, by the answer's name."""
+        """Return what participants are told that each answer means, by the answer's name."""
         return {}
 
     def number(self, value: Any) -> float:
-        """Give the number that a stored value counts as. Only a question that `has_number` is asked."""
+        """Return the number that a stored value counts as. Call this only if the question `has_number`."""
         return value  # type: ignore[no-any-return]
 
     def scale_for(self, numbers: Iterable[float] = ()) -> "Scale":
-        """Give the scale that these numbers are on. Only a question that `has_number` is asked."""
+        """Return the scale that these numbers are on. Call this only if the question `has_number`."""
         raise NotImplementedError
 
     def figures(self, answered: "Answered") -> "OwnFigures":
@@ -110,16 +110,16 @@ class Graded(Question, ABC):
         return OwnFigures()
 
     def traits(self, value: Any) -> Mapping[Trait, float]:
-        """Say how much a stored value has of each thing that `figures` counts."""
+        """Return how much a stored value has of each trait that `figures` counts."""
         return {}
 
     def placed_on(self, text: str, value: Any) -> Any:
-        """Give the value to store for an answer that points at this text. Raise `InputError` if it cannot."""
+        """Return the value to store for an answer about this text. Raise `InputError` if it cannot fit."""
         return value
 
     @property
     def on_empty_outputs(self) -> str:
-        """A sentence on what an empty output counts as, where that is not left to the judges."""
+        """Say in a sentence what an empty output counts as, if that is not left to the judges."""
         return ""
 
     def is_for_empty_output(self, value: Any) -> bool:
@@ -131,39 +131,39 @@ class Graded(Question, ABC):
         return []
 
     def parts(self, value: Any, text: str) -> Iterator[dict[str, Any]]:
-        """Give a stored value's rows in `parts_table`."""
+        """Yield a stored value's rows in `parts_table`."""
         return iter(())
 
     @property
     def further_columns(self) -> dict[str, str]:
-        """The columns that exports have beside the one that its key names, each with its meaning."""
+        """Return the columns that exports have beside the question's own, each with its meaning."""
         return {}
 
     def cells(self, value: Any) -> dict[str, Any]:
-        """Give a stored value as exports have it, by column."""
+        """Return a stored value as the cells of an export, by column."""
         return {self.key: value}
 
     def from_cells(self, row: Mapping[str, str]) -> Any:
-        """Give the value that `cells` wrote, or None for a blank. Raise `ValueError` for anything else."""
+        """Read back the value that `cells` wrote, or None for a blank. Raise `ValueError` otherwise."""
         raise ValueError
 
     @property
     def outline(self) -> str:
-        """Its answers as exports carry them, so that a table can be read back alone."""
+        """Describe the possible answers for an export, so that its table can be read back alone."""
         general = {"key", "label", "prompt", "better", "about_order", "needs_sources", "meanings"}
         own = {name: value for name, value in self.declaration().items() if name not in general}
         return json.dumps(own, ensure_ascii=False)
 
     @classmethod
     def settings_outlined(cls, outline: str) -> dict[str, Any] | None:
-        """Give the settings of the question that has this `outline`, or None if it is of another type."""
+        """Return the settings of the question that has this `outline`, or None if its type is another."""
         settings = json.loads(outline) if outline.startswith("{") else {}
         return settings if settings.get(cls.declared_by) else None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scale(Graded):
-    """A question whose answer is a number."""
+    """A `Scale` is a question whose answer is a number."""
 
     # Whether only the order of its values means something to Krippendorff's α, or their distances too.
     measurement: ClassVar[Measurement]
@@ -183,29 +183,29 @@ class Scale(Graded):
     @property
     @abstractmethod
     def step(self) -> float:
-        """The least by which two answers usually differ."""
+        """Return the least amount by which two answers usually differ."""
 
     @property
     @abstractmethod
     def bands(self) -> dict[float, str]:
-        """The groups in which answers are counted, lowest first: the least value of each, and its name."""
+        """Return the name of each band in which answers are counted, by its least value, lowest first."""
 
     @abstractmethod
     def has(self, value: float) -> bool:
-        """Tell whether this is one of its values."""
+        """Tell whether this value is on the scale."""
 
     @abstractmethod
     def at(self, share: float) -> float:
-        """Give the answer that lies this far from the lowest, at 0, to the highest, at 1."""
+        """Return the answer that lies this far along the scale, from the lowest at 0 to the highest at 1."""
 
     @property
     def categories(self) -> dict[float, str]:
-        """Each value with its name, lowest first. It is empty where the values are too many to list."""
+        """Return each value's name, lowest first, or nothing if the values are too many to list."""
         return {}
 
     @property
     def explanations(self) -> dict[float, str]:
-        """What participants are told that each value means."""
+        """Return what participants are told that each value means."""
         return {}
 
     @property
@@ -214,12 +214,12 @@ class Scale(Graded):
 
     @property
     def is_even(self) -> bool:
-        """Whether its ends say which values it has: all numbers between them, or all whole steps."""
+        """Tell whether the scale has every number between its ends, or every whole step between them."""
         return not self.categories or (self.step == 1 and len(self.categories) == self.span + 1)
 
     @property
     def is_worded(self) -> bool:
-        """Whether its values have names, and not only numbers."""
+        """Tell whether the values have names, and not only numbers."""
         return any(number_in(name) != value for value, name in self.categories.items())
 
     @property
@@ -251,7 +251,7 @@ class Scale(Graded):
 
 
 def is_unscaled(question: Question | None) -> TypeGuard[Graded]:
-    """Tell whether it is answered about one text, and not by a place on a scale."""
+    """Tell whether the question is answered about one text, and not by a place on a scale."""
     return isinstance(question, Graded) and not isinstance(question, Scale)
 
 

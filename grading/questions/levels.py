@@ -1,4 +1,4 @@
-"""A question that is answered by choosing one of a few levels, each of which has a value."""
+"""This type of question is answered by choosing one of a few levels, each of which has a value."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,7 @@ PERHAPS_NUMBERED = re.compile(rf"({NUMBER})\s\D*")
 
 @dataclass(frozen=True, kw_only=True)
 class Levels(Scale):
-    """The levels stand in the order in which they are shown. A page sends the chosen one's place, from 1."""
+    """A `Levels` lists its levels in the order shown. A page sends the chosen level's place, from 1."""
 
     type = "levels"
     declared_by = "levels"
@@ -78,14 +78,14 @@ class Levels(Scale):
         return {"levels": "\n".join(self.levels), "meanings": "\n".join(self.meanings), "values": values}
 
     def declaration(self) -> dict[str, Any]:
-        """Values that go without saying are left out, so that they cannot outlive a change of the levels."""
+        """Leave out values that the levels imply, so that they cannot outlive a change of the levels."""
         declared = super().declaration()
         if self.values == implied_values(self.levels):
             del declared["values"]
         return declared
 
     def for_page(self) -> dict[str, Any]:
-        """A level is typed as the number that it shows, whatever value was declared for it."""
+        """Add the levels and their keys. A level's key is the number that it shows, whatever its value."""
         keys = [*map(numeral, implied_values(self.levels))]
         return super().for_page() | {"levels": self.levels, "meanings": self.meanings, "keys": keys}
 
@@ -127,7 +127,7 @@ class Levels(Scale):
         return super().for_page() | {"levels": self.levels, "meanings": self.meanings, "values": self.values}
 
     def form_for_model(self) -> AnswerForm:
-        """It is told the levels' values, so that a reply with a number in place of a name is no guess."""
+        """Ask for a level's name, and list the values, so that a number in the reply is no guess."""
         values = f"\nIn that order, they count as {', '.join(map(numeral, self.values))}." * self.is_worded
         advice = f"Give the name of one of these levels:{bullets(self.levels, self.meanings)}{values}"
         return AnswerForm(advice, one_of(self.levels))
@@ -184,13 +184,13 @@ class Levels(Scale):
 
 
 def numerals_on(levels: Sequence[str]) -> tuple[float, ...] | None:
-    """Give the levels as numbers, or None unless each is a number and nothing else."""
+    """Return the levels as numbers, or None unless each is a number and nothing else."""
     numbers = tuple(number for number in map(number_in, levels) if number is not None)
     return numbers if len(numbers) == len(levels) else None
 
 
 def implied_values(levels: Sequence[str]) -> tuple[float, ...]:
-    """Give levels the numbers that they show. Where those do not settle it, the levels count from 1.
+    """Return the numbers that the levels show. If those do not settle every value, count from 1.
 
     Words may stand in a run of whole steps, as in “Not at all”, “1”, “2”, “Fully”.
     """
@@ -206,7 +206,7 @@ def implied_values(levels: Sequence[str]) -> tuple[float, ...]:
 
 
 def _numbers_on(levels: Sequence[str], form: re.Pattern[str]) -> dict[int, float]:
-    """Give the number on each level of this form, by the level's place."""
+    """Return the number on each level that matches this pattern, by the level's place."""
     matches = {place: form.fullmatch(level.strip()) for place, level in enumerate(levels)}
     numbers = {place: number_in(match[match.lastindex or 0]) for place, match in matches.items() if match}
     return {place: number for place, number in numbers.items() if number is not None}

@@ -1,4 +1,4 @@
-"""The questions that come with Seriatim."""
+"""These are the questions that come with Seriatim."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -75,14 +75,17 @@ READY_SETS = {
 
 
 def needs_sources(question: Question) -> bool:
-    """Tell whether it needs the source articles. If it does not say, a ready question's prompt tells."""
+    """Tell whether the question needs the source articles.
+
+    One that does not say needs them if it has the prompt of a ready SummEval question that does.
+    """
     if question.needs_sources is not None:
         return question.needs_sources
     return any(each.needs_sources and each.prompt == question.prompt for each in SUMMEVAL)
 
 
 def is_shaped_as_overall_grade(question: Question) -> bool:
-    """Tell whether it has four levels and shows the worst first, as the practice's answers assume."""
+    """Tell whether the question has four levels with the worst first, as the practice's answers assume."""
     return (
         isinstance(question, Levels)
         and len(question.levels) == len(GRADE_LEVELS)
@@ -95,7 +98,7 @@ def has_yues_levels(question: Question) -> bool:
 
 
 def acceptable_value(question: Scale) -> float | None:
-    """Give the value of Yue's level “Acceptable”, if the question has those levels or translates them."""
+    """Return the value of Yue's level “Acceptable”, if the question has or translates Yue's levels."""
     if (question.about_order or has_yues_levels(question)) and is_shaped_as_overall_grade(question):
         return list(question.categories)[:: question.direction][GRADE_LEVELS.index("Acceptable")]
     return None

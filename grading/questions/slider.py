@@ -1,4 +1,4 @@
-"""A question that is answered with any number between two ends."""
+"""A `Slider` question is answered with any number between two ends."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Slider(Scale):
 
     @property
     def notch(self) -> float:
-        """The distance between two positions of the slider on the page."""
+        """Return the distance between two positions of the slider on the page."""
         return 1 if self.span >= 10 else 0.1 if self.span > 1 else 0.01
 
     def instrument(self, *, is_from_here: bool) -> Instrument:

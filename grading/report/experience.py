@@ -1,4 +1,4 @@
-"""What an earlier study measured, for planning the next one."""
+"""Measure an earlier study, to help plan the next one."""
 
 from itertools import combinations
 
@@ -28,7 +28,10 @@ def experience_of(earlier: Study, draft: Study) -> tuple[Experience, list[str]]:
 
 
 def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
-    """Use the question that is named like the draft's first, or else the earlier study's own first."""
+    """Measure the earlier study's standard deviations, and say in a sentence where they come from.
+
+    They are those of the question with the label of the draft's primary one, or else of its own first.
+    """
     data, label = study_data(earlier), draft.primary.label.casefold()
     measure = max(measures_of(data), key=lambda each: each.question.label.casefold() == label)
     pairs = (measure.margins(*pair) for pair in combinations(range(len(data.systems)), 2))
@@ -51,7 +54,7 @@ def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
 
 
 def _pace(earlier: Study) -> tuple[float | None, str]:
-    """Set the time that people took over the blocks that count against the guess for such blocks."""
+    """Divide people's time on the blocks that count by the guess for them, and say so in a sentence."""
     counted = count(earlier)
     answers = Answer.objects.of_study(earlier).filter(
         task__assignment__block__kind=earlier.task, task__assignment__participant__kind=ParticipantKind.PERSON

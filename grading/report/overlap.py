@@ -1,4 +1,4 @@
-"""What a report must say when some summaries had a panel of judges, and the rest had one."""
+"""Word what a report must say when some summaries had a panel of judges, and the rest had one."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Who may see what. To anyone but a member of its collection, a study does not exist."""
+"""Fetch what a researcher may see. To anyone but a member of its collection, a study does not exist."""
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
@@ -12,7 +12,7 @@ def get_study(request: HttpRequest, study_id: int) -> Study:
 
 
 def get_designed_study(request: HttpRequest, study_id: int) -> Study:
-    """A study that runs here. One that was imported has no design, links or state to change."""
+    """Fetch a study that runs here. An imported one is not found, as it has no design, links or state."""
     study = get_study(request, study_id)
     if study.imported:
         raise Http404

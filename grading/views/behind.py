@@ -1,4 +1,4 @@
-"""The page of the texts behind a figure. The figures and the list are those of one build of the report."""
+"""Show the texts behind a figure. The figures and the list come from one build of the report."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -73,7 +73,7 @@ def texts(request: HttpRequest, study_id: int) -> HttpResponse:
 
 
 def _cards(study: Study, ledger: Ledger, items: Collection[int]) -> dict[int, Card]:
-    """Texts and comments are read now, and never kept with a build."""
+    """Make a card for each item. Texts and comments are read now, since a build never keeps them."""
 
     def address(item: int) -> str:
         return reverse("report_item", args=[study.id, ledger.row_ids[item]])

@@ -1,4 +1,4 @@
-"""Adopting the design that was proposed for a budget."""
+"""Adopt the design that was proposed for a budget."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +17,7 @@ CHANGED = "Nothing was saved: the study or its collection changed after that pro
 
 @require_POST
 def adopt(request: HttpRequest, study_id: int) -> HttpResponse:
-    """The budget is in the address, and the form holds the outline of the proposal that was shown."""
+    """Save the proposal for the budget in the address, if it still has the outline that was shown."""
     study = get_designed_study(request, study_id)
     page, form = (
         reverse("study_design", args=[study.id]),

@@ -1,4 +1,4 @@
-"""The researcher's side of a crowd: the open link, the platform's list, and payment."""
+"""These are the researcher's pages for a crowd: the open link, the platform's list, and payment."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""The pages that take grades from elsewhere."""
+"""These pages import grades that were collected elsewhere."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

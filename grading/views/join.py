@@ -24,7 +24,7 @@ class JoinForm(forms.Form):
 @login_not_required
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    """Only the button takes a place, so a link preview, which just fetches the page, takes none."""
+    """Let a crowd worker in. Only the button takes a place, so a preview of the link takes none."""
     study = Study.objects.filter(crowd_token=token).select_related("collection").first()
     if study is None:
         return notice(request, None, "no_access", status=404)

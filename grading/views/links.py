@@ -1,4 +1,4 @@
-"""Know a participant by their link, which becomes a cookie for their own path so two can share a browser."""
+"""Recognise participants. A link becomes a cookie for its own path, so two links can share a browser."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,7 +39,7 @@ def find_participant(request: HttpRequest, key: str) -> Participant | None:
 
 
 def refuses_once_deleted(view: Callable[..., Response]) -> Callable[..., Response]:
-    """Make a view whose participant is deleted midway give the refusal that a later request would get."""
+    """Wrap a view so that it refuses, and does not fail, if its participant is deleted while it runs."""
 
     @wraps(view)
     def respond(request: HttpRequest, key: str, **more: object) -> Response:
@@ -59,7 +59,7 @@ def admit(participant: Participant, token: str) -> HttpResponse:
 
 
 def with_secret(response: HttpResponse, name: str, secret: str, *, path: str) -> HttpResponse:
-    """Set a secret cookie. It is Lax, because people arrive from their mail or a crowd platform."""
+    """Set a secret cookie on the response. It is Lax, as people arrive from mail or a crowd platform."""
     response.set_cookie(
         name,
         secret,
@@ -75,14 +75,14 @@ def with_secret(response: HttpResponse, name: str, secret: str, *, path: str) ->
 def notice(
     request: HttpRequest, study: Study | None, phrase: str, *, status: int, **more: object
 ) -> HttpResponse:
-    """Render a page for someone who has no work page to go to, in the study's words if the study is known."""
+    """Show a message to someone who has no work page, in the study's words if the study is known."""
     wording = wording_of(study or Study())
     context = {"wording": wording, "message": wording[phrase], "phrase": None if study else phrase, **more}
     return render(request, "crowd/notice.html", context, status=status)
 
 
 def fault_notice(request: HttpRequest, status: HTTPStatus) -> HttpResponse:
-    """Render the error page for one of the participants' addresses."""
+    """Show the error page for a request to one of the participants' addresses."""
     named = request.resolver_match.kwargs if request.resolver_match else {}
     phrase = FAULTS.get(status, "trouble")
     if named and status != HTTPStatus.SERVICE_UNAVAILABLE:

@@ -1,4 +1,4 @@
-"""The researcher's side of participants: links, exclusion and erasure."""
+"""These are the researcher's pages for participants: links, exclusion and erasure."""
 
 from collections.abc import Sequence
 from urllib.parse import quote
@@ -84,7 +84,7 @@ def erase(request: HttpRequest, participant_id: int) -> HttpResponse:
 def _links_page(
     request: HttpRequest, study: Study, invited: Sequence[tuple[Participant, str]]
 ) -> HttpResponse:
-    """The only sight of these links. The download is in the page, since we cannot make them again."""
+    """Show new links for the only time. Their download is in the page, as they cannot be made again."""
     links = [(participant, public_url(participants.link(token), request)) for participant, token in invited]
     sheet = "data:text/csv;charset=utf-8," + quote("".join(participants.links_sheet(links)))
     context = {

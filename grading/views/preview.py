@@ -1,4 +1,4 @@
-"""The participants' pages as a researcher tries them: real texts, and nothing stored."""
+"""Let a researcher try the participants' pages, with real texts and with nothing stored."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -51,7 +51,7 @@ def preview_source(request: HttpRequest, study_id: int, set_id: int, number: int
 
 
 def _sources(study: Study, set_id: int) -> QuerySet[Any]:
-    """Give the study's copies of a set's documents or, until it shows that set, the documents themselves."""
+    """Return the study's copies of a set's documents or, until it shows that set, the originals."""
     kinds = study.blocks.filter(document_set=set_id).values_list("kind", flat=True)
     if any(map(study.shows_sources, kinds)):
         return study.sources.filter(document_set=set_id).order_by("number")

@@ -1,4 +1,4 @@
-"""What judges are asked about the texts, and what participants are asked about themselves."""
+"""Edit what judges are asked about the texts, and what participants are asked about themselves."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ NOT_ABOUT_ORDER = (
 
 
 def questions(request: HttpRequest, study_id: int) -> HttpResponse:
-    """Every button but Save only changes the page, so there is always a way back."""
+    """Edit the questions. Every button but Save changes only the page, so there is always a way back."""
     if request.method != "POST":
         return _page(request, get_designed_study(request, study_id))
     with sole_editor(request):
@@ -76,7 +76,7 @@ def checks(request: HttpRequest, study_id: int) -> HttpResponse:
 
 
 def _changes(study: Study, asked: list[Question]) -> dict[str, Any]:
-    """Questions that cannot be answered without the articles bring them along, when first chosen."""
+    """Return the changes to save. A draft's new ready set turns the sources on, if it needs them."""
     changes: dict[str, Any] = {"questions": [question.as_json() for question in asked]}
     for ready in READY_SETS.values():
         is_new = set(ready.questions) <= set(asked) and not set(ready.questions) <= set(study.asked)

@@ -1,4 +1,4 @@
-"""The report page, its downloads, and the page of one graded item.
+"""Serve the report page, its downloads, and the page of one graded item.
 
 An address with `?build=` stays with that build. The page waits there for its job, so that answers which come
 in meanwhile cannot send it round again; without it, the address means the study as it is now.

@@ -1,4 +1,4 @@
-"""Advice for a link that works only on this machine."""
+"""Advise a researcher whose links work only on this machine."""
 
 import shlex
 from urllib.parse import urlsplit
@@ -10,7 +10,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def share_command(request: HttpRequest, link: str) -> str:
-    """If the link works only on this machine, how to serve the same data to the network."""
+    """Return the command that serves the same data to the network, if the link works only here."""
     if urlsplit(link).hostname not in LOOPBACK:
         return ""
     port = request.get_port()

@@ -1,4 +1,4 @@
-"""Making a study, designing it, and changing its state."""
+"""These pages make a study, design it, and change its state."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ def design(request: HttpRequest, study_id: int) -> HttpResponse:
 
 
 def plan_of(study: Study) -> dict[str, Any]:
-    """What `studies/plan.html` shows."""
+    """Return the context that `studies/plan.html` shows."""
     orderings = Ordering.objects.filter(system__in=study.systems.all(), summary__in=study.summaries.all())
     return {
         "workload": workload_of(study),
@@ -122,7 +122,7 @@ def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
 
 @require_POST
 def change_state(request: HttpRequest, study_id: int) -> HttpResponse:
-    """With no state, only brings in what the study's systems have made since it opened."""
+    """Change the study's state. If none is sent, only add what its systems have made since it opened."""
     study = get_designed_study(request, study_id)
     state = request.POST.get("state", "")
     has_people = study.participants.filter(asked=None).exists()

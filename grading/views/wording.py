@@ -11,7 +11,7 @@ from ordering.forms.stale import sole_editor
 
 
 def wording(request: HttpRequest, study_id: int) -> HttpResponse:
-    """With `?copy=ID`, the form is filled from that study. Nothing changes until it is saved."""
+    """Edit a study's wording. `?copy=ID` fills the form from that study, and saves nothing yet."""
     with sole_editor(request):
         study = get_designed_study(request, study_id)
         others = Study.objects.filter(collection__members=request.user.pk).exclude(id=study.id)

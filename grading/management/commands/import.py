@@ -89,7 +89,7 @@ def _job_for(options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
 
 @transaction.atomic
 def _collection(name: str, options: dict[str, Any]) -> tuple[Collection, bool]:
-    """The collection, and whether it was made just now. Orderings need one that has their summaries."""
+    """Find or create the collection, and tell whether it is new. Orders need one that already exists."""
     language = options["language"] and language_code(options["language"])
     owner = _owner(options["owner"])
     is_number = options["collection"] and name.isdecimal()
@@ -106,7 +106,10 @@ def _collection(name: str, options: dict[str, Any]) -> tuple[Collection, bool]:
 
 
 def _owner(username: str | None) -> list[int]:
-    """Nobody, if there is no account yet. The first to be made then adopts the collection."""
+    """List the id of the named researcher, or else of the first account.
+
+    The list is empty if there is no account yet. The first account to be made then adopts the collection.
+    """
     accounts = get_user_model().objects.filter(is_active=True).order_by("id")
     return (
         list(accounts.values_list("id", flat=True)[:1]) if username is None else [find_researcher(username)]

@@ -165,7 +165,7 @@ class Command(DatabaseCommand):
         self.print_sheet(participants.links_sheet(links))
 
     def print_sheet(self, chunks: Iterable[str]) -> None:
-        """Without the mark that Excel needs, which a script would read as part of the header."""
+        """Print CSV without Excel's byte order mark, which a script would read as part of the header."""
         self.stdout.write("".join(chunks).removeprefix(BYTE_ORDER_MARK), ending="")
 
 

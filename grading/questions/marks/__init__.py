@@ -1,4 +1,4 @@
-"""A question that is answered by marking errors in the text, each with a category and a severity."""
+"""This type of question is answered by marking errors in the text, each with a category and a severity."""
 
 import json
 import random
@@ -41,7 +41,7 @@ MARKS_FOR_EMPTY_OUTPUT = 5
 
 
 class Mark(TypedDict):
-    """The offsets count code points in the item's text. A mark for something that is missing has none."""
+    """A `Mark` is one error. Its offsets count code points in the text, and are None for an omission."""
 
     start: int | None
     end: int | None
@@ -54,7 +54,7 @@ EMPTY_OUTPUT = Mark(start=None, end=None, category="(Empty output)", severity="f
 
 @dataclass(frozen=True, kw_only=True)
 class Marks(Graded):
-    """A value is a list of marks, which is empty for “No errors”. Its number is the sum of their weights."""
+    """A `Marks` question stores a list of marks, empty for “No errors”, and scores their total weight."""
 
     type = "marks"
     declared_by = "marks"

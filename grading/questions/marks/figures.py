@@ -1,4 +1,4 @@
-"""Which errors each system makes, and how far the judges agree on where they are."""
+"""Tabulate which errors each system makes, and how far the judges agree on where they are."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -28,7 +28,10 @@ NO_TEXTS = Estimate(undefined="some of the marked texts are not on record")
 
 @dataclass(frozen=True)
 class Marking:
-    """`weights` has the weight of each category and severity, in the question's order."""
+    """A `Marking` makes the figures of one question that is answered with marks.
+
+    `weights` has the weight of each category and severity, in the question's order.
+    """
 
     key: str
     label: str

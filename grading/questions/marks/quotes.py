@@ -1,4 +1,4 @@
-"""Finding the words that a model quotes, since a model cannot count offsets."""
+"""Find the words that a model quotes in a text, since a model cannot count offsets."""
 
 import re
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from ordering.corpus import InputError
 
 
 def place_of(mark: Mapping[str, Any], text: str) -> dict[str, Any]:
-    """Give the offsets of a mark's `quote`. A function may give `start` and `end` in place of one."""
+    """Return the offsets of a mark's `quote`. A function may give `start` and `end` in its place."""
     if "quote" not in mark:
         if not {"start", "end"} <= mark.keys():
             raise InputError("A mark needs a quote, which is null for something that is missing.")
@@ -27,13 +27,19 @@ def place_of(mark: Mapping[str, Any], text: str) -> dict[str, Any]:
 
 
 def _starts_of(quote: str, text: str) -> list[int]:
-    """Nobody counts the “he” in “the”, so parts of words count only where the quote is no whole word."""
+    """Find where the quote occurs as whole words, or else where it occurs within words.
+
+    Nobody who counts the occurrences of “he” includes the one in “the”.
+    """
     starts = [match.start() for match in re.finditer(f"(?={re.escape(quote)})", text)]
     whole = [at for at in starts if not (_cuts_a_word(text, at) or _cuts_a_word(text, at + len(quote)))]
     return whole or starts
 
 
 def _cuts_a_word(text: str, offset: int) -> bool:
-    """Only scripts with capitals are sure to put spaces between words."""
+    """Tell whether an offset falls within a word or a number.
+
+    Only letters that have capitals count, since only their scripts are sure to put spaces between words.
+    """
     sides = text[offset - 1 : offset + 1] if offset else ""
     return len(sides) == 2 and all(each.isdigit() or each.lower() != each.upper() for each in sides)

@@ -1,4 +1,4 @@
-"""The questions on marked errors that come with Seriatim."""
+"""These are the questions on marked errors that come with Seriatim."""
 
 from typing import Any
 

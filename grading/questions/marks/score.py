@@ -1,4 +1,4 @@
-"""The scale of the sums of marks' weights. It has no upper end."""
+"""The sums of marks' weights lie on this scale, which has no upper end."""
 
 from dataclasses import dataclass
 from math import ulp
@@ -9,7 +9,10 @@ from grading.questions.slider import Slider
 
 @dataclass(frozen=True, kw_only=True)
 class ErrorScore(Slider):
-    """`lightest` and `heaviest` are the weights of the severities that have any."""
+    """An `ErrorScore` is a scale from 0 upwards.
+
+    `lightest` and `heaviest` are the least and the greatest weight among the severities that weigh anything.
+    """
 
     is_open = True
 

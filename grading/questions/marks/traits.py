@@ -1,4 +1,4 @@
-"""What the tables of errors count in an answer."""
+"""These are the traits that the tables of errors count in an answer."""
 
 from grading.questions.graded import Trait
 

@@ -1,4 +1,4 @@
-"""A question that is answered by choosing one or several options, which have no order."""
+"""This type of question is answered by choosing one or several options, which have no order."""
 
 import json
 import random
@@ -19,7 +19,7 @@ FEWEST_OPTIONS, MOST_OPTIONS = 2, 20
 
 @dataclass(frozen=True, kw_only=True)
 class Options(Graded):
-    """A value is the option that was chosen or, with `several`, a list of them in the question's order."""
+    """An `Options` question stores the chosen option or, with `several`, a list in its own order."""
 
     type = "options"
     declared_by = "options"

@@ -1,4 +1,4 @@
-"""How often each system's texts got each option, and how far the judges agree on them."""
+"""Tabulate how often each system's texts got each option, and how far the judges agree on them."""
 
 from collections.abc import Mapping
 

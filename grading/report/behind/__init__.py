@@ -1,1 +1,1 @@
-"""The texts that lie behind the figures of a report."""
+"""This package lists the texts that lie behind each figure of a report."""

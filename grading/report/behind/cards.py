@@ -1,4 +1,4 @@
-"""A text with its answers and marks, as the site and the standalone report both draw it."""
+"""A card shows a text with its answers and marks, on the site and in the standalone report alike."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -48,7 +48,10 @@ class Card(NamedTuple):
 
 @dataclass(frozen=True)
 class CardMaker:
-    """Only the answers to `questions` are shown. `address` leads to the item in a given place."""
+    """A `CardMaker` makes cards that show the answers to `questions` only.
+
+    `address` returns the address of an item, given its place in the ledger.
+    """
 
     ledger: Ledger
     kind: JudgingKind
@@ -56,7 +59,7 @@ class CardMaker:
     address: Callable[[int], str]
 
     def card(self, item: int, shown: Shown, answers: Sequence[GivenAnswer], left_out: int = 0) -> Card:
-        """The answers that count come first, and only their marks are drawn."""
+        """Make an item's card. The answers that count come first, and only their marks are drawn."""
         text, lines = written(*shown), []
         drawn: list[Passage] = []
         for answer in sorted(answers, key=lambda each: each.status != Status.COUNTED):

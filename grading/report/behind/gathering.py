@@ -1,4 +1,4 @@
-"""Filling a ledger from the very marks that the report's means are made of."""
+"""Fill a ledger from the very marks that the report's means are made of."""
 
 from collections import Counter, defaultdict
 from itertools import combinations
@@ -115,7 +115,7 @@ def _margins(measure: Measure) -> Floats:
 
 
 def _counted(measure: Measure) -> Ratings:
-    """Give each text's marks once. Only where texts are judged alone do the controls have the same kind."""
+    """Return each text's marks once, with the controls' marks if texts were judged one at a time."""
     marks = measure.marks
     for own in measure.control_ratings().values() if measure.is_absolute else ():
         marks = marks.joined(own.where(~np.isin(own.items, marks.items)))
@@ -131,7 +131,7 @@ def _values(measure: Measure) -> list[tuple[int, Any]]:
 
 
 def _gaps(measure: Measure) -> Floats:
-    """Give each item's disagreement, or NaN. Answers that are no numbers are 1 apart, or else the same."""
+    """Return how far each item's judges disagree, or NaN. Unequal answers with no number are 1 apart."""
     marks, size = _counted(measure), len(measure.data.items)
     sizes = np.bincount(marks.items, minlength=size)
     if measure.question.has_number:
@@ -144,7 +144,7 @@ def _gaps(measure: Measure) -> Floats:
 
 
 def _traits(measure: Measure) -> dict[Trait, Floats]:
-    """Give each item's amount of every trait that some item has."""
+    """Return each item's amount of every trait that some item has."""
     question, items = measure.question, measure.data.items
     amounts: dict[Trait, Floats] = defaultdict(lambda: np.zeros(len(items)))
     if measure.is_absolute and question.has_number:

@@ -1,4 +1,4 @@
-"""Every mark that a report counted, with its text.
+"""A ledger records every mark that a report counted, and the item that it was given to.
 
 A build keeps its ledger, so that the texts behind a figure add up to it whatever has been answered since. It
 holds no text, comment or name of a person.
@@ -22,7 +22,7 @@ STATUSES = list(Status)
 
 
 class Mean(TypedDict):
-    """This says what a mean of marks is called, how it is printed, and which way is better."""
+    """A `Mean` says what a mean of marks is called, how it is printed, and which way is better."""
 
     title: str
     style: Style
@@ -58,7 +58,10 @@ class LedgerFacts(TypedDict):
 
 @dataclass(frozen=True)
 class Ledger:
-    """Each array has a row for each of its fields. A question's arrays end in its place, as in `marks0`.
+    """A `Ledger` holds a report's marks in arrays, with the facts that are needed to read them.
+
+    Each array has a row for each of the fields below. The name of a question's array ends in the question's
+    place, as in `marks0`.
 
     items: summary, row id. owned: owner, item. answers: item, answer's row id, place in `STATUSES`.
     marks: owner, item, mark. gaps: item, gap. traits: trait, item, amount.
@@ -70,7 +73,7 @@ class Ledger:
 
     @classmethod
     def read(cls, content: bytes) -> Self:
-        """Open a zip of `files`. An array is unpacked only when it is asked for."""
+        """Open a zip of what `files` gave. An array is unpacked only when it is asked for."""
         arrays = np.load(io.BytesIO(content))
         return cls(json.loads(arrays["facts.json"]), arrays)
 
@@ -101,7 +104,7 @@ class Ledger:
 
     @cached_property
     def places(self) -> dict[int, int]:
-        """The place of each item, by its row's id."""
+        """Return the place of each item, by its row's id."""
         return {row_id: place for place, row_id in enumerate(self.row_ids)}
 
     @cached_property

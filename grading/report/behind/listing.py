@@ -1,4 +1,4 @@
-"""The texts that a link asks for, in order, with the figure that they add up to."""
+"""List the texts that a link asks for, in order, with the figure that they add up to."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -20,14 +20,14 @@ MOST_MARKS_LISTED = 30
 
 
 class Side(NamedTuple):
-    """This is a text in a list, with what it adds to the figure."""
+    """A `Side` is one text in a list, with its own figures in words."""
 
     item: int
     figures: list[str]
 
 
 class ListedText(NamedTuple):
-    """This is one text, or what two systems made of one summary. `value` is what it adds to the figure."""
+    """A `ListedText` is one text, or two systems' texts for a summary. It adds `value` to the figure."""
 
     summary: int
     value: float | None
@@ -40,7 +40,7 @@ def _sums(places: Ints, values: Floats | Ints, size: int) -> Floats:
 
 
 class OwnerMarks:
-    """These are one owner's marks on a question. With no owner, they are those of every text under test."""
+    """`OwnerMarks` holds the marks of one system or control on a question, or else of all systems."""
 
     def __init__(self, ledger: Ledger, question: str, owner: str) -> None:
         self.ledger, self.question, self.asked = ledger, question, ledger.facts["questions"][question]
@@ -92,7 +92,7 @@ class OwnerMarks:
 
 
 class Listing(ABC):
-    """`order` has what is listed, and `value` the figure that it adds up to, if there is one."""
+    """A `Listing` is a list of texts. `order` has its entries, and `value` any figure they add up to."""
 
     order: Ints
     value: float | None = None
@@ -115,7 +115,7 @@ class Listing(ABC):
     def entry(self, listed: int) -> ListedText: ...
 
     def _offer(self, narrowings: list[str], sorts: dict[str, str]) -> FigureLink:
-        """Drop the choices that were made for another question, or for another number of systems."""
+        """Set the ways to narrow and sort this list, and return its link without any other choice."""
         self.narrowings, self.sorts = narrowings, sorts
         only = self.link.only if self.link.only in narrowings else ""
         self.link = self.link._replace(only=only, sort=self.link.sort if self.link.sort in sorts else "")
@@ -131,7 +131,7 @@ class Listing(ABC):
 
 
 class OwnerTexts(Listing):
-    """These are the texts of one system or control, or of all systems."""
+    """`OwnerTexts` lists the texts of one system or control, or of all systems."""
 
     def __init__(self, ledger: Ledger, link: FigureLink) -> None:
         super().__init__(ledger, link)
@@ -164,7 +164,7 @@ class OwnerTexts(Listing):
         self.basis = f"{self.basis} {marks.mean['counting']}".strip()
 
     def _keys(self) -> list[Floats]:
-        """List what the texts are sorted by, the weightiest first. A text with no figure comes last."""
+        """List what the texts are sorted by, the main key first. A text with no figure comes last."""
         ranked, link = self.ranked, self.link
         merits = ranked.mean["direction"] * ranked.by_item(ranked.totals).round(9)
         # A trait that is a number is a part of the error score, so the more of it, the worse.
@@ -186,7 +186,7 @@ class OwnerTexts(Listing):
 
 
 class SideBySide(Listing):
-    """These are the summaries on which two systems were both judged."""
+    """`SideBySide` lists the summaries on which two systems were both judged."""
 
     def __init__(self, ledger: Ledger, link: FigureLink) -> None:
         super().__init__(ledger, link)
@@ -216,7 +216,10 @@ class SideBySide(Listing):
         self.order = summaries[np.argsort((-abs(leads) if keys is None else keys)[summaries], kind="stable")]
 
     def _margins(self) -> Floats:
-        """Give the first system's lead on each summary, or NaN. Options are as far apart as their shares."""
+        """Return the first system's lead on each summary, or NaN.
+
+        For a question with options, the lead is the sum of the gaps between the two systems' shares.
+        """
         one, other = self.both
         margins = one.by_summary(one.totals) - other.by_summary(other.totals)
         for trait in () if self.asked["has_number"] else self.asked["traits"]:

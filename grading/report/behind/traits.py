@@ -1,4 +1,4 @@
-"""The names by which a table's cell asks for some of a system's texts."""
+"""A table's cell uses these names to ask for some of a system's texts."""
 
 from grading.questions.graded import Scale, Trait
 

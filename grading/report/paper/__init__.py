@@ -1,1 +1,1 @@
-"""The paragraphs of Methods, a module for each subject."""
+"""This package writes the paragraphs of Methods, with a module for each subject."""

@@ -1,4 +1,4 @@
-"""The paragraphs of Methods on the systems, their material and the reference orders."""
+"""Write the paragraphs of Methods on the systems, their material and the reference orders."""
 
 import numpy as np
 

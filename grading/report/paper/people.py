@@ -1,4 +1,4 @@
-"""What Methods and the datasheet say of the people who took part."""
+"""Write what Methods and the datasheet say of the people who took part."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,13 @@ from ordering.output.phrases import counted, listed, plural
 
 
 def reached(sizes: Sequence[int]) -> str:
-    """How many people answered on each: a cap says only how many were wanted."""
+    """Say how many people really answered on each text or summary, as one number or a range and mean."""
     least, most = min(sizes), max(sizes)
     return str(most) if least == most else f"{least} to {most} (mean {np.mean(sizes):.1f})"
 
 
 def preparation(people: list[Person], role: str, summaries: Iterable[JudgedSummary]) -> list[str]:
-    """What these people were really given."""
+    """Say in sentences which of these people gave consent, had practice and could read the sources."""
 
     def share(what: str) -> str:
         count = sum(what in person.shown for person in people)

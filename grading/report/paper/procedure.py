@@ -1,4 +1,4 @@
-"""The paragraphs of Methods on what judges were shown and asked, and how much they did."""
+"""Write the paragraphs of Methods on what judges were shown and asked, and on how much they did."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""The paragraphs of Methods on agreement, and on how systems were compared."""
+"""Write the paragraphs of Methods on agreement, and on how systems were compared."""
 
 from grading.measures.measure import Measure
 from grading.report.analysis import Analysis

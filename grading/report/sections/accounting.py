@@ -1,4 +1,4 @@
-"""What was counted and what was not, and what difference the excluded would make."""
+"""This section says what was counted and what was not, and what difference the excluded would make."""
 
 from dataclasses import replace
 
@@ -61,7 +61,7 @@ def accounting_section(measures: list[Measure], ranking: Ranking, found: list[St
 
 
 def _effect_of_excluding(without: Ranking, everyone: Ranking) -> str:
-    """Every verdict counts, also whom it holds for."""
+    """Say how many verdicts would change with the excluded put back, if only in whom they hold for."""
     if not without.tested and not everyone.tested:
         return ""
     before, after = (

@@ -1,4 +1,4 @@
-"""Whether the judges agreed."""
+"""This section says whether the judges agreed."""
 
 from collections import Counter
 
@@ -85,7 +85,7 @@ def _finding(measure: Measure, found: Coefficients) -> Finding:
 
 
 def _paradox(measure: Measure, found: Coefficients) -> str:
-    """Why α and κ are low although the judges nearly always agree, where that is so."""
+    """Explain why α and κ are low although the judges nearly always agree, if that is the case."""
     raw, alpha = found[RAW].value, found[ORDINAL].value
     if raw is None or raw < 0.7 or (alpha is not None and alpha >= 0.4):
         return ""
@@ -175,7 +175,7 @@ def _disputed(measure: Measure) -> Table:
 
 
 def further_coefficients(measures: list[Measure], found: Found) -> Table:
-    """Those that are defined for some question."""
+    """Tabulate the further coefficients of agreement that are defined for at least one question."""
     columns = [found[measure.question.key] for measure in measures]
     return Table(
         "further_agreement",

@@ -1,4 +1,4 @@
-"""The annotators against each other. The summary's author is not one of them."""
+"""This section compares the annotators with each other. A summary's author is not one of them."""
 
 from itertools import combinations
 

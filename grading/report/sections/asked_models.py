@@ -1,4 +1,4 @@
-"""The models that were asked here: their calls, their orders, and their means until people judge."""
+"""This section covers the models asked here: their calls, orders and, until people judge, their means."""
 
 import json
 from dataclasses import replace
@@ -82,7 +82,7 @@ def _own_means(measures: list[Measure], models: list[int]) -> Table:
 
 
 def _with_only(data: StudyData, model: int) -> StudyData:
-    """Give the study as if this model were its one judge."""
+    """Return the study as if this model were its only judge."""
     people = [
         replace(each, kind=ParticipantKind.PERSON, excluded=place != model)
         for place, each in enumerate(data.people)

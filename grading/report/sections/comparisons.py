@@ -1,4 +1,4 @@
-"""Each system against each other one."""
+"""Compare each system with each other one."""
 
 import numpy as np
 
@@ -96,7 +96,7 @@ def _row(measure: Measure, pair: ComparedSystems) -> list[Cell]:
 
 
 def fairness_warnings(measure: Measure, ranking: Ranking) -> list[str]:
-    """Where systems were not judged alike."""
+    """Warn wherever systems were not judged alike, as when one joined late or had other judges."""
     warnings = [late] if (late := late_systems(measure)) else []
     warnings += [f"The systems cannot be put in one order. {never_met(ranking)}"] if ranking.groups else []
     apart = [pair for pair in ranking.tested if pair.contrast.other_judges > MOST_OTHER_JUDGES]
@@ -110,7 +110,7 @@ def fairness_warnings(measure: Measure, ranking: Ranking) -> list[str]:
 
 
 def late_systems(measure: Measure) -> str:
-    """A sentence on the systems that were judged apart from their rivals, if there are any."""
+    """Say in a sentence which systems were judged apart from their rivals, if there are any."""
     data = measure.data
     late = [item for item in data.items if item.late and item.systems]
     if not late:

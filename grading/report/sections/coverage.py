@@ -1,4 +1,4 @@
-"""Which summaries each system ordered, and whether it may have seen the stored order."""
+"""Report which summaries each system ordered, and whether it may have seen the stored order."""
 
 import math
 

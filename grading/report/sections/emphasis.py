@@ -1,4 +1,4 @@
-"""Which figures of a report's main tables a paper sets in bold, and which it marks."""
+"""Choose which figures of a report's main tables a paper sets in bold, and which it marks."""
 
 from collections.abc import Mapping
 from dataclasses import replace

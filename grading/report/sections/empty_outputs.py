@@ -1,4 +1,4 @@
-"""The outputs in which a system wrote nothing. They are judged like any text, and cannot be skipped."""
+"""Report the outputs in which a system wrote nothing. They are judged like any text, and never skipped."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ordering.output.tables import Column, FigureLink, Table
 
 
 def _empty_by_system(data: StudyData) -> Mask:
-    """For each system (a row), the summaries on which its output was empty."""
+    """Mark the empty outputs in an array with a row for each system and a column for each summary."""
     empty = np.zeros((len(data.systems), len(data.summaries)), bool)
     for item in data.items:
         if item.is_empty:
@@ -22,7 +22,7 @@ def _empty_by_system(data: StudyData) -> Mask:
 
 
 def _counts(data: StudyData) -> list[tuple[str, int, int]]:
-    """Give each system with its empty outputs and all its outputs, or nothing if none was empty."""
+    """List each system with its numbers of empty and of all outputs, or nothing if none was empty."""
     if not (empty := _empty_by_system(data)).any():
         return []
     return [
@@ -61,7 +61,10 @@ def empty_outputs_sentence(data: StudyData) -> str:
 
 
 def empty_outputs_warnings(measures: list[Measure]) -> list[str]:
-    """An empty text has no errors, so judges may reward it. That would flatter its system."""
+    """Warn of any empty outputs, and of systems whose empty outputs were judged above their texts.
+
+    An empty text has no errors, so judges may reward it.
+    """
     data, flattered = measures[0].data, []
     for system, empty in enumerate(_empty_by_system(data)):
         for measure in measures if empty.any() else ():

@@ -1,4 +1,4 @@
-"""Each judge against the others, and against themself."""
+"""Compare each judge with the other judges, and with their own repeated answers."""
 
 import math
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ FEWEST_MAPPED_ITEMS = 5
 
 @dataclass(frozen=True, slots=True)
 class JudgePairs:
-    """The busiest judges, busiest first, with their overlap and their κ on each question."""
+    """`JudgePairs` has the busiest judges in order, with each pair's overlap and κ on each question."""
 
     names: list[str]
     left_out: int

@@ -1,4 +1,4 @@
-"""The systems' orderings against the references."""
+"""This section scores the systems' orderings against the references."""
 
 import math
 from itertools import combinations
@@ -84,7 +84,7 @@ def _add_scores(section: Section, data: StudyData, standard: Standard, ranked: d
 def _with_failures_as_random(
     data: StudyData, standard: Standard, ranked: dict[str, Floats]
 ) -> dict[str, Floats]:
-    """Each system's τ by summary, best first. Empty if no system failed."""
+    """Return each system's τ by summary, with a failure scored as random, or nothing if none failed."""
     failed = {
         name: np.array([summary.orders.get(system, []) is None for summary in data.summaries])
         for system, name in enumerate(data.systems)

@@ -1,4 +1,4 @@
-"""How much judges had to move to mend each system's orderings."""
+"""This section says how much judges had to move to mend each system's orderings."""
 
 import numpy as np
 

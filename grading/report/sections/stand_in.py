@@ -1,4 +1,4 @@
-"""Whether a model can stand in for one of the judges, question by question."""
+"""Test whether a model can stand in for one of the judges, question by question."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,7 +33,10 @@ UNLIKE = "its answers were imported on their own, and are not known to be on the
 
 @dataclass(frozen=True)
 class StandIn:
-    """This is one model's test on one question. Without `contests`, its answers are not like the people's."""
+    """A `StandIn` is one model's test on one question.
+
+    `contests` is None if the model's answers are not known to be on the people's scale.
+    """
 
     model: str
     question: str
@@ -118,7 +121,10 @@ def _is_on_the_scale(measure: Measure, rival: AutomaticRater) -> bool:
 
 
 def _tested(measure: Measure, model: str, answers: Floats) -> StandIn:
-    """`answers` has the model's answer for each unit of `comparable`, which for a grade is its item."""
+    """Test one model's answers against the people's.
+
+    `answers` has an entry for each unit of `measure.comparable`. For a grade, a unit is an item.
+    """
     data, units, are_choices = measure.data, measure.comparable, measure.are_choices
     people = units.ratings.where(data.counts[units.ratings.judges] & data.names_judges)
     contests = Contests.of(people.items, people.judges, people.values, answers, are_choices=are_choices)

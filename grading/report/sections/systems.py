@@ -1,4 +1,4 @@
-"""How each system was judged, and which are better."""
+"""This section says how each system was judged, and which systems are better."""
 
 from collections.abc import Sequence
 
@@ -66,7 +66,7 @@ def systems_section(measures: list[Measure], ranking: Ranking) -> Section:
 
 
 def _groups(measure: Measure, ranking: Ranking) -> dict[str, Scores]:
-    """The marks of each system, best first. Controls stand among them only where each is graded alone."""
+    """Return each system's marks, best first, and then the controls' if texts were graded alone."""
     data = measure.data
     groups = {name: measure.scores(data.systems.index(name)) for name in ranking.means}
     if measure.is_absolute:
@@ -115,7 +115,7 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
 
 
 def _mean_links(measures: list[Measure], name: str) -> dict[str, FigureLink]:
-    """A strength has no link, since it rests on every system's texts."""
+    """Link a row of means to its texts. A strength has no link, since it rests on all systems' texts."""
     primary = measures[0]
     whole = FigureLink(name, primary.question.key)
     links = dict.fromkeys(("system", "summaries", "grades"), whole)

@@ -1,4 +1,4 @@
-"""How well models and automatic metrics track the people. They enter no other figure."""
+"""This section says how well models and automatic metrics track the people. They enter no other figure."""
 
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ def _one_metric(standard: Standard, place: int, summaries: int) -> Floats:
 
 
 def _system_means(measure: Measure, rival: AutomaticRater, people: Floats) -> dict[str, tuple[float, float]]:
-    """Give each system's mean by the rival and by the people, over the texts that both have judged."""
+    """Return each system's mean by the rival and by the people, over the texts that both have judged."""
     known = ~np.isnan(rival.by_system + people)
     return {
         name: (float(values[own].mean()), float(people[own].mean()))

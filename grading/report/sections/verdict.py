@@ -1,4 +1,4 @@
-"""Which systems differ, by how much, how surely and for whom, in plain words."""
+"""Say in plain words which systems differ, by how much, how surely and for whom."""
 
 import math
 import statistics
@@ -20,7 +20,7 @@ NO_NAMES = {GRADE, "rank", "ranking", "rating", "score", "winner", "choice", "pr
 
 
 def findings(measure: Measure, ranking: Ranking) -> list[Finding]:
-    """Give the verdict, which names its question, and then what else there is to say."""
+    """Return the verdict, with its question named, and then the further findings."""
     found, question = _findings(measure, ranking), measure.question
     is_named = question.prompt or len(measure.data.questions) > 1 or question.key.casefold() not in NO_NAMES
     if found and is_named and (ranking.pairs or ranking.groups):
@@ -142,7 +142,7 @@ def _lead(measure: Measure, ranking: Ranking, pair: ComparedSystems) -> str:
 
 
 def seems_to_differ(pair: ComparedSystems) -> bool:
-    """Whether its interval leaves out no difference, although its corrected p-value shows none."""
+    """Tell whether a pair's interval shows a difference although its corrected p-value does not."""
     low, high = pair.difference.estimate.low or 0, pair.difference.estimate.high or 0
     return low * high > 0 and pair.p is not None and not pair.differs
 
@@ -173,7 +173,7 @@ def _for_whom(measure: Measure, pairs: list[ComparedSystems]) -> str:
 
 
 def smallest_detectable(measure: Measure, ranking: Ranking) -> str:
-    """As a sentence."""
+    """Say in a sentence how small a difference between two systems the study could detect."""
     tested = ranking.tested
     size = statistics.median(detectable(pair.difference.spread, len(tested)) for pair in tested)
     if size >= measure.span:

@@ -1,4 +1,4 @@
-"""Drawings as SVG, for pages and files."""
+"""Write drawings as SVG, for pages and files."""
 
 from html import escape
 
@@ -7,7 +7,7 @@ from grading.report.structure import Figure
 
 
 def figure_svg(figure: Figure, stamp: str = "") -> str:
-    """Colours are attributes, which a strict CSP allows. Classes let a page restyle them."""
+    """Write a figure as SVG. Colours are attributes, as a strict CSP allows, with classes to restyle."""
     drawing = figure.drawing.stamped(stamp)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {drawing.height:g}" width="{WIDTH}" '

@@ -1,4 +1,4 @@
-"""The report as the body of the site's page, and as a page that stands alone."""
+"""Write the report as the body of the site's page, and as a page that stands alone."""
 
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
@@ -23,7 +23,7 @@ ON_ORDERINGS = "orderings"
 
 
 class Addresses(NamedTuple):
-    """These give the address of a list of texts, of an item's row, and of a system's own page, if any."""
+    """`Addresses` says where links lead: to a list of texts, an item, or a system's own page, if any."""
 
     texts: Callable[[FigureLink], str] = lambda link: ""
     item: Callable[[int], str] = lambda row_id: ""
@@ -51,7 +51,7 @@ def report_body(
     study_id: int | None = None,
     build: int | None = None,
 ) -> str:
-    """Given the study and the job that builds the report, it links to that job's files."""
+    """Write the report's body as HTML. With `study_id` and `build`, it links to that build's files."""
     verdict, table, figure = next(iter(report.findings), None), report.headline_table, report.headline_figure
     data = report.measures[0].data if report.measures else None
     judged = {data.systems[system] for item in data.items for system in item.systems} if data else ()

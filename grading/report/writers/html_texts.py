@@ -1,4 +1,4 @@
-"""A small study's texts within its standalone report, which has no script.
+"""Write a small study's texts into its standalone report, which has no script.
 
 Each text stands once, among those of its summary. Each list and each summary shows while a link points at it.
 No judge is named, and there are no comments and no replies in words.
@@ -29,7 +29,7 @@ class TextPages:
         self.numbers: dict[FigureLink, int] = {}
 
     def address(self, link: FigureLink) -> str:
-        """Give the address of a link's list, which is then written."""
+        """Return the address of a link's list, and note that `html` must write that list."""
         link = link._replace(question=link.question or next(iter(self.ledger.facts["questions"])))
         return f"#list-{self.numbers.setdefault(link, len(self.numbers))}"
 

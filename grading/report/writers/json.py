@@ -1,4 +1,4 @@
-"""The report, and raw tables, as JSON."""
+"""Write the report, and raw tables, as JSON."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -63,7 +63,7 @@ def _plain(cell: Cell) -> Any:
 
 
 def json_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """An array of objects, in pieces."""
+    """Write rows as a JSON array of objects, a piece at a time."""
     yield "["
     separator = ""
     for some in written_rows(rows, (partial(_member, to_json(name)) for name in header)):

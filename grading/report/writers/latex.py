@@ -1,4 +1,4 @@
-"""The report as a LaTeX document that holds all its tables, and its main parts as a two-column paper."""
+"""Write the report as a LaTeX document with all its tables, and its main parts as a two-column paper."""
 
 from grading.report.prose import as_latex, cited_in, works
 from grading.report.structure import Report
@@ -51,7 +51,7 @@ def _references(report: Report) -> str:
 
 
 def paper_latex(report: Report) -> str:
-    """Set the other files of the folder `paper` as a paper would."""
+    """Write `paper.tex`, which sets the other files of the folder `paper` as a paper would."""
     floats = [r"\input{table}"] if report.headline_table else []
     if figure := report.headline_figure:
         caption = escaped(f"{figure.title}. {figure.explanation}")

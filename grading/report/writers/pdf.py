@@ -1,4 +1,4 @@
-"""Drawings as PDF, one column wide, with real text in an embedded TrueType font, as publishers ask."""
+"""Write drawings as PDF, one column wide, with real text in an embedded font, as publishers ask."""
 
 import functools
 import io
@@ -23,7 +23,7 @@ HANDLE = 0.5523
 
 @functools.cache
 def _font() -> uharfbuzz.Font:
-    """Roboto has Latin with its accents, Greek and Cyrillic."""
+    """Load Roboto, a TrueType font that has Latin with its accents, Greek and Cyrillic."""
     font = uharfbuzz.Font(uharfbuzz.Face((files("font_roboto") / "files/Roboto-Regular.ttf").read_bytes()))
     font.scale = (EM, EM)
     return font
@@ -97,7 +97,7 @@ def _state(opacity: float) -> str:
 
 
 def _printable(text: str) -> str:
-    """A letter that the font lacks is transliterated."""
+    """Transliterate each letter that the font lacks."""
     letters = unicodedata.normalize("NFC", text)
     return "".join(each if _font().get_nominal_glyph(ord(each)) else anyascii(each) for each in letters)
 
@@ -108,7 +108,7 @@ def _added(document: pydyf.PDF, part: pydyf.Object) -> bytes:
 
 
 def _embedded(document: pydyf.PDF, letters: list[str]) -> bytes:
-    """The font with only these letters. Glyphs keep their numbers, which are what the page shows."""
+    """Embed the font with only these letters. Glyphs keep their numbers, by which the page names them."""
     font, wanted = _font(), uharfbuzz.SubsetInput()
     glyphs = {font.get_nominal_glyph(ord(letter)): letter for letter in letters}
     wanted.unicode_set.update(map(ord, letters))
@@ -149,7 +149,7 @@ def _embedded(document: pydyf.PDF, letters: list[str]) -> bytes:
 
 
 def _letters_of(glyphs: dict[int, str]) -> pydyf.Stream:
-    """So that the text can be searched and copied."""
+    """Map glyphs back to their letters, so that the text can be searched and copied."""
     lines = [
         "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
         "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def",

@@ -1,4 +1,4 @@
-"""The report as one CSV table, and as a workbook."""
+"""Write the report as one CSV table, and as a workbook."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ TOO_LONG = "It is in raw/{}.csv. The workbook that is downloaded on its own has 
 
 
 def report_csv(report: Report) -> str:
-    """The main tables in one long table with a row for each figure."""
+    """Write the main tables as one long table, with a row for each figure."""
     header = ["table", "row", "column", "value", "low", "high", "undefined", "simulated"]
     rows = []
     for table in report.tables:
@@ -30,7 +30,7 @@ def report_csv(report: Report) -> str:
 def report_workbook(
     report: Report, raw: Sequence[Sheet], file: IO[bytes], most_rows: float = math.inf
 ) -> None:
-    """In the zip, a raw table with more than `most_rows` is only pointed to."""
+    """Write the report and raw tables as a workbook. A raw table over `most_rows` is only pointed to."""
     copied = [sheet for sheet in raw if len(sheet.rows) <= most_rows]
     lines = [
         ("Report", report.title),

@@ -1,4 +1,4 @@
-"""The report as text for a terminal, or as Markdown."""
+"""Write the report as text for a terminal, or as Markdown."""
 
 from grading.report.structure import Report, Section
 from ordering.output.markdown import MARKDOWN, TERMINAL, TextLayout
@@ -12,7 +12,7 @@ def report_markdown(report: Report) -> str:
 
 
 def report_text(report: Report, *, brief: bool = False, layout: TextLayout = TERMINAL) -> str:
-    """A brief one has only the tables that its findings rest on."""
+    """Write the report as text. With `brief`, keep only the tables that its findings rest on."""
     blocks = [layout.heading(1, report.title), *[layout.paragraph(report.reading)] * bool(report.reading)]
     blocks += [layout.paragraph(f"Warning: {each}") for each in report.warnings]
     blocks += [layout.paragraph(detail, lead=claim) for claim, detail in report.findings]
