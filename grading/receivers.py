@@ -81,6 +81,6 @@ def graded_texts(sender: Collection, **_: Any) -> list[TextName]:
 
 @receiver(signals.looking_for_people)
 def has_anyone_answered_lately(**_: Any) -> bool:
-    timed = Answer.objects.exclude(ms=None)  # Imported answers are not.
+    timed = Answer.objects.exclude(ms=None)  # Imported answers have no time.
     latest = timed.order_by("id").values_list("created", flat=True).last()
     return latest is not None and timezone.now() - latest < LATELY

@@ -35,7 +35,7 @@ class Judgement(NamedTuple):
     """A `Judgement` is one judge's answer on one screen. It names the judge and items by list index."""
 
     judge: int
-    # As they were shown. One that has since been retracted is `RETRACTED_ITEM`.
+    # These are in the order shown. An item that has since been retracted is `RETRACTED_ITEM`.
     items: Sequence[int]
     # By question key. The kind of task says what a value is.
     values: Mapping[str, Any]

@@ -40,7 +40,7 @@ def left_out(study: Study) -> int:
         row[0] for row in orderings.values_list("summary", "system") if (*row, None) not in credited
     }
     text_ids = {text_id for *_, text_id in credited}
-    # Only planning tells: a summary may have nothing to order, or nothing to be compared with.
+    # These must be planned to be sure, since a summary may have nothing to order or to compare.
     suspects = [
         subject
         for subject in planner.subjects
@@ -66,7 +66,7 @@ class _Batch:
         last_rank = study.blocks.aggregate(last=Max("rank"))["last"]
         self.next_rank: int = 0 if last_rank is None else last_rank + 1
 
-        # Locked, so that nobody takes a block between our seeing it untouched and our adding to it.
+        # The lock stops anyone from taking a block after we find it untouched and before we add to it.
         in_sets = study.blocks.filter(document_set__in={plan.subject.set_id for plan in plans})
         self.earlier_blocks = list(in_sets.select_for_update(no_key=True).order_by("id"))
         blocks = [block for block in self.earlier_blocks if Subject.of(block) in self.plans]
@@ -81,7 +81,7 @@ class _Batch:
         self.credited_texts = {text_id for *_, text_id in credits} - {None}
         self.items: defaultdict[tuple[Subject, str], list[Item]] = defaultdict(list)
         judged = Item.objects.filter(block__in=blocks, block__kind=study.task, retracted=False)
-        # How each summary's sentences read in its items so far, by index.
+        # This has each summary's sentences, by index, as its existing items show them.
         self.readings: dict[Subject, dict[int, str]] = {}
         for item in judged.select_related("block"):
             self.items[self._key(self.plans[Subject.of(item.block)], item)].append(item)
@@ -160,7 +160,7 @@ class _Batch:
     def _add_item(self, block: Block, planned: PlannedItem) -> None:
         sentences = planned.sentences
         if planned.order and (reading := self.readings.get(Subject.of(block))):
-            # Days in brackets that its rivals lack would give a late ordering away.
+            # A late ordering must read like its rivals, or its dates in brackets would give it away.
             sentences = [reading[index] for index in planned.order]
         item = Item(
             block=block,

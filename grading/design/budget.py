@@ -65,7 +65,7 @@ class Proposal:
     judgements: int
     hours: float
     detectable: str | None
-    # The same for the draft's full panel on every summary, within the same budget.
+    # This is what the budget would detect if every summary had the draft's full panel.
     detectable_with_full_panel: str | None
 
     @property
@@ -142,7 +142,7 @@ class _Search:
         samples = list(self._samples())
         if not samples:
             raise InputError("The chosen systems have made nothing that could be judged.")
-        # The last one may be over the budget, so the sizes just below it matter most.
+        # The last sample may be over the budget, so the one before it is always tried too.
         sparse = samples[:: math.ceil(len(samples) / MOST_SIZES)]
         self.samples = {each.length: each for each in (*sparse, *samples[-2:])}.values()
 

@@ -33,7 +33,7 @@ class Check:
     text: str = ""
     worse: str = ""
     source: str = ""
-    # By question key: values, or their labels. Any answer from the least to the greatest of them is right.
+    # Each question's key has values or labels. Any answer from their least to their greatest is right.
     expect: Mapping[str, Sequence[float | str]] = field(default_factory=dict)
     why: str = ""
 

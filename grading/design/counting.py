@@ -23,7 +23,7 @@ class Counted(NamedTuple):
     kind: str
     participant_id: int
     status: Status
-    # It keeps someone else from starting: it is finished or in hand, and could count.
+    # An assignment holds a place, and so keeps others out, if it could count and is finished or in hand.
     holds_place: bool
 
 

@@ -89,7 +89,7 @@ class ItemPlanner:
             return []
         chance = random.Random(self.seed)
         text = chance.choice(usable)
-        # Left as it was, a system's text would pass for the control.
+        # A shuffle that changes nothing would make a system's own text the random control.
         while (sentences := chance.sample(text, len(text))) == text:
             pass
         return sentences

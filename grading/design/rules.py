@@ -30,7 +30,7 @@ TAKEN_KEYS = frozenset(
     | {f"{side}_{name}" for side in ("first", "second") for name in ("item", "systems", "control")}
 )
 CAPS = ("annotators_per_summary", "judges_per_summary")
-# Changing these halfway would make two studies of one.
+# If these changed halfway, the earlier and the later answers could not be pooled.
 FIXED_ONCE_OPEN = (
     "seed",
     "task",
@@ -48,7 +48,7 @@ Problem = tuple[str, str]  # a field, and what is wrong with it
 @transaction.atomic
 def save(study: Study, changes: dict[str, Any], systems: Iterable[System] | None = None) -> Study:
     """Store and return a new or changed study. Raise `ValidationError`, by field, if it breaks a rule."""
-    # In turn with whatever else names a study here.
+    # Locking the collection stops two studies from taking the same name at once.
     Collection.objects.select_for_update(no_key=True).get(id=study.collection_id)
     before = study.locked() if study.id else Study(collection=study.collection)
     study = study.locked() if study.id else study

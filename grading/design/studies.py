@@ -61,7 +61,6 @@ def ask_for_state(study: Study, state: str, seen: str = "") -> None:
     study.state = study.locked().state
     if state == study.state:
         return
-    # `seen` is the state on the page that asks.
     if study.state == StudyState.CLOSED and seen not in ("", study.state):
         raise InputError("The study was closed after you opened that page, and it stays closed.")
     if state not in next_states(study):
@@ -97,7 +96,7 @@ def update_work(study: Study) -> None:
         study.state = study.locked().state
         if study.state != StudyState.OPENING:
             return
-        # Nobody was idle for waiting while the study stood still.
+        # The time for which the study was not open must not count as anyone's idleness.
         study.participants.update(seen=timezone.now())
         study.state = StudyState.OPEN if has_work else StudyState.DRAFT
         study.save(update_fields=["state"])

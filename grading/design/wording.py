@@ -47,7 +47,7 @@ def wording_for_page(study: Study) -> dict[str, str]:
     """Return the study's phrases, without those for tasks and types of question that it does not have."""
     asked = {question["type"] for question in study.questions}
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
-    # The letters of sentences and the feedback on checks go by the name of a text.
+    # `text_name` is always kept, since the letters of sentences and the feedback on checks use it.
     idle.update(COMPARING.keys() - {"text_name"} if study.judging.judges_alone else ())
     phrases = {key: text for key, text in wording_of(study).items() if key not in idle}
     return phrases | {"letters": _letters_beside(phrases["text_name"])}

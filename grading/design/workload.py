@@ -37,7 +37,7 @@ class Workload:
     repairs: int
     # Hidden repeats and control pairs, which come on top of `judgements`.
     checks: int
-    # So do the answers to the study's own texts with known answers.
+    # Answers to the study's own checks, which also come on top of `judgements`.
     known_answers: int
     hours: float
     # The hours that one judge takes over one block.
@@ -45,7 +45,7 @@ class Workload:
     layout: PanelSplit
     annotators: int
     judges: int
-    # The difference between two systems, in words. None if the study is too small for a verdict.
+    # The smallest detectable difference, in words. It is None if the study is too small for a verdict.
     detectable: str | None
     estimated: bool
     # What a draft is told if judges would lack the sources that its questions need.
@@ -62,7 +62,7 @@ def workload_of(study: Study) -> Workload:
     sets_with_texts = {subject.set_id for subject in planner.text_ids}
     for plans in planner.plans(sample):
         for plan in plans:
-            # A set's own texts stand beside one of its summaries, and the others may then be idle.
+            # A set's own texts are judged with one of its summaries, so its others may have no work.
             is_idle = (
                 not (plan.items or study.annotators_per_summary) and plan.subject not in planner.text_ids
             )
@@ -75,7 +75,7 @@ def workload_of(study: Study) -> Workload:
     sets = len({subject.set_id for subject in subjects})
     layout = PanelSplit.of(total["blocks"], study.judges_per_summary, study.overlap)
     each = layout.places / max(total["blocks"], 1)
-    # A late block uses none of a personal link's quota, and its weight of a worker's.
+    # A late block counts towards a crowd worker's quota by its weight, and not towards anyone else's.
     late = math.ceil(total["judged"] * (total["screens"] / (total["first screens"] or 1) - 1))
     shared = PanelSplit.of(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.overlap)
     judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)

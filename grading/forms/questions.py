@@ -76,7 +76,7 @@ class QuestionForm(forms.Form):
         help_text="As the first question, it then keeps the usual instructions, and the practice's answers.",
     )
     needs_sources = forms.BooleanField(label="Judges need the source articles to answer it", required=False)
-    # The question as its boxes first showed it, and the levels about which each box has had its warning.
+    # `shown` is the question before the edit. `warned` has the levels for which each box was refused.
     shown = MemoField()
     warned = MemoField()
 

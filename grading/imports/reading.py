@@ -37,7 +37,7 @@ class GradesPreview(MappedPreview):
     compares: bool = False
     # The keys of the questions that are answered by marks or options.
     unscaled: list[str] = field(default_factory=list)
-    # Why `choices` are offered, where the table can also be imported as it is.
+    # This says why `choices` are offered for a table that could also be imported as it is.
     offer: str = ""
 
     @property

@@ -23,12 +23,12 @@ class ModelReply(models.Model):
 
     model = models.ForeignKey(AskedModel, models.CASCADE, related_name="replies")
     block = models.ForeignKey(Block, models.CASCADE, related_name="+")
-    # These four are those of the `Task` that an answer gets. `items` has its item, or those compared.
+    # An answer's `Task` is made from these four. `items` has its one item, or those that are compared.
     key = models.CharField(max_length=24)
     kind = models.CharField(max_length=KIND_LENGTH)
     items = models.JSONField()
     question = models.CharField(max_length=KEY_LENGTH, blank=True)
-    # A place in the model's `prompts`.
+    # This is an index into the model's `prompts`.
     prompt = models.PositiveSmallIntegerField()
     # Whether a reply came at all. If none did, the screen is asked again.
     arrived = models.BooleanField()

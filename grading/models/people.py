@@ -31,7 +31,7 @@ class Participant(models.Model):
     judges = models.BooleanField(default=False)
     # Blank while the link is revoked.
     token_hash = models.CharField(max_length=64, blank=True, db_index=True)
-    # Opens nothing. It lets a link that has stopped say so in the study's language.
+    # This opens nothing, but lets a link that has stopped say so in the study's language.
     former_token_hash = models.CharField(max_length=64, blank=True)
     excluded = models.BooleanField(default=False)
     # Whoever has withdrawn is also excluded, for good.
@@ -58,7 +58,7 @@ class Participant(models.Model):
     stage = models.CharField(max_length=20, blank=True)
     reason = models.CharField(max_length=20, blank=True)
 
-    # For crowd workers: the weight of the share that they were let in with.
+    # This is the weight of the work that was reserved for a crowd worker when they joined.
     hired_for = models.FloatField(null=True)
     # Their id and status in the platform's list, and that status again if it is why they are excluded.
     listed_id = models.CharField(max_length=KEY_LENGTH, blank=True)

@@ -36,7 +36,7 @@ class Block(models.Model):
     # Made for systems that joined after the summary's first block had been handed out.
     late = models.BooleanField(default=False)
     one_judge = models.BooleanField(default=False)
-    # Only stops too many people from starting. `grading.design.counting` derives it, and says what counts.
+    # This only stops too many people from starting. `design.counting` derives it, and says what counts.
     places_left = models.PositiveIntegerField()
     # The length of its shortest text that is not empty, by which a rushed answer is known.
     words = models.PositiveIntegerField(default=0)
@@ -74,7 +74,7 @@ class Item(models.Model):
     """
 
     block = models.ForeignKey(Block, models.CASCADE, related_name="items")
-    # One that ends a paragraph ends in an empty line. For an imported item's, see `design.joining`.
+    # A sentence before a paragraph break ends in an empty line. For imported items, see `design.joining`.
     sentences = models.JSONField(default=list, encoder=SearchableJSON)
     # A system's text as it was written and laid out, where its sentences do not give that.
     formatted = models.JSONField(null=True)

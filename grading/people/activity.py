@@ -21,12 +21,12 @@ from ordering.models import Summary
 @dataclass
 class Activity:
     participant: Participant
-    # Finished, whether or not they count; and those that do.
+    # `summaries` is how many they have finished, and `counted` is how many of those count.
     summaries: int = 0
     counted: int = 0
     items: int = 0
     skips: int = 0
-    # With every revision, and the reading that led to a skip.
+    # This time includes every revision, and the reading that led to a skip.
     ms: int = 0
     last_answer: dt.datetime | None = None
     flags: list[str] = field(default_factory=list)

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 FEWEST_CONTROL_PAIRS = 5
-# Of the gap that the other judges put between the human and the random control.
+# A judge is expected to put over this share of the others' gap between the human and random controls.
 SMALLEST_SHARE_OF_GAP = 0.25
 # In standard errors: how far the others' gap must be above nothing, and a judge's own gap below theirs.
 CLEAR_GAP, CLEAR_SHORTFALL = 3, 2

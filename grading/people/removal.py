@@ -37,7 +37,7 @@ def delete_study(study: Study) -> None:
     shut(Study.objects.filter(id=study.id))
     _forget_reports(study)
     references = _references(Answer.objects.of_study(study))
-    # If this is cut short, none is left counting without its answer.
+    # If the deletion is cut short, no reference is left counting without its answer.
     references.update(counts=False)
     purge(references)
     purge(Study.objects.filter(id=study.id))

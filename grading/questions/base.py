@@ -41,9 +41,9 @@ class Question:
     label: str
     prompt: str = ""
     better: Better = "higher"
-    # Whether it stands for the usual question on the order of sentences. If nobody says, its wording tells.
+    # Whether it stands for the usual question on the order of sentences. If None, its wording decides.
     about_order: bool | None = None
-    # Whether it cannot be answered without the source articles. If nobody says, its wording tells.
+    # Whether it cannot be answered without the source articles. If None, its wording decides.
     needs_sources: bool | None = None
 
     @classmethod

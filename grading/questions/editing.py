@@ -30,7 +30,7 @@ def edited(before: Question, typed: Mapping[str, Any]) -> Edit:
     for box in ("values", "meanings"):
         old, new = _trimmed(shown[box]), _trimmed(settings[box])
         if box == "values" and numerals_on(levels):
-            # They can count only as themselves, so there is nothing to ask.
+            # Levels that are numbers can have no other values, so there is no doubt to raise.
             settings[box] = [] if new == old else new
         elif new == old and places and len(shown[box]) == len(before.levels):
             settings[box] = [shown[box][place] for place in places]

@@ -37,7 +37,7 @@ class PartsTable(NamedTuple):
 
     name: str
     description: str
-    # Each of its own columns has its meaning here.
+    # This has the meaning of each column that is special to this table.
     columns: dict[str, str]
 
 
@@ -51,7 +51,7 @@ class Instrument(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Graded(Question, ABC):
-    # What the Questions page offers it as.
+    # The Questions page offers the type under this title.
     title: ClassVar[str]
     # Whether its answers point into the text. A screen has room for one such question.
     points_at_text: ClassVar[bool] = False
@@ -167,7 +167,7 @@ class Scale(Graded):
 
     # Whether only the order of its values means something to Krippendorff's α, or their distances too.
     measurement: ClassVar[Measurement]
-    # What a difference of 1 is called after its size.
+    # These words follow the size of a difference, as in “0.4 of a grade” or “3 points”.
     unit: ClassVar[str]
     # Whether there could be answers above `highest`, which then only bounds the intervals.
     is_open: ClassVar[bool] = False

@@ -5,7 +5,7 @@ from typing import Any
 from grading.questions.marks import Marks
 from grading.questions.slider import Slider
 
-# Freitag et al. (2021) weigh a slip of punctuation and a text that is no translation so.
+# Freitag et al. (2021) give these weights to a slip of punctuation and to a text that is no translation.
 MINOR_PUNCTUATION, NON_TRANSLATION = 0.1, 25
 
 
