@@ -37,7 +37,9 @@ def left_out(study: Study) -> int:
         system__in=planner.system_ids, summary__in=study.summaries.all(), order__isnull=False
     )
     summary_ids = {
-        row[0] for row in orderings.values_list("summary", "system") if (*row, None) not in credited
+        summary_id
+        for summary_id, system_id in orderings.values_list("summary", "system")
+        if (summary_id, system_id, None) not in credited
     }
     text_ids = {text_id for *_, text_id in credited}
     # These must be planned to be sure, since a summary may have nothing to order or to compare.
@@ -77,7 +79,7 @@ class _Batch:
         credits = list(
             Credit.objects.filter(item__block__in=blocks).values_list("item", "system", "own_text")
         )
-        self.credited = {credit[:2] for credit in credits}
+        self.credited = {(item_id, system_id) for item_id, system_id, _ in credits}
         self.credited_texts = {text_id for *_, text_id in credits} - {None}
         self.items: defaultdict[tuple[Subject, str], list[Item]] = defaultdict(list)
         judged = Item.objects.filter(block__in=blocks, block__kind=study.task, retracted=False)

@@ -78,7 +78,7 @@ class Proposal:
         return repr((self.summaries, self.layout.panel, self.overlap, self.quota))
 
 
-class _Option(NamedTuple):
+class _Candidate(NamedTuple):
     sample: Sample
     layout: PanelSplit
     overlap: float
@@ -99,7 +99,8 @@ def propose(study: Study, budget: Budget, experience: Experience) -> Proposal:
             f"This budget is too small for a verdict, which takes {FEWEST_SETS} sets with two judges each."
         )
     usual = min(max(study.judges_per_summary, 2), budget.judges)
-    plain = min((each for each in options if each.layout[1:] == (0, usual)), key=_detectable, default=None)
+    with_full_panel = (each for each in options if not each.layout.alone and each.layout.panel == usual)
+    plain = min(with_full_panel, key=_detectable, default=None)
     return Proposal(
         subjects=search.choices[: best.sample.length],
         layout=best.layout,
@@ -157,7 +158,7 @@ class _Search:
         judged += screens * words_on_a_screen(work)
         return hours_for(work["words ordered"] + judged * (self.experience.pace or 1))
 
-    def options(self, panel: int) -> Iterator[_Option]:
+    def options(self, panel: int) -> Iterator[_Candidate]:
         """Yield a design for each size of sample, with the full panel on as many summaries as fit."""
         from grading.stats.comparisons import Panel
 
@@ -185,7 +186,7 @@ class _Search:
                     sampled,
                     self.experience.deviations,
                 )
-                yield _Option(sample, layout, overlap, quota, size)
+                yield _Candidate(sample, layout, overlap, quota, size)
 
     def _samples(self) -> Iterator[Sample]:
         """Yield ever larger samples, with the draft's own summaries first, until one is over budget."""
@@ -209,13 +210,13 @@ class _Search:
                     return
 
 
-def _detectable(option: _Option) -> float:
+def _detectable(option: _Candidate) -> float:
     """Return the detectable difference in grades. Those in ranks and pairs rest on the same variance."""
     from grading.stats.power import detectable_difference
 
     return detectable_difference(**vars(option.size)) or math.inf
 
 
-def _in_words(study: Study, option: _Option) -> str | None:
+def _in_words(study: Study, option: _Candidate) -> str | None:
     work = option.sample.work
     return study.judging.detectable(study.primary, option.size, round(work["items"] / work["blocks"]))

@@ -38,7 +38,7 @@ class Check:
     why: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        expect = {key: list(map(_plain, answers)) for key, answers in self.expect.items()}
+        expect = {key: list(map(_number_or_label, answers)) for key, answers in self.expect.items()}
         return {name: value for name, value in (asdict(self) | {"expect": expect}).items() if value}
 
     @property
@@ -96,7 +96,7 @@ def spacing(hidden: int, quota: float | None) -> int:
     return max(1, int(quota / hidden)) if quota else USUAL_SPACING
 
 
-def _plain(answer: float | str) -> float | str:
+def _number_or_label(answer: float | str) -> float | str:
     return answer if (number := number_in(str(answer))) is None else number
 
 

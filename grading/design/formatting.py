@@ -65,7 +65,7 @@ def laid_out(text: str, language: str, *, markdown: bool) -> tuple[list[str], Fo
         text=text,
         blocks=blocks or _paragraphs(text),
         starts=_starts(text, sentences),
-        looks_different=bool(blocks) or _squeezed(text) != _squeezed("".join(sentences)),
+        looks_different=bool(blocks) or _without_spaces(text) != _without_spaces("".join(sentences)),
     )
 
 
@@ -81,15 +81,15 @@ def words_of(nodes: list[Node]) -> str:
     return "".join(parts)
 
 
-def _squeezed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
 def _starts(text: str, sentences: list[str]) -> list[int]:
     """Find where each sentence starts in the text. Splitting has changed only the spaces."""
     offsets = [offset for offset, letter in enumerate(text) if not letter.isspace()]
-    squeezed, place, starts = _squeezed(text), 0, []
-    for sentence in map(_squeezed, sentences):
+    squeezed, place, starts = _without_spaces(text), 0, []
+    for sentence in map(_without_spaces, sentences):
         if sentence and (found := squeezed.find(sentence, place)) >= 0:
             starts.append(offsets[found])
             place = found + len(sentence)

@@ -67,14 +67,16 @@ class ItemPlanner:
         has_orderings = any(item.order for item in self.items.values())
         by_preference = sorted(references, key=lambda reference: reference.source != Source.AUTHOR)
         if has_orderings or by_preference:
-            if order := self._unlike_a_persons(references, random_order):
+            if order := self._random_control_order(references, random_order):
                 self._ordered(order).random_control = True
         elif sentences := self._a_text_shuffled():
             self._item(sentences).random_control = True
         if by_preference:
             self._ordered(by_preference[0].order or []).human_control = True
 
-    def _unlike_a_persons(self, references: Sequence[Ordering], random_order: list[int] | None) -> list[int]:
+    def _random_control_order(
+        self, references: Sequence[Ordering], random_order: list[int] | None
+    ) -> list[int]:
         """Draw an order that reads neither as a reference nor as the stored summary, if there is one."""
         good = {" ".join(self.stored), *(identity(self.stored, each.order, ()) for each in references)}
         draws = (shuffled(len(self.stored), self.seed, *range(turn)) for turn in range(MOST_SHUFFLES))

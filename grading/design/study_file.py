@@ -193,7 +193,7 @@ def _first_problem(error: ValidationError) -> str:
 def settings_of(study: Study) -> dict[str, Any]:
     """Return all the study file's settings except the list of summaries, which only grows."""
     plain = {name: getattr(study, field) for name, field in FIELDS.items()}
-    return _given(
+    return _without_empty(
         {
             **plain,
             "overlap": study.overlap if study.overlap < 1 else None,
@@ -229,5 +229,5 @@ def names_of(summaries: QuerySet[Summary], sets: QuerySet[DocumentSet]) -> dict[
     }
 
 
-def _given(settings: dict[str, Any]) -> dict[str, Any]:
+def _without_empty(settings: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value not in (None, [], {})}

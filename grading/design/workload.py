@@ -106,7 +106,7 @@ def workload_of(study: Study) -> Workload:
         hours=hours_for(total["words ordered"] + total["words judged"] * each + words_checked),
         hours_per_place=hours_for(words_in_blocks / max(total["blocks"], 1)),
         layout=layout,
-        annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
+        annotators=_people_needed(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
         detectable=study.judging.detectable(study.primary, size, round(total["items"] / total["blocks"]))
         if judged
@@ -180,7 +180,7 @@ def hours_for(words: float) -> float:
 def judges_needed(layout: PanelSplit, quota: int | None, *, by_crowd: bool) -> int:
     """Count the judges who fill every place. Crowd workers do their whole quota, and others an equal part."""
     if not layout.alone:
-        return _people(layout.with_panel, layout.panel, quota)
+        return _people_needed(layout.with_panel, layout.panel, quota)
     return (
         max(layout.panel, math.ceil(layout.places / quota))
         if by_crowd and quota
@@ -188,6 +188,6 @@ def judges_needed(layout: PanelSplit, quota: int | None, *, by_crowd: bool) -> i
     )
 
 
-def _people(blocks: int, per_block: int, quota: int | None) -> int:
+def _people_needed(blocks: int, per_block: int, quota: int | None) -> int:
     """Count the fewest participants who could fill every place."""
     return math.ceil(blocks * per_block / min(quota or blocks, blocks)) if blocks else 0

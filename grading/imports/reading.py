@@ -137,7 +137,7 @@ def _read(job: Job, mapping: Roles, on_end: Callable[[JudgedTable], None]) -> tu
             ):
                 break
     if "preview" in args:  # A changed mapping may have taken away what the page had asked about.
-        meaning = _within(meaning, table)
+        meaning = _narrowed_to_table(meaning, table)
     taken = {each.casefold() for each in job.collection.studies.values_list("name", flat=True)}
     is_a_study = any(
         row.status != Status.MODEL and row.judge not in meaning.model_judges for row in table.rows
@@ -164,7 +164,7 @@ def _attempts(meaning: Meaning, args: Mapping[str, Any]) -> list[Meaning]:
     return [renamed, meaning] if question != GRADE and question in QUESTIONS else [meaning]
 
 
-def _within(meaning: Meaning, table: JudgedTable) -> Meaning:
+def _narrowed_to_table(meaning: Meaning, table: JudgedTable) -> Meaning:
     keys, judges = (ALL, *table.questions), {row.judge for row in table.rows}
     return replace(
         meaning,

@@ -35,7 +35,7 @@ def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
     ):
         conduct[participant_id] = Conduct(*counts)
     if empty := empty_items(study):
-        beside_empty = firsts.filter(timed, task__assignment__block__in=_empty(study).values("block"))
+        beside_empty = firsts.filter(timed, task__assignment__block__in=_empty_outputs(study).values("block"))
         for participant_id, item_id, compared, is_rushed in beside_empty.values_list(
             WHO, "task__item", "task__compared", ExpressionWrapper(rushed, BooleanField())
         ):
@@ -55,10 +55,10 @@ def conduct_in(study: Study, answers: AnswerQuerySet) -> dict[int, Conduct]:
 
 
 def empty_items(study: Study) -> set[int]:
-    return set(_empty(study).values_list("id", flat=True))
+    return set(_empty_outputs(study).values_list("id", flat=True))
 
 
-def _empty(study: Study) -> QuerySet[Item]:
+def _empty_outputs(study: Study) -> QuerySet[Item]:
     return Item.objects.filter(block__study=study, credits__own_text__text="")
 
 

@@ -32,7 +32,7 @@ def import_statuses(study: Study, file: File) -> str:
     changed, unknown = Counter[str](), 0
     for worker in workers:
         key = worker.worker_id.casefold()
-        status = _verdict(given[key])
+        status = _unpaid_status(given[key])
         worker.listed_id, worker.listed_status = (
             spellings[key],
             worker.listed_status if status is None else status,
@@ -69,7 +69,7 @@ def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
     return given, spellings
 
 
-def _verdict(statuses: set[str]) -> str | None:
+def _unpaid_status(statuses: set[str]) -> str | None:
     """Name the status that bars a worker's work. Return "" if none does, or None if that is unclear."""
     if statuses.intersection(DELIVERED):
         return ""

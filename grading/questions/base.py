@@ -50,7 +50,11 @@ class Question:
     def of(cls, settings: Mapping[str, Any]) -> Self:
         """Make the question from those of the settings that this type has."""
         return cls(
-            **{name: _as(tuple, each) for name, each in settings.items() if name in cls._field_names()}
+            **{
+                name: _with_sequences_as(tuple, each)
+                for name, each in settings.items()
+                if name in cls._field_names()
+            }
         )
 
     @classmethod
@@ -75,7 +79,7 @@ class Question:
 
     def as_json(self) -> dict[str, Any]:
         own = {each.name: getattr(self, each.name) for each in fields(self)} | {"type": self.type}
-        return {name: _as(list, value) for name, value in own.items()}
+        return {name: _with_sequences_as(list, value) for name, value in own.items()}
 
     def declaration(self) -> dict[str, Any]:
         """Return the settings from which `declared` makes this question again."""
@@ -118,9 +122,13 @@ def primary_of(questions: Iterable[Question]) -> Question:
     return min(questions, key=lambda each: (not each.has_number, each.is_private))
 
 
-def _as(sequence: Callable[[Iterable[Any]], Any], value: Any) -> Any:
+def _with_sequences_as(sequence: Callable[[Iterable[Any]], Any], value: Any) -> Any:
     """Turn every list or tuple within a value into this kind of sequence."""
-    return sequence(_as(sequence, each) for each in value) if isinstance(value, list | tuple) else value
+    return (
+        sequence(_with_sequences_as(sequence, each) for each in value)
+        if isinstance(value, list | tuple)
+        else value
+    )
 
 
 def lines_in(typed: str) -> list[str]:

@@ -49,7 +49,7 @@ class Mark(TypedDict):
     severity: str
 
 
-EMPTY_OUTPUT = Mark(start=None, end=None, category="(Empty output)", severity="failure")
+EMPTY_OUTPUT_MARK = Mark(start=None, end=None, category="(Empty output)", severity="failure")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,7 +154,7 @@ class Marks(Graded):
         names = [name for name, _ in self.severities]
         if len(self.marks) > MOST_CATEGORIES or len(names) > MOST_SEVERITIES:
             return f"it can have {MOST_CATEGORIES} categories and {MOST_SEVERITIES} severities at most."
-        if not are_distinct([*self.marks, EMPTY_OUTPUT["category"]]) or not are_distinct(names):
+        if not are_distinct([*self.marks, EMPTY_OUTPUT_MARK["category"]]) or not are_distinct(names):
             return "each category and each severity needs a name of its own."
         if self.meanings and len(self.meanings) != len(self.marks):
             return "give a meaning for each category, or for none."
@@ -217,7 +217,7 @@ class Marks(Graded):
     @cached_property
     def _weights(self) -> dict[tuple[str, str], float]:
         usual = {(category, name): weight for category in self.marks for name, weight in self.severities}
-        usual[EMPTY_OUTPUT["category"], EMPTY_OUTPUT["severity"]] = (
+        usual[EMPTY_OUTPUT_MARK["category"], EMPTY_OUTPUT_MARK["severity"]] = (
             MARKS_FOR_EMPTY_OUTPUT * self.severities[-1][1]
         )
         return {**usual, **{(category, name): weight for category, name, weight in self.weights}}
@@ -267,7 +267,7 @@ class Marks(Graded):
         return {name: meaning for name, meaning in zip(self.marks, self.meanings, strict=False) if meaning}
 
     def in_words(self, value: Sequence[Mark]) -> str:
-        if EMPTY_OUTPUT in value:
+        if EMPTY_OUTPUT_MARK in value:
             return f"{numeral(self.number(value))}, as an empty output"
         return f"{numeral(self.number(value))}, from {counted(len(value), 'mark')}" if value else "No errors"
 
@@ -282,26 +282,26 @@ class Marks(Graded):
 
     def placed_on(self, text: str, value: Sequence[Mark]) -> Sequence[Mark]:
         if not text:
-            return [EMPTY_OUTPUT]
-        if EMPTY_OUTPUT in value or any((mark["end"] or 0) > len(text) for mark in value):
+            return [EMPTY_OUTPUT_MARK]
+        if EMPTY_OUTPUT_MARK in value or any((mark["end"] or 0) > len(text) for mark in value):
             raise InputError("A mark lies outside its text.")
         return value
 
     @property
     def on_empty_outputs(self) -> str:
         return (
-            f"On {self.label}, each scores {numeral(self.weight_of(EMPTY_OUTPUT))}, since it has no "
+            f"On {self.label}, each scores {numeral(self.weight_of(EMPTY_OUTPUT_MARK))}, since it has no "
             "words to mark."
         )
 
     def is_for_empty_output(self, value: Sequence[Mark]) -> bool:
-        return EMPTY_OUTPUT in value
+        return EMPTY_OUTPUT_MARK in value
 
     def passages(self, value: Sequence[Mark]) -> list[Passage]:
         return [
             Passage(each["start"], each["end"], f"{each['category']}, {each['severity']}")
             for each in value
-            if each != EMPTY_OUTPUT
+            if each != EMPTY_OUTPUT_MARK
         ]
 
     def parts(self, value: Sequence[Mark], text: str) -> Iterator[dict[str, Any]]:
@@ -338,7 +338,7 @@ class Marks(Graded):
     def figures(self, answered: "Answered") -> "OwnFigures":
         from grading.questions.marks.figures import Marking
 
-        has_empty = any(EMPTY_OUTPUT in value for value in answered.values)
+        has_empty = any(EMPTY_OUTPUT_MARK in value for value in answered.values)
         weights = {
             kind: weight for kind, weight in self._weights.items() if has_empty or kind[0] in self.marks
         }
