@@ -133,9 +133,8 @@ def adopt(study: Study, proposal: Proposal) -> None:
 class _Search:
     def __init__(self, study: Study, budget: Budget, experience: Experience) -> None:
         self.study, self.budget, self.experience = study, budget, experience
-        collection, self.words_in_checks = study.collection, extras.words_in_checks(study)
-        sets = studies.sets_of_texts(collection) | collection.sets.filter(id__in=study.sets.all())
-        self.planner = Planner(study, (collection.summaries, sets))
+        self.words_in_checks = extras.words_in_checks(study)
+        self.planner = Planner(study, (study.collection.summaries, studies.sets_on_offer(study)))
         self.systems = len(self.planner.system_ids)
         if self.systems < 2:
             raise InputError("There is no difference to detect until the study has judges and two systems.")

@@ -138,6 +138,11 @@ def sets_of_texts(collection: Collection) -> QuerySet[DocumentSet]:
     return sets_with_texts(collection).exclude(id__in=collection.summaries.values("document_set"))
 
 
+def sets_on_offer(study: Study) -> QuerySet[DocumentSet]:
+    """Return the sets that can be chosen for their texts. A chosen one stays so if it gains a summary."""
+    return sets_of_texts(study.collection) | study.collection.sets.filter(id__in=study.sets.all())
+
+
 def choices_of(collection: Collection) -> set[Subject]:
     return _subjects(collection.summaries, sets_of_texts(collection))
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from grading.design import rules
 from grading.design.study_file import MOST_QUESTIONNAIRE_LINES, QuestionnaireLine
+from grading.forms.wording import PhraseField
 from grading.kinds import JudgingKind
 from grading.questions import GRADED_TYPES, Question, Scale, declared_question, stored_question
 from grading.questions.base import LONGEST_PHRASE, DeclarationBox
@@ -22,12 +23,9 @@ EMPTY_QUESTIONNAIRE_LINES = 2
 SALT = "grading.forms.questions"
 
 
-class LinesField(forms.CharField):
+class LinesField(PhraseField):
     def __init__(self, *, rows: int, **options: Any) -> None:
         super().__init__(required=False, widget=forms.Textarea({"rows": rows, "dir": "auto"}), **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class MemoField(forms.Field):

@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
-from ordering.output.tables import Table
+from ordering.output.tables import Column, Table
+
+# A report's tables name each row's system in this column.
+SYSTEM = Column("system", "System", "text")
 
 
 @dataclass(frozen=True)

@@ -88,8 +88,7 @@ def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
     with sole_editor(request):
         study = get_designed_study(request, study_id)
         available = study.collection.summaries
-        # A set that was chosen for its texts stays listed when it gains a summary.
-        sets = studies.sets_of_texts(study.collection) | study.collection.sets.filter(id__in=study.sets.all())
+        sets = studies.sets_on_offer(study)
         chosen = [sorted(rows.values_list("id", flat=True)) for rows in (study.summaries, study.sets)]
         guard = Guard(request.POST or None, {"The choice of summaries": repr(chosen)})
         if request.method == "POST":

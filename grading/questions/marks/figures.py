@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from grading.questions.answered import Answered, OwnFigures
+from grading.questions.answered import SYSTEM, Answered, OwnFigures
 from grading.questions.marks.traits import NO_ERRORS, marks_of, score_from
 from grading.stats.agreement import ratio
 from grading.stats.jackknife import coefficient, sums_leaving_out
@@ -22,7 +22,6 @@ from ordering.text.words import UNSPACED
 LETTERS = rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+"
 # As on the judges' page, “it's” and “3.5” are one word each, as is each character of a script without spaces.
 WORD = regex.compile(rf"(?=[{UNSPACED}])\X|{LETTERS}(?:(?:['’]|[.,](?=\d)){LETTERS})*|(?=\S)\X")
-SYSTEM = Column("system", "System", "text")
 NO_TEXTS = Estimate(undefined="some of the marked texts are not on record")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from grading.questions.answered import Answered, OwnFigures
+from grading.questions.answered import SYSTEM, Answered, OwnFigures
 from grading.questions.graded import Trait
 from grading.stats.agreement import level_counts
 from grading.stats.nominal import alpha_by_set, raw_by_set, terms_of
@@ -69,7 +69,7 @@ def _shares(
         f"The share of a text's judges who chose each option. Means over {answered.basis}."
         + " Several could be chosen, so a row can add up to more than 100%." * several,
         [
-            Column("system", "System", "text"),
+            SYSTEM,
             *(Column(f"option_{number}", option, "share") for number, option in enumerate(options, 1)),
             Column("answers", "Answers", "count"),
         ],

@@ -115,6 +115,3 @@ class Ledger:
     def made_by(self, item: int) -> str:
         owners, starts = self._owners_by_item
         return ", ".join(self.owners[owner] for owner in owners[starts[item] : starts[item + 1]])
-
-    def summary_of(self, item: int) -> list[str]:
-        return self.facts["summaries"][int(self.item_summaries[item])]

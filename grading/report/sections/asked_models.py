@@ -8,9 +8,9 @@ import numpy as np
 from grading.kinds import JUDGING_KINDS
 from grading.measures.data import ModelRecord, StudyData
 from grading.measures.measure import Measure
+from grading.questions.answered import SYSTEM
 from grading.report.ranking import measures_of
 from grading.report.scoring import Standard
-from grading.report.sections.comparisons import SYSTEM
 from grading.report.sections.orderings import mean_tau
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section

@@ -3,6 +3,7 @@
 import numpy as np
 
 from grading.measures.measure import Measure
+from grading.questions.answered import SYSTEM
 from grading.report.behind.traits import OUTCOMES
 from grading.report.overlap import heavy_judge_warnings
 from grading.report.ranking import ComparedSystems, Ranking
@@ -12,7 +13,6 @@ from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, FigureLink, Table
 from ordering.significance import FEWEST_SETS, effect_size
 
-SYSTEM = Column("system", "System", "text")
 # With more of their marks than this from different people, a difference may be one between judges.
 MOST_OTHER_JUDGES = 0.5
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from grading.measures.data import StudyData
-from grading.report.sections.comparisons import SYSTEM
+from grading.questions.answered import SYSTEM
 from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table
 

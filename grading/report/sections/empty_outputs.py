@@ -6,8 +6,8 @@ from grading.measures.answers import Mask
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.questions import Graded
+from grading.questions.answered import SYSTEM
 from grading.report.behind.traits import EMPTY
-from grading.report.sections.comparisons import SYSTEM
 from ordering.output.phrases import listed
 from ordering.output.tables import Column, FigureLink, Table
 

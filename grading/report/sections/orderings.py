@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from grading.measures.data import StudyData
+from grading.questions.answered import SYSTEM
 from grading.report import charts
 from grading.report.scoring import Standard
-from grading.report.sections.comparisons import SYSTEM
 from grading.report.sections.coverage import coverage_table, coverage_warnings
 from grading.report.sections.emphasis import emphasised_scores
 from grading.report.structure import Figure, Finding, Section

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grading.measures.data import StudyData
-from grading.report.sections.comparisons import SYSTEM
+from grading.questions.answered import SYSTEM
 from grading.report.structure import Section
 from ordering.intervals import mean_by_set
 from ordering.metrics import METRICS

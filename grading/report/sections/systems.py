@@ -7,11 +7,12 @@ import numpy as np
 from grading.measures.answers import bands_of
 from grading.measures.data import ALL_ITEMS
 from grading.measures.measure import Measure
+from grading.questions.answered import SYSTEM
 from grading.questions.ready import acceptable_value
 from grading.report import charts
 from grading.report.behind.traits import at_level, level_or_better
 from grading.report.ranking import Ranking
-from grading.report.sections.comparisons import SYSTEM, comparisons_table, fairness_warnings
+from grading.report.sections.comparisons import comparisons_table, fairness_warnings
 from grading.report.sections.verdict import findings, these_judges
 from grading.report.structure import Figure, Section
 from grading.stats.comparisons import Panel

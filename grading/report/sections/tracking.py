@@ -6,11 +6,11 @@ import numpy as np
 
 from grading.measures.answers import others_means
 from grading.measures.measure import Measure
+from grading.questions.answered import SYSTEM
 from grading.report import charts
 from grading.report.overlap import has_partial_agreement, is_mostly_alone
 from grading.report.rivals import AutomaticRater, item_means, notes_on_unasked, rivals_on, scored_rival
 from grading.report.scoring import Standard
-from grading.report.sections.comparisons import SYSTEM
 from grading.report.structure import Figure, Finding, Section
 from grading.stats.correlation import correlations_within, midranks_within, rank_correlation_by_set
 from ordering.intervals import Estimate
