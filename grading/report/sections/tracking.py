@@ -33,7 +33,9 @@ class Tracking(NamedTuple):
 
 def tracking_section(measures: list[Measure], standards: list[Standard]) -> Section:
     primary, data = measures[0], measures[0].data
-    section = Section("tracking", "Models and metrics against people", notes=notes_on_unasked(data))
+    has_people = any(len(measure.judges) for measure in measures)
+    title = "Models and metrics against people" if has_people else "Models and metrics"
+    section = Section("tracking", title, notes=notes_on_unasked(data))
     rivals = rivals_on(primary)
     person = _one_person(primary) if rivals or standards else []
     if found := _tracked(primary, rivals):

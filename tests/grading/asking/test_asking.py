@@ -81,6 +81,7 @@ def test_a_model_alone_gets_a_report_that_says_so(collection, owner, task, capsy
     assert [tables["model_orders"].rows[0][1].value, "means" in tables] == [1, False]
     assert not Ordering.objects.filter(source=Source.ANNOTATOR).exists()
     assert "Only models" in str(remote.report())
+    assert [each.title for each in report.sections if each.key == "tracking"] == ["Models and metrics"]
 
 
 def test_each_pair_is_stored_both_ways_round(collection):
