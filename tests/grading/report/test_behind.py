@@ -47,7 +47,9 @@ def test_a_list_stays_with_its_report_while_the_study_changes(answered, read):
     newest = read(answered, system="alpha").text
     for words in ("<bdi>Mean grade: 1.00", ">Later<", "excluded, not counted"):
         assert (words in newest, words in after.text) == (True, False)
-    assert "may differ" in read(answered, build=build + 100).text
+    replaced = read(answered, build=build + 100).text
+    assert ("may differ" in replaced, "that the report had" in replaced) == (True, False)
+    assert ("may differ" in after.text, "that the report had" in after.text) == (False, True)
 
 
 @pytest.mark.parametrize("remove", [erase, withdraw])
