@@ -17,6 +17,8 @@ from ordering.output.tables import Emphasis, Table
 
 # In points: the narrowest column and page among the usual styles, and the space between two columns.
 COLUMN, PAGE, GAP = 216, 452, 7
+# A table that just misses a column gets this smaller space between its columns, and so need not span.
+TIGHT_GAP = 4
 SIZE, SMALL_SIZE = 8, 7
 # The room for a mark after a figure, and how much wider a bold figure is.
 MARK, BOLD = 5, 1.06
@@ -40,7 +42,8 @@ def table_latex(table: Table, stamp: str = "") -> str:
     for room, stacked, wrap in ATTEMPTS:
         places = range(len(printed.columns))
         columns = [_laid_column(printed, place, table.emphasis, stacked, wrap) for place in places]
-        if _total_width(columns) <= room:
+        gap = TIGHT_GAP if room == COLUMN and stacked and _total_width(columns) > room else GAP
+        if _total_width(columns, gap) <= room:
             break
     environment = "table" if room == COLUMN else "table*"
     for panel in _panels(columns):
@@ -52,7 +55,7 @@ def table_latex(table: Table, stamp: str = "") -> str:
                 rf"\caption{{{escaped(caption)}}}",
                 *[rf"\label{{tab:{table.key.replace('_', '-')}}}"] * (not floats),
                 rf"\smallskip\fontsize{{{SIZE}}}{{{SIZE + 1.5}}}\selectfont",
-                rf"\setlength\tabcolsep{{{GAP / 2}pt}}",
+                rf"\setlength\tabcolsep{{{gap / 2}pt}}",
                 rf"\centerline{{\begin{{tabular}}{{@{{}}{''.join(map(_side, panel))}@{{}}}}",
                 r"\toprule",
                 *_group_headers(panel),
@@ -153,8 +156,8 @@ def _letter_width(letter: str) -> float:
     return 0.36 if letter in "fijlrt.,:;'![]() -" else 0.55 if letter.isascii() else 0.7
 
 
-def _total_width(columns: list[LaidColumn]) -> float:
-    return sum(column.width + GAP for column in columns) - GAP
+def _total_width(columns: list[LaidColumn], gap: float = GAP) -> float:
+    return sum(column.width + gap for column in columns) - gap
 
 
 def _panels(columns: list[LaidColumn]) -> Iterator[list[LaidColumn]]:

@@ -10,6 +10,7 @@ from grading.report import files
 from grading.report.assemble import assemble_report
 from grading.report.drawing import FONT_SIZE, WIDTH, Label, text_width
 from grading.report.writers.pdf import figure_pdf
+from ordering.output.latex import COLUMN, table_latex
 from tests.grading.report.made_up import made_up
 from tests.needs import program
 
@@ -65,6 +66,19 @@ def test_tables_and_figures_compile_in_two_columns_at_seven_points_or_more(tmp_p
     assert min(left for left, _ in spans) >= 70
     assert max(left + width for left, width in spans) <= 526
     assert "Zhuk" in layout
+
+
+@pytest.mark.parametrize("task", ["grade", "pair", "best-worst"])
+def test_the_main_table_of_one_question_fits_one_column(task, tmp_path):
+    latex = table_latex(assemble_report(made_up(task)).headline_table)
+    (tmp_path / "paper.tex").write_text(PAPER.replace("BODY", rf"\columnwidth={COLUMN}pt {latex}"))
+    run("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex", folder=tmp_path)
+    assert "table*" not in latex
+    layout = run("pdftohtml", "-xml", "-stdout", "-i", "-zoom", "1", "paper.pdf", folder=tmp_path)
+    spans = re.findall(r'<text top="\d+" left="(\d+)" width="(\d+)"', layout)
+    assert (
+        max(int(left) + int(width) for left, width in spans) - min(int(left) for left, _ in spans) <= COLUMN
+    )
 
 
 def test_a_pdf_figure_has_greek_cyrillic_and_accents_as_text(tmp_path):
