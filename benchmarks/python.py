@@ -1,13 +1,19 @@
 """Times each call of `import seriatim`, on a small and a large input. The inputs are made up here.
 
-python -m benchmarks.python
+python -m benchmarks.python [systems]
+
+With `systems`, it only times `evaluate` on more and more systems.
 """
 
+import json
 import random
+import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +22,9 @@ from benchmarks.tables import print_table
 
 SAMPLE = Path(__file__).parents[1] / "fusion_site/sample.json"
 IMPORT_TARGET_SECONDS = 0.3
+SYSTEM_COUNTS = (5, 20, 100, 200)
+# The exact test is at its slowest with 24 texts. More texts get Student's t.
+TEXT_COUNTS = (24, 500)
 FRESH = "import time; t = time.process_time(); import seriatim; {}; print(time.process_time() - t)"
 
 
@@ -40,7 +49,57 @@ def grades(sets: int, draw: random.Random) -> list[dict[str, Any]]:
     ]
 
 
-def main() -> None:
+def command_seconds(*arguments: str | Path) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(
+        [sys.executable, SAMPLE.parents[1] / "manage.py", *arguments], check=True, capture_output=True
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def roughly_sorted(system: int, sentences: list[str]) -> list[str]:
+    """Order numbered sentences with some slips, of which some systems make more than others."""
+    draw = random.Random(f"{system} {min(sentences)}")
+    return sorted(sentences, key=lambda text: int(text.split()[1]) + draw.gauss(0, 1 + system % 10 / 3))
+
+
+def evaluation_seconds(text_count: int, system_count: int) -> tuple[float, float]:
+    """Return the CPU time of `seriatim.evaluate` on functions, and of the command on their orderings."""
+    texts = [[f"Step {step} of text {number}." for step in range(8)] for number in range(text_count)]
+    systems = {f"s{number}": partial(roughly_sorted, number) for number in range(system_count)}
+    sets = seriatim.read(texts)
+    files = {
+        "texts.jsonl": [
+            {"id": each.id, "summaries": [{"id": "A", "reference": True, "sentences": text}]}
+            for each, text in zip(sets, texts, strict=True)
+        ],
+        "orderings.jsonl": [
+            {"set": each.id, "summary": "A", "system": name, "sentences": system(text)}
+            for name, system in systems.items()
+            for each, text in zip(sets, texts, strict=True)
+        ],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, rows in files.items():
+            Path(folder, name).write_text("\n".join(map(json.dumps, rows)))
+        references, orderings = (Path(folder, name) for name in files)
+        command = command_seconds("evaluate", references, "--orderings", orderings)
+    return seconds(lambda: seriatim.evaluate(sets, systems)), command
+
+
+def time_systems() -> None:
+    evaluation_seconds(max(TEXT_COUNTS), 2)  # This loads what the first call loads.
+    rows = []
+    for texts in TEXT_COUNTS:
+        python, command = zip(*(evaluation_seconds(texts, systems) for systems in SYSTEM_COUNTS), strict=True)
+        rows.append([f"`seriatim.evaluate`, {texts} texts", *(f"{each:.2f}" for each in python)])
+        rows.append([f"The command, {texts} texts", *(f"{each:.2f}" for each in command)])
+    header = ["CPU seconds", *(f"{count} systems" for count in SYSTEM_COUNTS)]
+    print_table("`evaluate` on more and more systems, with the printing of its result", header, rows)
+
+
+def time_calls() -> None:
     draw = random.Random(0)
     sets = seriatim.read(SAMPLE)
     sentences = [text for each in sets for summary in each.summaries for text in summary.texts]
@@ -77,4 +136,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] != ["systems"]:
+        time_calls()
+    time_systems()

@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import combinations
 from typing import Any, Self
 
 from ordering.evaluation import tables
 from ordering.evaluation.measures import ADDED, USUAL_WITH_SOURCES, USUAL_WITHOUT_SOURCES
+from ordering.evaluation.pairs import Pair
 from ordering.evaluation.signature import program_signature
 from ordering.evaluation.systems import Entrant
 from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.output.results import Result, TableResult
 from ordering.output.tables import Table
+from ordering.significance import Lead
 
 
 @dataclass(repr=False)
@@ -32,6 +34,7 @@ class Evaluation(Result):
     notes: list[str]
     trial: Trial
     own: list[str]
+    _known_leads: dict[tuple[str, str], dict[Pair, Lead]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(
@@ -62,7 +65,7 @@ class Evaluation(Result):
     @cached_property
     def differences(self) -> TableResult:
         """Paired differences between systems, with tests, in each of the chosen measures."""
-        return TableResult(tables.all_differences(self._comparisons), self.footnotes())
+        return TableResult(tables.all_differences(self._comparisons(self.measures)), self.footnotes())
 
     @cached_property
     def texts(self) -> TableResult:
@@ -73,25 +76,31 @@ class Evaluation(Result):
         return [("Signature", self.signature)]
 
     def printed_tables(self) -> list[Table]:
-        if not (corpora := self.trial.by_corpus):
-            return self.paper_tables()
-        measures = _with_added(self.measures, corpora.values())
-        return [tables.scores_by_measure(corpora, measures, self.notes), *self._printed_differences()]
+        if corpora := self.trial.by_corpus:
+            measures = _with_added(self.measures, corpora.values())
+            scores = tables.scores_by_measure(corpora, measures, self.notes)
+        else:
+            scores = tables.scores_by_system(self._corpora, self._measures_by_corpus(), self.notes)
+        return [scores, *self._printed_differences()]
 
     def paper_tables(self) -> list[Table]:
-        measures = {
+        measures = self._measures_by_corpus()
+        scores = tables.scores_by_system(self._corpora, measures, self.notes)
+        marked = tables.with_best_marked(scores, self._corpora, measures, self._leads, self.own)
+        return [marked, *self._printed_differences()]
+
+    def _measures_by_corpus(self) -> dict[str, list[str]]:
+        return {
             corpus: _with_added(_usual_measures(part) if self.has_usual_measures else self.measures, [part])
             for corpus, part in self._corpora.items()
         }
-        scores = tables.scores_by_system(self._corpora, measures, self._comparisons, self.notes, self.own)
-        return [scores, *self._printed_differences()]
 
     def _printed_differences(self) -> list[Table]:
         best = {corpus: self._ranked(part)[0] for corpus, part in self._corpora.items()}
         shown = [
             each
-            for each in self._comparisons
-            if each.measure == self.measures[0] and (self.own or each.system == best[each.corpus])
+            for each in self._comparisons(self.measures[:1])
+            if self.own or each.system == best[each.corpus]
         ]
         is_tested = any(each.lead.p is not None for each in shown)
         return [tables.printed_differences(shown, bool(self.own))] if is_tested else []
@@ -113,20 +122,29 @@ class Evaluation(Result):
     def _corpora(self) -> dict[str, Trial]:
         return self.trial.by_corpus or {"": self.trial}
 
-    @cached_property
-    def _comparisons(self) -> list[tables.Comparison]:
-        """Which pairs are tested hangs on what the systems are, never on how they scored."""
-        names = [*self.own, *(name for name in self.systems if name not in self.own)]
-        pairs = [pair for pair in combinations(names, 2) if not self.own or pair[0] in self.own]
+    def _comparisons(self, measures: Sequence[str]) -> list[tables.Comparison]:
         return [
             tables.Comparison(corpus, measure, *pair, lead)
-            for corpus, part in self._corpora.items()
-            for measure in self.measures
-            for pair, lead in part.leads(measure, pairs if self.own else self._best_first(part)).items()
+            for corpus in self._corpora
+            for measure in measures
+            for pair, lead in self._leads(corpus, measure).items()
         ]
 
-    def _best_first(self, part: Trial) -> list[tuple[str, str]]:
-        return list(combinations(self._ranked(part), 2))
+    def _leads(self, corpus: str, measure: str) -> dict[Pair, Lead]:
+        """Test the pairs in a chosen measure when it is first wanted, since printing needs only one."""
+        if measure not in self.measures:
+            return {}
+        if (corpus, measure) not in self._known_leads:
+            part = self._corpora[corpus]
+            self._known_leads[corpus, measure] = part.leads(measure, self._pairs(part))
+        return self._known_leads[corpus, measure]
+
+    def _pairs(self, part: Trial) -> list[Pair]:
+        """List the pairs to test. They depend on what the systems are, and never on how they scored."""
+        if not (own := set(self.own)):
+            return list(combinations(self._ranked(part), 2))
+        names = [*self.own, *(name for name in self.systems if name not in own)]
+        return [pair for pair in combinations(names, 2) if pair[0] in own]
 
     def _ranked(self, part: Trial) -> list[str]:
         values = {name: each.estimates.get(self.measures[0]) for name, each in part.scores.items()}

@@ -1,11 +1,12 @@
 """An evaluation's tables: short ones to print, and whole ones to compute with."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ordering.emphasis import Contest, emphasised, outcomes_of
 from ordering.evaluation.measures import MEASURES, PER_TEXT, TAU_WITH_FAILURES
+from ordering.evaluation.pairs import Pair
 from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.intervals import Estimate
 from ordering.output.phrases import counted, listed
@@ -37,14 +38,10 @@ class Comparison(NamedTuple):
 
 
 def scores_by_system(
-    corpora: Mapping[str, Trial],
-    measures: Mapping[str, Sequence[str]],
-    comparisons: Sequence[Comparison],
-    notes: Sequence[str],
-    own: Sequence[str],
+    corpora: Mapping[str, Trial], measures: Mapping[str, Sequence[str]], notes: Sequence[str]
 ) -> Table:
     """Give each system a row, and each corpus a group of columns with its own `measures`."""
-    systems, contests = _taking_part(corpora), []
+    systems = _taking_part(corpora)
     columns: dict[Column, list[Cell]] = {SYSTEM: [*systems]}
     for corpus, trial in corpora.items():
         if _has_gaps(trial):
@@ -53,34 +50,46 @@ def scores_by_system(
         for measure in measures[corpus]:
             figures = [_figure(trial, system, measure) for system in systems]
             if any(figures):
-                column = _column(measure)._replace(key=f"{corpus}:{measure}".lstrip(":"), group=corpus)
-                columns[column] = [*figures]
-                contests.append(
-                    _contest(
-                        column.key, trial, measure, [each for each in comparisons if each.corpus == corpus]
-                    )
-                )
+                columns[_corpus_column(corpus, measure)] = [*figures]
     has_room = len(corpora) == 1 or len(columns) <= MOST_COLUMNS_WITH_INTERVALS
     rows = [
         [cell.value if isinstance(cell, Estimate) and not has_room else cell for cell in row]
         for row in zip(*columns.values(), strict=True)
     ]
     shown = dict.fromkeys(measure for each in measures.values() for measure in each)
-    table = Table("scores", SCORES, _explanation(corpora, shown, notes, has_room), [*columns], rows)
+    return Table("scores", SCORES, _explanation(corpora, shown, notes, has_room), [*columns], rows)
+
+
+def with_best_marked(
+    table: Table,
+    corpora: Mapping[str, Trial],
+    measures: Mapping[str, Sequence[str]],
+    leads_in: Callable[[str, str], Mapping[Pair, Lead]],
+    own: Sequence[str],
+) -> Table:
+    """Return the table of `scores_by_system` with a paper's bold figures and marks of significance."""
+    contests = [
+        Contest(column.key, _rivals(trial, measure), outcomes_of(leads_in(corpus, measure)))
+        for corpus, trial in corpora.items()
+        for measure in measures[corpus]
+        if (column := _corpus_column(corpus, measure)) in table.columns
+    ]
     family = f"the pairs that include one of {listed(own)}" if own[1:] else f"the pairs with {listed(own)}"
     test = (
         f"paired test by set, with Holm's correction within each column for {family if own else 'all pairs'}"
     )
     is_partial = any(map(_has_gaps, corpora.values()))
     among = "; where texts are left out, only a system that ordered all can have it" * is_partial
-    return emphasised(table, systems, contests, test, among)
+    return emphasised(table, _taking_part(corpora), contests, test, among)
 
 
-def _contest(key: str, trial: Trial, measure: str, comparisons: Sequence[Comparison]) -> Contest:
-    """A system could gain by leaving out hard texts, so it competes only where those count against it."""
-    rivals = [name for name, own in trial.scores.items() if own.coverage == 1 or measure == TAU_WITH_FAILURES]
-    leads = {(each.system, each.against): each.lead for each in comparisons if each.measure == measure}
-    return Contest(key, rivals, outcomes_of(leads))
+def _corpus_column(corpus: str, measure: str) -> Column:
+    return _column(measure)._replace(key=f"{corpus}:{measure}".lstrip(":"), group=corpus)
+
+
+def _rivals(trial: Trial, measure: str) -> list[str]:
+    """List the systems that can be best."""
+    return [name for name, own in trial.scores.items() if own.coverage == 1 or measure == TAU_WITH_FAILURES]
 
 
 def scores_by_measure(corpora: Mapping[str, Trial], measures: Sequence[str], notes: Sequence[str]) -> Table:

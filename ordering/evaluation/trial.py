@@ -9,10 +9,11 @@ import numpy as np
 
 from ordering.corpus import DocumentSet, Summary
 from ordering.evaluation.measures import MEASURES, PAIR_ACCURACY, PER_TEXT, TAU_WITH_FAILURES
+from ordering.evaluation.pairs import Pair, leads_of_pairs
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
 from ordering.scoring import Order, against
-from ordering.significance import Lead, leads
+from ordering.significance import Lead
 
 
 def references_in(document_set: DocumentSet) -> list[Summary]:
@@ -114,10 +115,10 @@ class Trial:
             del estimates[PAIR_ACCURACY]
         return SystemMeans(ordered, ordered / len(self.texts), estimates)
 
-    def leads(self, key: str, pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], Lead]:
+    def leads(self, key: str, pairs: Sequence[Pair]) -> dict[Pair, Lead]:
         """In one measure. A system that ordered nothing has no part in them."""
         measure, taking_part = MEASURES[key], {name for name, own in self.scores.items() if own.ordered}
-        return leads(
+        return leads_of_pairs(
             {system: columns[measure.column] for system, columns in self.values.items()},
             [pair for pair in pairs if taking_part.issuperset(pair)],
             self.sets,
