@@ -1,5 +1,6 @@
 """Making a study, changing its state, and inviting people to it."""
 
+import reprlib
 from typing import Any, Literal
 
 from django.core.exceptions import ValidationError
@@ -7,12 +8,13 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 from ninja import Router, Schema
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, StrictInt, field_validator
+from pydantic_core import PydanticCustomError
 
 from fusion_site.api.bodies import Body, Name
 from fusion_site.api.jobs import JobStatus
 from grading.design import creation, studies, study_file
-from grading.forms.people import InviteForm
+from grading.forms.people import MOST_LINKS, InviteForm
 from grading.forms.uploads import with_checked_wording
 from grading.models import Study, StudyState
 from grading.people import participants
@@ -20,6 +22,7 @@ from grading.views.access import get_study
 from grading.work.progress import StudyStatus, status_of
 from ordering.addresses import public_url
 from ordering.corpus import InputError
+from ordering.models import KEY_LENGTH
 from ordering.store.finding import find_named
 from ordering.views.access import get_collection
 
@@ -47,12 +50,35 @@ class StateChange(BaseModel):
     job: JobStatus | None = Field(description="A study opens once this job has prepared its work.")
 
 
+class Invitee(Body):
+    name: Name
+
+
 class Invitees(Body):
     """For each role, how many people there are, or their names. Only researchers see those."""
 
     judges: StrictInt | list[Name] = 0
     annotators: StrictInt | list[Name] = 0
     both: StrictInt | list[Name] = 0
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def name_the_mistake(cls, who: Any) -> Any:
+        """Say what is wrong, where pydantic would only say that a list of names is no number."""
+        if not isinstance(who, list):
+            if type(who) is not int or not 0 <= who <= MOST_LINKS:
+                raise _mistake(f'Give a whole number from 0 to {MOST_LINKS}, or a list such as ["Ann"]', who)
+            return who
+        for name in who:
+            try:
+                Invitee(name=name)
+            except ValueError:
+                raise _mistake(f"Give each name as one line of 1 to {KEY_LENGTH} characters", name) from None
+        return who
+
+
+def _mistake(advice: str, given: Any) -> PydanticCustomError:
+    return PydanticCustomError("people", "{message}", {"message": f"{advice}, not {reprlib.repr(given)}"})
 
 
 class PersonalLink(BaseModel):

@@ -1,5 +1,6 @@
 """The two things that can answer a screen: a Python function, and a model on a chat server."""
 
+import inspect
 import json
 import os
 import re
@@ -7,12 +8,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
-from grading.asking.exchange import Json, ModelScreen
+from grading.asking.exchange import LONGEST_FAILURE, Json, ModelScreen
 from ordering.corpus import InputError
+from ordering.output.phrases import listed
 
 SECRET_SETTING = re.compile(r"key|secret|password|authorization|header|query|token$", re.IGNORECASE)
-OWN_SETTINGS = ("model", "messages", "stream", "n", "response_format")
+REFUSED_SETTINGS = {
+    "model": "The model's name is given on its own, not as a setting.",
+    "messages": "The messages are made from the study's screens.",
+    "stream": "Each reply is read whole, so leave it out.",
+    "n": "Each screen gets one reply, so leave it out.",
+    "response_format": "It is made from the study's questions, and “schema” turns it off.",
+    "base_url": "Give the server's address as “url”.",
+    "max_retries": "Give it as “retries”.",
+}
+NOT_AWAITED = "Give a plain function instead, such as lambda screen: asyncio.run(judge(screen))."
 UNFINISHED = {
     "length": "The reply was cut off at its limit of tokens.",
     "content_filter": "The server's content filter withheld the reply.",
@@ -27,6 +39,8 @@ class Said(NamedTuple):
     version: str = ""
     # Further calls would fail in the same way.
     ends_the_run: bool = False
+    # This is the likely cause, in case the study finds no answer in the text.
+    hint: str = ""
 
 
 class AutomaticJudge(ABC):
@@ -49,6 +63,7 @@ class FunctionJudge(AutomaticJudge):
     usual_calls_at_once = 1
 
     def __init__(self, function: Callable[[Json], Any]) -> None:
+        _check_function(function)
         self.function, self.name, self.settings = function, "", {}
 
     def prompt(self, screen: ModelScreen, sources: list[Json]) -> str:
@@ -60,12 +75,44 @@ class FunctionJudge(AutomaticJudge):
         except Exception as error:
             # Its message may hold a secret, so only the caller is told it.
             return Said(None, f"The function raised {type(error).__name__}.\n{error}")
-        return Said(json.dumps(answer, ensure_ascii=False, skipkeys=True, default=_as_plain_value))
+        if inspect.isawaitable(answer):
+            if inspect.iscoroutine(answer):
+                answer.close()  # Otherwise Python warns that it was never awaited.
+            return Said(None, f"The function returned something to await. {NOT_AWAITED}", ends_the_run=True)
+        text = json.dumps(answer, ensure_ascii=False, skipkeys=True, default=_as_plain_value)
+        keys = [f"“{key}”" for key in screen.form["properties"]]
+        if not isinstance(answer, dict):
+            wanted = f"a dictionary of answers by question key ({listed(keys, most=3)})"
+            return Said(text, f"The function returned {_described(answer)}, not {wanted}."[:LONGEST_FAILURE])
+        missing = [f"“{key}”" for key in screen.form["properties"] if key not in answer]
+        return Said(text, hint=f"The function's dictionary lacks {listed(missing)}." if missing else "")
 
     @staticmethod
     def _plain(screen: ModelScreen, sources: list[Json]) -> Json:
         asked = {"kind": screen.kind, "instructions": screen.instructions, "questions": screen.questions}
         return deepcopy(asked | screen.material | {"sources": sources})
+
+
+def _check_function(function: Any) -> None:
+    """Refuse what can answer no screen, before asking fixes a draft's design."""
+    if function is ChatModel or isinstance(function, str):
+        raise InputError('Give a chat model with its server: seriatim.ChatModel("NAME", url="ADDRESS").')
+    if not callable(function):
+        raise InputError(f"Give a function of one screen, or a ChatModel, not {_described(function)}.")
+    if inspect.iscoroutinefunction(function):
+        raise InputError(f"The function is async, and nothing here awaits it. {NOT_AWAITED}")
+    try:
+        # A decorator may pass on other arguments than it takes, so its own signature counts.
+        inspect.signature(function, follow_wrapped=False).bind({})
+    except TypeError as error:
+        raise InputError(f"The function must take one argument, the screen: {error}.") from None
+    except ValueError:  # Some built-in functions have no signature.
+        pass
+
+
+def _described(value: object) -> str:
+    """Name a value by its type alone, since the value itself may hold a secret."""
+    return "None" if value is None else f"a value of the type {type(value).__name__}"
 
 
 class ChatModel(AutomaticJudge):
@@ -93,13 +140,21 @@ class ChatModel(AutomaticJudge):
             import openai
         except ImportError:
             raise InputError("A chat model needs the extra “chat”: pip install 'seriatim[chat]'") from None
+        if not isinstance(name, str) or not name.strip():
+            raise InputError(f"Give the name by which the server knows the model, not {name!r}.")
+        if not isinstance(api_key, str | None):
+            raise InputError(f"The API key must be a string, not {_described(api_key)}.")
         self._key = (api_key or os.environ.get("OPENAI_API_KEY", "")).strip()
         if not self._key.isascii() or not self._key.isprintable():
             raise InputError("The API key has characters that no key has.")
-        if not re.match(r"https?://[^/\s]", url, re.IGNORECASE):
+        if not _is_address(url):
             raise InputError("Give the model server's address, such as http://127.0.0.1:8080/v1.")
-        if not (isinstance(timeout, int | float) and timeout > 0 and type(retries) is int and retries >= 0):
-            raise InputError("Give the timeout in seconds, and the retries as a whole number.")
+        if not (isinstance(timeout, int | float) and timeout > 0):
+            raise InputError(f"“timeout” must be a number of seconds above 0, not {timeout!r}.")
+        if type(retries) is not int or retries < 0:
+            raise InputError(f"“retries” must be a whole number from 0, not {retries!r}.")
+        if not isinstance(schema, bool):
+            raise InputError("“schema” must be true or false. The schema is made from the study's questions.")
         self._options = _request_options(settings)
         self.name, self.settings = name, {"model": name, **self._options, "schema": schema}
         self._client = openai.OpenAI(
@@ -147,10 +202,23 @@ class ChatModel(AutomaticJudge):
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
 
 
+def _is_address(url: object) -> bool:
+    if not isinstance(url, str) or not re.match(r"https?://[^/\s]", url, re.IGNORECASE):
+        return False
+    try:
+        return urlsplit(url).port != 0
+    except ValueError:
+        return False
+
+
 def _request_options(settings: Json) -> Json:
     for name in settings:
-        if name in OWN_SETTINGS or SECRET_SETTING.search(name):
-            raise InputError(f"“{name}” cannot be a setting. Settings are published, and hold no secret.")
+        if name in REFUSED_SETTINGS:
+            raise InputError(f"“{name}” cannot be a setting. {REFUSED_SETTINGS[name]}")
+        if SECRET_SETTING.search(name):
+            raise InputError(
+                f"“{name}” cannot be a setting. It may hold a secret, and settings are published."
+            )
     options = {name: value for name, value in ({"temperature": 0} | settings).items() if value is not None}
     try:
         return dict(json.loads(json.dumps(options, allow_nan=False)))

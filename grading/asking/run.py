@@ -46,13 +46,19 @@ class Asked:
     failures: Counter[str] = field(default_factory=Counter)
     # A dry run has the prompt of the first call.
     prompt: str = ""
+    # This has the start of the first unusable reply for each reason.
+    examples: dict[str, str] = field(default_factory=dict)
 
     @property
     def failed(self) -> int:
         return self.failures.total()
 
     def __repr__(self) -> str:
-        reasons = "".join(f"\n{n:,} × {reason}" for reason, n in self.failures.most_common(REASONS_SHOWN))
+        reasons = "".join(
+            f"\n{count:,} × {reason}"
+            + f" One such reply: {self.examples.get(reason)}" * (reason in self.examples)
+            for reason, count in self.failures.most_common(REASONS_SHOWN)
+        )
         outcome = f"{self.name} answered {counted(self.answered, 'screen')}, and failed on {self.failed:,}."
         return self.prompt or outcome + reasons
 
@@ -68,17 +74,18 @@ def ask(
     dry_run: bool = False,
 ) -> Asked:
     """Have a model answer the screens that it has not. If it stops early, this raises `InputError`."""
-    if not isinstance(model, AutomaticJudge) and not callable(model):
-        raise InputError("Give a function of one screen, or a ChatModel.")
     judge = model if isinstance(model, AutomaticJudge) else FunctionJudge(model)
     at_once = judge.usual_calls_at_once if at_once is None else at_once
-    are_whole = isinstance(at_once, int) and isinstance(limit, int | None)
-    if not are_whole or not 1 <= at_once <= MOST_AT_ONCE or (limit is not None and limit < 1):
-        raise InputError(
-            f"Make from 1 to {MOST_AT_ONCE} calls at once, and give a limit of at least 1, as whole numbers."
-        )
+    if not isinstance(at_once, int) or not 1 <= at_once <= MOST_AT_ONCE:
+        raise InputError(f"Make from 1 to {MOST_AT_ONCE} calls at once, as a whole number, not {at_once!r}.")
+    if limit is not None and (not isinstance(limit, int) or limit < 1):
+        raise InputError(f"The limit of calls must be a whole number from 1, not {limit!r}.")
+    if retry not in (True, False):
+        raise InputError(f"“retry” must be True or False, not {retry!r}. A ChatModel takes “retries”.")
+    if not isinstance(name, str | None):
+        raise InputError(f"The model's name must be a string, not {name!r}.")
     if not (name := (name or judge.name).strip()):
-        raise InputError("Give the model a name, by which the report will know it.")
+        raise InputError('Give the model a name, by which the report will know it, as in name="mine".')
     desk = desk_for(name, judge.settings)
     if not dry_run and desk.leave_draft():
         _say(WAS_A_DRAFT)
@@ -155,18 +162,21 @@ class _Calls:
             batch = made[start : start + MOST_REPLIES]
             failures = self.desk.store([_raw_reply(self.unstored[call], said) for call, said in batch])
             for (call, said), failure in zip(batch, failures, strict=True):
-                self._count(self.unstored.pop(call), failure and (said.failure or failure))
+                self._count(self.unstored.pop(call), said, failure)
         for call in self.unstored.keys() & done:
             del self.unstored[call]
             call.result()  # This passes on a KeyboardInterrupt or a SystemExit from a function.
         return len(made)
 
-    def _count(self, screen: ModelScreen, failure: str) -> None:
+    def _count(self, screen: ModelScreen, said: Said, failure: str) -> None:
         # Or else a stretch of screens that always fail would stop every run at the same place.
         if not screen.failed_before:
             self.latest_failed.append(bool(failure))
         if failure:
-            self.asked.failures[one_line(failure)[:LONGEST_DETAIL]] += 1
+            reason = one_line(said.failure or f"{failure} {said.hint}".strip())[:LONGEST_DETAIL]
+            self.asked.failures[reason] += 1
+            if said.text and not said.failure:
+                self.asked.examples.setdefault(reason, _encodable(one_line(said.text[:LONGEST_DETAIL])))
         else:
             self.asked.answered += 1
         if sum(self.latest_failed) >= LATEST_CALLS - 1:

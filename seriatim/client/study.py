@@ -1,6 +1,6 @@
 """A study on a server."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -39,7 +39,10 @@ class RemoteStudy:
 
     def invite(self, judges: People = 0, *, annotators: People = 0, both: People = 0) -> list[Link]:
         """Make personal links, for so many people or for these names. They cannot be shown again."""
-        asked = as_json({"judges": judges, "annotators": annotators, "both": both})
+        roles = {"judges": judges, "annotators": annotators, "both": both}
+        asked = as_json(
+            {role: [*who] if isinstance(who, Set | Iterator) else who for role, who in roles.items()}
+        )
         return [*map(Link.of, self.request("POST", "invitations", json=asked))]
 
     def ask(
