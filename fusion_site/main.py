@@ -1,4 +1,4 @@
-"""The one entry point, behind both `seriatim` and `manage.py`."""
+"""This is the one entry point, behind both `seriatim` and `manage.py`."""
 
 import gc
 import os

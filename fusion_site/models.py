@@ -5,11 +5,11 @@ from ordering.models import Collection
 
 
 class Researcher(AbstractUser):
-    """Someone who signs in. Participants have links instead. A superuser is an administrator."""
+    """A `Researcher` has an account, whereas participants have links. A superuser is an administrator."""
 
 
 class Invitation(models.Model):
-    """A link that works once: into a collection or, where that is null, to the first account."""
+    """An `Invitation` is a link that works once, to join a collection or else to make the first account."""
 
     token_hash = models.CharField(max_length=64, unique=True)
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="invitations")
@@ -19,7 +19,7 @@ class Invitation(models.Model):
 
 
 class Tally(models.Model):
-    """How often something rate-limited was tried lately. A row, so that all web processes count together."""
+    """A `Tally` counts the recent tries under one rate limit. It is a row, so that all processes share it."""
 
     key = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField(default=0)
@@ -27,7 +27,7 @@ class Tally(models.Model):
 
 
 class Receipt(models.Model):
-    """A form that was acted on. `sealed` is its response, and is empty while that is being made."""
+    """A `Receipt` records that a form was acted on. `sealed` has the response, once that has been made."""
 
     key = models.CharField(max_length=64, primary_key=True)
     sealed = models.TextField(blank=True)
@@ -35,7 +35,7 @@ class Receipt(models.Model):
 
 
 class ApiToken(models.Model):
-    """What a script shows in order to act as a researcher."""
+    """An `ApiToken` lets a script act as a researcher."""
 
     token_hash = models.CharField(max_length=64, unique=True)
     researcher = models.ForeignKey(Researcher, models.CASCADE, related_name="tokens")

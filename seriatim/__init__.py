@@ -45,7 +45,7 @@ def order(
     seed: int = 0,
     **parameters: Any,
 ) -> list[str]:
-    """The sentences, in reading order.
+    """Return the sentences, in reading order.
 
     `documents` are their sources, if there are any: texts, `Document`s, a data frame, a path, or one of the
     sets from `read`. Any further argument is a parameter of the method.
@@ -58,7 +58,7 @@ def order(
 def read(
     source: Source, *, language: str = "en", date_order: str | None = None, mapping: Roles | None = None
 ) -> Sets:
-    """The document sets in a file, folder, archive or data frame, or in a list of them.
+    """Read the document sets in a file, folder, archive or data frame, or in a list of them.
 
     A list of lists of sentences gives a reference for each. `mapping` says which column plays which role
     where that is unclear, as in `{"set": "topic"}`. `date_order` is "dmy", "mdy" or "ymd".
@@ -77,7 +77,7 @@ def fuse(
     method: str = "learned",
     language: str = "en",
 ) -> FusedText:
-    """One text, drawn from documents or retrieved passages on one topic, with each sentence's source.
+    """Make one text from documents or retrieved passages on one topic, with each sentence's source.
 
     `sentences` and `words` limit its length. With neither it has ten sentences, and with "all" it has all
     that is new and on the topic. Sentences that share words with the `query` are favoured.
@@ -101,7 +101,7 @@ def evaluate(
     seed: int = 0,
     record_failures: bool = False,
 ) -> Evaluation:
-    """How close each system comes to the authors' orders, with intervals and paired tests.
+    """Measure how close each system comes to the authors' orders, with intervals and paired tests.
 
     `sets` is anything that `read` takes, or a dictionary of several corpora by name. `systems` is a list, or
     a dictionary by name, of methods' ids and functions. A function gets a text's sentences shuffled, and the
@@ -138,7 +138,7 @@ def agreement(
     mapping: Roles | None = None,
     language: str = "en",
 ) -> Agreement:
-    """The report on a table of grades: which systems differ, and how far the judges agree.
+    """Report on a table of grades: which systems differ, and how far the judges agree.
 
     `scale` is the lowest and highest grade. `questions` names the columns of grades, the primary one first.
     `better` is "higher" or "lower". It and `scale` may be dictionaries by question.
@@ -165,7 +165,7 @@ def agreement(
 
 
 def connect(url: str | None = None, token: str | None = None) -> RemoteSite:
-    """A running server, on which a script acts as the researcher whose token it has.
+    """Connect to a running server, on which the script then acts as the researcher whose token it has.
 
     The arguments default to SERIATIM_URL and SERIATIM_TOKEN. A server that cannot be reached raises
     `ConnectionError`.

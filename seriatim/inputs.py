@@ -1,4 +1,4 @@
-"""Python's values as the library's: paths, data frames, and lists of rows, texts or sets."""
+"""Turn a caller's paths, data frames, and lists of rows, texts or sets into the library's own values."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from ordering.text.languages import language_code
 
 
 class Frame(Protocol):
-    """A data frame of pandas or Polars, neither of which is imported here."""
+    """A `Frame` is a data frame of pandas or Polars, neither of which is imported here."""
 
     @property
     def columns(self) -> Any: ...
@@ -36,7 +36,7 @@ Documents: TypeAlias = AnyPath | Table | DocumentSet | Iterable[str | Document]
 
 @contextmanager
 def in_pythons_terms(function: str) -> Iterator[None]:
-    """Where a reader asks for a command's option, ask for the argument."""
+    """Reword a reader's question so that it names this function's argument, not a command's option."""
     try:
         yield
     except QuestionError as error:
@@ -44,7 +44,7 @@ def in_pythons_terms(function: str) -> Iterator[None]:
 
 
 def listed(value: Any) -> list[Any]:
-    """A list of one, for a single value."""
+    """Return the value as a list. A single value, such as a string or a data frame, gives a list of one."""
     is_single = (
         isinstance(value, str | bytes | Mapping)
         or _is_frame(value)
@@ -128,7 +128,10 @@ def pooled(source: Source, language: str) -> list[DocumentSet]:
 
 
 def one_set(documents: Documents, language: str) -> DocumentSet:
-    """A string on its own is a path. Strings in a list are the documents' texts."""
+    """Return the documents as one set.
+
+    A lone string is a path, and strings in a list are documents' texts.
+    """
     if isinstance(documents, str) and (
         "\n" in documents or len(documents) > 255 or not Path(documents).exists()
     ):

@@ -1,4 +1,4 @@
-"""What `read`, `fuse` and `agreement` return."""
+"""These classes are what `read`, `fuse` and `agreement` return."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ SETS_SHOWN = 10
 
 
 class Sets(list[DocumentSet]):
-    """A list of document sets. `rows` has a row for each sentence of each summary."""
+    """This list of document sets prints as a table. `rows` has a row for each sentence of each summary."""
 
     @property
     def rows(self) -> list[dict[str, Any]]:
@@ -58,7 +58,10 @@ class Sets(list[DocumentSet]):
 
 @dataclass(repr=False)
 class FusedText:
-    """It prints with a footnote for each source. `text` has none."""
+    """A `FusedText` is the result of `fuse`.
+
+    It prints with a footnote for each source, which `text` omits.
+    """
 
     article: "Article"
 
@@ -75,7 +78,7 @@ class FusedText:
 
     @property
     def sentences(self) -> list[str]:
-        """Word for word, as their sources have them."""
+        """Return the sentences word for word, as their sources have them."""
         return [line.text for line in self.article.lines]
 
     @property
@@ -109,23 +112,26 @@ class FusedText:
 
 @dataclass(repr=False)
 class Agreement(Result):
-    """The grade report. Its rows are its main table's: one for each system, where the grades name systems."""
+    """An `Agreement` is the report on a table of grades.
+
+    Its `rows` are those of its main table, which has one for each system if the grades name systems.
+    """
 
     report: "Report"
 
     @property
     def ranking(self) -> list[str]:
-        """The systems on the primary question, best first."""
+        """Return the systems by the primary question, best first."""
         return self.report.ranking
 
     @property
     def coefficients(self) -> dict[str, dict[str, Estimate]]:
-        """For each question, each coefficient of agreement with its 95% interval."""
+        """Return each question's coefficients of agreement, with their 95% intervals."""
         return self.report.agreement
 
     @property
     def methods(self) -> str:
-        """The text of a paper's methods section, with a blank line between its paragraphs."""
+        """Return the text of a paper's methods section, with a blank line between its paragraphs."""
         return self.report.methods
 
     @property

@@ -1,4 +1,4 @@
-"""How researchers get in: the first account, invitations and one-time links."""
+"""Make and accept the links that let researchers in: invitations, and one-time links to an account."""
 
 import datetime as dt
 import secrets
@@ -19,7 +19,7 @@ LINK_LIFETIME = dt.timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
 
 
 class SignInTokens(PasswordResetTokenGenerator):
-    """Tokens that die at the researcher's next sign-in, however soon that is."""
+    """These tokens stop working at the researcher's next sign-in, however soon that is."""
 
     key_salt = "seriatim.sign-in"
 
@@ -28,12 +28,12 @@ class SignInTokens(PasswordResetTokenGenerator):
 
 
 def sign_in_link(researcher: Researcher) -> str:
-    """The path of a link that signs this researcher in, once."""
+    """Return the path of a link that signs this researcher in, once."""
     return reverse("sign_in_once", args=[researcher.id, SignInTokens().make_token(researcher)])
 
 
 def reset_link(researcher: Researcher) -> str:
-    """The path of a link at which this researcher chooses a new password, once."""
+    """Return the path of a link at which this researcher chooses a new password, once."""
     number = urlsafe_base64_encode(str(researcher.id).encode())
     return reverse("reset_password", args=[number, default_token_generator.make_token(researcher)])
 
@@ -43,7 +43,7 @@ def first_account_link() -> str | None:
 
 
 def invite(collection: Collection | None, sender: Researcher | None, note: str = "") -> str:
-    """The path of a new invitation. Only its hash is kept, so it can be shown only now."""
+    """Make an invitation and return its path. Only its hash is kept, so it can be shown only now."""
     token = secrets.token_urlsafe(24)
     expires = timezone.now() + LINK_LIFETIME
     Invitation.objects.create(
@@ -65,7 +65,7 @@ def find_invitation(token: str) -> Invitation | None:
 
 @transaction.atomic
 def accept(invitation: Invitation, researcher: Researcher) -> bool:
-    """Use the invitation up, saving the researcher if they are new. False if someone else was quicker."""
+    """Use the invitation up and save the researcher. Return False if someone else has used it first."""
     used, _ = Invitation.objects.filter(id=invitation.id).delete()
     if not used:
         return False
@@ -82,7 +82,7 @@ def accept(invitation: Invitation, researcher: Researcher) -> bool:
 
 @transaction.atomic
 def remove_member(collection: Collection, researcher: Researcher) -> bool:
-    """False if this is the last member, without whom nobody could reach the collection."""
+    """Remove a member, or return False for the last one, without whom nobody could reach the collection."""
     Collection.objects.select_for_update(no_key=True).get(id=collection.id)
     if not collection.members.exclude(id=researcher.id).exists():
         return False

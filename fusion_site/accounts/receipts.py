@@ -1,4 +1,4 @@
-"""The record that a form was acted on, with the response that it got.
+"""Record that a form was acted on, with the response that it got.
 
 A response may hold secret links and cookies, so it is sealed with a key that is made from the form itself.
 Only the browser that sent the form can have it opened again: the database and its backups cannot.
@@ -24,7 +24,10 @@ from fusion_site.models import Receipt
 
 @dataclass(frozen=True)
 class Outcome:
-    """`sessions` holds the sender's session cookie before and after, since signing in changes it."""
+    """An `Outcome` is a response in a form that can be stored and sent again.
+
+    `sessions` holds the sender's session cookie before and after, since signing in changes it.
+    """
 
     status: int
     headers: dict[str, str]
@@ -49,7 +52,7 @@ def session_of(request: HttpRequest) -> str:
 
 
 class SentForm:
-    """One form, from one view of its page, with one content.
+    """A `SentForm` identifies one form, sent from one view of its page, with one content.
 
     Django masks the CSRF token afresh for each page, which makes it the page's own secret number.
     A script's request has no page, so its `secrets` are given.
@@ -74,7 +77,10 @@ class SentForm:
         return self._rows().first()
 
     def claim(self) -> bool:
-        """True for just one of the requests that try, whichever servers they reach."""
+        """Claim the right to act on this form.
+
+        Just one request gets True, whichever servers the others reach.
+        """
         now = timezone.now()
         try:
             with transaction.atomic():

@@ -80,7 +80,7 @@ class ActOnce:
 
 
 def earlier_receipt(submission: SentForm, may_claim: Callable[[], bool] = lambda: True) -> Receipt | None:
-    """Claim a submission that is new. For any other, give its receipt once it is sealed or overdue."""
+    """Claim a new form and return None, or return a repeated form's receipt once it is sealed or overdue."""
     while True:
         receipt = submission.receipt()
         if receipt is None:
@@ -93,7 +93,10 @@ def earlier_receipt(submission: SentForm, may_claim: Callable[[], bool] = lambda
 
 
 def _is_researchers_form(request: HttpRequest, view: Any) -> bool:
-    """Participants' pages have their own ways to be safe. Too large an upload is refused unread."""
+    """Tell whether this request is a researcher's form, which needs a receipt.
+
+    Participants' pages handle repeats themselves, and too large an upload is refused unread.
+    """
     length = request.META.get("CONTENT_LENGTH") or ""
     return (
         (getattr(view, "login_required", True) or view.__module__.startswith(__package__))
@@ -103,7 +106,7 @@ def _is_researchers_form(request: HttpRequest, view: Any) -> bool:
 
 
 def _may_claim(request: HttpRequest) -> bool:
-    """A stranger must not be able to keep the database writing."""
+    """Tell whether this sender may have another receipt. A stranger must not keep the database writing."""
     return request.user.is_authenticated or throttle.FORMS_FROM_ADDRESS.take(throttle.client_address(request))
 
 

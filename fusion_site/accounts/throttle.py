@@ -1,4 +1,4 @@
-"""Rate limits on signing in, on wrong tokens and on joining a study.
+"""Limit the rate of signing in, of wrong tokens and of joining a study.
 
 A class may share one address, so an address alone has a generous limit. The tight one is on wrong passwords
 for one account from one address, which cannot lock out a neighbour, or the same person somewhere else.
@@ -30,7 +30,10 @@ class Limit:
     most: int
 
     def take(self, *subject: str) -> bool:
-        """Count one try, unless the limit is reached. Call it first, or parallel tries slip by."""
+        """Count one try, or return False at the limit.
+
+        Call this before the try, or parallel tries slip by.
+        """
         now = timezone.now()
         tally = self._tally(subject)
         if tally.filter(count__gte=self.most, expires__gt=now).exists():
@@ -81,7 +84,7 @@ def too_many_tries(request: HttpRequest) -> HttpResponse:
 
 
 def client_address(request: HttpRequest) -> str:
-    """The address that our outermost proxy saw. Earlier ones in the header are the visitor's own claim."""
+    """Return the address that our outermost proxy saw. Earlier ones in the header may be made up."""
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
     hops = [hop.strip() for hop in forwarded if hop.strip()] + [request.META.get("REMOTE_ADDR", "")]
     hop: str = hops[max(0, len(hops) - 1 - settings.PROXIES)]

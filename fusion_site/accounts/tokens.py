@@ -1,4 +1,4 @@
-"""The tokens that scripts use. Each is shown once, and only its hash is stored."""
+"""Issue and check the tokens that scripts use. Each is shown once, and only its hash is stored."""
 
 from django.utils import timezone
 
@@ -22,7 +22,7 @@ def issue(researcher: Researcher, note: str = "") -> str:
 
 
 def holder_of(token: str) -> Researcher | None:
-    """Give the researcher for whom a token stands, and note the day of its use."""
+    """Return the researcher for whom a token stands, and note the day of its use."""
     rows = ApiToken.objects.filter(token_hash=token_hash(token), researcher__is_active=True)
     if (found := rows.select_related("researcher").first()) is None:
         return None

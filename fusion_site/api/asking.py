@@ -1,4 +1,4 @@
-"""A study's screens for a model, and its replies. The site itself never calls a model."""
+"""These routes hand out a study's screens for a model, and take its replies. The site calls no model."""
 
 from typing import Any
 
@@ -62,5 +62,5 @@ def list_screens(request: HttpRequest, study_id: int, asked: WantedScreens) -> S
 
 @router.post("/studies/{int:study_id}/models/replies", response=list[str])
 def store_replies(request: HttpRequest, study_id: int, asked: SentReplies) -> list[str]:
-    """Store raw replies. For each, this gives why it is no answer, or an empty string if it is one."""
+    """Store raw replies. For each, return why it is no answer, or an empty string if it is one."""
     return asked.desk(request, study_id).store(asked.replies)

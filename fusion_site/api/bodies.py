@@ -1,4 +1,4 @@
-"""What the bodies of all requests share."""
+"""These types are shared by the bodies of all requests."""
 
 from typing import Annotated
 
@@ -13,6 +13,6 @@ Name = Annotated[
 
 
 class Body(BaseModel):
-    """A field that is not known is a slip, and is refused."""
+    """A `Body` is a request's JSON. A field that is not known is taken for a slip, and is refused."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)

@@ -1,4 +1,4 @@
-"""A researcher's collections, and runs of the built-in methods on them."""
+"""These routes list and make a researcher's collections, and run the built-in methods on them."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -49,13 +49,13 @@ def _own(request: HttpRequest) -> QuerySet[Collection]:
 
 @router.get("/collections", response=list[ListedCollection])
 def list_collections(request: HttpRequest, name: Name | None = None) -> list[Collection]:
-    """With `name`, this gives the one collection that has that name or number, or else an error."""
+    """List the collections. With `name`, list only the one with that name or number, or give an error."""
     return list(_own(request)) if name is None else [find_named(_own(request), name, "collection")]
 
 
 @router.post("/collections", response=ListedCollection)
 def create_collection(request: HttpRequest, asked: NewCollection) -> Collection:
-    """If the researcher has one of this name, that one is given."""
+    """Make a collection, or return the researcher's collection of this name if there is one."""
     language = asked.language and language_code(asked.language)
     with transaction.atomic():
         researcher = Researcher.objects.select_for_update().get(id=signed_in(request).id)

@@ -1,4 +1,4 @@
-"""What every request to the API passes through: its token, its size, and its receipt.
+"""Check the token, the size and the receipt of every request to the API.
 
 The site has one lazy address for all of the API, so that a server starts without django-ninja.
 """
@@ -46,7 +46,10 @@ def enter(request: HttpRequest, route: str) -> HttpResponseBase:
 
 
 def _stranger(request: HttpRequest, token: str) -> HttpResponse:
-    """Only wrong tokens are counted and held back, so that nobody can lock out a neighbour."""
+    """Refuse a request without a valid token.
+
+    Only wrong tokens are limited, so none locks out a neighbour.
+    """
     if token and not throttle.WRONG_TOKENS_FROM_ADDRESS.take(throttle.client_address(request)):
         return throttle.too_many_tries(request)
     title = (
@@ -60,7 +63,10 @@ def _stranger(request: HttpRequest, token: str) -> HttpResponse:
 def _act_once(
     request: HttpRequest, token: str, respond: Callable[[HttpRequest], HttpResponse]
 ) -> HttpResponse:
-    """The response is sealed with the token, which the database lacks, since it may hold secret links."""
+    """Respond to a POST, or repeat the first response if the same request was sent before.
+
+    The response may hold secret links, so it is sealed with the token, which the database lacks.
+    """
     if not (key := request.headers.get(routes.KEY_HEADER)):
         title = f"A POST needs the header {routes.KEY_HEADER}"
         return explain(request, HTTPStatus.BAD_REQUEST, title, routes.KEY_ADVICE)

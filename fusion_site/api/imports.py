@@ -1,4 +1,4 @@
-"""Bringing files into a collection."""
+"""This route brings files into a collection."""
 
 from itertools import chain
 

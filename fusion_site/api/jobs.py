@@ -1,4 +1,4 @@
-"""Watching and cancelling slow work."""
+"""These routes watch and cancel jobs."""
 
 from typing import Self
 
@@ -40,7 +40,7 @@ class JobStatus(BaseModel):
 
 
 def _error_of(job: Job) -> str:
-    """The stored error of a job that asks a question names a command's options, so it is worded afresh."""
+    """Return a job's error. A question is worded afresh, since its stored text names a command's options."""
     if question := job.result.get("question"):
         asked = QuestionError(question, job.result["choices"], argument=job.result.get("argument", ""))
         return asked.for_caller("the import")

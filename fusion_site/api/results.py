@@ -1,4 +1,4 @@
-"""A study's raw tables and its report."""
+"""These routes give a study's raw tables and its report."""
 
 import mimetypes
 from collections.abc import Iterable, Iterator, Sequence
@@ -68,7 +68,7 @@ def _streamed(head: dict[str, Any], rows: Iterable[Sequence[Any]]) -> Iterator[b
 
 @router.post("/studies/{int:study_id}/reports", response=JobStatus)
 def build_report(request: HttpRequest, study_id: int, asked: WantedReport) -> JobStatus:
-    """Give the job that builds this file from the study as it is now. It may be done already."""
+    """Return the job that builds this file from the study as it is now. It may be done already."""
     study = get_study(request, study_id)
     return JobStatus.of(builds.current_build(study, builds.scope_of(asked.file), may_lag=False))
 

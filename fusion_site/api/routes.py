@@ -1,4 +1,4 @@
-"""The API's routers, its errors, and the OpenAPI document that describes them."""
+"""Assemble the API's routers, its errors, and the OpenAPI document that describes them."""
 
 from functools import cache
 from http import HTTPStatus
@@ -22,7 +22,7 @@ KEY_ADVICE = "Give each request a new random one, and the same one if you send i
 
 
 class StrictJson(Parser):
-    """It refuses NaN and halves of characters, which no database takes."""
+    """This parser refuses NaN and halves of characters, which no database takes."""
 
     def parse_body(self, request: HttpRequest) -> Any:
         return from_json(request.body, allow_inf_nan=False)
@@ -47,7 +47,10 @@ def refuse_unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def refuse_field(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    """A problem's place is the part of the request, the route's parameter, and then perhaps its field."""
+    """Refuse a request by its first invalid field.
+
+    An error's `loc` has the part of the request, the route's parameter, and then perhaps the field.
+    """
     problem = error.errors[0]
     field = problem["loc"][:3][-1]
     is_unknown = problem["type"] == "extra_forbidden"

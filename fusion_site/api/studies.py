@@ -1,4 +1,4 @@
-"""Making a study, changing its state, and inviting people to it."""
+"""These routes make a study, change its state, and invite people to it."""
 
 import reprlib
 from typing import Any, Literal
@@ -55,7 +55,7 @@ class Invitee(Body):
 
 
 class Invitees(Body):
-    """For each role, how many people there are, or their names. Only researchers see those."""
+    """This says for each role how many people to invite, or their names, which only researchers see."""
 
     judges: StrictInt | list[Name] = 0
     annotators: StrictInt | list[Name] = 0
@@ -96,14 +96,14 @@ def designed_study(request: HttpRequest, study_id: int) -> Study:
 
 @router.get("/collections/{int:collection_id}/studies", response=list[ListedStudy])
 def list_studies(request: HttpRequest, collection_id: int, name: Name | None = None) -> list[Study]:
-    """With `name`, this gives the one study that has that name or number, or else an error."""
+    """List the studies. With `name`, list only the one with that name or number, or give an error."""
     rows = Study.objects.filter(collection=get_collection(request, collection_id)).order_by("id")
     return list(rows) if name is None else [find_named(rows, name, "study")]
 
 
 @router.post("/collections/{int:collection_id}/studies", response=ListedStudy)
 def create_study(request: HttpRequest, collection_id: int, asked: NewStudy) -> Study:
-    """Make a draft."""
+    """Make a study, as a draft."""
     collection, where = get_collection(request, collection_id), "The design"
     design = with_checked_wording(study_file.declared(asked.design, where), where)
     try:

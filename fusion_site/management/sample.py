@@ -1,4 +1,4 @@
-"""The demo's sample study, on the fictional, model-written news in `sample.json` and its sequel."""
+"""Make the demo's study, on the fictional, model-written news in `sample.json` and `sample_more.json`."""
 
 from pathlib import Path
 
@@ -24,7 +24,7 @@ PLACES_FOR_VISITORS = 2
 
 @transaction.atomic
 def create_sample_study(researcher: Researcher) -> Study:
-    """An open study with simulated answers, so that its report is not empty, and room for real ones."""
+    """Make an open study with simulated answers, so that its report is not empty, and room for real ones."""
     collection = Collection.objects.create(name="Sample news (fictional, model-written)")
     collection.members.add(researcher)
     see_through(start_import(collection, NEWS))

@@ -1,4 +1,4 @@
-"""Backups. A backup is a SQLite file whatever the database, and its migration table is its version."""
+"""Make and restore backups. A backup is always a SQLite file, and its migration table is its version."""
 
 import os
 import shutil
@@ -81,7 +81,7 @@ def restore(alias: str) -> None:
 
 
 def _copy_with_log(path: Path, copy: Path) -> None:
-    """A data folder's own database keeps its latest rows in a log beside it, and may be in use."""
+    """Copy a SQLite file with any log beside it, where a database in use keeps its latest rows."""
     if not Path(f"{path}-wal").exists():
         shutil.copyfile(path, copy)
         return
@@ -110,7 +110,7 @@ def _check(alias: str, path: Path) -> None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[str]:
-    """The alias under which Django knows this SQLite file, for the time being."""
+    """Open a SQLite file during this block, and yield the alias under which Django knows it."""
     alias, file = str(path), {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
     connections[alias] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, alias: file})[alias]
     try:
@@ -121,7 +121,7 @@ def _opened(path: Path) -> Iterator[str]:
 
 
 def _copy_rows(source: str, target: str) -> None:
-    """By plain INSERTs, because saving a model would stamp it with today's date."""
+    """Copy all our rows by plain INSERTs, because saving a model would stamp it with today's date."""
     database = connections[target]
     quote = database.ops.quote_name
     for model in our_models():

@@ -1,4 +1,4 @@
-"""The folder that holds the secret, the embedded database and the embedded broker."""
+"""Manage the folder that holds the secret, the embedded database and the embedded broker."""
 
 import datetime as dt
 import os

@@ -4,7 +4,7 @@ POSTGRESQL_DISK_FULL = "53100"
 
 
 def is_full(error: BaseException | None) -> bool:
-    """Whether this error, or one that led to it, says that a write found no room."""
+    """Tell whether this error, or one that led to it, says that a write found no room."""
     return error is not None and (
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         # SQLite reports a quota or a file size limit as a failed write.

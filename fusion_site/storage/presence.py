@@ -1,4 +1,4 @@
-"""Who is using the database, so that nothing replaces or reshapes it under a server, a worker or a command.
+"""Track who is using the database, so that nothing replaces or reshapes it under a running process.
 
 The database itself keeps the count, so it covers other machines, and forgets a process that dies. Every
 connection holds a shared lock: SQLite takes one by itself, and on PostgreSQL `announce` has it taken.
@@ -29,14 +29,14 @@ def announce() -> None:
 
 
 def stay() -> None:
-    """Count as a user until this process ends, also while it is idle and after the database restarts."""
+    """Count this process as a user until it ends, also while it is idle and after the database restarts."""
     announce()
     threading.Thread(target=_keep_connected, daemon=True).start()
 
 
 @contextmanager
 def alone(purpose: str) -> Iterator[None]:
-    """Have the database to ourselves, or refuse. Whoever comes meanwhile waits."""
+    """Take sole use of the database for this block, or refuse. Whoever comes meanwhile waits."""
     if connection.vendor == "sqlite":
         # Only a connection that has read its log may leave exclusive mode again, and it leaves on a read.
         take = [READ, "PRAGMA locking_mode=EXCLUSIVE", "BEGIN EXCLUSIVE", "COMMIT"]

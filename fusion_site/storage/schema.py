@@ -1,4 +1,4 @@
-"""Bringing a database up to this version's schema."""
+"""Bring a database up to this version's schema."""
 
 import sys
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ MIGRATION_LOCK_ID = int.from_bytes(b"seriatim", signed=True)
 
 
 def require_data() -> None:
-    """Refuse where nothing was ever stored, since that is usually a mistyped setting."""
+    """Refuse a database in which nothing was ever stored, since that usually means a mistyped setting."""
     if not settings.IS_EMBEDDED:
         place = "in the database that DATABASE_URL names"
     else:
@@ -33,7 +33,7 @@ def require_data() -> None:
 
 
 def migrate() -> None:
-    """Apply what is pending. Data from an earlier version is backed up first, if it is embedded."""
+    """Apply the pending migrations. An embedded database from an earlier version is backed up first."""
     with _one_at_a_time():
         executor = _executor(DEFAULT_DB_ALIAS)
         if not _plan(executor):
@@ -85,7 +85,7 @@ def _plan(executor: MigrationExecutor) -> list[Any]:
 
 
 def _apply(executor: MigrationExecutor) -> None:
-    """In one transaction, so that after a failure the earlier version still opens the data."""
+    """Migrate in one transaction, so that after a failure the earlier version still opens the data."""
     database = executor.connection
     try:
         # SQLite cannot turn its checks off within a transaction. Each migration checks the rows as it ends.

@@ -1,4 +1,4 @@
-"""What passes between a study and whoever asks a model for it, in one process or over HTTP."""
+"""These values pass between a study and whoever asks a model for it, in one process or over HTTP."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -25,7 +25,7 @@ class ScreenCounts:
 
 @dataclass(frozen=True)
 class ModelScreen:
-    """This is one screen as a model gets it. Nothing in it tells who made a text."""
+    """A `ModelScreen` is one screen as a model gets it. Nothing in it tells who made a text."""
 
     block: int
     key: str
@@ -41,7 +41,7 @@ class ModelScreen:
 
 @dataclass(frozen=True)
 class ScreenPage:
-    """This has some blocks' screens and sources. The next page comes `after` a block, unless that is null."""
+    """A `ScreenPage` has some blocks' screens and sources. `after` asks for the next page, or is null."""
 
     screens: list[ModelScreen]
     sources: dict[int, list[Json]]
@@ -50,7 +50,7 @@ class ScreenPage:
 
 @dataclass(frozen=True)
 class RawReply:
-    """This is what came of one call. `text` is null if no reply came, and `failure` then says why."""
+    """A `RawReply` is the outcome of one call. `text` is null if no reply came, and `failure` says why."""
 
     block: int
     key: str
@@ -61,15 +61,15 @@ class RawReply:
 
 
 class Desk(Protocol):
-    """This is a study, as one model with one set of settings deals with it."""
+    """A `Desk` hands out a study's screens to one model with one set of settings, and stores its replies."""
 
     def leave_draft(self) -> bool:
-        """Prepare a draft's work and leave it paused. Say whether it was a draft."""
+        """Prepare a draft's work and leave the study paused. Tell whether it was a draft."""
 
     def standing(self) -> ScreenCounts: ...
 
     def screens(self, after: int, retry: bool) -> ScreenPage:
-        """Give the waiting screens of the next blocks, and with `retry` those with an unusable reply too."""
+        """Return the next blocks' waiting screens, and with `retry` those with an unusable reply too."""
 
     def store(self, replies: list[RawReply]) -> list[str]:
-        """Keep the replies, and say for each why it is no answer, or nothing if it is one."""
+        """Keep the replies, and return for each why it is no answer, or an empty string if it is one."""

@@ -1,4 +1,4 @@
-"""The two things that can answer a screen: a Python function, and a model on a chat server."""
+"""These judges answer a screen with a Python function, or with a model on a chat server."""
 
 import inspect
 import json
@@ -32,7 +32,7 @@ UNFINISHED = {
 
 
 class Said(NamedTuple):
-    """This is what came of one call. `text` is None if no reply came."""
+    """A `Said` is the outcome of one call, as the caller sees it. `text` is None if no reply came."""
 
     text: str | None
     failure: str = ""
@@ -51,7 +51,7 @@ class AutomaticJudge(ABC):
 
     @abstractmethod
     def prompt(self, screen: ModelScreen, sources: list[Json]) -> str:
-        """Give all that it would get of a screen, for a researcher to read."""
+        """Return all that the judge would get of a screen, for a researcher to read."""
 
     @abstractmethod
     def reply(self, screen: ModelScreen, sources: list[Json]) -> Said:
@@ -116,7 +116,7 @@ def _described(value: object) -> str:
 
 
 class ChatModel(AutomaticJudge):
-    """A model on a server that speaks OpenAI's chat protocol, at a `url` such as http://127.0.0.1:8080/v1.
+    """A `ChatModel` is on a server of OpenAI's chat protocol, at a `url` such as http://127.0.0.1:8080/v1.
 
     `api_key` defaults to OPENAI_API_KEY. It is sent to that server alone, and neither it nor the address is
     stored. `schema=False` is for a server that cannot hold a reply to a JSON Schema. Other keywords, such as
@@ -176,7 +176,10 @@ class ChatModel(AutomaticJudge):
         )
 
     def _call(self, screen: ModelScreen, sources: list[Json]) -> Said:
-        """The client itself waits as a rate limit asks, and tries again after a time-out or a fault."""
+        """Call the server.
+
+        The client itself obeys a rate limit, and tries again after a time-out or a fault.
+        """
         import openai
 
         body = {"model": self.name, "messages": _messages(screen, sources), **self._options}
@@ -198,7 +201,7 @@ class ChatModel(AutomaticJudge):
             return Said(None, "What the model's server sent is no chat completion.")
 
     def _without_key(self, text: str) -> str:
-        """A key of a few letters is a placeholder for a local server, and may well be a word of an answer."""
+        """Hide the API key in a text. A short key is a placeholder, and may be a word of an answer."""
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
 
 
@@ -227,7 +230,10 @@ def _request_options(settings: Json) -> Json:
 
 
 def _messages(screen: ModelScreen, sources: list[Json]) -> list[Any]:
-    """The texts stand in a message of their own, as JSON strings, which nothing inside them can end."""
+    """Return a screen's chat messages.
+
+    Its texts stand apart as JSON strings, which nothing in them can end.
+    """
     material = ({"sources": sources} if sources else {}) | screen.material
     return [
         {"role": "system", "content": screen.instructions},

@@ -1,4 +1,4 @@
-"""Finding the answer in a model's reply, without guessing."""
+"""Find the answer in a model's reply, without guessing."""
 
 import json
 from typing import Any
@@ -11,7 +11,7 @@ FENCES = ("", "```", "```json")
 
 
 def answer_in(reply: str) -> Json:
-    """Give the reply's one JSON object, which must have its lines to itself.
+    """Return the reply's one JSON object, which must have its lines to itself.
 
     An object within a sentence may only be quoted from the judged text, so it is not taken for an answer.
     """

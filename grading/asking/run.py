@@ -1,4 +1,4 @@
-"""One run of calls: counting them first, making several at once, storing each, and knowing when to stop."""
+"""Ask a model: count the calls first, make several at once, store each, and stop if they keep failing."""
 
 import sys
 from collections import Counter, deque
@@ -37,7 +37,7 @@ DeskFor = Callable[[str, Json], Desk]
 
 @dataclass(repr=False)
 class Asked:
-    """This says what came of one run. `failures` counts the calls that gave no answer, by their reason."""
+    """An `Asked` says what came of one run. `failures` counts the calls that gave no answer, by reason."""
 
     name: str
     # How many calls were due when it began.
@@ -73,7 +73,7 @@ def ask(
     retry: bool = False,
     dry_run: bool = False,
 ) -> Asked:
-    """Have a model answer the screens that it has not. If it stops early, this raises `InputError`."""
+    """Have a model answer the screens that it has not yet answered. Raise `InputError` if it stops early."""
     judge = model if isinstance(model, AutomaticJudge) else FunctionJudge(model)
     at_once = judge.usual_calls_at_once if at_once is None else at_once
     if not isinstance(at_once, int) or not 1 <= at_once <= MOST_AT_ONCE:
@@ -121,7 +121,7 @@ def _screens(desk: Desk, retry: bool) -> Iterator[tuple[ModelScreen, list[Json]]
 
 
 class _Calls:
-    """Threads only call the model. This thread alone deals with the study, and keeps their queue full."""
+    """This makes a run's calls in a pool of threads. Only the thread that made it deals with the study."""
 
     def __init__(self, desk: Desk, judge: AutomaticJudge, asked: Asked, at_once: int) -> None:
         self.desk, self.judge, self.asked, self.at_once = desk, judge, asked, at_once
@@ -184,7 +184,10 @@ class _Calls:
 
 
 def _raw_reply(screen: ModelScreen, said: Said) -> RawReply:
-    """Only a failure's first line leaves this machine. The rest is others' words, and may hold a secret."""
+    """Return what the study gets of a call.
+
+    Of a failure, that is the first line: the rest may hold a secret.
+    """
     text, failure = said.text, said.failure.partition("\n")[0]
     if text and len(text) > LONGEST_REPLY:
         text, failure = text[:LONGEST_REPLY], f"The reply has more than {LONGEST_REPLY:,} characters."

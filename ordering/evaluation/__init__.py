@@ -1,4 +1,4 @@
-"""Scores of methods, functions and outside systems against the authors' orders."""
+"""Score methods, functions and outside systems against the authors' orders."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -29,7 +29,7 @@ def evaluate(
     train: Iterable[DocumentSet] | None = None,
     test_share: float | None = None,
 ) -> Evaluation:
-    """Runs the systems on every reference summary, and scores them and any `orderings` made elsewhere.
+    """Run the systems on every reference summary, and score them and any `orderings` made elsewhere.
 
     A mapping gives several corpora by name. `seriatim.evaluate` explains the other arguments.
     """

@@ -1,4 +1,4 @@
-"""What an evaluation can report: each metric, and how its values for single texts are averaged."""
+"""Declare what an evaluation can report: each metric, and how its values for single texts are averaged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,10 @@ PER_TEXT = METRICS | {
 
 @dataclass(frozen=True, slots=True)
 class OrderMeasure:
-    """`column` names the value that each text has, and `unit` what counts once in the mean."""
+    """An `OrderMeasure` is one figure that an evaluation reports for each system.
+
+    `column` names the value that each text has, and `unit` says what counts once in the mean.
+    """
 
     title: str
     meaning: str
@@ -67,7 +70,7 @@ PAPERS_NAMES = {"pmr": "exact", "acc": "accuracy"}
 
 
 def chosen_measures(names: Sequence[str]) -> list[str]:
-    """Keys, from keys or from the names that papers use. A name may list several, with commas."""
+    """Turn measures' keys, or the names that papers use, into keys. One string may list several."""
     given = (names if isinstance(names, str) else ",".join(names)).lower().replace("-", "_")
     keys = [PAPERS_NAMES.get(name, name) for name in given.replace(",", " ").split()]
     if keys == ["all"]:

@@ -1,4 +1,4 @@
-"""The outcome of an evaluation, as figures, tables and JSON."""
+"""Present the outcome of an evaluation as figures, tables and JSON."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,9 +20,10 @@ from ordering.significance import Lead
 
 @dataclass(repr=False)
 class Evaluation(Result):
-    """`systems` holds the scores over all corpora, whose references `summaries` and `sets` count.
+    """An `Evaluation` holds every system's scores, and the tests of their differences.
 
-    Its rows have every measure for each system, and for each corpus if there are several.
+    `systems` has the scores over all corpora. `summaries` and `sets` count what was scored. Its rows have
+    every measure for each system, and for each corpus if there are several.
     """
 
     sets: int
@@ -64,12 +65,12 @@ class Evaluation(Result):
 
     @cached_property
     def differences(self) -> TableResult:
-        """Paired differences between systems, with tests, in each of the chosen measures."""
+        """Return the paired differences between systems, with tests, in each of the chosen measures."""
         return TableResult(tables.all_differences(self._comparisons(self.measures)), self.footnotes())
 
     @cached_property
     def texts(self) -> TableResult:
-        """Each system's scores on each text."""
+        """Return each system's scores on each text."""
         return TableResult(tables.by_text(self.trial), self.footnotes())
 
     def footnotes(self) -> list[tuple[str, str]]:

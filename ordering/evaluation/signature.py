@@ -1,4 +1,4 @@
-"""What lets others repeat a score: the version, and hashes of all that went in."""
+"""Make the signature that lets others repeat a score: the version, and hashes of all that went in."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ def program_signature() -> str:
 
 
 class DataDigest:
-    """Of the sets' ids, documents and references. The files' format and the sets' order play no part."""
+    """A `DataDigest` hashes sets' ids, documents and references, whatever their files' format or order."""
 
     def __init__(self) -> None:
         self._hashes: list[str] = []

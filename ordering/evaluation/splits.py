@@ -1,4 +1,4 @@
-"""A plain split into texts to train on and texts to test on, in place of the five folds."""
+"""Split texts into those to train on and those to test on, in place of the five folds."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -15,7 +15,10 @@ from ordering.text.fingerprints import of_sentences
 
 @dataclass(frozen=True)
 class Split:
-    """`left_out` counts the training texts that were dropped because the test has most of them too."""
+    """A `Split` holds the sets to train on, and each corpus's sets to test on.
+
+    `left_out` counts the training texts that were dropped because the test has most of their sentences too.
+    """
 
     train: list[DocumentSet]
     test: dict[str, list[DocumentSet]]
@@ -71,7 +74,10 @@ class Split:
 def _held_out(
     corpora: dict[str, list[DocumentSet]], share: float, seed: int
 ) -> tuple[list[DocumentSet], dict[str, list[DocumentSet]]]:
-    """Whole sets are drawn for the test, with their copies. Where there is only one, its summaries are."""
+    """Draw a share of the sets for the test, and return the sets to train on and to test on.
+
+    Copies of a set stay on one side. Where there is only one set, its summaries are drawn instead.
+    """
     if not 0 < share < 1:
         raise InputError(f"The share to test on must be between 0 and 1, such as 0.2. It is {share:g}.")
     pieces = [(name, each) for name, sets in corpora.items() for each in sets]

@@ -1,4 +1,4 @@
-"""What can be evaluated: a built-in method, a user's function, or orderings that were made elsewhere."""
+"""Give built-in methods, users' functions and orderings made elsewhere one interface for evaluation."""
 
 import inspect
 import math
@@ -32,7 +32,7 @@ HOW_PROBES_WERE_FITTED = (
 
 
 class Entrant:
-    """A system in an evaluation. The user's own are the ones that are tested against all the others."""
+    """An `Entrant` is a system in an evaluation. The user's own are tested against all the others."""
 
     is_own = True
 
@@ -49,7 +49,7 @@ class Entrant:
         return self
 
     def notes(self, name: str, language: str) -> list[str]:
-        """What a caption must say of its training, once it has ordered every text."""
+        """List what a caption must say of the system's training, once it has ordered every text."""
         return []
 
 
@@ -112,7 +112,7 @@ class MethodEntrant(Entrant):
 
 @dataclass
 class Function(Entrant):
-    """It gets the sentences in the same order as the methods do, which says nothing of the right one."""
+    """A `Function` is a user's own. Like a method, it gets the sentences in an order that gives no hint."""
 
     name: str
     function: OrderFunction
@@ -183,7 +183,7 @@ class Given(Entrant):
 def entrants(
     systems: Systems, orderings: Iterable[Ordering], *, seed: int, record_failures: bool
 ) -> dict[str, Entrant]:
-    """By name. Systems that would share a name are numbered."""
+    """Return an entrant for each system, by name. Systems that would share a name are numbered."""
     if isinstance(systems, Mapping):
         named = [(str(name), system) for name, system in systems.items()]
     else:

@@ -1,4 +1,4 @@
-"""An evaluation's tables: short ones to print, and whole ones to compute with."""
+"""Make an evaluation's tables: short ones to print, and whole ones to compute with."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -88,7 +88,10 @@ def _corpus_column(corpus: str, measure: str) -> Column:
 
 
 def _rivals(trial: Trial, measure: str) -> list[str]:
-    """List the systems that can be best."""
+    """List the systems that can be best.
+
+    A system could gain by leaving out hard texts, so it competes only where those count against it.
+    """
     return [name for name, own in trial.scores.items() if own.coverage == 1 or measure == TAU_WITH_FAILURES]
 
 
@@ -220,6 +223,6 @@ def by_text(trial: Trial) -> Table:
 
 
 def _table(key: str, title: str, explanation: str, columns: list[Column], rows: list[list[Cell]]) -> Table:
-    """The first column names the corpus, and is left out where there is only one."""
+    """Make a table whose first column names the corpus, and drop that column if there is only one corpus."""
     start = 0 if any(row[0] for row in rows) else 1
     return Table(key, title, explanation, columns[start:], [row[start:] for row in rows])

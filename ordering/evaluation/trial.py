@@ -1,4 +1,4 @@
-"""Every system's scores on every text, and the means and differences that come of them."""
+"""Hold every system's scores on every text, and compute their means and differences."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ def references_in(document_set: DocumentSet) -> list[Summary]:
 
 
 class ScoredSummary(NamedTuple):
-    """A reference summary that was scored."""
+    """A `ScoredSummary` identifies a reference summary on which the systems were scored."""
 
     corpus: str
     set: str
@@ -35,13 +35,17 @@ class ScoredSummary(NamedTuple):
 
     @property
     def cluster(self) -> tuple[str, str]:
-        """Two corpora may hold summaries of one set's documents. Bare texts share an id only by chance."""
+        """Return the key that groups this text with the others of its set, for intervals and tests.
+
+        Two corpora may hold summaries of one set's documents, but texts without sources share an id only by
+        chance.
+        """
         return "" if self.has_sources else self.corpus, self.set
 
 
 @dataclass(frozen=True)
 class SystemMeans:
-    """One system's means over the summaries that it ordered, each with a 95% interval by set."""
+    """This holds one system's means over the summaries that it ordered, each with a 95% interval by set."""
 
     ordered: int
     coverage: float
@@ -50,7 +54,10 @@ class SystemMeans:
 
 @dataclass(frozen=True)
 class Trial:
-    """`values[system][column]` has a number for each text: NaN where the system gave no order."""
+    """A `Trial` holds every system's scores on every text.
+
+    `values[system][column]` has a number for each text, which is NaN where the system gave no order.
+    """
 
     texts: list[ScoredSummary]
     values: dict[str, dict[str, Floats]]
@@ -86,7 +93,10 @@ class Trial:
 
     @cached_property
     def by_corpus(self) -> dict[str, "Trial"]:
-        """Empty if there is one corpus, or if each is a single set: those are the files of one corpus."""
+        """Return a trial for each corpus, or none if there is only one corpus.
+
+        Corpora that are each a single set count as the files of one corpus.
+        """
         names = list(dict.fromkeys(text.corpus for text in self.texts))
         if len(names) in (1, len({(text.corpus, text.set) for text in self.texts})):
             return {}
@@ -116,7 +126,7 @@ class Trial:
         return SystemMeans(ordered, ordered / len(self.texts), estimates)
 
     def leads(self, key: str, pairs: Sequence[Pair]) -> dict[Pair, Lead]:
-        """In one measure. A system that ordered nothing has no part in them."""
+        """Test the pairs' differences in one measure, leaving out any system that ordered nothing."""
         measure, taking_part = MEASURES[key], {name for name, own in self.scores.items() if own.ordered}
         return leads_of_pairs(
             {system: columns[measure.column] for system, columns in self.values.items()},

@@ -1,4 +1,4 @@
-"""The forms that change a collection's texts."""
+"""These forms change a collection's texts."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -36,13 +36,13 @@ class CollectionForm(EditForm, forms.ModelForm):  # type: ignore[type-arg]
 
 
 class ChangeForm(EditForm, forms.Form):
-    """A change that a page and the command `edit` both make."""
+    """A `ChangeForm` checks and makes a change, for both a page and the command `edit`."""
 
     def save(self) -> None:
         raise NotImplementedError
 
     def saves(self) -> bool:
-        """Make the change. If it is refused, the form has the reason among its errors."""
+        """Make the change, and tell whether that worked. If not, the form's errors have the reason."""
         try:
             if self.is_valid():
                 self.save()
@@ -52,7 +52,7 @@ class ChangeForm(EditForm, forms.Form):
 
 
 class NameField(forms.CharField):
-    """Gives a name as the readers of files would."""
+    """A `NameField` normalises a typed name as the readers of files would."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=KEY_LENGTH, widget=forms.TextInput({"dir": "auto"}), **options)
@@ -85,7 +85,7 @@ class SystemForm(ChangeForm):
 
 
 class DocumentForm(ChangeForm):
-    """A field that is not sent stays as it is, so the date can be corrected alone."""
+    """This form adds or edits a document. A field that is not sent keeps its value."""
 
     key = NameField(label="Name")
     title = forms.CharField(label="Headline", required=False, widget=forms.TextInput({"dir": "auto"}))
@@ -131,7 +131,7 @@ class DocumentForm(ChangeForm):
 
 
 class SummaryForm(EditForm, forms.Form):
-    """Each sentence comes as a `text` and a `document`, which is empty if it was typed."""
+    """This form edits a summary. Each sentence comes as a `text` and a `document`, empty if it was typed."""
 
     key = NameField(label="Name")
     reference = forms.BooleanField(

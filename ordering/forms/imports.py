@@ -1,4 +1,4 @@
-"""The forms that take files."""
+"""These forms take uploaded files."""
 
 import io
 import json
@@ -40,12 +40,15 @@ class UploadForm(forms.Form):
         return (SentFile(file.name, file) for file in self.cleaned_data["uploads"])
 
     def arguments(self) -> dict[str, Any]:
-        """For the job."""
+        """Return the arguments of the job that imports the files."""
         raise NotImplementedError
 
 
 class TextsForm(UploadForm):
-    """Django drops folder names from uploads, so upload.js sends one `bundle` and a `listing` of it."""
+    """This form takes document sets, as files, a folder or pasted text.
+
+    Django drops folder names from uploads, so upload.js sends one `bundle` and a `listing` of it.
+    """
 
     template_name = "imports/texts_form.html"
     most_bytes = MOST_UPLOAD_BYTES
@@ -138,7 +141,10 @@ class NewCollectionForm(TextsForm):
 
 
 class NamedUploadForm(UploadForm):
-    """Files of rows that each have a maker. Every field but the files is an argument of the job."""
+    """This form takes files of a system's or an annotator's rows.
+
+    Its other fields are the job's arguments.
+    """
 
     fixed_arguments: dict[str, Any] = {}
 

@@ -1,4 +1,4 @@
-"""The preview's choice of what each column, key or subfolder is."""
+"""These forms let a preview's user choose the role of each column, key or subfolder."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -19,7 +19,10 @@ SHARED_ROLES = {
 
 
 class MappingForm(forms.Form):
-    """`met` is what the last reading met, with `mapping`. The roles in `settings` are typed, not chosen."""
+    """This form offers a role for each field that was `met` when the upload was read with `mapping`.
+
+    The roles in `settings` are typed, not chosen from a list.
+    """
 
     template_name = "imports/mapping.html"
     typed_heading = "Words for grades, and columns with compound names"
@@ -68,11 +71,15 @@ class MappingForm(forms.Form):
         return " or ".join(dict.fromkeys(each.kind for each in self.met.values())).capitalize()
 
     def has_changed(self) -> bool:
-        """A choice that was not sent stays as it is."""
+        """Tell whether any choice that was sent has changed."""
         return any(name in self.data for name in self.changed_data)
 
     def chosen(self) -> dict[str, list[str]]:
-        """What was not used, and was left so, stays open, unless nothing else of its file is used either."""
+        """Return the chosen mapping, as the fields' names for each role.
+
+        A field that had no role and got none is left out, so that the reader may still use it. If nothing
+        else of its file is used either, it is marked to be ignored.
+        """
         data: dict[str, Any] = self.cleaned_data
         roles = {key: data.get(key) or each.role or IGNORE for key, each in self.met.items()}
         claims = {self._claim(key, role) for key, role in roles.items() if role != self.met[key].role}
@@ -90,7 +97,7 @@ class MappingForm(forms.Form):
         return chosen
 
     def _claim(self, key: str, role: str) -> tuple[str, str, str]:
-        """A field loses its role to one that makes the same claim."""
+        """Return a key that two fields share if only one of them can have this role."""
         each = self.met[key]
         is_shared = role in SHARED_ROLES or each.kind not in ("column", "key")
         return (
@@ -101,7 +108,7 @@ class MappingForm(forms.Form):
 
 
 class SetsMappingForm(MappingForm):
-    """Besides what was met, the user can type the names of other subfolders and files."""
+    """This form for sets also lets the user type the names of subfolders and files that were not met."""
 
     typed_heading = "Name other subfolders or files"
     typed_help = "Put commas between several names. A * fits anything, as in gold-*.txt."

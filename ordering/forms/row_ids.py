@@ -1,4 +1,4 @@
-"""Rows' ids as forms send them. In a list, one that is too large for SQLite raises instead of missing."""
+"""Check the ids that forms send. In a list, an id too large for SQLite would raise an error."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The preview's choices for systems' texts and for scores."""
+"""This form holds a preview's choices for systems' texts and for scores."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ class RowsForm(MappingForm):
         return True
 
     def has_changed(self) -> bool:
-        """Tell whether the files would be read in another way. Which end is better changes nothing shown."""
+        """Tell whether the files would be read in another way. A metric's direction does not affect that."""
         return any(name in self.data for name in self.changed_data if name != "lower")
 
     def directions(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The forms that start runs, fusion and training. A method's fields come from its parameters."""
+"""These forms start runs, fusion and training. A method's fields come from its parameters."""
 
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import fields
@@ -20,7 +20,7 @@ FITTED = [method_id for method_id, method in METHODS.items() if method.fitted]
 
 
 class ParametersForm(forms.Form):
-    """One method's parameters. A field left empty takes its default."""
+    """This form holds one method's parameters. A field left empty takes its default."""
 
     def __init__(self, method_id: str, data: Mapping[str, Any] | None, is_chosen: bool) -> None:
         super().__init__(data, prefix=method_id)
@@ -56,7 +56,10 @@ def _field(schema: dict[str, Any]) -> forms.Field:
 
 
 class SetsForm(forms.Form):
-    """A choice of sets, where none means all. `runs/sets.html` draws it: a widget is slow for thousands."""
+    """This form offers a choice of sets, where choosing none means all.
+
+    `runs/sets.html` draws it, since a widget is slow for thousands of sets.
+    """
 
     sets = RowsField(DocumentSet.objects.none(), required=False)
 
@@ -75,7 +78,7 @@ class SetsForm(forms.Form):
 
 
 class MethodsForm(forms.Form):
-    """A choice of methods, each with its parameters. `runs/methods.html` draws it."""
+    """This form offers a choice of methods, each with its parameters. `runs/methods.html` draws it."""
 
     parameters: list[ParametersForm]
 
@@ -123,7 +126,7 @@ class TrainingForm(MethodsForm):
 
 
 class FusionForm(SetsForm):
-    """It has a field for each of the `FusionOptions`. A field left empty takes its default."""
+    """This form has a field for each of the `FusionOptions`. A field left empty takes its default."""
 
     def __init__(self, collection: Collection, data: QueryDict | None) -> None:
         super().__init__(collection, data)

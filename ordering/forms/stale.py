@@ -1,4 +1,4 @@
-"""A form that was opened before someone else's change never undoes that change unseen."""
+"""Keep a form that was opened before someone else's change from undoing that change unseen."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -43,10 +43,11 @@ def sole_editor(request: HttpRequest | None = None) -> Iterator[None]:
 
 
 class EditForm(forms.BaseForm):
-    """Its page carries a hash of each value that was stored when it was opened.
+    """An `EditForm` notices when the stored values have changed since its page was opened.
 
-    If any has changed by the time it is sent, it is invalid, and comes back with the newer values in the
-    fields that its sender left alone. Give `stored` where the initial values are not the stored ones.
+    The page carries a hash of each value. If any has changed by the time the form is sent, the form is
+    invalid, and comes back with the newer values in the fields that its sender left alone. Give `stored`
+    where the initial values are not the stored ones.
     """
 
     def __init__(self, *args: Any, stored: Mapping[str, Any] | None = None, **options: Any) -> None:
@@ -110,14 +111,17 @@ class EditForm(forms.BaseForm):
 
 
 class Guard(EditForm, forms.Form):
-    """For a page whose controls are no form's fields. `stored` has what they edit, under a name to show."""
+    """A `Guard` notices newer changes for a page whose controls are no form's fields.
+
+    `stored` has the values that those controls edit, each under a name to show.
+    """
 
     def __init__(self, data: Mapping[str, Any] | None, stored: Mapping[str, str]) -> None:
         super().__init__(data, stored=stored)
 
 
 def _as_sent(value: Any) -> list[str]:
-    """A stored value and the same value from a browser come out alike."""
+    """Turn a value into a list of strings, alike whether it was stored or came from a browser."""
     values = value if isinstance(value, list | tuple | set) else [value]
     texts = (
         str(each).replace("\r\n", "\n").strip() for each in values if each is not None and each is not False

@@ -1,4 +1,4 @@
-"""Files that belong to a job, kept in pieces so that no write is long and no read is large."""
+"""Keep a job's files in pieces, so that no write is long and no read is large."""
 
 from collections.abc import Iterator
 from typing import IO

@@ -1,4 +1,4 @@
-"""Long writes, made in short transactions. SQLite has one write lock, and judges need it."""
+"""Make long writes in short transactions. SQLite has one write lock, and judges need it."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -25,7 +25,7 @@ def let_judges_write() -> None:
 
 @lru_cache(maxsize=1)
 def _are_people_working(second: int) -> bool:
-    """Asked afresh each second."""
+    """Tell whether any participant is at work. `second` only makes the cached answer expire."""
     return any(answer for _, answer in signals.looking_for_people.send(None))
 
 
@@ -35,10 +35,11 @@ def _is_between_sqlite_writes() -> bool:
 
 @contextmanager
 def writes_that_can_be_repeated() -> Iterator[None]:
-    """Do not hold the lock while the disk confirms a write. If a power cut loses it, its job is still queued.
+    """Let this block's writes release SQLite's lock without waiting for the disk to confirm them.
 
-    The log is kept in order, so the next answer's commit makes these writes safe too. And this connection
-    empties the log early, so that it seldom falls to a judge to.
+    If a power cut loses such a write, its job is still queued. The log is kept in order, so the next answer's
+    commit makes these writes safe too. This connection also empties the log early, so that a judge's request
+    seldom has to.
     """
     applies = _is_between_sqlite_writes()
     if applies:
@@ -58,7 +59,10 @@ def _set_pragmas(**values: object) -> None:
 
 @contextmanager
 def short_write(guard: Guard | None = None) -> Iterator[None]:
-    """A transaction, and then a pause for other writers. `guard` runs first, and may raise to forbid it."""
+    """Run the block in a transaction, and then pause for other writers.
+
+    `guard` runs first, and may raise an error to forbid the write.
+    """
     with transaction.atomic():
         if guard:
             guard()
@@ -69,7 +73,7 @@ def short_write(guard: Guard | None = None) -> Iterator[None]:
 def in_batches(
     members: Iterable[Member], most: int, *, size_of: Callable[[Member], int] = lambda _: 0, full_at: int = 1
 ) -> Iterator[list[Member]]:
-    """Lists of `most` members. One ends sooner when their sizes add up to `full_at`."""
+    """Yield lists of `most` members, and end a list sooner when its members' sizes add up to `full_at`."""
     batch: list[Member] = []
     size = 0
     for member in members:

@@ -1,4 +1,4 @@
-"""Starting, watching and stopping jobs. `ordering.jobs.worker` does them."""
+"""Start, watch and stop jobs. `ordering.jobs.worker` does their work."""
 
 import logging
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ WAKE_TASK = "ordering.jobs.tasks.work"
 
 
 def create(collection: Collection, kind: str, title: str, *, result_url: str = "", **args: Any) -> Job:
-    """A job that no worker touches before `start`, so that files can be attached first."""
+    """Make a job that no worker touches before `start`, so that files can be attached first."""
     return Job.objects.create(
         collection=collection, kind=kind, title=title[:300], args=args, result_url=result_url
     )
@@ -68,7 +68,7 @@ def cancel(job: Job) -> None:
 
 @transaction.atomic
 def resume(job: Job, **changed_args: Any) -> None:
-    """Queue what a job that waits, failed or was cancelled left undone. A second call does nothing."""
+    """Queue the undone parts of a job that waits, failed or was cancelled. A second call does nothing."""
     stopped = Job.objects.filter(id=job.id, state__in=[JobState.WAITING, JobState.FAILED, JobState.CANCELLED])
     if stopped.update(
         state=JobState.QUEUED, args=job.args | changed_args, error="", result={}, finished=None

@@ -6,7 +6,10 @@ from ordering.jobs import queue, worker
 
 @shared_task(name=queue.WAKE_TASK, ignore_result=True)
 def work() -> None:
-    """A wake-up call. It names no job, so a lost or repeated message does no harm."""
+    """Do all queued work.
+
+    The message that calls this names no job, so losing or repeating it does no harm.
+    """
     try:
         worker.drain()
     finally:

@@ -1,4 +1,4 @@
-"""Claiming and doing the parts of jobs.
+"""Claim and do the parts of jobs.
 
 A handler (see `settings.JOB_HANDLERS`) takes a `JobPart`. It may be killed and called again, so what it
 writes must be idempotent. It raises `InputError` to fail the job with a message for the user, or
@@ -46,7 +46,7 @@ def report_activity(part: JobPart, line: str) -> None:
 
 
 def report_progress(part: JobPart, share: float) -> None:
-    """Record how far a long part has got, from 0 to 1. This is also where it learns that it must stop."""
+    """Record how far a part has got, from 0 to 1. Raise `ClaimLostError` if the part must stop."""
     if not _while_claimed(part).update(progress=share):
         raise ClaimLostError
 
@@ -57,7 +57,7 @@ def end_job(part: JobPart, state: JobState, error: str = "", **fields: Any) -> N
 
 
 def do_next(job: Job | None = None) -> bool:
-    """Do one queued part, of this job or of any. False if there was none."""
+    """Do one queued part, of this job or of any, and tell whether there was one."""
     with writes_that_can_be_repeated():
         if part := _claim(job):
             _do(part)
@@ -70,7 +70,7 @@ def drain() -> None:
 
 
 def requeue_stale() -> None:
-    """Take parts back from workers that have died, and end jobs whose last worker died just too soon."""
+    """Take parts back from workers that have died, and end the jobs whose parts are all done."""
     for job in Job.objects.filter(state=JobState.RUNNING):
         _finish_if_done(job)
     stale = JobPart.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
@@ -91,7 +91,7 @@ def sweep() -> None:
 
 
 def is_stalled() -> bool:
-    """Whether work has been waiting while no worker shows a sign of life."""
+    """Tell whether work has been waiting while no worker shows a sign of life."""
     lately = timezone.now() - STALLED_AFTER
     waiting = JobPart.objects.filter(state__in=UNFINISHED, job__created__lt=lately)
     return waiting.exists() and not JobPart.objects.filter(heartbeat__gte=lately).exists()

@@ -1,4 +1,4 @@
-"""What all our commands share."""
+"""These are the base classes of all our commands."""
 
 import io
 import re
@@ -11,7 +11,7 @@ from ordering.corpus import InputError
 
 
 class FileCommand(BaseCommand):
-    """A command that needs no database. Bad input ends it with a message, not a traceback."""
+    """A `FileCommand` needs no database. Bad input ends it with a message, not a traceback."""
 
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
@@ -41,4 +41,4 @@ class FileCommand(BaseCommand):
 
 
 class DatabaseCommand(FileCommand):
-    """A command that works on the data folder's database, which `main()` makes ready first."""
+    """A `DatabaseCommand` works on the site's database, which `main()` makes ready first."""

@@ -1,4 +1,4 @@
-"""The arguments of every command that reads document sets."""
+"""Declare and read the arguments of every command that reads document sets."""
 
 import sys
 from argparse import ArgumentParser

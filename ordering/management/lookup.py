@@ -1,4 +1,4 @@
-"""Finding what a command's arguments name, and waiting for its job."""
+"""Find what a command's arguments name, and wait for its job."""
 
 import time
 
@@ -16,7 +16,7 @@ def find_collection(name: str) -> Collection:
 
 
 def find_researcher(username: str) -> int:
-    """Give the id of the active account with this name."""
+    """Return the id of the active account with this name."""
     accounts = get_user_model().objects.filter(is_active=True).order_by("id")
     if found := accounts.filter(username=username).first():
         return found.id

@@ -1,4 +1,4 @@
-"""The arguments of the commands that run or train methods."""
+"""Declare and read the arguments of the commands that run or train methods."""
 
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping, Sequence
@@ -64,7 +64,7 @@ def read_orderers(
 
 
 def read_parameters(settings: Sequence[str], method_ids: Sequence[str]) -> dict[str, dict[str, str]]:
-    """For each method, its parameters. One that names no method goes to each method that has it."""
+    """Return each method's parameters. A setting that names no method goes to every method that has it."""
     fields = {method_id: find_method(method_id).parameters.model_fields for method_id in method_ids}
     values: dict[str, dict[str, str]] = {method_id: {} for method_id in method_ids}
     for setting in settings:
@@ -94,7 +94,7 @@ def _weights(paths: Sequence[str], method_ids: Sequence[str]) -> dict[str, Weigh
 
 
 def read_with_progress(options: Mapping[str, Any]) -> Iterator[DocumentSet]:
-    """The input's sets. A terminal shows their count on standard error, once the work has taken a while."""
+    """Yield the input's sets. A terminal shows their count, once the work has taken a while."""
     yield from tqdm(read_input(options), unit=" sets", delay=2, leave=False, disable=None)
 
 

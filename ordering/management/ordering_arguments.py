@@ -1,4 +1,4 @@
-"""The options of every command that reads an outside system's orderings."""
+"""Declare the options of every command that reads an outside system's orderings."""
 
 from argparse import ArgumentTypeError
 from typing import Any
@@ -10,7 +10,7 @@ ORDERING_OPTIONS = ("shuffle", "shuffle_format", "one_based", "record_failures")
 
 
 def add_ordering_arguments(group: Any) -> None:
-    """An option that is not given is None."""
+    """Add the options in ORDERING_OPTIONS, each of which is None unless it is given."""
     group.add_argument(
         "--shuffle",
         type=_shuffle,

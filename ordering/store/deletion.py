@@ -1,6 +1,6 @@
-"""What rests on a row, and deleting many rows without keeping the write lock from people who are answering.
+"""Find what depends on a row, and delete many rows without keeping the write lock from participants.
 
-Studies belong to an app above this one. They are known here only as rows that point at ours.
+Studies belong to an app above this one, so they are known here only as rows that point at ours.
 """
 
 from typing import Any, TypeVar
@@ -18,7 +18,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 def purge(rows: QuerySet[Any], guard: Guard | None = None) -> None:
-    """Delete these rows and all that point at them, the latter first. If cut short, it can be repeated."""
+    """Delete these rows, after all the rows that point at them. If it is cut short, it can be repeated."""
     model = rows.model
     while ids := list(rows.values_list("pk", flat=True)[:ROWS_PER_WRITE]):
         # Many-to-many rows go with their owner, so that a half-deleted collection still has its members.
@@ -37,30 +37,30 @@ def delete_collection(collection: Collection) -> None:
 
 
 def in_studies(rows: QuerySet[Row]) -> QuerySet[Row]:
-    """Those of these rows that a study points at."""
+    """Return those of these rows that a study points at."""
     return rows.filter(_pointed_at([link for link in _links_to(rows.model) if not _is_ours(link)]))
 
 
 def chosen_for_studies(rows: QuerySet[Row]) -> QuerySet[Row]:
-    """Give those of these systems or sets whose texts a study that is run here may show."""
+    """Return those of these systems or sets whose texts a study that is run here may show."""
     conditions: list[Any] = [condition for _, condition in signals.looking_for_chosen.send(rows.model)]
     return rows.filter(Q(Q(pk__in=[]), *conditions, _connector=Q.OR))
 
 
 def graded(orderings: QuerySet[Ordering]) -> QuerySet[Ordering]:
-    """Give those of these orderings that a study may show, or may have imported answers about."""
+    """Return those of these orderings that a study may show, or may have imported answers about."""
     is_about = Q(summary__in=in_studies(Summary.objects.all()))
     is_about |= Q(summary__document_set__in=in_studies(DocumentSet.objects.all()))
     return orderings.filter(is_about, system__in=in_studies(System.objects.all()))
 
 
 def unused(rows: QuerySet[Row], by: type[Model] = Model) -> QuerySet[Row]:
-    """Those of these rows that no row of this kind points at."""
+    """Return those of these rows at which no row of the model `by` points."""
     return rows.exclude(_pointed_at([link for link in _links_to(rows.model) if issubclass(link.model, by)]))
 
 
 def is_studied(rows: QuerySet[Any]) -> bool:
-    """Whether a study points at one of these rows, or at one that would go with them."""
+    """Tell whether a study points at one of these rows, or at a row that would be deleted with them."""
     below = (_pointing_at(link, rows) for link in _links_to(rows.model) if _is_ours(link))
     return in_studies(rows).exists() or any(map(is_studied, below))
 

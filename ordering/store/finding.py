@@ -1,4 +1,4 @@
-"""Finding the rows that a command or a script names."""
+"""Find the rows that a command or a script names."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -14,7 +14,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 def find_named(rows: QuerySet[Row], name: str, noun: str) -> Row:
-    """The row with this name or, failing that, this number."""
+    """Return the row with this name or, failing that, this number."""
     matches = list(rows.filter(name=name))
     if not matches and name.isdecimal():
         matches = list(rows.filter(id=int(name)))
@@ -29,7 +29,7 @@ def find_named(rows: QuerySet[Row], name: str, noun: str) -> Row:
 
 
 def find_sets(collection: Collection, keys: Sequence[str] | None) -> QuerySet[DocumentSet]:
-    """Give the sets with these keys, or all of them if there is no key."""
+    """Return the sets with these keys, or all of the collection's sets if no key is given."""
     if not keys:
         return collection.sets.all()
     sets = collection.sets.filter(key__in=keys)

@@ -1,4 +1,4 @@
-"""Rows that several imports brought. Each is stored once, and goes with the last import that holds it."""
+"""Track the rows that several imports brought. Each is stored once, and goes with its last import."""
 
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ def kind_of(model: type[Imported]) -> str:
 
 
 def held_only_by(job: Job, model: type[Row]) -> QuerySet[Row]:
-    """Give the rows that this import brought, and that no other import holds."""
+    """Return the rows that this import brought, and that no other import holds."""
     rows: QuerySet[Any] = model.objects.filter(import_job=job)
     rows = rows.exclude(Exists(_other_holdings(job, kind_of(model))))
     if model is Ordering:  # An author's ordering is part of its summary.
@@ -37,7 +37,10 @@ def held_only_by(job: Job, model: type[Row]) -> QuerySet[Row]:
 
 
 def hand_over(job: Job) -> None:
-    """Give each of an import's rows to the earliest other import that holds it, and drop its own titles."""
+    """Pass each of an import's rows to the earliest other import that holds it.
+
+    A set's title that no other import gave, and that nobody typed, is cleared.
+    """
     for model in SHARED:
         _hand_over(job, model.objects.all(), _other_holdings(job, kind_of(model)))
     authors = Ordering.objects.filter(source=Source.AUTHOR)

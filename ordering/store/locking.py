@@ -1,4 +1,4 @@
-"""Asking for a lock that everyone else then queues behind."""
+"""Limit the wait for a database lock, since everyone else queues behind whoever is waiting."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ BRIEF_MS = 500
 
 @contextmanager
 def brief_waits() -> Iterator[None]:
-    """Within this block, a statement soon gives up on a lock that another connection holds."""
+    """Have each statement in this block soon give up on a lock that another connection holds."""
     if connection.vendor == "sqlite":
         shorten, reset = (
             f"PRAGMA busy_timeout={BRIEF_MS}",
@@ -27,7 +27,7 @@ def brief_waits() -> Iterator[None]:
 
 
 def execute(statement: str) -> Any:
-    """The first value that it gives, if any. The cursor is closed at once, as an open one holds a lock."""
+    """Run a statement and return its first value, if any. An open cursor would hold a lock, so none stays."""
     with connection.cursor() as cursor:
         cursor.execute(statement)
         return cursor.fetchone()[0] if cursor.description else None

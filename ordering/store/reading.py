@@ -1,4 +1,4 @@
-"""Stored summaries as a reader meets them. No document's text is loaded, so this is cheap in any set.
+"""Present stored summaries to a reader. No document's text is loaded, so this is cheap in any set.
 
 A caller that has the documents already can give them as `cited`, to spare a query.
 """
@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 def sentences_as_read(summary: Summary, cited: Iterable[Document] | None = None) -> list[str]:
-    """In the stored order, with days in brackets. A sentence reads the same wherever an ordering puts it."""
+    """Return a summary's sentences in the stored order, with the dates that they mean in brackets.
+
+    A sentence reads the same wherever an ordering puts it.
+    """
     sources = {document.id: document for document in _sources(summary, cited)}
     language = summary.document_set.collection.language
     return [as_read(each["text"], sources.get(each.get("document")), language) for each in summary.sentences]
@@ -35,7 +38,7 @@ def stored_article(
 
 
 def cited_by(summary: Summary) -> Q:
-    """The documents that its sentences name."""
+    """Return a filter for the documents that a summary's sentences cite."""
     keys = {sentence.get("document") for sentence in summary.sentences} - {None}
     return Q(document_set=summary.document_set_id, key__in=keys)
 

@@ -4,7 +4,7 @@ from ordering.models import Collection, Ordering
 
 
 def references_of(collection: Collection) -> QuerySet[Ordering]:
-    """People's orders, less those that were revised, came as surplus, or are simulated or excluded."""
+    """Return people's orderings, except those that were revised, surplus, simulated or excluded."""
     summaries = collection.summaries
     counting = Ordering.objects.filter(summary__in=summaries, system=None, counts=True, order__isnull=False)
     return counting.exclude(details__has_key="simulated")

@@ -1,4 +1,4 @@
-"""How many systems a collection has, and what they are called. None of this loads a method."""
+"""Limit how many systems a collection has, and rename them. Nothing here loads a method."""
 
 from django.db import transaction
 

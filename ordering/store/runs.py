@@ -1,4 +1,7 @@
-"""The jobs that run methods, fuse articles and refit weights. Runs and fusions have a part for each set."""
+"""Start and do the jobs that run methods, fuse articles and refit weights.
+
+A run or a fusion has one part for each set.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -111,7 +114,7 @@ def run_part(part: JobPart) -> None:
 
 
 def _ready_to_run(part: JobPart, systems: Sequence[System]) -> tuple[list[tuple[System, Orderer]], str]:
-    """The systems that have all they need, and what the others lack."""
+    """Return the systems that can run, with their orderers, and a message on what the others lack."""
     ready, problem = [], ""
     for system in systems:
         orderer = orderer_of(system)
@@ -138,7 +141,7 @@ def _fetch(part: JobPart, method: Method[Any]) -> None:
 
 
 def _replaceable(orderings: QuerySet[Ordering]) -> list[int]:
-    """The ids of those that are out of date, and that no study has."""
+    """Return the ids of those of these orderings that are out of date, and that no study uses."""
     old = out_of_date(orderings)
     ids = list(old.values_list("id", flat=True))
     return ids and list(old.exclude(id__in=graded(old)).values_list("id", flat=True))
@@ -162,7 +165,7 @@ def _ordering(summary: Summary, system: System, result: Result) -> Ordering:
 
 @transaction.atomic
 def start_fusion(collection: Collection, *, sets: QuerySet[DocumentSet] | None = None, **given: Any) -> Job:
-    """Fuse each of the sets (by default, all) that has documents. `given` are `FusionOptions`."""
+    """Fuse each of the sets (by default, all) that has documents. `given` has fields of `FusionOptions`."""
     options = FusionOptions(**given)
     find_method(options.method).check_usable(collection.language)
     set_ids = _ids_of_sets_with(Document, collection.sets.all() if sets is None else sets)
@@ -177,7 +180,7 @@ def start_fusion(collection: Collection, *, sets: QuerySet[DocumentSet] | None =
 
 
 def fuse_part(part: JobPart) -> None:
-    """The part's arguments gain `summary`, which is the id of the fused summary, or else `why_nothing`."""
+    """Fuse one set, and add to the part's arguments the new `summary`'s id, or else `why_nothing`."""
     sets = DocumentSet.objects.filter(id=part.args["set"])
     if not (row := sets.first()):
         return
@@ -226,7 +229,7 @@ def train_part(part: JobPart) -> None:
 
 
 def _reporting(part: JobPart, sets: QuerySet[DocumentSet]) -> Iterator[corpus.DocumentSet]:
-    """One set at a time, so that memory stays small and the job can be cancelled."""
+    """Yield one set at a time and report progress, so that memory stays small and the job can be stopped."""
     rows = list(sets.order_by("id"))
     for done, row in enumerate(rows):
         worker.report_progress(part, done / (len(rows) + 1))

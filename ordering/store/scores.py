@@ -1,4 +1,4 @@
-"""How close stored orderings are to the references that count."""
+"""Score stored orderings against the references that count."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ SHOWN = {name: metrics.METRICS[name] for name in ("tau", "rho", "continuity")}
 
 @dataclass(frozen=True, slots=True)
 class OrderingScore:
-    """One ordering's values of the SHOWN metrics, each the mean over its summary's references."""
+    """This holds one ordering's values of the SHOWN metrics, each a mean over its summary's references."""
 
     system_id: int
     summary_id: int
@@ -26,7 +26,7 @@ class OrderingScore:
 
 
 def score_orderings(orderings: QuerySet[Ordering], references: QuerySet[Ordering]) -> list[OrderingScore]:
-    """The scores of those system orderings that have a reference and two sentences or more."""
+    """Score those of the systems' orderings that have a reference and two sentences or more."""
     wanted: dict[int, list[Any]] = defaultdict(list)
     for summary_id, order in references.values_list("summary", "order"):
         wanted[summary_id].append(order)

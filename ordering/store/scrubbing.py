@@ -1,4 +1,4 @@
-"""Removing what deleted rows leave behind in the database's files."""
+"""Remove what deleted rows leave behind in the database's files."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""Changing a set: its id, and its documents. Orderings made before a document changed are out of date."""
+"""Change a set's id and its documents. Orderings made before a document changed are out of date."""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -39,7 +39,7 @@ def document_row(document_set: DocumentSet, document: corpus.Document) -> Docume
 def save_document(
     document_set: DocumentSet, document: corpus.Document, *, replacing: Document | None
 ) -> None:
-    """A document that is replaced keeps its id."""
+    """Add a document to a set, or write it over the row `replacing`, which keeps its id."""
     if replacing and replacing.to_corpus() == document:
         return
     revise(DocumentSet.objects.filter(id=document_set.id))
@@ -65,7 +65,7 @@ def remove_document(document: Document) -> None:
 
 
 def forget_absent_sources(document_set: DocumentSet) -> None:
-    """Keep each sentence whose source is not in the set, as one that cites nothing."""
+    """Remove each citation of a document that is not in the set, and keep its sentence."""
     known = {None, *document_set.documents.values_list("key", flat=True)}
     for summary in document_set.summaries.all():
         if absent := [each for each in summary.sentences if each.get("document") not in known]:

@@ -1,4 +1,4 @@
-"""Storing summaries, and changing them without changing what an ordering or an answer means."""
+"""Store summaries, and change them without changing what an ordering or an answer means."""
 
 from django.db import transaction
 
@@ -37,7 +37,7 @@ def store_summary(
 
 
 def is_frozen(summary: Summary) -> bool:
-    """Whether anything rests on these sentences, or may be about to: a job could have read them already."""
+    """Tell whether anything depends on a summary's sentences, or a running job may have read them."""
     document_set = summary.document_set
     return (
         document_set.system_texts.filter(summary_key=summary.key).exists()

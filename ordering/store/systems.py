@@ -1,4 +1,4 @@
-"""A collection's systems: finding the one that a run means, and deleting one."""
+"""Find or make the system that a run means, describe a system, and delete one."""
 
 from typing import Any
 
@@ -16,10 +16,10 @@ SEEDS = range(-(2**63), 2**63)
 
 
 def system_for(collection: Collection, orderer: Orderer, *, afresh: bool) -> System:
-    """The latest system with this method, version, parameters, seed and weights, or else a new one.
+    """Return the latest system with this method, version, parameters, seed and weights, or make one.
 
-    A study keeps the orderings that it has. If one of those is out of date, the system is new too.
-    Call it in a transaction. Shipped weights are stored too, so that no upgrade changes what a system means.
+    A study keeps the orderings that it has, so a new system is also made if one of those is out of date. Call
+    this in a transaction. Shipped weights are stored too, so that no upgrade changes what a system means.
     """
     if orderer.seed not in SEEDS:
         raise InputError("The seed must fit in 64 bits.")
@@ -43,7 +43,7 @@ def system_for(collection: Collection, orderer: Orderer, *, afresh: bool) -> Sys
 
 
 def _new_name(collection: Collection, orderer: Orderer) -> str:
-    """The method's id or, where that is taken or the weights are not the shipped ones, a variation on it."""
+    """Name a new system after its method, with “-refit” for other weights and a number if that is taken."""
     is_refitted = orderer.weights and orderer.weights != shipped_weights(orderer.method_id)
     stem = f"{orderer.method_id}-refit" if is_refitted else orderer.method_id
     taken = set(System.including_hidden.filter(collection=collection).values_list("name", flat=True))
@@ -64,7 +64,7 @@ def orderer_of(system: System) -> Orderer:
 
 
 def changed_settings(system: System) -> list[str]:
-    """What sets a system apart from its method's defaults, such as "seed 3"."""
+    """List what sets a system apart from its method's defaults, such as "seed 3"."""
     fields = METHODS[system.method].parameters.model_fields if system.method in METHODS else {}
     changed = [
         f"{name} {value}"
@@ -80,7 +80,7 @@ def running_ids(collection: Collection) -> set[int]:
 
 
 def why_kept(system: System) -> str:
-    """Why the system cannot be deleted now, or nothing if it can."""
+    """Return why the system cannot be deleted now, or an empty string if it can."""
     if is_studied(System.objects.filter(id=system.id)):
         return f"{system.name} cannot be deleted while a study uses it."
     if system.id in running_ids(system.collection):

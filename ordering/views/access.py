@@ -1,4 +1,4 @@
-"""Who may see what. To anyone but a member, a collection and all in it do not exist."""
+"""Find a collection for its members. To anyone else, the collection and all in it do not exist."""
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404

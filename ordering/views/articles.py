@@ -1,4 +1,4 @@
-"""Fused texts to read, and any summary's text to download."""
+"""These views show fused texts, and let any summary's text be downloaded."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -23,7 +23,7 @@ FUSED_PER_PAGE = 10
 
 
 def fused(request: HttpRequest, job_id: int) -> HttpResponse:
-    """The texts that a fusion made."""
+    """Show the texts that a fusion made."""
     job = _get_fusion(request, job_id)
     page = page_of(request, job.parts.order_by("number").values_list("args", flat=True), FUSED_PER_PAGE)
     sets, summaries = DocumentSet.objects.in_bulk([part["set"] for part in page]), _summaries(page)
@@ -46,7 +46,7 @@ def fused_texts(request: HttpRequest, job_id: int) -> HttpResponse:
 
 
 def summary_text(request: HttpRequest, summary_id: int) -> HttpResponse:
-    """In the order of the ordering that `read` names, or else as stored."""
+    """Send a summary as a file, in the ordering that the parameter `read` names, or else as stored."""
     summary, read, order = get_summary(request, summary_id), request.GET.get("read", "stored"), None
     if read != "stored":
         if not (read.isdecimal() and len(read) < 19):

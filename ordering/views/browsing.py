@@ -1,4 +1,4 @@
-"""Reading a collection: its sets, one set, one document."""
+"""These views show a collection and its sets, and let the sets be downloaded."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse

@@ -1,4 +1,4 @@
-"""Deleting, always after a page that says what would go."""
+"""These views delete things, always after a page that says what would go."""
 
 from contextlib import suppress
 from typing import cast

@@ -1,4 +1,4 @@
-"""The geometry of the summary page's drawings, in whole pixels. The templates turn it into SVG."""
+"""Compute the summary page's drawings, in whole pixels. The templates turn them into SVG."""
 
 import itertools
 import math
@@ -17,19 +17,22 @@ MOST_LABELLED_THEMES = 26
 
 
 def colour(index: int, count: int) -> str:
-    """From blue through red to olive, all as dark, so that a shuffled order looks shuffled."""
+    """Return a sentence's colour, on an evenly dark scale from blue through red to olive.
+
+    Neighbours get similar colours, so that a shuffled order looks shuffled.
+    """
     return f"oklch(0.54 0.13 {round(225 + 250 * index / max(count - 1, 1)) % 360})"
 
 
 def theme_name(index: int) -> str:
-    """A to Z, and then AA, AB and so on."""
+    """Name a theme with letters: A to Z, and then AA, AB and so on."""
     rounds, letter = divmod(index, len(string.ascii_uppercase))
     return (theme_name(rounds - 1) if rounds else "") + string.ascii_uppercase[letter]
 
 
 @dataclass(frozen=True)
 class Thread:
-    """One sentence's way through the orderings."""
+    """A `Thread` is the line that joins one sentence's places in the orderings."""
 
     number: int
     colour: str
@@ -45,7 +48,7 @@ class Thread:
 
 
 def braid(orders: Sequence[Sequence[int]]) -> dict[str, Any]:
-    """A column for each order, and a thread that joins each sentence's places."""
+    """Lay out a column for each order, and a thread that joins each sentence's places."""
     count = len(orders[0])
     threads = [Thread(index + 1, colour(index, count), []) for index in range(count)]
     for column, order in enumerate(orders):
@@ -55,7 +58,7 @@ def braid(orders: Sequence[Sequence[int]]) -> dict[str, Any]:
 
 
 def energy_curve(samples: Sequence[tuple[int, float]]) -> dict[str, Any]:
-    """Energy, from 0 up, against the step."""
+    """Lay out the plot of a network's energy against its steps, on an axis that starts at 0."""
     left, top, right, bottom = CURVE_BOX
     last_step, levels = samples[-1][0], _round_levels(max(energy for _, energy in samples))
     highest = levels[-1]
@@ -74,14 +77,17 @@ def energy_curve(samples: Sequence[tuple[int, float]]) -> dict[str, Any]:
 
 
 def _round_levels(highest: float) -> list[float]:
-    """At most six round numbers, from 0 to one that is not below `highest`."""
+    """Return at most six round numbers, from 0 to one that is not below `highest`."""
     power: float = 10.0 ** math.floor(math.log10(max(highest, 0.01) / 5))
     gap = next(factor * power for factor in (1, 2, 5, 10) if 5 * factor * power >= highest)
     return [count * gap for count in range(max(math.ceil(highest / gap), 1) + 1)]
 
 
 def neuron_matrix(neurons: Sequence[tuple[int, int, float]], themes: list[list[int]]) -> dict[str, Any]:
-    """Themes down, positions across, as in Yue et al.'s figure 4. `themes` holds sentence indices."""
+    """Lay out the neurons with themes down and positions across, as in Yue et al.'s figure 4.
+
+    `themes` has the indices of each theme's sentences.
+    """
     count = sum(map(len, themes))
     top_down = sorted(range(len(themes)), key=lambda theme: min(themes[theme]))
     cells = [

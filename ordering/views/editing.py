@@ -1,4 +1,4 @@
-"""Changing texts: a collection's name, a set's or a system's, a document, a summary's sentences."""
+"""These views edit a collection's settings, a set's or a system's name, a document or a summary."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The one progress page, for every kind of job."""
+"""These views list jobs of every kind, show their progress, and cancel or repeat them."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -48,7 +48,7 @@ def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
 
 @require_POST
 def run_again(request: HttpRequest, job_id: int) -> HttpResponse:
-    """With `choice`, the user answers the job's question."""
+    """Resume a stopped job, with the user's answer to its question if the form has a `choice`."""
     job = get_job(request, job_id)
     if "choice" not in request.POST:
         queue.resume(job)

@@ -1,4 +1,4 @@
-"""Naming views without importing them.
+"""Name views without importing them.
 
 Between them the views import numpy, the readers and the report, which would double the time to a server's
 first page, and to the first `reverse()` in a command.
@@ -16,7 +16,7 @@ _named: list["View"] = []
 
 
 class View:
-    """Stands for the function at a path such as "ordering.views.jobs.status", and imports it on first use."""
+    """A `View` stands for the function at a path like "ordering.views.jobs.status", imported on first use."""
 
     def __init__(self, path: str) -> None:
         self.__module__, _, self.__name__ = path.rpartition(".")
@@ -32,7 +32,7 @@ class View:
         return self.function(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        """What decorators have marked the function with. Django asks for `view_class` before any request."""
+        """Return what decorators set on the function, except `view_class`, which Django reads early."""
         if name == "view_class" or name.startswith("_"):
             raise AttributeError(name)
         return getattr(self.function, name)

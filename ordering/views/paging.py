@@ -7,5 +7,5 @@ PAGE_SIZE = 50
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> "Page[Any]":
-    """The page that the query string asks for. `pager.html` draws the links."""
+    """Return the page that the query string asks for. `pager.html` draws the links."""
     return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -1,4 +1,4 @@
-"""The queries behind a collection's pages. Each costs the same number of them whatever is on the page."""
+"""These queries fill a collection's pages. Their number does not grow with what a page shows."""
 
 import json
 import re
@@ -28,7 +28,7 @@ class Excerpt:
 
 
 def standing(collection: Collection) -> dict[str, int]:
-    """What the collection holds, and how far the work on it has got."""
+    """Count what the collection holds, and how far the work on it has got."""
     sets = collection.sets.all()
     documents = Document.objects.filter(document_set__collection=collection)
     orderings = Ordering.objects.filter(system__collection=collection, source=Source.SYSTEM)
@@ -51,7 +51,7 @@ def narrow(sets: QuerySet[DocumentSet], only: str) -> QuerySet[DocumentSet]:
 
 
 def search(sets: QuerySet[DocumentSet], query: str) -> QuerySet[DocumentSet]:
-    """The sets that have this phrase, in any case, in an id, a title, a document or a summary."""
+    """Return the sets that have this phrase, in capitals or not, in an id, title, document or summary."""
     documents = _documents_with(query).filter(document_set=OuterRef("id"))
     summaries = _summaries_with(query).filter(document_set=OuterRef("id"))
     return sets.filter(_contains(query, "key", "title") | Exists(summaries) | Exists(documents))
@@ -64,7 +64,7 @@ def _contains(query: str, *fields: str) -> Q:
 
 
 def _in_any_case(query: str) -> str:
-    """A pattern that spells the cases out, since PostgreSQL knows only those of its locale."""
+    """Return a pattern that lists each letter's cases, since PostgreSQL knows only those of its locale."""
     # After a letter, a capital sigma becomes the final form.
     cases = ({each, each.upper(), each.upper().lower(), f"a{each.upper()}".lower()[1:]} for each in query)
     return "".join(f"(?:{'|'.join(map(re.escape, sorted(forms)))})" for forms in cases)
@@ -82,7 +82,7 @@ def _summaries_with(query: str) -> QuerySet[Summary]:
 
 
 def describe(sets: Sequence[DocumentSet], query: str) -> list[dict[str, Any]]:
-    """A row for each set: its counts, its dates, how it opens and, after a search, where the phrase is."""
+    """Return a row for each set, with its counts, dates and opening, and where it has the phrase `query`."""
     rows: dict[int, dict[str, Any]] = {row.id: {"set": row, "documents": 0, "summaries": 0} for row in sets}
     documents = Document.objects.filter(document_set__in=rows).values("document_set")
     summaries = Summary.objects.filter(document_set__in=rows).values("document_set")
@@ -127,7 +127,7 @@ def with_openings(documents: Sequence[Document]) -> list[tuple[Document, str]]:
 
 
 def contents(sets: QuerySet[DocumentSet]) -> dict[str, int]:
-    """What would go with these sets, by its name in the singular."""
+    """Count the rows that would be deleted with these sets, by their noun in the singular."""
     return {
         "document": Document.objects.filter(document_set__in=sets).count(),
         "summary": Summary.objects.filter(document_set__in=sets).count(),
@@ -138,7 +138,7 @@ def contents(sets: QuerySet[DocumentSet]) -> dict[str, int]:
 
 
 def resting_on_documents(document_set: DocumentSet) -> dict[str, Any]:
-    """What a change to one of its documents would touch."""
+    """Count the orderings that a change to a set's documents would outdate, and say if a study shows it."""
     orderings = Ordering.objects.filter(
         summary__document_set=document_set, set_revision=document_set.revision
     )
@@ -149,7 +149,7 @@ def resting_on_documents(document_set: DocumentSet) -> dict[str, Any]:
 
 
 def all_sets(collection: Collection) -> Iterator[corpus.DocumentSet]:
-    """Give the sets that have documents or summaries, in flat memory and with no cursor left open."""
+    """Yield the sets that have documents or summaries, a few at a time and with no cursor left open."""
     documents, summaries = (
         Exists(each.objects.filter(document_set=OuterRef("id"))) for each in (Document, Summary)
     )

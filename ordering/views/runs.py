@@ -1,4 +1,4 @@
-"""Starting a run, a fusion or a refit."""
+"""These views start a run, a fusion or a refit."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""What `runs/standings.html` shows: how much each system has done, and how well."""
+"""Gather how much each system has done, and how well, for `runs/standings.html`."""
 
 from collections import defaultdict
 from typing import Any

@@ -1,4 +1,4 @@
-"""One summary: its orderings side by side, and what lies behind them."""
+"""Show one summary's orderings side by side, and what lies behind them."""
 
 import itertools
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def summary_page(request: HttpRequest, summary_id: int) -> HttpResponse:
 
 
 def _columns(summary: Summary, orderings: list[Ordering]) -> list[BraidColumn]:
-    """References first. A summary with no author's order begins with the order that it is stored in."""
+    """Make a column for each ordering. If the author gave none, the stored order comes first."""
     references = references_of(summary.document_set.collection).filter(summary=summary)
     scores = score_orderings(summary.orderings.exclude(system=None), references)
     taus: dict[int | None, float] = {score.system_id: score.values[0] for score in scores}

@@ -1,4 +1,4 @@
-"""A collection's systems: their coverage and scores, their downloads, and deleting one."""
+"""These views show a collection's systems and their scores, and download, complete or delete one."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Where a set's documents stand on a line from its first day to its last."""
+"""Place a set's documents on a line from its first day to its last."""
 
 import datetime as dt
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""What the summary page says of each sentence: its source, its theme and its subject."""
+"""Find each sentence's source, theme and subject, for the summary page."""
 
 import functools
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""From the home page to an imported file: the forms that take files, and the preview."""
+"""These views take uploaded files, from the home page's form through the preview to the import."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -44,7 +44,7 @@ Form = TypeVar("Form", bound=UploadForm)
 
 
 def takes_uploads(view: View) -> View:
-    """Refuse too large an upload by its stated length. The CSRF check reads the body, so it comes after."""
+    """Have a view refuse too large an upload by its stated length, before the CSRF check reads the body."""
     protected = csrf_protect(view)
 
     @csrf_exempt
@@ -59,7 +59,7 @@ def takes_uploads(view: View) -> View:
 
 
 def _bound(request: HttpRequest, form_class: type[Form]) -> Form:
-    """With `?again=JOB`, the form holds what was typed for that job."""
+    """Return the form with what was posted or, after `?again=JOB`, with what was typed for that job."""
     if request.method == "POST":
         return form_class(request.POST, request.FILES)
     again = request.GET.get("again", "")
@@ -144,7 +144,7 @@ def get_import(request: HttpRequest, job_id: int) -> Job:
 
 
 def outcome(request: HttpRequest, job_id: int) -> HttpResponse:
-    """An import's progress, then its preview or what it imported."""
+    """Show an import's progress, then its preview or what it imported."""
     job = get_import(request, job_id)
     context = {"collection": job.collection, "job": job, "is_kept": uploads.is_kept(job)}
     if job.args.get("preview") and job.result:

@@ -1,1 +1,1 @@
-"""The client of a server's HTTP API, which `seriatim.connect` begins."""
+"""This package is the client of a server's HTTP API, which `seriatim.connect` returns."""

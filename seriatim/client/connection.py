@@ -1,4 +1,4 @@
-"""Requests to a server, which are safe to send again, and waiting for its jobs."""
+"""Send requests to a server in a way that is safe to repeat, and wait for its jobs."""
 
 import os
 import secrets
@@ -20,7 +20,10 @@ SHORTEST_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.05, 1
 
 
 class Connection:
-    """A refusal raises `InputError`. A server that is away or at fault raises `ConnectionError`."""
+    """A `Connection` sends one researcher's requests to a server.
+
+    A refusal raises `InputError`. A server that is away or at fault raises `ConnectionError`.
+    """
 
     def __init__(self, http: httpx.Client) -> None:
         self.http = http
@@ -41,7 +44,7 @@ class Connection:
             raise InputError(f"The server's address cannot be used: {error}") from None
 
     def request(self, method: str, path: str, **content: Any) -> Any:
-        """Send a request, with httpx's arguments such as `json`, and give the JSON that comes back."""
+        """Send a request, with httpx's arguments such as `json`, and return the JSON that comes back."""
         response = self.send(method, path, **content)
         try:
             return response.json()
@@ -49,7 +52,10 @@ class Connection:
             raise ConnectionError(f"The reply from {self.url} is cut short, or is not Seriatim's.") from None
 
     def send(self, method: str, path: str, *, attempts: int = ATTEMPTS, **content: Any) -> httpx.Response:
-        """Every attempt has the same key, so the server acts once even if its first reply was lost."""
+        """Send a request, and try again while the server is away.
+
+        Every attempt has the same key, so the server acts once even if its first reply was lost.
+        """
         retrying = Retrying(
             retry=retry_if_exception_type(ConnectionError),
             stop=stop_after_attempt(attempts),
@@ -82,7 +88,7 @@ class Connection:
             return f"{response.url} answered {response.status_code} {response.reason_phrase}."
 
     def wait_for(self, job: dict[str, Any]) -> dict[str, Any]:
-        """Give the job once it is done, or raise its error. A slow one shows a progress bar."""
+        """Return the job once it is done, or raise its error. A slow job shows a progress bar."""
         pause = SHORTEST_POLL_SECONDS
         layout = "{l_bar}{bar}| {elapsed}{postfix}"
         with tqdm(desc=job["title"], total=1.0, bar_format=layout, delay=1, miniters=0, leave=False) as bar:

@@ -1,4 +1,4 @@
-"""A study on a server, as one model deals with it."""
+"""Fetch one model's screens from a study on a server, and send back its replies."""
 
 from dataclasses import asdict
 from typing import Any

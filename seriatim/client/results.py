@@ -1,4 +1,4 @@
-"""What a study on a server returns: links, raw tables and its report."""
+"""These classes are what a study on a server returns: links, raw tables and its report."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +21,10 @@ ROWS_SHOWN = 10
 
 
 class Link(str):
-    """A participant's personal address. `participant` is their pseudonym, and `note` is their name."""
+    """A `Link` is a participant's personal address.
+
+    `participant` is their pseudonym, and `note` their name.
+    """
 
     participant: str
     note: str
@@ -36,7 +39,10 @@ class Link(str):
 
 @dataclass(repr=False)
 class StudyTable(Result):
-    """A raw table, which prints its first rows. Its cells are texts, numbers, truth values, lists or None."""
+    """A `StudyTable` is one of a study's raw tables, which prints only its first rows.
+
+    Its cells are texts, numbers, truth values, lists or None.
+    """
 
     name: str
     description: str
@@ -81,7 +87,7 @@ class StudyReport(Agreement):
             ) from error
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the format that the name ends in. A .zip has everything, of the study as it is by then."""
+        """Write the format that the name ends in. A .zip has every file, from the study as it is now."""
         if format_of(Path(path), ["zip", *FORMATS]) != "zip":
             super().save(path)
             return

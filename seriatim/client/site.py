@@ -1,4 +1,4 @@
-"""A server, and a researcher's collections on it."""
+"""These classes stand for a server, and for a researcher's collections on it."""
 
 import io
 import json
@@ -30,7 +30,7 @@ class RemoteSite:
     def collection(
         self, name: str | int, *, create: bool = False, language: str | None = None
     ) -> "RemoteCollection":
-        """Give the collection with this name or number. With `create`, one that is missing is made."""
+        """Return the collection with this name or number. With `create`, one that is missing is made."""
         if create:
             asked = {"name": name, "language": language}
             return self._collection(self.connection.request("POST", "collections", json=asked))
@@ -93,7 +93,7 @@ class RemoteCollection:
         return [*map(self._study, self.request("GET", "studies"))]
 
     def study(self, name: str | int) -> RemoteStudy:
-        """Give the study with this name or number. Imported grades are a study too."""
+        """Return the study with this name or number. Imported grades are a study too."""
         return self._study(self.request("GET", "studies", params={"name": name})[0])
 
     def _study(self, listed: dict[str, Any]) -> RemoteStudy:
@@ -101,7 +101,10 @@ class RemoteCollection:
 
 
 def _files_of(source: Any) -> Iterator[packing.SentFile]:
-    """Rows travel as JSON Lines, where a name such as “None” or “NA” cannot be taken for a gap."""
+    """Yield the files to upload.
+
+    Rows go as JSON Lines, where a name such as “NA” cannot be taken for a gap.
+    """
     items = inputs.listed(source)
     are_rows = all(isinstance(item, Mapping) for item in items)
     parts = [inputs.table_of(items)] if are_rows else [*map(inputs.table_of, items)]

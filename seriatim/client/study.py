@@ -1,4 +1,4 @@
-"""A study on a server."""
+"""Run a study on a server from a script."""
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class RemoteStudy:
     name: str
 
     def request(self, method: str, path: str, **content: Any) -> Any:
-        """Send a request to a route under this study, as in `request("GET", "status")`, and give its JSON."""
+        """Send a request to a route under this study, as in `request("GET", "status")`. Return its JSON."""
         return self.connection.request(method, f"studies/{self.id}/{path}", **content)
 
     def open(self) -> None:
@@ -68,7 +68,7 @@ class RemoteStudy:
         return dict(self.request("GET", "status"))
 
     def tables(self) -> dict[str, str]:
-        """Give the names of the raw tables, each with what it holds."""
+        """Return the names of the raw tables, each with what it holds."""
         return {table["name"]: table["description"] for table in self.request("GET", "tables")}
 
     @uncollected()
@@ -79,7 +79,7 @@ class RemoteStudy:
         return StudyTable(name, table["description"], table["columns"], rows)
 
     def report(self) -> StudyReport:
-        """Give the report on the study as it is now."""
+        """Return the report on the study as it is now."""
         return StudyReport.read(self._report_file("structure.json"), partial(self._report_file, "report.zip"))
 
     def _report_file(self, file: str) -> bytes:

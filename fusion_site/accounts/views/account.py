@@ -1,4 +1,4 @@
-"""A researcher's own password and tokens, and what an administrator does for the others."""
+"""These views manage a researcher's password and tokens, and let an administrator reset passwords."""
 
 import logging
 from typing import cast

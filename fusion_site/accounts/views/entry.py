@@ -1,4 +1,4 @@
-"""The ways in: a password, a one-time link, an invitation."""
+"""These views let a researcher in by a password, a one-time link or an invitation."""
 
 import logging
 from typing import Any

@@ -1,4 +1,4 @@
-"""Who may see a collection."""
+"""These views list, invite and remove the members who may see a collection."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse

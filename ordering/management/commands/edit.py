@@ -60,7 +60,7 @@ class Command(DatabaseCommand):
         return self.save(DocumentForm, document_set, document, key=options["document"], text=text, **changes)
 
     def save(self, form_class: Any, *rows: Any, **changes: str | None) -> None:
-        """Through the page's form, so that both keep to the same rules."""
+        """Save the changes through the page's form, so that the command keeps to the same rules."""
         given = {name: value for name, value in changes.items() if value is not None}
         form: ChangeForm = form_class(form_class(None, *rows).initial | given, *rows)
         if not form.saves():

@@ -49,7 +49,7 @@ class Command(FileCommand):
 
 
 def _text(ordering: Ordering, summary: Summary) -> str:
-    """A heading, a line for each sentence, and a blank line."""
+    """Return an ordered summary as a heading, a line for each sentence, and a blank line."""
     heading = f"# {ordering.set} / {ordering.summary} / {ordering.system}"
     if ordering.order is None:
         return f"{heading}: not ordered\n\n"

@@ -1,4 +1,4 @@
-"""Importing orderings made elsewhere: an outside system's, or people's as references."""
+"""Import orderings made elsewhere: an outside system's, or people's as references."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ READING = ("shuffle", "shuffle_format", "one_based", "record_failures")
 
 
 def import_part(part: JobPart) -> None:
-    """The job's arguments are `references`, `name`, and those in READING, which are the reader's."""
+    """Import a job's orderings. Its arguments are `references`, `name`, and the reader's in READING."""
     with importing(part) as writer:
         importer = OrderingImporter(writer)
         for path in importer.files():
@@ -79,7 +79,10 @@ class OrderingImporter(Importer):
                 )
 
     def _stored_orders(self, summaries: list[Summary], names: set[str]) -> dict[tuple[int, str], Ordering]:
-        """With the hidden ones, which are this import's own, from its earlier files."""
+        """Return these makers' stored orderings, by summary's id and maker.
+
+        Hidden rows are included, since this import wrote them from its earlier files.
+        """
         rows = Ordering.including_hidden.filter(summary__in=summaries)
         if self.are_references:
             rows, maker = rows.filter(source=Source.ANNOTATOR, import_job__isnull=False), "annotator"

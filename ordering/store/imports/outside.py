@@ -1,4 +1,4 @@
-"""What the imports of outside systems' orderings, texts and scores share."""
+"""This module holds what the imports of outside systems' orderings, texts and scores share."""
 
 from collections import Counter
 from collections.abc import Container, Iterator
@@ -32,7 +32,10 @@ class Importer:
                 yield path
 
     def system(self, where: str, name: str, maker_of: type[Ordering] | type[SystemText]) -> System:
-        """The outside system with this name. It orders or it writes, so that its grades mean one thing."""
+        """Find or make the outside system with this name.
+
+        A system has either orderings or texts, so that its grades mean one thing.
+        """
         if name not in self.systems:
             self.systems[name] = System(collection=self.collection, name=name)
             self.writer.create([self.systems[name]])
@@ -48,12 +51,15 @@ class Importer:
         return system
 
     def called(self, name: str) -> str:
-        """Give the name under which a maker in the files is imported, which differs if theirs was taken."""
+        """Return the name to store for a system or annotator in the files, after any renaming by the user."""
         self.names_in_files.add(name)
         return str(self.args.get("renamed", {}).get(name, name))
 
     def taken(self, name: str, message: str) -> InputError:
-        """Make the refusal of a maker's name. It offers a free one, unless the clash is within the files."""
+        """Make the error for a name that is taken.
+
+        It offers a free name, unless the clash is within the files.
+        """
         renamed = self.args.get("renamed", {})
         in_files = next((old for old, new in renamed.items() if new == name), name)
         references = Ordering.objects.filter(summary__document_set__collection=self.collection)
@@ -73,5 +79,5 @@ class Importer:
 
 
 def unmarked(key: str, known: Container[str]) -> str:
-    """Take the mark off an id, since a system may have been given the shuffled file."""
+    """Take the mark of shuffling off an id, since a system may have been given the shuffled file."""
     return key if key in known else split_mark(key)[0]

@@ -1,4 +1,4 @@
-"""Reading an upload to the end without storing it, to show what an import would do."""
+"""Read an upload of sets to the end without storing it, to show what an import would do."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -26,7 +26,10 @@ OPENING_CHARACTERS = 140
 
 @dataclass
 class Preview(MappedPreview):
-    """Dates are ISO strings, because this is kept as the job's result."""
+    """A `Preview` says what an upload of sets holds.
+
+    Its dates are ISO strings, since it is stored as JSON.
+    """
 
     sets: int = 0
     skipped: int = 0
@@ -51,7 +54,7 @@ class Preview(MappedPreview):
 
     @property
     def likelier_kind(self) -> str:
-        """The kind of import that could use a column which this one leaves out, if there is one."""
+        """Return the kind of import that could use a column which this one leaves out, if there is one."""
         unused = {plain_name(each.name): each.example.split(", ") for each in self.met if not each.role}
         if not unused.keys().isdisjoint(map(plain_name, USUAL_NAMES["judge"])):
             return "grades"
@@ -63,7 +66,7 @@ class Preview(MappedPreview):
 
     @property
     def is_misplaced(self) -> bool:
-        """It cannot be read as documents, and seems to hold something else, so that is offered first."""
+        """Tell whether the upload cannot be read as sets and seems to be of another kind, to offer first."""
         return bool(self.likelier_kind and self.question and not self.choices and not self.mapping)
 
     @property
@@ -99,7 +102,7 @@ class Preview(MappedPreview):
 
 
 def preview_or_import(part: JobPart) -> None:
-    """With the argument `preview`, the job reads its upload and then waits for the user to accept it."""
+    """Import the upload or, if the job has the argument `preview`, read it and wait for the user."""
     (_preview if part.job.args.get("preview") else import_part)(part)
 
 

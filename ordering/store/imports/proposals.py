@@ -1,4 +1,4 @@
-"""What every preview has: the mapping that it was read with, which may have been proposed by the reader."""
+"""This module holds what all previews share: a mapping of columns to roles, which a reader may propose."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -13,7 +13,7 @@ MOST_PROPOSALS = 4  # an upload may have several files that each need one
 
 @dataclass
 class MappedPreview:
-    """Its values are plain, because it is kept as a job's result."""
+    """A `MappedPreview` says how an upload was read, in plain values that a job's result can hold."""
 
     mapping: dict[str, list[str]] = field(default_factory=dict)
     proposed: list[str] = field(default_factory=list)  # the reason for each proposal that is in `mapping`
@@ -39,7 +39,7 @@ class MappedPreview:
             self.notes.append(note)
 
     def add_problem(self, problem: InputError) -> None:
-        """Raises one that ends the reading."""
+        """Record a problem, or raise an error if it proposes a mapping or there are too many problems."""
         if isinstance(problem, MappingError) and problem.proposal:
             raise problem
         if len(self.problems) == MOST_PROBLEMS:
@@ -59,7 +59,7 @@ Kind = TypeVar("Kind", bound=MappedPreview)
 
 
 def previewed(kind: type[Kind], mapping: Roles, read: Callable[[Kind], None]) -> Kind:
-    """`read` fills a preview. Where it asks for a mapping and proposes one, it is called again with that."""
+    """Return a preview that `read` has filled, reading again with any mapping that its error proposes."""
     proposed: list[str] = []
     while True:
         preview = kind(mapping={role: list(names) for role, names in mapping.items()}, proposed=proposed)

@@ -1,4 +1,4 @@
-"""Reading an upload of systems' texts or of scores, for its import and for its preview."""
+"""Read an upload of systems' texts or of scores, for its import and for its preview."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace

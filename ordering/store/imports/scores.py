@@ -1,4 +1,4 @@
-"""Importing what automatic metrics, or models, made of systems' texts. The texts may come before or after."""
+"""Import the scores that metrics or models gave to systems' texts. The texts may come before or after."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -22,7 +22,11 @@ ALL = ""
 
 
 def import_part(part: JobPart) -> None:
-    """The job's arguments are `name`, `mapping`, and `better`, by metric and with "" for the rest."""
+    """Import or preview a job's scores.
+
+    Its arguments are `name`, `mapping` and `better`, which has each metric's direction, and under "" that of
+    the other metrics.
+    """
     if part.job.args.get("preview"):
         preview_rows(part, system_scores.read_scores, _described)
         return

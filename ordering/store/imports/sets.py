@@ -1,4 +1,4 @@
-"""Importing document sets: comparing them with the collection's, and storing what is new."""
+"""Import document sets, by comparing them with the collection's and storing what is new."""
 
 import json
 from collections import Counter
@@ -31,7 +31,7 @@ CHARACTERS_PER_BATCH = 4_000_000
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """A set from the upload, beside the collection's set with the same id."""
+    """An `Arrival` is a set from the upload, compared with the collection's set of the same id."""
 
     given: corpus.DocumentSet
     stored: DocumentSet | None
@@ -41,7 +41,7 @@ class Arrival:
 
     @property
     def new_title(self) -> str:
-        """The title for a set that is here without one."""
+        """Return the upload's title, if the set is already stored without one."""
         return self.given.title if self.stored and not self.stored.title else ""
 
     @property
@@ -99,7 +99,7 @@ def read_arrivals(
 
 
 def share_of_upload(job: Job, arrivals: list[Arrival]) -> float:
-    """An estimate: the upload's size is in bytes until a preview has counted its characters."""
+    """Estimate these sets' share of the upload, whose size is in bytes until a preview counts characters."""
     size: int = job.args["size"]
     return sum(characters(arrival.given) for arrival in arrivals) / max(size, 1)
 
@@ -136,7 +136,10 @@ def _arrival(given: corpus.DocumentSet, row: DocumentSet | None) -> Arrival:
 
 
 def _differences(given: corpus.DocumentSet, stored: corpus.DocumentSet) -> Iterator[str]:
-    """Summaries that only one of the two has are no difference: sets gain summaries after their import."""
+    """Yield each way in which an uploaded set conflicts with the stored one.
+
+    A summary that only one of them has is no conflict, since sets gain summaries after their import.
+    """
     documents = {document.id: document for document in stored.documents}
     for document in given.documents:
         if (known := documents.pop(document.id, None)) is None:

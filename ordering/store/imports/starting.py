@@ -1,4 +1,4 @@
-"""Starting imports. An upload is one job: first a preview, then the import itself."""
+"""Start imports. An upload is one job, which makes first a preview and then the import itself."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -40,7 +40,7 @@ def start_import(collection: Collection, paths: Sequence[Path | str], date_order
 
 @transaction.atomic
 def start_again_as(job: Job, holds: str) -> None:
-    """Read a stopped import's files as another kind of thing, forgetting how they were read."""
+    """Read a stopped import's files as another kind of upload, forgetting how they were read."""
     kind, arguments = READINGS[holds]
     stopped = Job.objects.filter(id=job.id, kind__in=KINDS, state__in=[JobState.WAITING, JobState.FAILED])
     if stopped.update(kind=kind):
@@ -49,14 +49,14 @@ def start_again_as(job: Job, holds: str) -> None:
 
 
 def set_aside(job: Job) -> None:
-    """Give up an import that has stopped. Pasted text is kept for its day, to fill the form again."""
+    """Give up an import that has stopped. Pasted text is kept for a day, to fill the form again."""
     queue.cancel(job)
     if not job.args.get("pasted"):
         uploads.discard(job)
 
 
 def typed_for(job: Job) -> dict[str, Any]:
-    """What the user typed into the form that started this import."""
+    """Return what the user typed into the form that started this import."""
     typed = dict(job.args)
     if job.collection.provisional:
         typed |= {"name": job.args.get("collection_name"), "language": job.collection.language}
@@ -67,6 +67,6 @@ def typed_for(job: Job) -> dict[str, Any]:
 
 
 def waiting_jobs(collections: Iterable[Collection]) -> QuerySet[Job]:
-    """Imports that are under way, or wait for a decision."""
+    """Return these collections' imports that are under way, or wait for a decision."""
     rows = Job.objects.filter(kind__in=KINDS, state__in=[*UNFINISHED, JobState.WAITING])
     return rows.filter(collection__in=collections).defer("args", "result").order_by("id")

@@ -1,4 +1,4 @@
-"""Importing the texts that systems wrote themselves."""
+"""Import the texts that systems wrote themselves."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,10 @@ from ordering.store.imports.writing import Writer, importing
 
 
 def import_texts(part: JobPart) -> None:
-    """The job's arguments are `name` and `mapping`. With `preview`, it reads the upload and waits."""
+    """Import a job's texts, by its arguments `name` and `mapping`.
+
+    With `preview`, only read them and wait.
+    """
     if part.job.args.get("preview"):
         preview_rows(
             part, system_texts.read_texts, lambda _, rows: [row.text or "(Empty output)" for row in rows]

@@ -1,4 +1,4 @@
-"""Taking an import back. One update hides all its rows, and then they are deleted in short writes."""
+"""Take an import back. One update hides all its rows, which are then deleted in short writes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -33,13 +33,13 @@ from ordering.store.imports.writing import Writer, delete_rows, importing, revis
 
 
 def undoable(collection: Collection) -> QuerySet[Job]:
-    """The imports that something in the collection came from. The latest is first."""
+    """Return the imports that something in the collection came from, with the latest first."""
     done = collection.jobs.filter(state=JobState.DONE)
     return done.exclude(id__in=unused(done, by=Imported).values("id")).order_by("-id")
 
 
 def why_kept(job: Job) -> str:
-    """Why the import cannot be undone now, or nothing if it can."""
+    """Return why the import cannot be undone now, or an empty string if it can."""
     orderings, texts = held_only_by(job, Ordering), held_only_by(job, SystemText)
     summaries, references = held_only_by(job, Summary), orderings.filter(system=None)
     given_documents = held_only_by(job, Document).values("document_set")
@@ -87,7 +87,7 @@ def later_losses(job: Job) -> dict[str, int]:
 
 @transaction.atomic
 def start_undo(job: Job, accepted: Mapping[str, int] | None = None) -> Job:
-    """Queue the undo. `accepted` has the later losses that the user was told of, and it deletes no more."""
+    """Queue the undo. Of the work added since the import, it deletes no more than `accepted` counts."""
     if reason := why_kept(job):
         raise InputError(reason)
     collection = job.collection
@@ -100,7 +100,7 @@ def start_undo(job: Job, accepted: Mapping[str, int] | None = None) -> Job:
 
 
 def undo_part(part: JobPart) -> None:
-    """It takes an import's turn, so that no import builds on rows that are going."""
+    """Undo an import while no other runs in the collection, so that none builds on rows that are going."""
     with importing(part) as writer:
         job = writer.collection.jobs.get(id=part.job.args["job"])
         if job.state == JobState.DONE:
@@ -135,7 +135,7 @@ def _hide(job: Job) -> None:
 
 
 def _sets_going(job: Job) -> QuerySet[DocumentSet]:
-    """Give the sets that an import of sets made, and of which no other import holds anything."""
+    """Return the sets that an undo deletes: those this import made, of which no other holds anything."""
     sets = held_only_by(job, DocumentSet) if job.kind == "import" else DocumentSet.objects.none()
     for model in (Document, Summary, SystemText, Score):
         others = model.objects.filter(import_job__isnull=False).exclude(import_job=job)
@@ -145,7 +145,7 @@ def _sets_going(job: Job) -> QuerySet[DocumentSet]:
 
 
 def _systems_emptied(going: QuerySet[Ordering]) -> QuerySet[System]:
-    """Give the outside systems that have nothing but these orderings."""
+    """Return the outside systems that have nothing but these orderings."""
     # Counted apart, because SQLite limits how deeply queries nest.
     losses = dict(going.filter(system__method="").values_list("system").annotate(Count("id")))
     sizes = Ordering.objects.filter(system__in=losses).values_list("system").annotate(Count("id"))
@@ -154,7 +154,7 @@ def _systems_emptied(going: QuerySet[Ordering]) -> QuerySet[System]:
 
 
 def _empty(collection: Collection) -> dict[str, QuerySet[Any]]:
-    """Give the outside systems, and the sets of no import, that have nothing in them."""
+    """Return the outside systems, and the sets of no import, that have nothing in them."""
     return {
         "systems": unused(collection.systems.filter(method="")),
         "sets": unused(collection.sets.filter(import_job=None)),
@@ -162,7 +162,7 @@ def _empty(collection: Collection) -> dict[str, QuerySet[Any]]:
 
 
 def _note_what_was_empty(part: JobPart, job: Job) -> None:
-    """Store the ids of what this undo did not empty, so that it spares them even if it is run again."""
+    """Store the ids of what was empty before this undo, so that it spares them even if it is run again."""
     part.args = {
         name: list(rows.exclude(import_job=job).values_list("id", flat=True))
         for name, rows in _empty(job.collection).items()

@@ -1,4 +1,4 @@
-"""An upload is one zip among its job's attachments, so that ten thousand files are not as many writes."""
+"""Keep an upload as one zip among its job's attachments, so that many files take few writes."""
 
 import tempfile
 import zipfile
@@ -26,7 +26,7 @@ def is_kept(job: Job) -> bool:
 
 @contextmanager
 def unpacked(job: Job) -> Iterator[list[Path]]:
-    """The paths that the user gave, on this worker's disk."""
+    """Unpack a job's upload into a temporary folder, and yield the paths of what the user gave."""
     if not is_kept(job):
         raise InputError("The uploaded files are no longer kept. Upload them again.")
     with tempfile.TemporaryDirectory(prefix="seriatim-upload-") as folder:

@@ -1,4 +1,4 @@
-"""How every import writes: one at a time in a collection, in short batches, hidden until it is whole.
+"""Write imports one at a time in a collection, in short batches that stay hidden until the end.
 
 An import always starts from nothing. Whatever is hidden in its collection when its turn comes was left by
 one that stopped, and is deleted. Every write first checks that the worker still holds its claim.
@@ -57,7 +57,7 @@ class Writer:
         worker.report_progress(self.part, min(self.progress, 0.99))
 
     def create(self, rows: Iterable[Row]) -> None:
-        """Store rows of one model, which then have their ids."""
+        """Store rows of one model, and give them their ids."""
         for batch in _batches(rows):
             if isinstance(batch[0], System):
                 check_room_for_systems(self.collection, len(batch))
@@ -68,7 +68,7 @@ class Writer:
                 type(batch[0])._base_manager.bulk_create(batch)
 
     def hold(self, model: type[Imported], row_id: int | None) -> None:
-        """Record that a row was skipped as known, so that it stays if the first to bring it is undone."""
+        """Record that this import also has a stored row, so that undoing the row's first import keeps it."""
         if row_id:  # One with no id is this import's own, and is yet to be stored.
             self._add_holding(kind_of(model), row_id)
 
