@@ -32,7 +32,7 @@ COMMAND_GROUPS = {
 }
 # These use no settings, models or templates, and setting those up would take longer than their work.
 WITHOUT_SITE = {"convert", "fuse", "shuffle", "order", "evaluate", "train"}
-# Besides `serve` and `demo`. For any other, a missing data folder means a mistyped setting.
+# So may `serve` and `demo`. For any other command, a missing data folder means a mistyped setting.
 MAY_BEGIN_A_SITE = {"import", "restore", "worker", "createsuperuser", "migrate"}
 ACCOUNT_COMMANDS = {"createsuperuser", "changepassword"}
 

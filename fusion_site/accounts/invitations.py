@@ -87,6 +87,6 @@ def remove_member(collection: Collection, researcher: Researcher) -> bool:
     if not collection.members.exclude(id=researcher.id).exists():
         return False
     collection.members.remove(researcher)
-    # Or they could let themselves back in.
+    # Otherwise they could let themselves back in.
     collection.invitations.filter(sender=researcher).delete()
     return True

@@ -56,7 +56,7 @@ def count_screens(request: HttpRequest, study_id: int, asked: NamedModel) -> Scr
 
 @router.put("/studies/{int:study_id}/models/screens", response=ScreenPage)
 def list_screens(request: HttpRequest, study_id: int, asked: WantedScreens) -> ScreenPage:
-    """Give the screens of the next blocks that a model has yet to answer."""
+    """Return the screens of the next blocks that a model has yet to answer."""
     return asked.desk(request, study_id).screens(asked.after, asked.retry)
 
 

@@ -33,7 +33,7 @@ def enter(request: HttpRequest, route: str) -> HttpResponseBase:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     token = token.strip() if scheme.lower() == "bearer" else ""
     if not token or (researcher := tokens.holder_of(token)) is None:
-        return _stranger(request, token)
+        return _refuse_stranger(request, token)
     request.user = researcher
     length = request.headers.get("Content-Length", "")
     has_files = request.content_type == "multipart/form-data"
@@ -45,7 +45,7 @@ def enter(request: HttpRequest, route: str) -> HttpResponseBase:
     return _act_once(request, token, respond) if request.method == "POST" else respond(request)
 
 
-def _stranger(request: HttpRequest, token: str) -> HttpResponse:
+def _refuse_stranger(request: HttpRequest, token: str) -> HttpResponse:
     """Refuse a request without a valid token.
 
     Only wrong tokens are limited, so none locks out a neighbour.

@@ -12,11 +12,10 @@ from grading.work.simulation import simulate
 from ordering.management.lookup import see_through
 from ordering.models import Collection
 from ordering.store.imports import start_import
-from ordering.store.runs import start_run
+from ordering.store.runs import DEFAULT_METHODS, start_run
 
 # Eight sets in all, since a verdict needs six.
 NEWS = [Path(__file__).parents[1] / name for name in ("sample.json", "sample_more.json")]
-METHODS = ["ro", "co", "mo", "pro", "chnno", "learned"]
 SIMULATED_ANNOTATORS = 2
 SIMULATED_JUDGES = 3
 PLACES_FOR_VISITORS = 2
@@ -28,7 +27,7 @@ def create_sample_study(researcher: Researcher) -> Study:
     collection = Collection.objects.create(name="Sample news (fictional, model-written)")
     collection.members.add(researcher)
     see_through(start_import(collection, NEWS))
-    see_through(start_run(collection, METHODS))
+    see_through(start_run(collection, DEFAULT_METHODS))
     study = Study.objects.create(
         collection=collection,
         name="Sample study",

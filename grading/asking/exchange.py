@@ -56,7 +56,7 @@ class RawReply:
     key: str
     text: str | None
     failure: str = ""
-    # What the server called the model that replied.
+    # This is what the server called the model that replied.
     version: str = ""
 
 

@@ -116,8 +116,9 @@ def _described(value: object) -> str:
 
 
 class ChatModel(AutomaticJudge):
-    """A `ChatModel` is on a server of OpenAI's chat protocol, at a `url` such as http://127.0.0.1:8080/v1.
+    """A `ChatModel` is a model on a server that speaks OpenAI's chat protocol.
 
+    `url` is the server's address, such as http://127.0.0.1:8080/v1.
     `api_key` defaults to OPENAI_API_KEY. It is sent to that server alone, and neither it nor the address is
     stored. `schema=False` is for a server that cannot hold a reply to a JSON Schema. Other keywords, such as
     `max_tokens`, go into each request and into the report. The temperature is 0, and `None` leaves it out.

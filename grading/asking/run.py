@@ -40,7 +40,7 @@ class Asked:
     """An `Asked` says what came of one run. `failures` counts the calls that gave no answer, by reason."""
 
     name: str
-    # How many calls were due when it began.
+    # This many calls were due when the run began.
     planned: int
     answered: int = 0
     failures: Counter[str] = field(default_factory=Counter)
@@ -169,7 +169,7 @@ class _Calls:
         return len(made)
 
     def _count(self, screen: ModelScreen, said: Said, failure: str) -> None:
-        # Or else a stretch of screens that always fail would stop every run at the same place.
+        # Known failures do not count, or a stretch of them would stop every run at the same place.
         if not screen.failed_before:
             self.latest_failed.append(bool(failure))
         if failure:

@@ -61,9 +61,9 @@ MEASURES = {
     ),
     PAIR_ACCURACY: OrderMeasure("Pair accuracy", "the classifier's, before an order is made", PAIR_ACCURACY),
 }
-# Those that come unasked wherever they apply.
+# These are reported wherever they apply, without being asked for.
 ADDED = (TAU_WITH_FAILURES, PAIR_ACCURACY)
-# What papers report on summaries of several documents, and on texts that have no sources.
+# Papers report these on summaries of several documents, and on texts that have no sources.
 USUAL_WITH_SOURCES = ("tau", "rho", "continuity")
 USUAL_WITHOUT_SOURCES = ("tau", "exact", "accuracy", "rouge_s", "lcs_pooled")
 PAPERS_NAMES = {"pmr": "exact", "acc": "accuracy"}

@@ -111,8 +111,8 @@ class MethodEntrant(Entrant):
 
 
 @dataclass
-class Function(Entrant):
-    """A `Function` is a user's own. Like a method, it gets the sentences in an order that gives no hint."""
+class FunctionEntrant(Entrant):
+    """This runs a user's function, which gets the sentences shuffled just as the methods do."""
 
     name: str
     function: OrderFunction
@@ -163,7 +163,9 @@ def _permutation(where: str, answer: object, texts: Sequence[str]) -> list[int]:
 
 
 @dataclass
-class Given(Entrant):
+class OutsideEntrant(Entrant):
+    """This holds an outside system's orders, by set and summary."""
+
     orders: dict[tuple[str, str], Order | None] = field(default_factory=dict)
 
     def add(self, ordering: Ordering) -> None:
@@ -197,10 +199,10 @@ def entrants(
         if isinstance(system, str | Orderer):
             found[name] = MethodEntrant(Orderer(system, seed=seed) if isinstance(system, str) else system)
         elif callable(system):
-            found[name] = Function(name, system, seed, record_failures)
+            found[name] = FunctionEntrant(name, system, seed, record_failures)
         else:
             raise InputError(f"A system is a method's id or a function, not {type(system).__name__}.")
-    given: dict[str, Given] = defaultdict(Given)
+    given: dict[str, OutsideEntrant] = defaultdict(OutsideEntrant)
     for ordering in orderings:
         given[f"{ordering.system} (given)" if ordering.system in found else ordering.system].add(ordering)
     if not found and not given:

@@ -21,7 +21,7 @@ DIFFERENCE = Column("difference", "Difference", "fine signed")
 P = Column("p", "p", "p")
 TEXTS = Column("texts", "Texts", "count")
 SCORES = "Scores against the authors' orders"
-# With more, the corpora would not fit side by side on a page.
+# With more columns, the corpora would not fit side by side on a page.
 MOST_COLUMNS_WITH_INTERVALS = 7
 TESTS = (
     "Paired by text, with 95% intervals and two-sided tests by set (exact sign-flip tests, or Student's t "

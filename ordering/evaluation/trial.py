@@ -73,7 +73,7 @@ class Trial:
         values = {}
         for system, own in orders.items():
             columns = dict(zip(PER_TEXT, against(own, references, PER_TEXT).T, strict=True))
-            # So that no system gains by leaving out the hard summaries. A random order's expected τ is 0.
+            # A missing order gets a random one's expected τ, 0, so nobody gains by leaving out hard texts.
             columns[TAU_WITH_FAILURES] = np.nan_to_num(columns["tau"])
             values[system] = columns | {PAIR_ACCURACY: np.array(pair_accuracies[system])}
         return cls(texts, values)

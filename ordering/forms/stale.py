@@ -17,7 +17,7 @@ from ordering.output.phrases import listed
 from ordering.store.locking import execute
 
 SEEN = "seen"
-# Any number that nothing else in the database locks.
+# Any number will do, if nothing else in the database locks it.
 EDITORS_LOCK = 0x5E71A7
 
 _is_sole_editor = ContextVar("is_sole_editor", default=False)
@@ -66,11 +66,11 @@ class EditForm(forms.BaseForm):
         stored = self._stored_values() if seen else {}
         newer = {name: value for name, value in stored.items() if seen.get(name) not in (None, _hash(value))}
         sent = {name: _hash(self[name].data) for name in newer if name in self.fields}
-        # A change that the sender has made too is undone by nothing.
+        # If the sender has made the same change, saving undoes nothing.
         newer = {name: value for name, value in newer.items() if sent.get(name) != _hash(value)}
         untouched = [name for name in newer if sent.get(name) == seen[name]]
         if untouched:
-            self._put({name: newer[name] for name in untouched})
+            self._fill_in({name: newer[name] for name in untouched})
         super().full_clean()
         if newer:
             self._explain(newer, untouched)
@@ -81,7 +81,7 @@ class EditForm(forms.BaseForm):
         editable = {name: field for name, field in self.fields.items() if not field.disabled}
         return {name: field.prepare_value(self[name].initial) for name, field in editable.items()}
 
-    def _put(self, values: Mapping[str, Any]) -> None:
+    def _fill_in(self, values: Mapping[str, Any]) -> None:
         assert isinstance(self.data, QueryDict)
         data = self.data.copy()
         for name, value in values.items():

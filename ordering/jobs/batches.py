@@ -14,7 +14,7 @@ from ordering import signals
 PAUSE_SECONDS, PAUSE_BESIDE_PEOPLE = 0.003, 0.05
 ROWS_PER_WRITE = 250
 
-Guard = Callable[[], object]
+WriteCheck = Callable[[], object]
 Member = TypeVar("Member")
 
 
@@ -58,7 +58,7 @@ def _set_pragmas(**values: object) -> None:
 
 
 @contextmanager
-def short_write(guard: Guard | None = None) -> Iterator[None]:
+def short_write(guard: WriteCheck | None = None) -> Iterator[None]:
     """Run the block in a transaction, and then pause for other writers.
 
     `guard` runs first, and may raise an error to forbid the write.

@@ -37,7 +37,7 @@ def start(job: Job, parts: Sequence[dict[str, Any]] = ({},)) -> Job:
 
 
 def wake_workers(count: int) -> None:
-    # Only now, because Celery would lengthen the start of every command.
+    # Celery is imported only now, because it would lengthen the start of every command.
     app = import_string(settings.JOB_QUEUE)
     try:
         for _ in range(min(count, MOST_WAKE_CALLS)):

@@ -32,7 +32,7 @@ STALLED_AFTER = dt.timedelta(minutes=1)
 
 
 class ClaimLostError(Exception):
-    """The job was cancelled, or this part went to another worker."""
+    """This error stops a part whose job was cancelled, or that went to another worker."""
 
 
 class PartLeftUndoneError(Exception):
@@ -146,13 +146,13 @@ def _do(part: JobPart) -> None:
 
 
 def _complete(part: JobPart, state: JobState) -> None:
-    # Committed before the look, so that of two workers that end together, the later sees both parts done.
+    # This is committed first, so that of two workers that end together, the later sees both parts done.
     _while_claimed(part).update(state=state, progress=1)
     _finish_if_done(part.job)
 
 
 def _finish_if_done(job: Job) -> None:
-    # From the end, where the undone parts are.
+    # The search starts from the end, where the undone parts are.
     if job.parts.exclude(state__in=[JobState.DONE, JobState.FAILED]).values("id").last() is None:
         error = Job.objects.filter(id=job.id).values_list("error", flat=True).first() or ""
         queue.finish(job, JobState.FAILED if error else JobState.DONE, error)

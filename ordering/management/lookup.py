@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from ordering.corpus import InputError
 from ordering.jobs import queue, worker
-from ordering.models import Collection, DocumentSet, Job, JobState
+from ordering.models import Collection, Job, JobState
 from ordering.store.finding import find_named
 
 
@@ -22,12 +22,6 @@ def find_researcher(username: str) -> int:
         return found.id
     known = ", ".join(accounts.values_list("username", flat=True)[:20]) or "none yet"
     raise InputError(f"No researcher is called {username!r}. Accounts: {known}.")
-
-
-def find_set(collection: Collection, key: str) -> DocumentSet:
-    if found := collection.sets.filter(key=key).first():
-        return found
-    raise InputError(f"{collection.name} has no set called {key}.")
 
 
 def see_through(job: Job) -> None:

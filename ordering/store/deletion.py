@@ -10,14 +10,14 @@ from django.db.models.deletion import get_candidate_relations_to_delete
 
 from ordering import signals
 from ordering.jobs import queue
-from ordering.jobs.batches import ROWS_PER_WRITE, Guard, short_write
+from ordering.jobs.batches import ROWS_PER_WRITE, WriteCheck, short_write
 from ordering.models import UNFINISHED, Collection, DocumentSet, Ordering, Summary, System
 from ordering.naming import TextName, same_texts
 
 Row = TypeVar("Row", bound=Model)
 
 
-def purge(rows: QuerySet[Any], guard: Guard | None = None) -> None:
+def purge(rows: QuerySet[Any], guard: WriteCheck | None = None) -> None:
     """Delete these rows, after all the rows that point at them. If it is cut short, it can be repeated."""
     model = rows.model
     while ids := list(rows.values_list("pk", flat=True)[:ROWS_PER_WRITE]):

@@ -219,7 +219,10 @@ def train_part(part: JobPart) -> None:
     for set_key, key, order in rows.values_list("summary__document_set__key", "summary__key", "order"):
         references[set_key, key].append(order)
     weights = train(
-        sets=_reporting(part, sets), references=references, language=job.collection.language, **job.args
+        sets=_sets_with_progress(part, sets),
+        references=references,
+        language=job.collection.language,
+        **job.args,
     )
     with transaction.atomic():
         worker.report_progress(part, 1)
@@ -228,7 +231,7 @@ def train_part(part: JobPart) -> None:
             Job.objects.filter(id=job.id).update(result_url=reverse("job", args=[run.id]))
 
 
-def _reporting(part: JobPart, sets: QuerySet[DocumentSet]) -> Iterator[corpus.DocumentSet]:
+def _sets_with_progress(part: JobPart, sets: QuerySet[DocumentSet]) -> Iterator[corpus.DocumentSet]:
     """Yield one set at a time and report progress, so that memory stays small and the job can be stopped."""
     rows = list(sets.order_by("id"))
     for done, row in enumerate(rows):

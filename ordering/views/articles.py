@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from ordering.forms.row_ids import is_row_id
 from ordering.fusion import FusionOptions
 from ordering.fusion.article import Article
 from ordering.fusion.writers import FORMATS, is_web_address
@@ -49,7 +50,7 @@ def summary_text(request: HttpRequest, summary_id: int) -> HttpResponse:
     """Send a summary as a file, in the ordering that the parameter `read` names, or else as stored."""
     summary, read, order = get_summary(request, summary_id), request.GET.get("read", "stored"), None
     if read != "stored":
-        if not (read.isdecimal() and len(read) < 19):
+        if not is_row_id(read):
             raise Http404
         order = get_object_or_404(summary.orderings.filter(order__isnull=False), id=read).order
     return _download(request, f"{summary.document_set.key} {summary.key}", [stored_article(summary, order)])

@@ -19,7 +19,7 @@ from ordering.views.browsing import get_summary
 from ordering.views.paging import page_of
 from ordering.views.tracing import Traced, trace
 
-# Beside the one being read, as many as the page is wide enough for.
+# The page is wide enough for this many orderings beside the one being read.
 COLUMNS_PER_PAGE = 10
 
 

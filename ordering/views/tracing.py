@@ -27,6 +27,8 @@ class SourcePassage:
 
 @dataclass(frozen=True)
 class Traced:
+    """This is one sentence of a summary, with where it came from."""
+
     number: int
     text: str
     colour: str
@@ -49,11 +51,11 @@ def trace(summary: Summary) -> Tracing:
     collection = document_set.collection
     documents = document_set.documents.order_by("id").values_list("id", "date", "time", "offset")
     basis = (collection.created, collection.language, summary.to_corpus(), document_set.revision, *documents)
-    return _remembered(summary, hash(basis))
+    return _cached_tracing(summary, hash(basis))
 
 
 @functools.lru_cache(maxsize=REMEMBERED)
-def _remembered(summary: Summary, _basis: int) -> Tracing:
+def _cached_tracing(summary: Summary, _basis: int) -> Tracing:
     document_set = summary.document_set
     language = document_set.collection.language
     analysis = analyse_sources(document_set, language).analyse(summary.to_corpus().sentences)

@@ -6,8 +6,8 @@ from ordering.formats.inputs.files import File
 from ordering.forms.editing import ChangeForm, DocumentForm, SetForm, SystemForm
 from ordering.forms.stale import sole_editor
 from ordering.management.base import DatabaseCommand
-from ordering.management.lookup import find_collection, find_set
-from ordering.store.finding import find_named
+from ordering.management.lookup import find_collection
+from ordering.store.finding import find_named, find_sets
 from ordering.store.sets import remove_document
 
 OPTIONS_OF = {
@@ -44,7 +44,7 @@ class Command(DatabaseCommand):
         if noun == "system":
             system = find_named(collection.systems.all(), options["system"], "system")
             return self.save(SystemForm, system, name=options["rename"])
-        document_set = find_set(collection, options["set"])
+        document_set = find_sets(collection, [options["set"]]).get()
         if noun == "set":
             return self.save(SetForm, document_set, key=options["rename"], title=options["title"])
         document = document_set.documents.filter(key=options["document"]).first()

@@ -42,7 +42,9 @@ class Command(FileCommand):
                 if written:
                     self.stdout.write(written.part(fused_article(document_set, **settings), count + 1))
                 else:
-                    self.stdout.write(dump_set(_with(document_set, fused_summary(document_set, **settings))))
+                    self.stdout.write(
+                        dump_set(_with_summary(document_set, fused_summary(document_set, **settings)))
+                    )
                 count += 1
             except NothingToFuseError as error:
                 unfused[str(error)].append(document_set.id)
@@ -55,7 +57,7 @@ class Command(FileCommand):
             self.stderr.write(message)
 
 
-def _with(document_set: DocumentSet, fused: Summary) -> DocumentSet:
+def _with_summary(document_set: DocumentSet, fused: Summary) -> DocumentSet:
     if any(summary.texts == fused.texts for summary in document_set.summaries):
         return document_set
     key = free_name(fused.id, {summary.id for summary in document_set.summaries})

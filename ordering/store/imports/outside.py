@@ -16,6 +16,8 @@ MOST_NOTES_TOLD = 5
 
 
 class Importer:
+    """An `Importer` counts what it stores, and the `makers` of that: systems, annotators or metrics."""
+
     def __init__(self, writer: Writer) -> None:
         self.writer, self.collection, self.args = writer, writer.collection, writer.job.args
         self.systems = {system.name: system for system in self.collection.systems.defer("weights")}

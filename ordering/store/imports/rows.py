@@ -49,10 +49,6 @@ class RowsPreview(MappedPreview):
     def can_be_imported(self) -> bool:
         return not self.problems and not self.question
 
-    @property
-    def needs_a_look(self) -> bool:
-        return super().needs_a_look or bool(self.problems)
-
 
 def read_rows(
     job: Job, read: Reader[Row], mapping: Roles, met: dict[str, Field], on_note: OnNote

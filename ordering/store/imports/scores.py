@@ -33,7 +33,7 @@ def import_part(part: JobPart) -> None:
     with importing(part) as writer:
         importer, mapping = ScoreImporter(writer), part.job.args.get("mapping", {})
         given = read_rows(part.job, system_scores.read_scores, mapping, {}, importer.notes.append)
-        importer.store(_directed(given, part.job.args.get("better", {})))
+        importer.store(_with_directions(given, part.job.args.get("better", {})))
         writer.finish(importer.outcome("score", "of"), reverse("systems", args=[part.job.collection_id]))
 
 
@@ -42,7 +42,7 @@ def _described(preview: RowsPreview, scores: list[system_scores.ScoreRow]) -> li
     return [f"{score.metric}: {score.value:g}" for score in scores[:ROWS_SHOWN]]
 
 
-def _directed(
+def _with_directions(
     scores: list[system_scores.ScoreRow], better: Mapping[str, str]
 ) -> list[system_scores.ScoreRow]:
     metrics = {score.metric.casefold(): score.metric for score in scores}

@@ -17,7 +17,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from ordering.jobs import queue, worker
-from ordering.jobs.batches import ROWS_PER_WRITE, Guard, in_batches, short_write
+from ordering.jobs.batches import ROWS_PER_WRITE, WriteCheck, in_batches, short_write
 from ordering.models import (
     Collection,
     Document,
@@ -46,6 +46,8 @@ STOPPED = (JobState.WAITING, JobState.FAILED, JobState.CANCELLED)
 
 
 class Writer:
+    """A `Writer` stores one import's rows, which stay hidden until it finishes."""
+
     def __init__(self, part: JobPart) -> None:
         self.part = part
         self.job = part.job
@@ -157,7 +159,7 @@ def _take_turn(writer: Writer) -> bool:
     return bool(running.filter(id=writer.part.id).update(has_turn=True))
 
 
-def delete_rows(jobs: Iterable[Job], guard: Guard) -> None:
+def delete_rows(jobs: Iterable[Job], guard: WriteCheck) -> None:
     for model in apps.get_models():
         if issubclass(model, Imported):
             purge(model.including_hidden.filter(import_job__in=jobs), guard)
