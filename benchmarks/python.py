@@ -69,7 +69,7 @@ def evaluation_seconds(text_count: int, system_count: int) -> tuple[float, float
     texts = [[f"Step {step} of text {number}." for step in range(8)] for number in range(text_count)]
     systems = {f"s{number}": partial(roughly_sorted, number) for number in range(system_count)}
     sets = seriatim.read(texts)
-    files = {
+    files: dict[str, list[dict[str, Any]]] = {
         "texts.jsonl": [
             {"id": each.id, "summaries": [{"id": "A", "reference": True, "sentences": text}]}
             for each, text in zip(sets, texts, strict=True)

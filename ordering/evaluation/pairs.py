@@ -80,7 +80,7 @@ def _packed(is_kept: NDArray[np.bool_], *matrices: Floats) -> Iterator[tuple[Int
 def _scatters(values: Floats) -> Floats:
     """Return each row's sum of squared distances from its mean."""
     distances = values - values.mean(axis=1, keepdims=True)
-    return (distances[:, np.newaxis] @ distances[..., np.newaxis]).ravel()
+    return np.asarray(np.vecdot(distances, distances))
 
 
 def _means(sums: Floats, sizes: Floats, span: float) -> list[Estimate]:
@@ -118,7 +118,7 @@ def _student_p(differences: Floats) -> Floats:
     errors = np.sqrt(_scatters(differences) / (count - 1) / count)
     with np.errstate(divide="ignore"):
         t = np.abs(differences.mean(axis=1)) / errors
-    return np.maximum(2 * stdtr(count - 1, -t), np.ldexp(1.0, 1 - count))
+    return np.asarray(np.maximum(2 * stdtr(count - 1, -t), np.ldexp(1.0, 1 - count)))
 
 
 def _exact_p(differences: Floats) -> Floats:
