@@ -60,7 +60,7 @@ def pearmut(texts: Sequence[str], judges: int, *, marking: bool = False) -> Iter
     """Serve the four questions or, if `marking`, Pearmut's own ESA protocol."""
     programs, port, names = install("pearmut"), free_port(), _names(judges)
     sliders = [{"name": name, "min": 1, "max": len(levels), "step": 1} for name, levels in QUESTIONS.items()]
-    protocol = {"protocol": "ESA"} if marking else {"protocol": "DA", "sliders": sliders}
+    protocol: dict[str, object] = {"protocol": "ESA"} if marking else {"protocol": "DA", "sliders": sliders}
     campaign = {
         "campaign_id": CAMPAIGN,
         "info": {"assignment": "single-stream", "users": names, **protocol},

@@ -89,13 +89,26 @@ def mean_by_set(
         return Estimate(undefined="there is nothing to average")
     codes = np.unique(np.asarray(sets)[present], return_inverse=True)[1]
     counts = np.broadcast_to(weights, values.shape)[present]
-    return mean_of_sums(np.bincount(codes, values[present] * counts), np.bincount(codes, counts), bounds)
+    sums, sizes = np.bincount(codes, values[present] * counts), np.bincount(codes, counts)
+    return means_of_sums(sums[np.newaxis], sizes[np.newaxis], bounds)[0]
 
 
-def mean_of_sums(sums: NDArray[Any], sizes: NDArray[Any], bounds: tuple[float, float]) -> Estimate:
-    """Return the mean with its interval, from each set's weighted sum of values and its sum of weights."""
-    total, size = sums.sum(), sizes.sum()
-    if len(sizes) < 2:
-        return Estimate(float(total / size))
-    variance = jackknife_variance((total - sums) / (size - sizes))
-    return bounded_interval(float(total / size), variance, degrees_of_freedom(sizes), bounds)
+def means_of_sums(sums: NDArray[Any], sizes: NDArray[Any], bounds: tuple[float, float]) -> list[Estimate]:
+    """Return each row's mean and interval, from each set's weighted sum of values and sum of weights."""
+    totals, size, count = sums.sum(axis=1), sizes.sum(axis=1), sums.shape[1]
+    means = (totals / size).tolist()
+    if count < 2:
+        return [*map(Estimate, means)]
+    left_out = (totals[:, np.newaxis] - sums) / (size[:, np.newaxis] - sizes)
+    variances = (count - 1) * scatters(left_out) / count
+    degrees = np.maximum(size**2 / (sizes**2).sum(axis=1) - 1, 1)
+    return [
+        bounded_interval(*figures, bounds)
+        for figures in zip(means, variances.tolist(), degrees.tolist(), strict=True)
+    ]
+
+
+def scatters(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return each row's sum of squared distances from its mean."""
+    distances = values - values.mean(axis=1, keepdims=True)
+    return np.asarray(np.vecdot(distances, distances))

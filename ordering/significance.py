@@ -1,20 +1,21 @@
 """Run paired tests whose unit is the document set, and correct for making several."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ordering.intervals import Estimate, mean_and_scatter, mean_of_sums
+from ordering.intervals import Estimate, mean_and_scatter, means_of_sums
 from ordering.metrics import Floats, Ints
+from ordering.sign_flips import NEGLIGIBLE, packed_rows, row_slices, sign_flip_p
 
 SIGNIFICANCE = 0.05
 # With five sets, all of them favour one system by chance in 1 study of 16, so no test can keep to 5%.
 FEWEST_SETS = 6
-MOST_SETS_FOR_EXACT_TEST = 24
+
+Pair = tuple[str, str]
 
 
 class Lead(NamedTuple):
@@ -22,68 +23,55 @@ class Lead(NamedTuple):
 
     difference: Estimate
     p: float | None
-    effect_size: Estimate
     summaries: int
 
 
 def leads(
     scores: Mapping[str, Floats],
-    pairs: Iterable[tuple[str, str]],
+    pairs: Sequence[Pair],
     sets: Ints,
     *,
     span: float = 2,
     weights: ArrayLike = 1,
-) -> dict[tuple[str, str], Lead]:
-    """Return each pair's lead, with Holm's correction of p. `span` is the width of the scores' range."""
-    counts, found = np.broadcast_to(weights, sets.shape), {}
+) -> dict[Pair, Lead]:
+    """Return the difference in each pair that has a text in common, with Holm's correction.
 
-    @lru_cache(maxsize=1)  # Most pairs have the same summaries in common.
-    def shared(gaps: bytes) -> tuple[Ints, Floats, Ints, Floats]:
-        rows = np.flatnonzero(~np.frombuffer(gaps, bool))
-        places = np.unique(sets[rows], return_inverse=True)[1]
-        return rows, counts[rows], places, np.bincount(places, counts[rows]).astype(np.float64)
-
-    for first, second in pairs:
-        values = scores[first] - scores[second]
-        rows, own_counts, places, sizes = shared(np.isnan(values).tobytes())
-        if len(values := values[rows]):
-            sums = np.bincount(places, values * own_counts).astype(np.float64)
-            # Two systems that never differ give no variance to go by.
-            difference = mean_of_sums(sums, sizes, (-span, span)) if values.round(9).any() else Estimate(0)
-            found[first, second] = Lead(difference, p_by_set(sums), effect_size(values), len(values))
-    adjusted = holm([lead.p for lead in found.values()])
-    return {pair: lead._replace(p=p) for (pair, lead), p in zip(found.items(), adjusted, strict=True)}
-
-
-def p_by_set(totals: Floats) -> float | None:
-    """Return the p-value of the sets' summed differences, or None if there are too few sets.
-
-    The result holds for these judges only.
+    Many pairs are compared at once, with a row of a matrix for each.
+    `sets` numbers each text's set from 0, and `span` is the width of the scores' range.
     """
-    return sign_flip_p(totals) if len(totals) >= FEWEST_SETS else None
+    weights = np.asarray(weights, np.float64)
+    matrix, rows = np.array([*scores.values()]), {name: row for row, name in enumerate(scores)}
+    firsts, seconds = (np.array([rows[pair[side]] for pair in pairs], np.intp) for side in (0, 1))
+    differences, p_values, texts = [Estimate()] * len(pairs), np.full(len(pairs), np.nan), []
+    for part in row_slices(len(pairs), len(sets)):
+        values = matrix[firsts[part]] - matrix[seconds[part]]
+        is_shared = ~np.isnan(values)
+        values[~is_shared] = 0
+        texts += is_shared.sum(axis=1).tolist()
+        ever_differs = (np.abs(values) > NEGLIGIBLE / 2).any(axis=1).tolist()
+        sums, sizes = _sums_by_set(values * weights, sets), _sums_by_set(is_shared * weights, sets)
+        for alike, (own_sums, own_sizes) in packed_rows(sizes > 0, sums, sizes):
+            for row, mean in zip(
+                alike.tolist(), means_of_sums(own_sums, own_sizes, (-span, span)), strict=True
+            ):
+                # Two systems that never differ give no variance to go by.
+                differences[part.start + row] = mean if ever_differs[row] else Estimate(0)
+        is_tested = (sizes > 0).sum(axis=1) >= FEWEST_SETS
+        p_values[part][is_tested] = sign_flip_p(sums[is_tested])
+    adjusted = holm(np.where(np.isnan(p_values), np.array(None), p_values).tolist())
+    return {
+        pair: Lead(difference, p, count)
+        for pair, difference, p, count in zip(pairs, differences, adjusted, texts, strict=True)
+        if count
+    }
 
 
-def sign_flip_p(differences: Floats) -> float:
-    """Return p for the two-sided paired permutation test: exact for few differences, and by t for more."""
-    differences = differences[np.abs(differences) > 1e-9]
-    observed, count = abs(differences.sum()) - 1e-9, len(differences)
-    if observed <= 0:
-        return 1.0
-    if count > MOST_SETS_FOR_EXACT_TEST:
-        mean, scatter = mean_and_scatter(differences)
-        error = math.sqrt(scatter / (count - 1) / count)
-        p = two_sided_p(mean / error, count - 1) if error else 0
-        return max(p, math.ldexp(1, 1 - count))
-    first, second = (_signed_sums(half) for half in np.array_split(differences, 2))
-    as_large = len(second) - np.searchsorted(np.sort(second), observed - first)
-    return float(2 * as_large.sum() / 2**count)
-
-
-def _signed_sums(values: Floats) -> Floats:
-    sums = np.zeros(1)
-    for value in values:
-        sums = np.concatenate([sums + value, sums - value])
-    return sums
+def _sums_by_set(values: Floats, sets: Ints) -> Floats:
+    if np.array_equal(sets, np.arange(len(sets))):
+        return values
+    width = sets.max() + 1
+    cells = np.arange(len(values))[:, np.newaxis] * width + sets
+    return np.bincount(cells.ravel(), values.ravel()).astype(np.float64).reshape(-1, width)
 
 
 def two_sided_p(t: float, degrees: float) -> float:

@@ -30,7 +30,7 @@ NOTICE = "This form had been sent before, so nothing was done again."
 
 @dataclass
 class Turn:
-    """What became of one request."""
+    """A `Turn` records what one request claimed and wrote, and the cookies that it must set."""
 
     claimed: SentForm | None = None
     has_written: bool = False
@@ -43,7 +43,10 @@ class Turn:
 
 
 class ActOnce:
-    """It stands outside the sessions, the CSRF check and the messages, to record the cookies they set."""
+    """This middleware replays the first response to a form that is sent again.
+
+    It stands outside the sessions, the CSRF check and the messages, to record the cookies that they set.
+    """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response

@@ -9,13 +9,12 @@ from typing import Any, Self
 
 from ordering.evaluation import tables
 from ordering.evaluation.measures import ADDED, USUAL_WITH_SOURCES, USUAL_WITHOUT_SOURCES
-from ordering.evaluation.pairs import Pair
 from ordering.evaluation.signature import program_signature
 from ordering.evaluation.systems import Entrant
 from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.output.results import Result, TableResult
 from ordering.output.tables import Table
-from ordering.significance import Lead
+from ordering.significance import Lead, Pair
 
 
 @dataclass(repr=False)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ordering.emphasis import Contest, emphasised, outcomes_of
 from ordering.evaluation.measures import MEASURES, PER_TEXT, TAU_WITH_FAILURES
-from ordering.evaluation.pairs import Pair
 from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.intervals import Estimate
 from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table
-from ordering.significance import FEWEST_SETS, MOST_SETS_FOR_EXACT_TEST, Lead
+from ordering.sign_flips import MOST_SETS_FOR_EXACT_TEST
+from ordering.significance import FEWEST_SETS, Lead, Pair
 
 CORPUS = Column("corpus", "Corpus", "text")
 MEASURE = Column("measure", "Measure", "text")

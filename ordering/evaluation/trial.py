@@ -9,11 +9,10 @@ import numpy as np
 
 from ordering.corpus import DocumentSet, Summary
 from ordering.evaluation.measures import MEASURES, PAIR_ACCURACY, PER_TEXT, TAU_WITH_FAILURES
-from ordering.evaluation.pairs import Pair, leads_of_pairs
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
 from ordering.scoring import Order, against
-from ordering.significance import Lead
+from ordering.significance import Lead, Pair, leads
 
 
 def references_in(document_set: DocumentSet) -> list[Summary]:
@@ -128,7 +127,7 @@ class Trial:
     def leads(self, key: str, pairs: Sequence[Pair]) -> dict[Pair, Lead]:
         """Test the pairs' differences in one measure, leaving out any system that ordered nothing."""
         measure, taking_part = MEASURES[key], {name for name, own in self.scores.items() if own.ordered}
-        return leads_of_pairs(
+        return leads(
             {system: columns[measure.column] for system, columns in self.values.items()},
             [pair for pair in pairs if taking_part.issuperset(pair)],
             self.sets,

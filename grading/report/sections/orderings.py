@@ -73,11 +73,12 @@ def _add_scores(section: Section, data: StudyData, standard: Standard, ranked: d
             charts.intervals(taus, (math.floor(lowest * 4) / 4, 1), f"Kendall's τ against {standard.name}"),
         )
     )
-    leads = _leads(data, {name: scores[:, 0] for name, scores in ranked.items()})
+    by_summary = {name: scores[:, 0] for name, scores in ranked.items()}
+    leads = _leads(data, by_summary)
     table = emphasised_scores(_scores_table(standard, rows, data.key_to(ranked)), ranked, leads)
-    section.tables += [table, _leads_table(standard, leads, "")]
+    section.tables += [table, _leads_table(standard, by_summary, leads, "")]
     if filled := _with_failures_as_random(data, standard, ranked):
-        section.tables.append(_leads_table(standard, _leads(data, filled), "failures_as_random"))
+        section.tables.append(_leads_table(standard, filled, _leads(data, filled), "failures_as_random"))
     section.findings.append(_finding(data, standard, taus[: len(ranked)], leads))
 
 
@@ -97,7 +98,7 @@ def _with_failures_as_random(
 
 
 def _leads(data: StudyData, taus: dict[str, Floats]) -> Leads:
-    return significance.leads(taus, combinations(taus, 2), data.summary_sets)
+    return significance.leads(taus, list(combinations(taus, 2)), data.summary_sets)
 
 
 def _scores_table(standard: Standard, rows: list[list[Cell]], key: str) -> Table:
@@ -114,7 +115,7 @@ def _scores_table(standard: Standard, rows: list[list[Cell]], key: str) -> Table
     )
 
 
-def _leads_table(standard: Standard, leads: Leads, variant: str) -> Table:
+def _leads_table(standard: Standard, taus: dict[str, Floats], leads: Leads, variant: str) -> Table:
     scope = "A failure counts as a random order" if variant else "On the summaries that both systems ordered"
     return Table(
         f"{variant or 'differences'}_{standard.key}",
@@ -130,9 +131,16 @@ def _leads_table(standard: Standard, leads: Leads, variant: str) -> Table:
             Column("effect_size", "Effect size d"),
             Column("summaries", "Summaries", "count"),
         ],
-        [[*pair, *lead] for pair, lead in leads.items()],
+        [
+            [first, second, lead.difference, lead.p, _effect_size(taus[first] - taus[second]), lead.summaries]
+            for (first, second), lead in leads.items()
+        ],
         is_detail=True,
     )
+
+
+def _effect_size(differences: Floats) -> Estimate:
+    return significance.effect_size(differences[~np.isnan(differences)])
 
 
 def _finding(data: StudyData, standard: Standard, taus: list[charts.Row], leads: Leads) -> Finding:

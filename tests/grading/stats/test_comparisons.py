@@ -15,7 +15,8 @@ from grading.stats.contrasts import Scores, contrast
 from grading.stats.power import detectable_difference, detectable_rank_difference, detectable_win_rate
 from ordering.intervals import jackknife_variance
 from ordering.metrics import inversions, relative_ranks
-from ordering.significance import holm, sign_flip_p
+from ordering.sign_flips import sign_flip_p
+from ordering.significance import holm
 from tests.grading.stats.mixed_model import mixed_model
 from tests.grading.stats.simulated import Design, rejects
 
@@ -110,12 +111,12 @@ def test_the_verdict_keeps_its_error_rate_and_finds_a_real_difference():
 @given(st.lists(st.integers(-3, 3), min_size=2, max_size=9))
 def test_sign_flip_is_the_permutation_test_of_scipy(differences):
     expected = stats.permutation_test((differences,), np.mean, permutation_type="samples").pvalue
-    assert sign_flip_p(np.array(differences, float)) == pytest.approx(expected)
+    assert sign_flip_p(np.array([differences], float))[0] == pytest.approx(expected)
 
 
 def test_many_sets_take_the_t_test():
     differences = np.random.default_rng(0).normal(0.3, 1, 40)
-    assert sign_flip_p(differences) == pytest.approx(stats.ttest_1samp(differences, 0).pvalue)
+    assert sign_flip_p(differences[np.newaxis])[0] == pytest.approx(stats.ttest_1samp(differences, 0).pvalue)
 
 
 def test_holm_is_that_of_statsmodels_and_skips_what_was_not_tested():

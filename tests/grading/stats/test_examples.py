@@ -8,7 +8,8 @@ import pytest
 
 from grading.stats import agreement, consensus
 from ordering import metrics
-from ordering.significance import holm, sign_flip_p
+from ordering.sign_flips import sign_flip_p
+from ordering.significance import holm
 from tests.grading.stats.tables import coefficients_of, counts_of, long_form
 
 EXAMPLES = json.loads((Path(__file__).parent / "examples.json").read_text())
@@ -61,7 +62,7 @@ def computed(statistic, given):
     if "p" in given:
         return holm(given["p"])
     if "differences" in given:
-        return sign_flip_p(np.array(given["differences"], float))
+        return sign_flip_p(np.array([given["differences"]], float))[0]
     return of_ratings(statistic, given)
 
 
