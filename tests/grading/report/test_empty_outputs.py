@@ -70,7 +70,7 @@ def test_its_page_says_what_it_is(desk, owner, owner_client):
     study = opened(desk, "grade")
     study.collection.members.add(owner)
     item = Item.objects.filter(credits__own_text__text="").first()
-    assert "This output is empty" in owner_client.get(reverse("report_item", args=[study.id, item.id])).text
+    assert "This text is empty" in owner_client.get(reverse("report_item", args=[study.id, item.id])).text
 
 
 def stored():
