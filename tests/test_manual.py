@@ -18,6 +18,9 @@ from tests.servers import Site
 CHECKOUT = Path(__file__).resolve().parents[1]
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
 WITH_A_MODEL = CHECKOUT / "docs/how-to/judge-with-a-model.md"
+# A newcomer follows these with no file and no data of their own.
+SELF_CONTAINED = [CHECKOUT / name for name in ("README.md", "docs/tutorial.md", "docs/how-to/judge-texts.md")]
+MOST_WORDS = 20_000
 RELEASED = sorted(CHECKOUT.glob("tests/format1/data/manual/*.txt"))
 # What format 1's manual left for its reader to fill in.
 FILLED_IN = {"/srv/backups": "FILE", "seriatim restore": "SERIATIM_HOME=elsewhere seriatim restore"}
@@ -38,8 +41,14 @@ def judge_by_the_links(site, namespace):
                 judge.round()
 
 
+def name_of(path):
+    return path.relative_to(CHECKOUT).as_posix()
+
+
 @pytest.fixture
 def follow(request, tmp_path, monkeypatch):
+    """Follow a page outside the checkout, with only the files and the study that a reader would bring."""
+
     def follow(page):
         code = "".join(block["code"] for block in examples.blocks(page))
         makes_its_own = re.search(r"seriatim import (?!.*--kind).*--collection News", code)
@@ -66,12 +75,19 @@ def follow(request, tmp_path, monkeypatch):
     [
         path
         for path in PAGES
-        if path != WITH_A_MODEL and examples.has_examples(path.read_text(encoding="utf-8"))
+        if path not in (WITH_A_MODEL, *SELF_CONTAINED)
+        and examples.has_examples(path.read_text(encoding="utf-8"))
     ],
-    ids=lambda path: path.relative_to(CHECKOUT).as_posix(),
+    ids=name_of,
 )
 def test_the_examples_work(follow, path):
     follow(path.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("path", SELF_CONTAINED, ids=name_of)
+def test_a_newcomers_examples_work_in_an_empty_folder(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    examples.run(path.read_text(encoding="utf-8"), Site(tmp_path / "data"))
 
 
 def test_a_script_goes_from_texts_to_a_report_with_people_and_a_model(follow):
@@ -87,7 +103,8 @@ def test_a_script_goes_from_texts_to_a_report_with_people_and_a_model(follow):
 
 
 @pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
-def test_a_program_that_follows_the_released_manual_still_works(follow, path):
+def test_a_program_that_follows_the_released_manual_still_works(follow, tmp_path, path):
+    inputs.copy_sample_as_in_a_checkout(tmp_path)
     page = path.read_text(encoding="utf-8")
     for blank, value in FILLED_IN.items():
         page = page.replace(blank, value)
@@ -95,7 +112,12 @@ def test_a_program_that_follows_the_released_manual_still_works(follow, path):
 
 
 @pytest.mark.parametrize(
-    "page", ["```sh\nseriatim order absent.jsonl | cat\ntrue\n```", "```python\n>>> 1 + 1\n3\n```"]
+    "page",
+    [
+        "```sh\nseriatim order absent.jsonl | cat\ntrue\n```",
+        "```sh\nseriatim order fusion_site/sample.json\n```",
+        "```python\n>>> 1 + 1\n3\n```",
+    ],
 )
 def test_a_wrong_example_is_noticed(follow, page):
     with pytest.raises(AssertionError):
@@ -114,3 +136,15 @@ def test_every_link_leads_to_a_page_and_a_heading():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {name}#{anchor}")
     assert broken == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=name_of)
+def test_the_prose_names_each_file_to_save(path):
+    """A block's title is not shown when the page is rendered."""
+    page = path.read_text(encoding="utf-8")
+    names = [block["name"] for block in examples.blocks(page) if block["name"]]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_the_manual_is_short():
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) <= MOST_WORDS

@@ -18,8 +18,6 @@ SAMPLE = Path(__file__).resolve().parents[2] / "fusion_site/sample.json"
 
 def write_files(folder):
     sets = json.loads(SAMPLE.read_text(encoding="utf-8"))
-    (folder / "fusion_site").mkdir()
-    shutil.copy(SAMPLE, folder / "fusion_site")
     for name in ("sets.jsonl", "news.jsonl"):
         write_lines(folder / name, map(_with_more_references, sets))
     summaries = [(each["id"], summary) for each in sets for summary in each["summaries"]]
@@ -37,6 +35,12 @@ def write_files(folder):
     shutil.copy(folder / "summaries.csv", folder / "news")
     write_lines(folder / "mine.jsonl", _answers_to_the_shuffled_sample())
     _write_grades(folder, [(key, summary["id"]) for key, summary in summaries])
+
+
+def copy_sample_as_in_a_checkout(folder):
+    """Put the sample where the manual of 0.1.0 names it, since that manual was followed in a checkout."""
+    (folder / "fusion_site").mkdir()
+    shutil.copy(SAMPLE, folder / "fusion_site")
 
 
 def run_pilot(site):
