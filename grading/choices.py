@@ -14,7 +14,7 @@ class StudyState(models.TextChoices):
 
 class PayUnit(models.TextChoices):
     HOUR = "hour", "Active hour"
-    ITEM = "item", "Item answered"
+    ITEM = "item", "Screen answered"
 
 
 class Entry(models.TextChoices):

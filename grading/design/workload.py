@@ -126,7 +126,7 @@ def _sources_warning(study: Study, set_ids: set[int]) -> str:
     if lacking:
         share = f"{len(lacking):,} of the {counted(len(set_ids), 'set')}"
         faults.append(f"there are none for {share} ({listed(lacking, most=5)})")
-    warning = f"Judges need the source articles to answer {listed(needing)}, but {', and '.join(faults)}."
+    warning = f"Judges need the source documents to answer {listed(needing)}, but {', and '.join(faults)}."
     return f"{warning} That cannot be mended once the study has opened." if faults else ""
 
 

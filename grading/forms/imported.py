@@ -20,7 +20,7 @@ from ordering.models import KEY_LENGTH
 
 MOST_QUESTIONS_OFFERED = 100
 TYPED_ROLES = {
-    "questions": "The question's name, where each column is one judge, system or item",
+    "questions": "The question's name, where each column is one judge, system or text",
     "systems": "The names of the two systems, where every choice is between the same two",
 }
 # On a row with several systems, each has its own column in these roles.

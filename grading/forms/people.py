@@ -154,7 +154,7 @@ class PayForm(SettingsForm):
         model = Study
         fields = ["pay_rate", "pay_unit"]
         labels = {"pay_rate": "Rate", "pay_unit": "For each"}
-        help_texts = {"pay_rate": "In your currency, such as 12.00. A skip does not count as an item."}
+        help_texts = {"pay_rate": "In your currency, such as 12.00. A skip does not count as a screen."}
 
     def __init__(self, data: Mapping[str, Any] | None, *, instance: Study) -> None:
         super().__init__(data, instance=instance)

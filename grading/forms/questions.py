@@ -73,7 +73,7 @@ class QuestionForm(forms.Form):
         required=False,
         help_text="As the first question, it then keeps the usual instructions, and the practice's answers.",
     )
-    needs_sources = forms.BooleanField(label="Judges need the source articles to answer it", required=False)
+    needs_sources = forms.BooleanField(label="Judges need the source documents to answer it", required=False)
     # `shown` is the question before the edit. `warned` has the levels for which each box was refused.
     shown = MemoField()
     warned = MemoField()

@@ -90,8 +90,8 @@ class DesignForm(SettingsForm):
         ]
         labels = {
             "task": "What judges do",
-            "show_sources": "Show annotators the source articles",
-            "judges_see_sources": "Show judges the source articles",
+            "show_sources": "Show annotators the source documents",
+            "judges_see_sources": "Show judges the source documents",
             "markdown": "Lay out systems' own texts as Markdown, and not as plain text",
             "repairs": "Judges who grade also repair one ordering of each summary",
             "controls": "Add controls: a random ordering, a human one, and hidden repeats",

@@ -19,7 +19,7 @@ Order = list[int]
 # An import keeps these fields of `StudyData`, which only its table could tell.
 TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "part_noun")
 # What stands in place of a system where no text names one.
-ALL_ITEMS = "All items"
+ALL_ITEMS = "All texts"
 # Up to these numbers, a study is small enough for one file to hold its texts with its report.
 FEW_TEXTS, FEW_ANSWERS = 500, 5000
 

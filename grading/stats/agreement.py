@@ -21,9 +21,9 @@ Weighting = Literal["identity", "linear", "quadratic"]
 Measurement = Literal["nominal", "ordinal", "interval"]
 
 BATCH_ROWS = 8192
-NO_PAIRS = "no item has two ratings"
+NO_PAIRS = "no text has two ratings"
 ONE_VALUE = "only one value among pairable ratings: expected disagreement is zero (0/0)"
-# Where items have unequal numbers of ratings, or distances count, these can fall below -1.
+# Where texts have unequal numbers of ratings, or distances count, these can fall below -1.
 LOWEST = {"pairwise_percent_agreement": 0, "gwet_ac2": -np.inf, "fleiss_kappa_generalised": -np.inf}
 COHEN_WEIGHTINGS: dict[str, Weighting] = {
     "cohen_kappa": "identity",
@@ -122,7 +122,7 @@ def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[
         name: coefficient(value, sizes, reason, lowest=LOWEST.get(name, -1))
         for name, value in figures.items()
     }
-    uneven = Estimate(undefined="items have unequal numbers of ratings: see the generalised kappa")
+    uneven = Estimate(undefined="texts have unequal numbers of ratings: see the generalised kappa")
     is_uneven = (ratings != ratings[:1]).any()
     estimates["fleiss_kappa"] = uneven if is_uneven else estimates["fleiss_kappa_generalised"]
     return estimates

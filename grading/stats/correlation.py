@@ -7,10 +7,10 @@ from grading.stats.jackknife import coefficient, sums_leaving_out
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 
-NO_VARIANCE = "the items' ratings do not vary enough (0/0)"
+NO_VARIANCE = "the texts' ratings do not vary enough (0/0)"
 # The other forms can fall below -1.
 LOWEST = {"icc_3_1": -1}
-NOT_CROSSED = "it needs every judge to rate every item"
+NOT_CROSSED = "it needs every judge to rate every text"
 
 
 def intraclass_by_set(items: Ints, judges: Ints, values: Floats, item_sets: Ints) -> dict[str, Estimate]:

@@ -268,7 +268,7 @@ class Marks(Graded):
 
     def in_words(self, value: Sequence[Mark]) -> str:
         if EMPTY_OUTPUT_MARK in value:
-            return f"{numeral(self.number(value))}, as an empty output"
+            return f"{numeral(self.number(value))}, as an empty text"
         return f"{numeral(self.number(value))}, from {counted(len(value), 'mark')}" if value else "No errors"
 
     def simulated(self, merit: float, text: str, chance: random.Random) -> list[Mark]:

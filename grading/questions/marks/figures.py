@@ -52,7 +52,7 @@ class Marking:
             [
                 Column("alpha", "Nominal α"),
                 Column("both", "Marked by both", "share"),
-                Column("items", "Items", "count"),
+                Column("items", "Texts", "count"),
             ],
             [[alpha, both, len(shared)]] if len(shared) else [],
         )

@@ -2,7 +2,7 @@
 
 from grading.questions.graded import Scale, Trait
 
-EMPTY = Trait("Empty outputs", "count")
+EMPTY = Trait("Empty texts", "count")
 # These are the ways to sort.
 WORST, BEST, DISPUTED = "worst", "best", "disagreement"
 # Each outcome of a comparison has the sign of the first system's lead.

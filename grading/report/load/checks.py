@@ -31,7 +31,7 @@ def account_of_checks(study: Study) -> list[str]:
     if who := {*met[Use.PRACTICE]}:
         sentences.append(
             f"We gave {counted(len(who), 'participant')} feedback on up to "
-            f"{counted(sizes[Use.PRACTICE], 'practice item')} of our own."
+            f"{counted(sizes[Use.PRACTICE], 'practice text')} of our own."
         )
     entries = Counter(study.participants.filter(withdrawn=None).values_list("entry", flat=True))
     if sizes[Use.ENTRY] and (tested := entries[Entry.PASSED] + entries[Entry.FAILED]):
@@ -46,11 +46,11 @@ def account_of_checks(study: Study) -> list[str]:
         failers = study.participants.filter(id__in=hidden_check_failers(study))
         excluded = f", of whom we excluded {failers.filter(excluded=True).count() or 'none'}" * bool(failers)
         sentences.append(
-            "Items with known answers were hidden in the work, and met "
+            "Texts with known answers were hidden in the work, and met "
             f"{counted(len(met[Use.HIDDEN]), 'time')} by {counted(len(who), 'judge')}; "
             f"{len(failers) or 'none'} got under {mark} of them right{excluded}."
         )
-    return [*sentences, "No item with a known answer enters the results."] * bool(sentences)
+    return [*sentences, "No text with a known answer enters the results."] * bool(sentences)
 
 
 def check_records(study: Study) -> Iterator[dict[str, Any]]:

@@ -34,7 +34,7 @@ FURTHER_COEFFICIENTS = {
     "gwet_ac1": ("Gwet's AC1", "Exact agreement beyond chance; steady where one level dominates."),
     "fleiss_kappa_generalised": ("Fleiss' κ", "Exact agreement beyond chance, for any number of judges."),
     "icc_1_1": ("ICC(1,1)", "The reliability of one answer, whoever gives it."),
-    "icc_1_k": ("ICC(1,k)", "The reliability of an item's mean."),
+    "icc_1_k": ("ICC(1,k)", "The reliability of a text's mean."),
     "icc_2_1": ("ICC(2,1)", "One answer, where the same judges see all; leniency counts against it."),
     "icc_2_k": ("ICC(2,k)", "The same for the mean of those judges."),
     "icc_3_1": ("ICC(3,1)", "One answer, where the same judges see all; leniency is forgiven."),
@@ -72,7 +72,7 @@ def _finding(measure: Measure, found: Coefficients) -> Finding:
         )
     elif alpha.value >= TENTATIVE:
         claim = "The judges agree enough for tentative conclusions."
-        advice = f"Firm conclusions about single items usually call for {RELIABLE}."
+        advice = f"Firm conclusions about single texts usually call for {RELIABLE}."
     else:
         claim = f"The judges agree too little for a single {answer} to be trusted."
         advice = (
@@ -160,7 +160,7 @@ def _disputed(measure: Measure) -> Table:
     marks_noun = plural(measure.words.mark)
     return Table(
         "disputed",
-        "The most disputed items",
+        "The most disputed texts",
         f"Out of {counted(int((sizes > 1).sum()), 'item')} with two judges or more. The gap is the mean "
         f"distance between two judges' {marks_noun}.",
         [

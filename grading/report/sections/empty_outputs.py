@@ -35,12 +35,12 @@ def _counts(data: StudyData) -> list[tuple[str, int, int]]:
 def empty_outputs_table(data: StudyData) -> Table:
     return Table(
         "empty_outputs",
-        "Empty outputs",
-        "How many of each system's outputs in this study were empty.",
+        "Empty texts",
+        "How many of each system's texts in this study were empty.",
         [
             SYSTEM,
             Column("empty", "Empty", "count"),
-            Column("outputs", "Outputs", "count"),
+            Column("outputs", "Texts", "count"),
             Column("share", "Share", "share"),
         ],
         [[name, empty, outputs, empty / outputs] for name, empty, outputs in _counts(data)],
@@ -54,7 +54,7 @@ def empty_outputs_sentence(data: StudyData) -> str:
         return ""
     rules = [each.on_empty_outputs for each in data.questions.values() if isinstance(each, Graded)]
     return (
-        f"Some outputs were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
+        f"Some texts were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
         f"could not skip it.{''.join(f' {rule}' for rule in rules if rule)} The answers that judges "
         "themselves gave on them count like any others, in agreement too."
     )
@@ -74,6 +74,6 @@ def empty_outputs_warnings(measures: list[Measure]) -> list[str]:
             if len(failed) and len(others) and round(failed.mean() - others.mean(), 9) > 0:
                 flattered.append(f"{data.systems[system]} on “{measure.question.label}”")
     warning = (
-        f"Empty outputs were judged better than the same system's texts, which flatters {listed(flattered)}."
+        f"Empty texts were judged better than their system's other texts, which flatters {listed(flattered)}."
     )
     return [*filter(None, [empty_outputs_sentence(data)]), *[warning] * bool(flattered)]

@@ -57,13 +57,13 @@ def pairs_table(measures: list[Measure], pairs: JudgePairs) -> Table:
     return Table(
         "judge_pairs",
         "Each pair of judges",
-        "Cohen's κ with quadratic weights, on the items under test that both judged."
+        "Cohen's κ with quadratic weights, on the texts under test that both judged."
         + f" It covers the {MOST_PAIRED_JUDGES} busiest judges." * bool(pairs.left_out),
         [
             Column("judge", "Judge", "text"),
             Column("other_judge", "Other judge", "text"),
             *map(question_column, measures),
-            Column("overlap", "Items in common", "count"),
+            Column("overlap", "Texts in common", "count"),
         ],
         [
             [
@@ -84,7 +84,7 @@ def map_figures(pairs: JudgePairs) -> list[Figure]:
     if np.isnan(kappas).all():
         return []
     explanation = (
-        f"Cohen's weighted κ for each two judges who share {FEWEST_MAPPED_ITEMS} items or more. A pale or "
+        f"Cohen's weighted κ for each two judges who share {FEWEST_MAPPED_ITEMS} texts or more. A pale or "
         "brown row is a judge who disagrees with the rest."
     )
     if len(pairs.names) > MOST_MAPPED_JUDGES:
@@ -104,7 +104,7 @@ def repeats_table(measures: list[Measure]) -> Table:
     return Table(
         "repeats",
         "Judges against themselves",
-        "Some items were shown twice without notice. Judges can hardly agree with others more than with "
+        "Some texts were shown twice without notice. Judges can hardly agree with others more than with "
         "themselves. α has the form that it has between judges. Intervals (95%) are by set.",
         [
             Column("question", "Question", "text"),
@@ -135,7 +135,7 @@ def judges_table(measure: Measure) -> Table:
     return Table(
         "judges",
         "Each judge",
-        "Leniency is how much better than the other judges they find the same items. " * is_graded
+        "Leniency is how much better than the other judges they find the same texts. " * is_graded
         + "“With the others” is the correlation of their answers with the mean of the others'.",
         [
             Column("judge", "Judge", "text"),

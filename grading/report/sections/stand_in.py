@@ -25,7 +25,7 @@ from ordering.output.tables import Cell, Column, Table
 
 ALL_QUESTIONS = "All its questions"
 TOO_FEW = (
-    f"it needs {FEWEST_PEOPLE} named people who each share {FEWEST_ITEMS} items with the model and with "
+    f"it needs {FEWEST_PEOPLE} named people who each share {FEWEST_ITEMS} texts with the model and with "
     "another person"
 )
 UNLIKE = "its answers were imported on their own, and are not known to be on the people's scale"
@@ -177,7 +177,7 @@ def stand_in_table(found: list[StandIn]) -> Table:
     return Table(
         "stand_in",
         "Whether a model can stand in for a judge",
-        "The alternative annotator test leaves each person out in turn, and asks on each item "
+        "The alternative annotator test leaves each person out in turn, and asks on each text "
         "whether they or the model is nearer to the other people. The advantage probability is how "
         "often the model is at least as near. It beats a person whose lead is shown to be under "
         f"{EXPERTS_MARGIN} for experts, or {CROWDS_MARGIN} for a crowd, and can stand in if it beats "

@@ -52,7 +52,7 @@ def read_texts(
         if len(empty) == len(texts):
             raise InputError(f"{empty[0].where}: this text is empty, and so is every other.")
         on_note(
-            f"Found {counted(len(empty), 'empty output')}, the first at {empty[0].where}. A study shows each "
+            f"Found {counted(len(empty), 'empty text')}, the first at {empty[0].where}. A study shows each "
             "to its judges as a failure, and its report counts them."
         )
     yield from texts
@@ -146,13 +146,13 @@ def _aligned_lines(files: Sequence[File], on_note: OnNote) -> dict[File, list[st
             )
     if size >= FEWEST_SPACED_LINES and not any("".join(own[1::2]).strip() for own in lines.values()):
         raise InputError(
-            f"{longest.name}: every second line is empty, and would count as an empty output. Remove those "
+            f"{longest.name}: every second line is empty, and would count as an empty text. Remove those "
             "lines, or give a table."
         )
     if all(own[size:] for own in lines.values()):
         on_note(
             f"The empty lines after line {size:,} of {longest.name} were left out. If they are empty "
-            "outputs, import the file together with another system's, or give a table."
+            "texts, import the file together with another system's, or give a table."
         )
     return {file: own[:size] for file, own in lines.items()}
 

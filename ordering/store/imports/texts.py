@@ -22,7 +22,7 @@ def import_texts(part: JobPart) -> None:
     """
     if part.job.args.get("preview"):
         preview_rows(
-            part, system_texts.read_texts, lambda _, rows: [row.text or "(Empty output)" for row in rows]
+            part, system_texts.read_texts, lambda _, rows: [row.text or "(Empty text)" for row in rows]
         )
         return
     with importing(part) as writer:

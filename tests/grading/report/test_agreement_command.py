@@ -67,7 +67,7 @@ def test_a_difference_that_only_these_judges_show_is_called_that(table):
 def test_text_says_what_is_undefined_and_why(table):
     printed = io.StringIO()
     call_command("agreement", table("set,system,judge,grade", "a,x,j,Poor", "a,y,j,Perfect"), stdout=printed)
-    assert "The reason: no item has two ratings." in printed.getvalue()
+    assert "The reason: no text has two ratings." in printed.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def desk(db, tmp_path):
 
 
 def opened(desk, task):
-    assert "Found 4 empty outputs" in desk.bring("News", "texts", desk.lines(TEXTS))
+    assert "Found 4 empty texts" in desk.bring("News", "texts", desk.lines(TEXTS))
     collection = SystemText.objects.first().system.collection
     study = creation.create(collection, StudyFile(), {"name": "Main", "task": task, "seed": 1})
     studies.open_study(study)
@@ -53,7 +53,7 @@ def test_it_cannot_be_skipped_and_counts_against_its_system(desk, task):
     assert {row["summaries"] for row in report["tables"]["means"] if row["system"] == "mute"} == {6}
     counts = [(row["system"], row["empty"], row["outputs"]) for row in report["tables"]["empty_outputs"]]
     assert counts == [("mute", 4, 6), ("steady", 0, 6), ("wordy", 0, 6)]
-    assert "Some outputs were empty: 4 of 6 from mute." in report["methods"]
+    assert "Some texts were empty: 4 of 6 from mute." in report["methods"]
     assert "flatters mute on “Overall" not in " ".join(report["warnings"])
 
 
