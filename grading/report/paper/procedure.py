@@ -123,5 +123,7 @@ def controls(measure: Measure) -> str:
     """Say which controls were mixed in, by the names that they have in tables."""
     kinds = [f"{name.split()[0].lower()} orderings (“{name}”)" for name in measure.controls()]
     kinds += ["unannounced repeats"] * bool(len(measure.repeats().judges))
-    apart = "These enter neither the systems' figures nor the agreement between judges."
-    return f"To check the judges, we mixed in {listed(kinds)}. {apart}" * bool(kinds)
+    apart = "These enter neither the systems' figures nor the agreement between judges"
+    if any(item.systems and (item.random_control or item.human_control) for item in measure.data.items):
+        apart += f", except that a control which a system also made counts as its {measure.data.text_noun}"
+    return f"To check the judges, we mixed in {listed(kinds)}. {apart}." * bool(kinds)

@@ -188,3 +188,10 @@ def test_ducs_questions_are_said_to_be_paraphrased():
         assert "Q1 Grammaticality is Seriatim's paraphrase of DUC's (Dang 2005)" in text
     assert "version 1.0 of the datasheet" in report.protocol["datasheet.md"]
     assert "paraphrase" not in assemble_report(made_up()).methods
+
+
+def test_methods_admits_that_a_control_which_a_system_made_is_in_its_figures():
+    data = made_up()
+    assert "nor the agreement between judges." in assemble_report(data).methods
+    items = [replace(item, human_control=item.systems == [0]) for item in data.items]
+    assert "except that a control which a system also" in assemble_report(replace(data, items=items)).methods
