@@ -14,7 +14,8 @@ from grading.report.paper.people import preparation, reached
 from grading.report.prose import Cite, Paragraph
 from grading.report.sections.comparisons import late_systems
 from grading.report.sections.empty_outputs import empty_outputs_sentence
-from ordering.formats.judgments.names import GRADE, PLAIN_ANSWERS
+from grading.report.sections.verdict import NO_NAMES
+from ordering.formats.judgments.names import PLAIN_ANSWERS
 from ordering.output.phrases import counted, listed, plural
 
 # The ready questions that put another study's in Seriatim's own words, with that study's name and paper.
@@ -37,7 +38,7 @@ def _criterion(asked: list[Measure]) -> str:
     """Name a lone question that has no prompt, unless its name, such as “rank”, only says how it was put."""
     question = asked[0].question
     is_method = is_unscaled(question)
-    if asked[1:] or question.prompt or is_method or question.key.casefold() in {GRADE, *PLAIN_ANSWERS}:
+    if asked[1:] or question.prompt or is_method or question.key.casefold() in NO_NAMES | PLAIN_ANSWERS:
         return ""
     return f" for “{question.label}”"
 

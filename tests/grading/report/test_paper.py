@@ -195,3 +195,10 @@ def test_methods_admits_that_a_control_which_a_system_made_is_in_its_figures():
     assert "nor the agreement between judges." in assemble_report(data).methods
     items = [replace(item, human_control=item.systems == [0]) for item in data.items]
     assert "except that a control which a system also" in assemble_report(replace(data, items=items)).methods
+
+
+@pytest.mark.parametrize(("key", "criterion"), [("winner", ""), ("preference", ""), ("wit", " for “wit”")])
+def test_methods_takes_no_column_of_winners_for_a_criterion(key, criterion):
+    data = made_up("pair", design=None, questions={key: question(key, key, "")})
+    given = [each._replace(values={key: each.values["grade"]}) for each in data.judgements]
+    assert f"Judges compared texts{criterion}." in assemble_report(replace(data, judgements=given)).methods
