@@ -151,7 +151,9 @@ def stand_in_findings(found: list[StandIn], primary: Measure) -> list[Finding]:
         )
     else:
         claim = f"No model has been shown to be able to stand in for {about}."
-    best = max(tested, key=lambda each: each.advantage or 0)
+    # The evidence is for the claim, so it is about a model that the claim names, at the margin that it met.
+    margin = CROWDS_MARGIN if surely else margin
+    best = max(tested, key=lambda each: (each.passes(margin), each.advantage or 0))
     detail = (
         f"By the alternative annotator test, {best.model} is at least as near to the other judges "
         f"as a judge is {printed(best.advantage or 0, 'share')} of the time, and beats "

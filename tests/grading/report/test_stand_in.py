@@ -8,7 +8,7 @@ from statsmodels.stats.multitest import multipletests
 
 from grading.measures.data import Scorer
 from grading.report.ranking import measures_of
-from grading.report.sections.stand_in import stand_ins
+from grading.report.sections.stand_in import StandIn, stand_in_findings, stand_ins
 from grading.stats.alternative import Contests, advantage_probability, people_beaten
 from grading.terms import Judgement, ParticipantKind
 from tests.factories import question
@@ -160,3 +160,17 @@ def test_an_asked_model_cannot_pass_by_answering_only_one_way_round():
     record = SimpleNamespace(name=data.people[-1].name)
     assert stand_ins(measures_of(replace(data, asked_models=[record]))) == []
     assert stand_ins(measures_of(data))[0].people == 5
+
+
+def test_the_evidence_is_about_the_model_and_the_margin_of_the_claim():
+    [primary] = measures_of(made_up())
+
+    def tested(name, outcomes):
+        contests = Contests(np.repeat(range(3), len(outcomes)), np.tile(outcomes, 3))
+        return StandIn(name, primary.question.label, contests, is_crowd=False)
+
+    found = [tested("often tied", [0] * 24 + [1] * 6), tested("often nearer", [-1] * 21 + [1] * 9)]
+    [finding] = stand_in_findings(found, primary)
+    assert finding.claim == "often nearer can stand in for a judge on “Overall grade”."
+    assert "often nearer is at least as near" in finding.detail
+    assert "3 of 3 people with a margin of 0.1." in finding.detail
