@@ -27,7 +27,7 @@ MEANINGS = {
     Status.SURPLUS: "Finished after the summary had all the people it needed: not used.",
     Status.UNFINISHED: "Part of an assignment that is still in hand: not used until it is finished.",
     Status.ABANDONED: "Part of an assignment that was left unfinished: not used.",
-    Status.MODEL: "From a model: used only to show how well it tracks the people.",
+    Status.MODEL: "From a model: used only in the figures about models.",
     Status.WITHDRAWN: "From someone who withdrew: neither used nor exported.",
     Status.RETRACTED: "On a human control whose annotator withdrew or was erased: not used.",
     Status.SKIPPED: "Skipped, or part of an assignment that mostly was: not used.",
@@ -104,7 +104,8 @@ def _judging_notes(measure: Measure) -> list[str]:
             "counts for each of them, but once in agreement."
         )
     if models := [person.name for person in data.people if person.kind == ParticipantKind.MODEL]:
-        notes.append(f"Answers from a model ({listed(models)}) are in no mean, test or agreement of people.")
+        which = "models" if models[1:] else "a model"
+        notes.append(f"Answers from {which} ({listed(models)}) are in no mean, test or agreement of people.")
     return notes
 
 

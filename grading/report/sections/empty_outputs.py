@@ -53,11 +53,14 @@ def empty_outputs_sentence(data: StudyData) -> str:
     if not whose:
         return ""
     rules = [each.on_empty_outputs for each in data.questions.values() if isinstance(each, Graded)]
-    return (
-        f"Some texts were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
-        f"could not skip it.{''.join(f' {rule}' for rule in rules if rule)} The answers that judges "
-        "themselves gave on them count like any others, in agreement too."
-    )
+    sentences = list(filter(None, rules))
+    if not all(data.models[each.judge] for each in data.judgements):
+        sentences = [
+            "Judges were shown each as a failure and could not skip it.",
+            *sentences,
+            "The answers that judges themselves gave on them count like any others, in agreement too.",
+        ]
+    return " ".join([f"Some texts were empty: {listed(whose, most=len(whose))}.", *sentences])
 
 
 def empty_outputs_warnings(measures: list[Measure]) -> list[str]:

@@ -174,3 +174,12 @@ def test_the_evidence_is_about_the_model_and_the_margin_of_the_claim():
     assert finding.claim == "often nearer can stand in for a judge on “Overall grade”."
     assert "often nearer is at least as near" in finding.detail
     assert "3 of 3 people with a margin of 0.1." in finding.detail
+
+
+def test_judges_are_not_said_to_have_seen_empty_outputs_while_only_a_model_has():
+    data = made_up(judges=2)
+    data.items[0].is_empty = True
+    both = with_a_model(data)
+    alone = replace(both, judgements=[each for each in both.judgements if each.judge == 1])
+    assert "Judges were shown each as a failure" in as_json(both)["warnings"][0]
+    assert as_json(alone)["warnings"] == ["Some texts were empty: 1 of 12 from good."]
