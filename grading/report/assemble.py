@@ -159,7 +159,11 @@ def _counts(analysis: Analysis) -> dict[str, int]:
 
 def _nothing_yet(measure: Measure, counts: dict[str, int]) -> list[Finding]:
     data = measure.data
-    wants_judges = not data.design or (data.design.judges_per_summary and data.systems)
+    wants_judges = (
+        not data.design
+        or not data.design.annotators_per_summary
+        or (data.design.judges_per_summary and data.systems)
+    )
     if wants_judges and not len(measure.marks.items):
         detail = (
             "Comparisons of systems, and agreement between judges, are undefined until people have judged."

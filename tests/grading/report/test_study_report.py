@@ -37,6 +37,7 @@ def study_of(collection, summaries, systems, **design):
     [
         ({"opened": False, "sets": 0, "systems": []}, [], "No annotator has answered"),
         ({}, [], "No system has a grade"),
+        ({"opened": False, "systems": [], "annotators_per_summary": 0}, [], "No system has a grade"),
         ({}, ["judges"], "Agreement between judges is undefined"),
         ({"sets": 1, "systems": ["alpha"]}, ["judges", "judges"], "no two systems to compare"),
         ({"annotators_per_summary": 0}, ["judges", "judges"], "too little data"),
