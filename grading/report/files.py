@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from grading.bulk import uncollected
 from grading.report.prose import as_latex
+from grading.report.sections.stand_in import STAND_IN, recipes
 from grading.report.structure import Report
 from grading.report.writers.figures import figure_svg
 from grading.report.writers.html import report_html
@@ -119,9 +120,8 @@ def _readme(report: Report, raw: Sequence[Sheet]) -> str:
         blocks.append("\n".join([f"raw/{sheet.name}.csv", f"  {sheet.description}", *columns]))
     for table in report.tables:
         columns = [f"  {column.key}: {column.title}" for column in table.columns]
-        blocks.append(
-            "\n".join([f"tables/{table.key}.csv", f"  {table.title}. {table.explanation}", *columns])
-        )
+        about = [f"{table.title}. {table.explanation}", *(recipes(raw) if table.key == STAND_IN else ())]
+        blocks.append("\n".join([f"tables/{table.key}.csv", *(f"  {each}" for each in about), *columns]))
     return "\n\n".join(blocks) + "\n"
 
 

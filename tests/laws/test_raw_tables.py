@@ -1,12 +1,17 @@
 """Whoever follows the raw tables' descriptions, with pandas alone, gets the report's main figures."""
 
 import zipfile
+from functools import partial
+from itertools import count
 
 import krippendorff
 import pandas as pd
 import pytest
 
+from grading.asking.run import ask
+from grading.work.model_desk import ModelDesk
 from tests.laws.generated import ANSWERS, World
+from tests.laws.test_models_as_judges import opinion
 
 
 def grades(read, key):
@@ -78,3 +83,44 @@ def test_the_means_counts_differences_and_alpha(desk, task, seed):
         units.pivot(index="judge", columns="unit", values=key), level_of_measurement="ordinal"
     )
     assert report["agreement"][key]["krippendorff_alpha_ordinal"]["value"] == pytest.approx(alpha)
+
+
+def test_a_models_advantage_probability_and_changes_of_side_on_pairs(desk):
+    world = World(1, World.drawn(1).questions, sets=tuple("abcdefghijklmnop"))
+    study, turns, key = desk.study(world, "pair"), count(), "first"
+    study.refresh_from_db()
+
+    def unsteady(screen):
+        lapses = {0: "unreadable", 3: "A", 5: "neither"}
+        lapse = lapses.get(next(turns) % 9)
+        return opinion(world, screen) | ({key: lapse} if lapse else {})
+
+    assert ask(partial(ModelDesk, study), unsteady, name="mine").failed
+    desk.run("report", study.id, "--output", path := desk.path(".zip"))
+    archive = zipfile.ZipFile(path)
+    assert "Put the lower item first" in archive.read("README.txt").decode()
+    rows = pd.read_csv(archive.extract("raw/pairs.csv", desk.folder), keep_default_na=False)
+    rows = rows.query("first_systems != '' and second_systems != ''")
+    sides = rows[["first_item", "second_item"]]
+    rows = rows.assign(
+        item=[*zip(sides.min(axis=1), sides.max(axis=1), strict=True)],
+        choice=rows[key].where(rows.first_item < rows.second_item, -rows[key]),
+    )
+
+    def one_choice(choices):
+        return choices.iloc[0] if choices.nunique() == 1 else 0
+
+    both_ways = rows.query("judge == 'mine'").groupby("item").filter(lambda own: own.first_item.nunique() > 1)
+    model = both_ways.groupby("item").choice.agg(one_choice).to_dict()
+    people = rows.query("status == 'counted'").groupby(["item", "judge"]).choice.agg(one_choice).reset_index()
+    contests = [
+        (person, (others == model[item]).sum() >= (others == choice).sum())
+        for item, own in people.groupby("item")
+        for person, choice in zip(own.judge, own.choice, strict=True)
+        if item in model and len(others := own.choice[own.judge != person])
+    ]
+    shares = pd.DataFrame(contests, columns=["person", "won"]).groupby("person").won.agg(["mean", "size"])
+    changes = (both_ways.groupby("item").choice.nunique() > 1).mean()
+    row = desk.report(study)["tables"]["stand_in"][0]
+    assert row["advantage_probability"] == pytest.approx(shares["mean"][shares["size"] >= 30].mean())
+    assert 0 < row["side_changes"]["value"] == pytest.approx(changes)

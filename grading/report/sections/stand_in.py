@@ -1,5 +1,6 @@
 """Test whether a model can stand in for one of the judges, question by question."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -22,13 +23,31 @@ from ordering.metrics import Floats, Ints
 from ordering.output.numbers import printed
 from ordering.output.phrases import listed
 from ordering.output.tables import Cell, Column, Table
+from ordering.output.workbook import Sheet
 
+STAND_IN = "stand_in"
 ALL_QUESTIONS = "All its questions"
 TOO_FEW = (
     f"it needs {FEWEST_PEOPLE} named people who each share {FEWEST_ITEMS} texts with the model and with "
     "another person"
 )
 UNLIKE = "its answers were imported on their own, and are not known to be on the people's scale"
+ADVANTAGE_RECIPE = (
+    "For the advantage probability, take people's answers with the status “counted”, and the model's. Leave "
+    "out controls and repeated rows, and rank again or drop empty outputs, where the raw table says so for "
+    "agreement. A judge's best–worst picks on one item are averaged. Keep the items that the model and two "
+    "people or more answered. On a person's item, the model is at least as near if its answer is no further "
+    "than theirs from the other people's mean or, for pairs and options, if no fewer of the others gave it. "
+    f"Take that share for each person with {FEWEST_ITEMS} items or more, and then the mean of the shares."
+)
+PAIR_RECIPES = (
+    "Here an item is two texts in raw/pairs.csv, with systems on both sides. Put the lower item first, and "
+    "reverse the sign of each choice whose sides that swaps. Whoever gave two different choices on an item "
+    "has chosen neither (0). A model that is in raw/model_replies.csv counts only on the items that it "
+    "answered both ways round. No row is counted twice, as it is for agreement.",
+    "The changes with the sides are the share of the items that the model answered both ways round on which "
+    "its two choices then differ. A change to or from neither counts too.",
+)
 
 
 @dataclass(frozen=True)
@@ -177,7 +196,7 @@ def stand_in_table(found: list[StandIn]) -> Table:
         for each in found
     ]
     return Table(
-        "stand_in",
+        STAND_IN,
         "Whether a model can stand in for a judge",
         "The alternative annotator test leaves each person out in turn, and asks on each text "
         "whether they or the model is nearer to the other people. The advantage probability is how "
@@ -198,3 +217,9 @@ def stand_in_table(found: list[StandIn]) -> Table:
         ],
         rows,
     )
+
+
+def recipes(raw: Sequence[Sheet]) -> list[str]:
+    """Say how to work out the table's figures from these raw tables, if there are any."""
+    has_sides = any("first_item" in sheet.columns for sheet in raw)
+    return [ADVANTAGE_RECIPE, *PAIR_RECIPES * has_sides] if raw else []
