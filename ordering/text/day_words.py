@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import regex
 
-from ordering.text.word_classes import WEEKDAYS
+from ordering.text.word_classes import MONTHS, WEEKDAYS
 from ordering.text.words import QUOTATION, UNSPACED
 
 # The tense is not known, so a weekday is placed only if it was at most this many days ago.
@@ -32,6 +32,7 @@ class _Vocabulary:
     weekdays: dict[str, int]
     mention: regex.Pattern[str]
     other_week: regex.Pattern[str]  # "next" or "last", whatever its ending
+    amount: regex.Pattern[str]  # a number that is no date, as in "gestern 3 Menschen"
 
 
 def recent_days(text: str, published: dt.date, language: str) -> Iterator[tuple[int, dt.date]]:
@@ -48,7 +49,8 @@ def recent_days(text: str, published: dt.date, language: str) -> Iterator[tuple[
             is_another_word = mention[0] != word and before[-2:-1].isalpha()
         if is_another_word or word in _AMBIGUOUS or is_quoted(text, start):
             continue
-        if _NOT_AFTER.search(before.lower()) or _NOT_BEFORE.match(text, end):
+        is_before_amount = word in known.days_ahead and known.amount.match(text, end)
+        if _NOT_AFTER.search(before.lower()) or (_NOT_BEFORE.match(text, end) and not is_before_amount):
             continue
         if word in known.days_ahead:
             yield end, published + dt.timedelta(known.days_ahead[word])
@@ -83,11 +85,13 @@ def _vocabulary(language: str) -> _Vocabulary | None:
     this_week = {word for each in phrases["0 week ago"] for word in each.split()}
     other_weeks = {word for each in phrases["in 1 week"] | phrases["1 week ago"] for word in each.split()}
     starts = {word[:4] for word in other_weeks - this_week}
+    months = {name for month in MONTHS for name in info[month.lower()]}
     return _Vocabulary(
         days_ahead,
         weekdays,
         regex.compile(rf"(?iV1-f)(?<!{_LETTER})\L<words>(?!{_LETTER})", words=mentions),
         regex.compile(rf"(?iV1-f)(?<!{_LETTER})\L<words>", words=starts),
+        regex.compile(r"(?i) \d+ (?!(?:de )?\L<words>\b)", words=months),
     )
 
 

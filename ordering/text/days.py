@@ -42,6 +42,7 @@ _FORETELLS = re.compile(
     r"|coming|await(?:s|ing)|ahead|forecast|likely|postponed|adjourned"
 )
 _PRESENT = {"is", "are", "am", "do"}
+_LINKING = {"stay", "stays", "remain", "remains"}
 _VERBS = {CLASSES[name] for name in ("verb", "says", "be", "have", "participle")}
 _FUTURE, _PAST, _PRESENT_TENSE, _INFINITIVE = 3.0, -2.0, 1.3, 0.6
 _REACH = 300  # characters on each side of a day
@@ -143,6 +144,10 @@ def _tense_of(words: list[tuple[str, str]], place: int) -> float:
     if letter == CLASSES["participle"] or word.endswith("ed"):
         if {"be", "being"} & set(helpers):  # "will be held": its helper tells.
             return 0
+        if helpers[-2:] == ["will", "have"]:
+            return _FUTURE
+        if _LINKING.intersection(helpers[-1:]):  # "will stay closed", "remains closed"
+            return _FUTURE if any(map(_FORETELLS.fullmatch, helpers)) else _PRESENT_TENSE
         return _PRESENT_TENSE if _PRESENT & set(helpers[-2:]) else _PAST
     return (
         _PRESENT_TENSE if word in _PRESENT or (word.endswith("s") and word not in ("was", "has")) else _PAST
