@@ -149,7 +149,8 @@ def _explanation(
     for corpus, trial in corpora.items():
         if idle := [name for name, scores in trial.scores.items() if not scores.ordered]:
             sentences.append(
-                f"No text{f' of {corpus}' * bool(corpus)} was ordered by {listed(idle, most=len(idle))}."
+                f"No text{f' of {corpus}' * bool(corpus)} was ordered by "
+                f"{listed(idle, most=len(idle), joined_by='or')}."
             )
     return " ".join([*sentences, *notes])
 

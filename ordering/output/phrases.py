@@ -12,10 +12,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
-def listed(items: Sequence[str], most: int = 8) -> str:
+def listed(items: Sequence[str], most: int = 8, *, joined_by: str = "and") -> str:
     rest = [f"{len(items) - most:,} more"] if len(items) > most else []
     shown = [*items[:most], *rest]
-    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    return f"{', '.join(shown[:-1])} {joined_by} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
 def one_line(text: str) -> str:
