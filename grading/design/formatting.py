@@ -38,6 +38,7 @@ DEEPEST_EMPHASIS = 20
 PLAIN_TYPES = {"root", "paragraph", "inline", "text", "text_special", "softbreak", "hardbreak"}
 # The parser drops the indent of a line of code, and the backslash before a bar in a table.
 PIECE = re.compile(r"\||[^\s|](?:[^\n|]*[^\s|])?|\s+")
+INLINE_MARKUP = re.compile(r"[*_~`]*")
 
 
 class NotShownWholeError(Exception):
@@ -174,10 +175,15 @@ class _Drawer:
     def _leaves(self, content: str) -> list[Node]:
         leaves: list[Node] = []
         for piece in PIECE.findall(content):
-            if piece.isspace() and not self.text.startswith(piece, self.place):
+            if piece.isspace() and not self._comes_next(piece):
                 leaves.append(piece)
                 continue
             self.skip_to(self.text.find(piece, self.place))
             leaves.append([self.place, piece])
             self.place += len(piece)
         return leaves
+
+    def _comes_next(self, spaces: str) -> bool:
+        """Tell whether these spaces stand next in the text, after any signs that end emphasis or code."""
+        markup = INLINE_MARKUP.match(self.text, self.place)
+        return self.text.startswith(spaces, markup.end() if markup else self.place)

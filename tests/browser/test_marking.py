@@ -201,6 +201,14 @@ def test_markdown_is_laid_out_in_every_kind_of_task(live_server, collection, pag
     check(page)
 
 
+def test_a_mark_keeps_the_spaces_after_emphasis_code_and_a_line_break(live_server, collection, page):
+    start(page, live_server, collection, ["The **river** rose `very` fast and\n*then* fell."])
+    word(page, "river").click()
+    word(page, "fell").click()
+    expect(page.locator(".palette q")).to_have_text("river rose very fast and then fell")
+    assert "".join(page.locator(".chosen").all_text_contents()).startswith("river rose very fast")
+
+
 def test_an_empty_output_scores_as_a_failure_and_signs_alone_are_no_empty_output(
     live_server, collection, page
 ):

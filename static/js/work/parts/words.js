@@ -1,6 +1,6 @@
 // A text whose words can be selected by mouse, by touch and by keyboard. Offsets count Unicode code points.
 
-import { announce, element, say } from "../page.js";
+import { announce, element, findAll, say } from "../page.js";
 import { drawn, layoutOf } from "./layout.js";
 
 const UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff";
@@ -18,6 +18,8 @@ export class SelectableWords {
     );
     this.words = this.tokens.filter(({ text }) => text.trim());
     this.findSentences(layout.starts);
+    const inTurn = findAll("br, .word", root);
+    this.lineOpeners = new Set(inTurn.filter((node, index) => inTurn[index - 1]?.matches("br")));
     root.classList.add("markable");
     root.tabIndex = 0;
     root.onclick = (event) => this.onClick(event);
@@ -65,7 +67,7 @@ export class SelectableWords {
 
   /** The words at these offsets, as they are shown. */
   quote(offsets) {
-    const spaced = ({ opener, text }) => (opener ? ` ${text}` : text);
+    const spaced = ({ node, opener, text }) => (opener || this.lineOpeners.has(node) ? ` ${text}` : text);
     return this.within(offsets).map(spaced).join("").replace(/\s+/g, " ").trim();
   }
 
