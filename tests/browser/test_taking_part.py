@@ -95,6 +95,22 @@ def test_the_questionnaire_is_asked_once_and_may_be_left_blank(live_server, coll
     assert given == {"First language?": "Welsh", "Age?": "40 or more"}
 
 
+def test_replies_survive_a_reload_before_continue(live_server, collection, page):
+    questionnaire = [{"prompt": "Job?", "options": []}, {"prompt": "Age?", "options": ["Young", "Old"]}]
+    study = make_open_study(collection, news(4), questionnaire=questionnaire)
+    page.goto(live_server.url + link(make_participant(study).token))
+    page.locator("#start").click()
+    page.get_by_label("Job?").fill("Baker")
+    page.get_by_role("combobox", name="Age?").select_option("Old")
+    page.reload()
+    expect(page.get_by_label("Job?")).to_have_value("Baker")
+    expect(page.get_by_role("combobox", name="Age?")).to_have_value("Old")
+    press(page, "Continue")
+    task_kind(page)
+    assert Participant.objects.get().background == {"Job?": "Baker", "Age?": "Old"}
+    assert "Baker" not in page.evaluate("JSON.stringify(localStorage)")
+
+
 def test_replies_are_stored_on_continue_and_no_other_browser_asks_again(live_server, collection, open_page):
     study = make_open_study(collection, news(4), questionnaire=[{"prompt": "Job?", "options": []}])
     address, first, second = live_server.url + link(make_participant(study).token), open_page(), open_page()

@@ -92,16 +92,20 @@ async function sendConsent(agree) {
 
 async function askQuestionnaire() {
   const screen = clone("questionnaire");
-  const replies = {};
+  const replies = store.get("replying") ?? {};
   await loadTypes(page.questionnaire);
   for (const question of page.questionnaire) {
-    const control = types[question.type].control(question, undefined, (reply) => (replies[question.key] = reply));
+    const control = types[question.type].control(question, replies[question.key], (reply) => {
+      replies[question.key] = reply;
+      store.set("replying", replies);
+    });
     find(".stack", screen).append(element("label", element("span", question.prompt), control));
   }
   const answered = pressed(screen);
   find("h2", screen).focus();
   await answered;
   store.set("background", replies);
+  store.remove("replying");
 }
 
 /** Replies that the server does not take yet stay in the browser, and go with the first request for work. */
