@@ -124,3 +124,4 @@ def test_a_models_advantage_probability_and_changes_of_side_on_pairs(desk):
     row = desk.report(study)["tables"]["stand_in"][0]
     assert row["advantage_probability"] == pytest.approx(shares["mean"][shares["size"] >= 30].mean())
     assert 0 < row["side_changes"]["value"] == pytest.approx(changes)
+    assert desk.agreement(path)["tables"]["stand_in"][0] == row

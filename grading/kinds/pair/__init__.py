@@ -63,10 +63,7 @@ class Pair(JudgingKind):
     lead = "choose the better text on each of these"
     in_tables = "choices"
     is_picked = True
-    how_models_are_asked = (
-        "A model was asked each pair both ways round. In the alternative annotator test, a pair "
-        "counts only if it answered both, and as neither if its choice changed."
-    )
+    how_models_are_asked = "A model was asked each pair both ways round."
     export = Export(
         "pairs",
         "The choices as judges made them: -1 for the first text, 1 for the second, and 0 for "

@@ -181,7 +181,10 @@ class PairMeasure(ComparingMeasure):
         )
         asked = {each.name for each in self.data.asked_models}
         was_asked = self.data.models & np.array([each.name in asked for each in self.data.people], bool)
-        means = means.where(~was_asked[means.judges] | (np.abs(lean.values) < 1))
+        has_both = np.abs(lean.values) < 1
+        # A table does not say how a model was asked, but shows it if most of its pairs stand both ways round.
+        was_asked |= self.data.models & (np.bincount(means.judges, has_both - 0.5, len(was_asked)) > 0)
+        means = means.where(~was_asked[means.judges] | has_both)
         return Units(replace(means, values=np.trunc(means.values)), sets, CHOICE)
 
     def side_changes(self, judge: int) -> Estimate | None:

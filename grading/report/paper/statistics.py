@@ -15,6 +15,11 @@ from ordering.output.numbers import printed, with_interval
 from ordering.output.phrases import counted, listed, plural
 from ordering.significance import SIGNIFICANCE
 
+BOTH_WAYS_ROUND = (
+    "In that test, a pair that was asked both ways round counts only if the model answered both, and as "
+    "neither if its choice changed."
+)
+
 
 def agreement(analysis: Analysis) -> Paragraph:
     primary, questions = analysis.primary, analysis.data.questions
@@ -136,4 +141,5 @@ def stand_ins(analysis: Analysis) -> Paragraph:
         Cite("calderon2025"),
         f"with the margin for {'a crowd' if analysis.data.sampled else 'experts'}, {margin}:",
         f"{listed(results, most=len(results))}.",
+        BOTH_WAYS_ROUND * any(each.side_changes for each in tested),
     ]
