@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import compress
 
 from django.urls import reverse
 
@@ -166,7 +167,7 @@ def _outcome(table: StudyData, study: Study) -> str:
         f"Imported {counted(len(table.judgements), study.judging.answer_noun)} of "
         f"{counted(len(table.items), 'text')} by {who}."
     )
-    came_with_text = sum(item.under_test and bool(item.text) for item in table.items)
+    came_with_text = sum(bool(item.text) for item in compress(table.items, table.under_test))
     if lacking := int(table.under_test.sum()) - (came_with_text or len(found_texts(study))):
         message += (
             f" The collection lacks {lacking:,} of these texts. Their answers count all the same, and are "

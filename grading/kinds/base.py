@@ -13,6 +13,7 @@ from grading.questions.for_models import AnswerForm
 from grading.questions.graded import is_unscaled
 from grading.questions.ready import COMPARISON
 from grading.terms import EMPTY_OUTPUT, Judgement
+from ordering.columnar import column, records_like
 from ordering.corpus import InputError
 
 if TYPE_CHECKING:
@@ -237,7 +238,7 @@ class JudgingKind(TaskKind):
         """Turn records of answers into the rows of `export`. `items` has the texts that still stand."""
 
     @abstractmethod
-    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
+    def judgements(self, cells: Sequence[TableCell]) -> Sequence[Judgement]:
         """Put a table's cells back together as the answers that judges gave."""
 
     @abstractmethod
@@ -298,3 +299,9 @@ def sent_by_key(sent: Json, name: str) -> Json:
 
 def for_each_system(records: Iterable[Json]) -> Iterator[Json]:
     return (record | {"system": system} for record in records for system in record["systems"] or [""])
+
+
+def judgements_from(cells: Sequence[TableCell], items: Sequence[Sequence[int]]) -> Sequence[Judgement]:
+    """Make a judgement of each cell, with the matching entry of `items` as the texts on its screen."""
+    alike = {name: column(cells, name) for name in ("judge", "values", "repeat", "comment")}
+    return records_like(Judgement(0, (), {}), items=items, **alike)

@@ -1,7 +1,7 @@
 """What a report is made from. Summaries, systems, items and people go by their place in a list."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ import numpy as np
 from grading.measures.answers import Mask
 from grading.questions import Question
 from grading.terms import Judgement, ParticipantKind, Status
+from ordering.columnar import column, filtered
 from ordering.metrics import Floats, Ints
 
 # Always in the form of `metrics.canonical`, so that identical sentences are interchangeable.
@@ -113,10 +114,6 @@ class JudgedItem:
     # It is loaded only where some answers point into it, or the study is small.
     text: str = ""
 
-    @property
-    def under_test(self) -> bool:
-        return bool(self.systems) or not (self.random_control or self.human_control)
-
 
 @dataclass(frozen=True, slots=True)
 class Design:
@@ -174,11 +171,12 @@ class StudyData:
     questions: dict[str, Question]
     summaries: list[JudgedSummary]
     systems: list[str]
-    items: list[JudgedItem]
+    # A table keeps its items and judgements as columns. To go through all of them quickly, use `column`.
+    items: Sequence[JudgedItem]
     people: list[Person]
     # The name of its kind of judging.
     task: str
-    judgements: list[Judgement]
+    judgements: Sequence[Judgement]
     # The judges' latest answers, whether or not they count. A table has none.
     stored_answers: list[StoredAnswer] = field(default_factory=list)
     scorers: list[Scorer] = field(default_factory=list)
@@ -219,7 +217,7 @@ class StudyData:
 
     @cached_property
     def item_summaries(self) -> Ints:
-        return np.array([item.summary for item in self.items], np.intp)
+        return np.fromiter(column(self.items, "summary"), np.intp)
 
     @cached_property
     def item_sets(self) -> Ints:
@@ -227,14 +225,19 @@ class StudyData:
 
     @cached_property
     def under_test(self) -> Mask:
-        return np.array([item.under_test for item in self.items], bool)
+        """Mark the items that a system made, or that are no control."""
+        return (self.maker_counts > 0) | ~np.logical_or(*self.controls.values())
+
+    @cached_property
+    def maker_counts(self) -> Ints:
+        """Count for each item the systems that made it."""
+        return np.fromiter(map(len, column(self.items, "systems")), np.intp)
 
     @cached_property
     def makers(self) -> tuple[Ints, Ints]:
         """Each item with each system that made it, in order of item and then of system."""
-        sizes = np.fromiter((len(item.systems) for item in self.items), np.intp)
-        items = np.repeat(np.arange(len(sizes)), sizes)
-        systems = np.fromiter(chain.from_iterable(item.systems for item in self.items), np.intp)
+        items = np.repeat(np.arange(len(self.items)), self.maker_counts)
+        systems = np.fromiter(chain.from_iterable(column(self.items, "systems")), np.intp)
         return items, systems[np.argsort(items * len(self.systems) + systems, kind="stable")]
 
     @cached_property
@@ -260,8 +263,8 @@ class StudyData:
     @cached_property
     def controls(self) -> dict[str, Mask]:
         return {
-            "Human control": np.array([item.human_control for item in self.items], bool),
-            "Random control": np.array([item.random_control for item in self.items], bool),
+            "Human control": np.fromiter(column(self.items, "human_control"), bool),
+            "Random control": np.fromiter(column(self.items, "random_control"), bool),
         }
 
     def control_name(self, control: str) -> str:
@@ -272,10 +275,13 @@ class StudyData:
     def is_small(self) -> bool:
         return len(self.items) <= FEW_TEXTS and len(self.judgements) <= FEW_ANSWERS
 
+    def items_with(self, flag: str) -> Sequence[JudgedItem]:
+        """Return the items in which this field is true."""
+        return filtered(self.items, column(self.items, flag))
+
     def credited(self, items: Ints) -> tuple[Ints, Ints]:
         """For each system that made one of these items: the item's place among them, and the system."""
-        made, systems = self.makers
-        sizes = np.bincount(made, minlength=len(self.items))
+        systems, sizes = self.makers[1], self.maker_counts
         starts, sizes = (sizes.cumsum() - sizes)[items], sizes[items]
         rows = np.repeat(np.arange(len(items)), sizes)
         return rows, systems[np.arange(len(rows)) + (starts - sizes.cumsum() + sizes)[rows]]

@@ -1,9 +1,11 @@
 """What the report needs to know of one question's answers, whatever the task."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from operator import itemgetter
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from grading.stats.comparisons import Panel, mean_estimate
 from grading.stats.components import Margins
 from grading.stats.contrasts import Contrast, Scores, contrast
 from grading.terms import Judgement
+from ordering.columnar import column, filtered
 from ordering.intervals import Estimate
 from ordering.metrics import Floats, Ints
 from ordering.output.numbers import printed, with_interval
@@ -235,10 +238,15 @@ class Measure(ABC):
             difference = Estimate(value, low, high)
         return f"{first} leads {second} by {with_interval(difference)}"
 
-    def given(self, *, repeats: bool = False) -> list[Judgement]:
+    def given(self, *, repeats: bool = False) -> Sequence[Judgement]:
         """List everyone's answers to this question, at first showings or else at hidden second ones."""
-        key = self.question.key
-        return [each for each in self.data.judgements if each.repeat == repeats and key in each.values]
+        key, judgements = self.question.key, self.data.judgements
+        both = zip(column(judgements, "repeat"), column(judgements, "values"), strict=True)
+        return filtered(judgements, [repeat == repeats and key in values for repeat, values in both])
+
+    def values_in(self, given: Sequence[Judgement]) -> Iterator[Any]:
+        """Yield each judgement's value for this question."""
+        return map(itemgetter(self.question.key), column(given, "values"))
 
     @cached_property
     def marks(self) -> Ratings:

@@ -5,7 +5,7 @@ leading axes, so leaving each set out in turn costs one subtraction. A 0/0 is Na
 `agreement_by_set` without its reason. Levels are evenly spaced unless `values` gives the value of each.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -107,14 +107,19 @@ def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[
     # Leaving out a set with no pairs, as most are in an arena, leaves the first of those sums as it is.
     has_pairs = np.bincount(sets, paired)[np.bincount(sets) > 0] > 0
     rows = np.r_[0, has_pairs.cumsum() * has_pairs]
+
+    def from_shares(formula: Callable[..., Floats], *settings: object) -> Floats:
+        parts = [formula(pairs[rows[some]], shares[some], *settings) for some in _batches(len(rows))]
+        return np.concatenate(parts)
+
     figures = {
         "krippendorff_alpha_ordinal": krippendorff_alpha(table, "ordinal")[rows],
         "krippendorff_alpha_nominal": krippendorff_alpha(table, "nominal")[rows],
         "krippendorff_alpha_interval": krippendorff_alpha(table, "interval", values)[rows],
         "pairwise_percent_agreement": raw_agreement(pairs)[rows],
-        "gwet_ac1": gwet_ac(pairs[rows], shares, "identity"),
-        "gwet_ac2": gwet_ac(pairs[rows], shares, "quadratic", values),
-        "fleiss_kappa_generalised": fleiss_kappa(pairs[rows], shares, "identity"),
+        "gwet_ac1": from_shares(gwet_ac, "identity"),
+        "gwet_ac2": from_shares(gwet_ac, "quadratic", values),
+        "fleiss_kappa_generalised": from_shares(fleiss_kappa, "identity"),
     }
     sizes = np.bincount(sets[paired])
     reason = ONE_VALUE if sizes.any() else NO_PAIRS

@@ -189,7 +189,7 @@ class BestWorst(JudgingKind):
             for place, item in enumerate(answer["compared"])
         )
 
-    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
+    def judgements(self, cells: Sequence[TableCell]) -> Sequence[Judgement]:
         screens = defaultdict(list)
         for cell in cells:
             screens[cell.judge, cell.screen, cell.repeat].append(cell)

@@ -16,6 +16,7 @@ from grading.kinds.base import (
     TableCell,
     Text,
     for_each_system,
+    judgements_from,
     sent_by_key,
 )
 from grading.kinds.sequences import balanced_sequence
@@ -30,6 +31,7 @@ from grading.questions.ready import (
     is_shaped_as_overall_grade,
 )
 from grading.terms import Judgement
+from ordering.columnar import column, zipped
 from ordering.corpus import InputError
 
 if TYPE_CHECKING:
@@ -128,8 +130,8 @@ class Grade(JudgingKind):
     def exported(self, answers: Iterable[Json], items: Mapping[int, Json]) -> Iterator[Json]:
         return for_each_system(answers)
 
-    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
-        return [Judgement(cell.judge, (cell.item,), cell.values, cell.repeat, cell.comment) for cell in cells]
+    def judgements(self, cells: Sequence[TableCell]) -> Sequence[Judgement]:
+        return judgements_from(cells, zipped(column(cells, "item")))
 
     def outline(self, question: Question) -> str:
         return _graded(question).outline + f"; {question.better} is better" * isinstance(question, Scale)

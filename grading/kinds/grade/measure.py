@@ -11,6 +11,7 @@ from grading.questions import Graded, Question, Scale, Slider
 from grading.questions.graded import Instrument, Measurement
 from grading.stats.contrasts import Contrast, Scores, contrast
 from grading.stats.strengths import groups_in
+from ordering.columnar import column
 from ordering.metrics import Ints
 
 
@@ -61,12 +62,12 @@ class GradeMeasure(Measure):
         return self.graded.instrument(is_from_here=is_from_here) or task
 
     def _ratings(self, *, repeats: bool = False) -> Ratings:
-        given, key = self.given(repeats=repeats), self.question.key
+        given = self.given(repeats=repeats)
         number = self.graded.number if self.question.has_number else self._code
         return Ratings(
-            np.array([each.items[0] for each in given], np.intp),
-            np.array([each.judge for each in given], np.intp),
-            np.array([number(each.values[key]) for each in given], np.float64),
+            np.fromiter(column(column(given, "items"), 0), np.intp),
+            np.fromiter(column(given, "judge"), np.intp),
+            np.fromiter(map(number, self.values_in(given)), np.float64),
         )
 
     def _code(self, value: object) -> float:

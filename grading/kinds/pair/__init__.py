@@ -3,8 +3,7 @@
 import math
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, groupby, permutations, product
-from operator import attrgetter
+from itertools import count, permutations, product, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
@@ -18,12 +17,14 @@ from grading.kinds.base import (
     StudySize,
     TableCell,
     Text,
+    judgements_from,
     sent_by_key,
 )
 from grading.questions import Question
 from grading.questions.base import plain_number
 from grading.questions.for_models import AnswerForm, name_among, one_of
 from grading.terms import Judgement
+from ordering.columnar import column, zipped
 from ordering.corpus import InputError
 
 if TYPE_CHECKING:
@@ -185,14 +186,13 @@ class Pair(JudgingKind):
                 for system, against in permutations(row[f"{side}systems"], 2) if ties else ():
                     yield row | dict.fromkeys(keys) | ties | {"system": system, "against": against}
 
-    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
-        found = []
-        for _, (first, *others) in groupby(cells, attrgetter("screen")):
-            if len(others) != 1 or not CHOICES.issuperset(first.values.values()):
-                raise InputError(f"{first.where}: a choice is between two texts, and is -1, 0 or 1.")
-            items = (first.item, others[0].item)
-            found.append(Judgement(first.judge, items, first.values, first.repeat, first.comment))
-        return found
+    def judgements(self, cells: Sequence[TableCell]) -> Sequence[Judgement]:
+        firsts, screens, items = cells[::2], column(cells, "screen"), column(cells, "item")
+        pairs = zip_longest(screens[::2], screens[1::2], screens[2::2], column(firsts, "values"))
+        for at, (first, second, following, values) in enumerate(pairs):
+            if first != second or first == following or not CHOICES.issuperset(values.values()):
+                raise InputError(f"{firsts[at].where}: a choice is between two texts, and is -1, 0 or 1.")
+        return judgements_from(firsts, zipped(items[::2], items[1::2]))
 
     def outline(self, question: Question) -> str:
         return "choices; -1 for the first, 1 for the second"

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from grading.questions import Scale, Slider
 from grading.questions.graded import Instrument
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
+from ordering.columnar import column
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
 from ordering.output.numbers import with_interval
@@ -62,13 +62,12 @@ class PairMeasure(ComparingMeasure):
         )
 
     def _choices(self, *, repeats: bool = False) -> Choices:
-        key = self.question.key
-        rows = (
-            (*each.items, each.judge, each.values[key])
-            for each in self.given(repeats=repeats)
-            if RETRACTED_ITEM not in each.items
-        )
-        return Choices(*np.fromiter(chain.from_iterable(rows), np.intp).reshape(-1, 4).T)
+        given = self.given(repeats=repeats)
+        firsts, seconds = (np.fromiter(column(column(given, "items"), side), np.intp) for side in (0, 1))
+        judges = np.fromiter(column(given, "judge"), np.intp)
+        values = np.fromiter(self.values_in(given), np.intp)
+        choices = Choices(firsts, seconds, judges, values)
+        return choices.where((firsts != RETRACTED_ITEM) & (seconds != RETRACTED_ITEM))
 
     @cached_property
     def everyones(self) -> Choices:

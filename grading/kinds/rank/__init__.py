@@ -129,7 +129,7 @@ class Rank(JudgingKind):
                     rows.setdefault((screen, item), blank)[key] = place
         return for_each_system(rows.values())
 
-    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
+    def judgements(self, cells: Sequence[TableCell]) -> Sequence[Judgement]:
         screens: defaultdict[tuple[Any, ...], list[TableCell]] = defaultdict(list)
         for cell in cells:
             for key in cell.values:

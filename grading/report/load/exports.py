@@ -174,11 +174,12 @@ def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
     known = {*keys, *columns.values(), *table.kind.export.columns.split(), *LOG_COLUMNS}
     table.fields = [Field(name) for name in grid.header if name not in known and "." not in name]
     table.levels = mapping.get("levels", ())
+    rows: list[GradeRow] = []
     for where, cells in grid.rows:
         table.size += 1
         row = {name: cell.strip() for name, cell in zip(grid.header, cells, strict=True)}
-        table.rows += _rows(table, where, row | {role: row[name] for role, name in columns.items()}, keys)
-    table.is_export = True
+        rows += _rows(table, where, row | {role: row[name] for role, name in columns.items()}, keys)
+    table.rows, table.is_export = rows, True
     table.questions = [key for key in keys if any(key in row.grades for row in table.rows)]
     if not table.rows:
         raise InputError(f"{table.name}: the table has no answers that count.")

@@ -132,6 +132,7 @@ def _columns(table: JudgedTable, names: list[str], mapping: Roles) -> dict[str, 
 def _add_answers(
     table: JudgedTable, answers: Mapping[tuple[str, ...], list[ErrorRow]], *, is_by_segment: bool
 ) -> None:
+    answered = []
     for number, ((judge, set_key, segment, system), rows) in enumerate(answers.items()):
         if len({row.cells.get("doc") for row in rows}) > 1:
             raise InputError(
@@ -144,7 +145,8 @@ def _add_answers(
             raise InputError(f"{rows[-1].where}: one answer can have {MOST_MARKS} marks at most.")
         comment = "\n".join(filter(None, dict.fromkeys(row.cells.get("comment", "").strip() for row in rows)))
         grades = {KEY: json.dumps(marks)}
-        table.rows.append(GradeRow(rows[0].where, judge, *names, "", grades, comment=comment, row=number))
+        answered.append(GradeRow(rows[0].where, judge, *names, "", grades, comment=comment, row=number))
+    table.rows = answered
 
 
 def _is_an_error(row: ErrorRow) -> bool:

@@ -9,6 +9,7 @@ from grading.questions import Better, Levels, Question, Scale, Slider
 from grading.questions.base import numeral
 from grading.questions.ready import OVERALL_GRADE, QUESTIONS
 from grading.report.load.exports import JudgedTable
+from ordering.columnar import column
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.tabular.records import unclear_thousands
@@ -41,7 +42,7 @@ def graded_question(
     table: JudgedTable, key: str, scales: Mapping[str, Ends], better: Mapping[str, str]
 ) -> Scale:
     """Give the scale that the user declares, or else the table itself, or else the column's usual one."""
-    given = {row.grades[key] for row in table.rows if key in row.grades}
+    given = {grades[key] for grades in column(table.rows, "grades") if key in grades}
     declared, own = scales.get(key, scales.get(ALL)), table.declared.get(key)
     ends = None if declared is None else _ends(declared)
     if isinstance(own, Scale) and ends in (None, (own.lowest, own.highest)):

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from grading.bulk import uncollected
 from grading.kinds import JudgingKind
-from grading.kinds.base import TableCell
-from grading.measures.data import JudgedSummary, Person, Scorer, StudyData
-from grading.questions import Question, Scale
+from grading.measures.data import JudgedItem, JudgedSummary, Person, Scorer, StudyData
+from grading.questions import Graded, Question, Scale
 from grading.questions.base import plain_number
 from grading.questions.graded import is_unscaled, pointing
 from grading.questions.levels import implied_values
@@ -25,6 +25,7 @@ from grading.report.load.scales import ALL, LABELS, Ends, for_each_question
 from grading.report.load.texts import REPEATED, TextIndex
 from grading.report.structure import Report
 from grading.terms import Judgement, ParticipantKind, Status
+from ordering.columnar import column, filtered
 from ordering.corpus import InputError, OfferedChoice, QuestionError
 from ordering.formats.inputs.files import AnyPath
 from ordering.formats.inputs.problems import quoted
@@ -105,30 +106,19 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
 
 @uncollected()
 def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
-    _check(table, meaning)
-    systems = sorted({row.system for row in table.rows} - {""})
+    systems = sorted({*column(table.rows, "system")} - {""})
+    _check(table, meaning, systems)
     kind = KINDS_IN_TABLES["ranks"] if meaning.ranks and table.kind.judges_alone else table.kind
     texts = TextIndex(table.rows, systems, meaning.repeated, has_screens=not kind.judges_alone)
-    for _, place, _, _, row in texts.answers() if table.texts else ():
-        item, text = texts.items[place], table.texts.get((row.set, row.summary, row.item or row.system))
-        # Only a study's own export says that its judges were shown an empty output as a failure.
-        item.text, item.is_empty = text or "", text == "" and not table.read_as
     people = _people(table, texts, meaning.model_judges)
     questions = _questions(table, meaning, kind, texts)
     readers = {key: _value_reader(table, meaning, kind, each) for key, each in questions.items()}
-    judges = {person.name: place for place, person in enumerate(people)}
 
     @cache
     def values_of(*grades: tuple[str, float | str]) -> dict[str, Any]:
         return {key: readers[key](grade) for key, grade in grades if key in readers}
 
-    judgements = kind.judgements(
-        TableCell(judges[judge], item, screen, values_of(*row.grades.items()), repeat, row.comment, row.where)
-        for judge, item, screen, repeat, row in texts.answers()
-    )
-    for question in pointing(questions.values()):
-        for each in (each for each in judgements if question.key in each.values):
-            texts.items[each.items[0]].is_empty |= question.is_for_empty_output(each.values[question.key])
+    judgements = kind.judgements(texts.cells(lambda grades: values_of(*grades.items())))
     if not kind.judges_alone and not (systems and any(each.items[1:] for each in judgements)):
         raise QuestionError(
             f"{table.name}: no judge has ranked two systems of one set.",
@@ -142,7 +132,7 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         questions=questions,
         summaries=texts.summaries,
         systems=systems,
-        items=texts.items,
+        items=_items_with_texts(table, texts, pointing(questions.values()), judgements),
         people=people,
         judgements=judgements,
         scorers=_scorers(table, systems, texts.summaries),
@@ -158,12 +148,29 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
     )
 
 
+def _items_with_texts(
+    table: JudgedTable, texts: TextIndex, marking: Sequence[Graded], judgements: Sequence[Judgement]
+) -> Sequence[JudgedItem]:
+    """Return the items with any texts that came with the table, and mark those that were empty outputs."""
+    if not table.texts and not marking:
+        return texts.items
+    items = list(texts.items)
+    for place, row in texts.answered_items():
+        text = table.texts.get((row.set, row.summary, row.item or row.system))
+        # Only a study's own export says that its judges were shown an empty output as a failure.
+        items[place].text, items[place].is_empty = text or "", text == "" and not table.read_as
+    for question in marking:
+        for each in (each for each in judgements if question.key in each.values):
+            items[each.items[0]].is_empty |= question.is_for_empty_output(each.values[question.key])
+    return items
+
+
 def has_no_scale(table: JudgedTable, key: str) -> bool:
     """Tell whether the table itself declares that a question's answers are marks or options."""
     return is_unscaled(table.declared.get(key))
 
 
-def _check(table: JudgedTable, meaning: Meaning) -> None:
+def _check(table: JudgedTable, meaning: Meaning, systems: list[str]) -> None:
     if unknown := [key for key in (*meaning.scale, *meaning.better) if key not in (ALL, *table.questions)]:
         raise InputError(
             f"{table.name} has no question {quoted(unknown[0])}. It has {listed(table.questions)}."
@@ -185,15 +192,16 @@ def _check(table: JudgedTable, meaning: Meaning) -> None:
             f"Of two answers, the “first” or the “last” can count, not {quoted(meaning.repeated)}."
         )
     # Only a study's controls have no system. Data frames blank names such as “None” and “NA”.
-    for role, rows in (("set", table.rows), ("system", [row for row in table.rows if not row.control])):
-        if 0 < len(blank := [row for row in rows if not getattr(row, role)]) < len(rows):
+    is_no_control = [not control for control in column(table.rows, "control")]
+    for role, rows in (("set", table.rows), ("system", filtered(table.rows, is_no_control))):
+        if any(names := column(rows, role)) and not all(names):
             raise InputError(
-                f"{blank[0].where}: “{role}” is empty, though other rows name theirs. Fill it in, or leave "
-                "the row out."
+                f"{rows[names.index('')].where}: “{role}” is empty, though other rows name theirs. Fill it "
+                "in, or leave the row out."
             )
-    if (systems := len({row.system for row in table.rows} - {""})) > MOST_SYSTEMS:
+    if len(systems) > MOST_SYSTEMS:
         raise QuestionError(
-            f"{table.name} names {systems:,} systems, and a report compares at most {MOST_SYSTEMS}.",
+            f"{table.name} names {len(systems):,} systems, and a report compares at most {MOST_SYSTEMS}.",
             advice="If that column names single texts, give it as --item.",
             argument="mapping={'item': NAME}, if that column names single texts",
         )
@@ -279,22 +287,26 @@ def _people(table: JudgedTable, texts: TextIndex, models: Collection[str]) -> li
     names = texts.judges
     if unknown := [name for name in models if name not in names]:
         raise InputError(f"{table.name} has no judge {quoted(unknown[0])}. Its judges are {listed(names)}.")
-    marked = {(row.judge, row.status) for row in table.rows if row.status != "counted"}
+    judges = column(table.rows, "judge")
+    marked = {each for each in zip(judges, column(table.rows, "status"), strict=True) if each[1] != "counted"}
     excluded = {judge for judge, status in marked if status == Status.EXCLUDED}
-    kinds = {row.judge: ParticipantKind.SIMULATED for row in table.rows if row.simulated}
+    kinds = dict.fromkeys(compress(judges, column(table.rows, "simulated")), ParticipantKind.SIMULATED)
     kinds |= dict.fromkeys(
         [*models, *(judge for judge, status in marked if status == Status.MODEL)], ParticipantKind.MODEL
     )
     return [Person(name, name in excluded, kinds.get(name, ParticipantKind.PERSON)) for name in names]
 
 
-def _tally(kind: JudgingKind, judgements: list[Judgement], people: list[Person]) -> Counter[tuple[str, str]]:
+def _tally(
+    kind: JudgingKind, judgements: Sequence[Judgement], people: list[Person]
+) -> Counter[tuple[str, str]]:
     apart = [
         Status.EXCLUDED if each.excluded else Status.MODEL if each.kind == ParticipantKind.MODEL else None
         for each in people
     ]
     usual = (Status.COUNTED, Status.REPEAT)
-    return Counter((kind.name, apart[each.judge] or usual[each.repeat]) for each in judgements)
+    given = zip(column(judgements, "judge"), column(judgements, "repeat"), strict=True)
+    return Counter((kind.name, apart[judge] or usual[repeat]) for judge, repeat in given)
 
 
 def _scorers(table: JudgedTable, systems: list[str], found: list[JudgedSummary]) -> list[Scorer]:

@@ -1,19 +1,23 @@
 """The summaries and items that a table's rows name, and each judge's one answer about each."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
+from grading.kinds.base import TableCell
 from grading.measures.answers import Mask
 from grading.measures.data import JudgedItem, JudgedSummary, Order, Reference
 from grading.terms import Status
+from ordering.columnar import column, picked, records_like
 from ordering.corpus import OfferedChoice, QuestionError
 from ordering.formats.inputs.problems import quoted
-from ordering.formats.judgments.grades import GradeRow
+from ordering.formats.judgments.grades import GradeRow, Grades
 from ordering.formats.judgments.names import ROW_COLUMN
 from ordering.metrics import Ints
 
@@ -37,55 +41,72 @@ class TextIndex:
     A table may have millions of rows, so what is known of each is kept in columns, and not in objects.
     """
 
-    def __init__(self, rows: list[GradeRow], systems: list[str], repeated: str, *, has_screens: bool) -> None:
+    def __init__(
+        self, rows: Sequence[GradeRow], systems: list[str], repeated: str, *, has_screens: bool
+    ) -> None:
         self.summaries, summaries = _summaries_of(rows)
         self.items, self._places = _items_of(rows, summaries, systems)
-        self._rows = rows.copy()
+        self._rows = rows
+        # An answer that takes several rows has all its grades and comments in the first.
+        self._grades, self._comments = list(column(rows, "grades")), list(column(rows, "comment"))
+        judges = column(rows, "judge")
         # Where nobody knows who it was, each further answer is taken as someone else's.
-        self._judges = [row.judge or "rating 1" for row in rows]
-        repeat = Status.REPEAT.value
-        self._is_repeat = np.array([row.status == repeat and row.judge != "" for row in rows], bool)
+        self._judges = [judge or "rating 1" for judge in judges]
+        repeat, both = Status.REPEAT.value, zip(column(rows, "status"), judges, strict=True)
+        self._is_repeat = np.array([status == repeat and judge != "" for status, judge in both], bool)
         self._is_answer, self._is_used = np.ones(len(rows), bool), np.ones(len(rows), bool)
         self._settle(self._rows_in_doubt(), repeated, has_screens=has_screens)
         self._screens = np.arange(len(rows))
         if has_screens:
-            judges, screens = _first_with_same(self._judges), _first_with_same(row.screen for row in rows)
-            self._screens = _first_alike(judges, summaries, screens, self._is_repeat)
-        numbers = np.array([row.row for row in rows])
+            screens = _first_with_same(column(rows, "screen"))
+            self._screens = _first_alike(screens, summaries, _first_with_same(self._judges), self._is_repeat)
+        order = np.argsort(self._screens, kind="stable")
+        self._answers = order[self._is_answer[order]]
+        numbers = np.fromiter(column(rows, "row"), np.intp)
         # These count the table's own rows, each of which may be about several texts.
         self.used = _count_distinct(numbers[self._is_used])
         self.repeating = _count_distinct(numbers) - self.used
         self.repeats = _count_distinct(numbers[self._is_answer & self._is_repeat])
         self.judges = sorted(set(self._judges))
 
-    def answers(self) -> Iterator[tuple[str, int, int, bool, GradeRow]]:
-        """Go screen by screen, and give each answer's judge, item, screen, being a repeat, and row."""
-        order = np.argsort(self._screens, kind="stable")
-        order = order[self._is_answer[order]]
-        return zip(
-            map(self._judges.__getitem__, order.data),
-            self._places[order].data,
-            self._screens[order].data,
-            self._is_repeat[order].tolist(),
-            map(self._rows.__getitem__, order.data),
-            strict=True,
+    def answered_items(self) -> Iterator[tuple[int, GradeRow]]:
+        """Yield each answer's item, with the answer's first row."""
+        return zip(self._places[self._answers].tolist(), picked(self._rows, self._answers.data), strict=True)
+
+    def cells(self, values_of: Callable[[Grades], Mapping[str, Any]]) -> Sequence[TableCell]:
+        """Return the answers screen by screen. `values_of` turns a row's grades into the stored values."""
+        order, places = self._answers.data, {name: place for place, name in enumerate(self.judges)}
+        grades = picked(self._grades, order)
+        # In a large table, most rows share their grades with many others.
+        values = {
+            key: values_of(each) for key, each in dict(zip(map(id, grades), grades, strict=True)).items()
+        }
+        return records_like(
+            TableCell(0, 0, 0, {}, repeat=False, comment="", where=""),
+            judge=[*map(places.__getitem__, picked(self._judges, order))],
+            item=_compact(self._places[self._answers]),
+            screen=_compact(self._screens[self._answers]),
+            values=[*map(values.__getitem__, map(id, grades))],
+            repeat=self._is_repeat[self._answers].tolist(),
+            comment=picked(self._comments, order),
+            where=picked(column(self._rows, "where"), order),
         )
 
     def _rows_in_doubt(self) -> list[int]:
-        """List the rows of each summary in which a judge has two rows about one text."""
+        """List a judge's rows in each summary in which that judge has two rows about one text."""
         judges = _first_with_same(self._judges)
-        is_again = _first_alike(judges, self._places) != np.arange(len(judges))
-        about = [self._rows[number] for number in np.flatnonzero(is_again).tolist()]
-        summaries = {(row.judge, row.set, row.summary) for row in about}
-        return [
-            number
-            for number in np.flatnonzero(np.isin(judges, judges[is_again])).tolist()
-            if ((row := self._rows[number]).judge, row.set, row.summary) in summaries
-        ]
+        is_again = _first_alike(self._places, judges) != np.arange(len(judges))
+        rows = picked(self._rows, np.flatnonzero(is_again).data)
+        about = {(row.judge, row.set, row.summary) for row in rows}
+        near = np.flatnonzero(np.isin(judges, judges[is_again])).tolist()
+        names = zip(
+            *(picked(column(self._rows, role), near) for role in ("judge", "set", "summary")), strict=True
+        )
+        return [number for number, own in zip(near, names, strict=True) if own in about]
 
     def _settle(self, numbers: list[int], repeated: str, *, has_screens: bool) -> None:
         """Decide which of these rows are answers of their own, repeats, or parts of an earlier answer."""
-        rows = (self._rows[at] if has_screens else replace(self._rows[at], screen="") for at in numbers)
+        rows = (row if has_screens else replace(row, screen="") for row in picked(self._rows, numbers))
         placed = list(zip(self._places[numbers].tolist(), rows, strict=True))
         turns = list(_turns(placed, repeated))
         if not repeated:
@@ -104,21 +125,22 @@ class TextIndex:
                 self._merge(first, number, row)
 
     def _merge(self, first: int, number: int, row: GradeRow) -> None:
-        earlier = self._rows[first]
-        if any(earlier.grades.get(key, grade) != grade for key, grade in row.grades.items()):
+        earlier, grades = self._rows[first], self._grades[first]
+        if any(grades.get(key, grade) != grade for key, grade in row.grades.items()):
             raise _answered_twice(row, earlier)
-        is_known = earlier.system == row.system and row.grades.keys() <= earlier.grades.keys()
+        is_known = earlier.system == row.system and row.grades.keys() <= grades.keys()
         # The pairs that make up one ranking overlap, and all of them are used.
         self._is_answer[number], self._is_used[number] = False, bool(row.screen) or not is_known
-        comment = "\n".join(dict.fromkeys(filter(None, [earlier.comment, row.comment])))
-        self._rows[first] = replace(earlier, grades={**earlier.grades, **row.grades}, comment=comment)
+        self._comments[first] = "\n".join(dict.fromkeys(filter(None, [self._comments[first], row.comment])))
+        self._grades[first] = {**grades, **row.grades}
 
     def look_like_ranks(self, key: str, columns: list[str]) -> bool:
         """Taken as grades, ranks would turn the verdict upside down."""
-        screens = defaultdict(list)
-        for judge, item, _, repeat, row in self.answers():
-            if not repeat and isinstance(grade := row.grades.get(key), int | float):
-                screens[judge, self.items[item].summary].append(grade)
+        screens, summaries = defaultdict(list), column(self.items, "summary")
+        firsts = self._answers[~self._is_repeat[self._answers]]
+        for number, item in zip(firsts.tolist(), self._places[firsts].tolist(), strict=True):
+            if isinstance(grade := self._grades[number].get(key), int | float):
+                screens[self._judges[number], summaries[item]].append(grade)
         if max(map(len, screens.values()), default=0) < 2:
             return False
         if any(RANK_NAME.search(name.lower()) for name in (key, *columns)):
@@ -133,6 +155,11 @@ class TextIndex:
         return is_usual and len(screens) >= TELLING_SCREENS and len(set(orders)) >= TELLING_ORDERS
 
 
+def _compact(numbers: Ints) -> Sequence[int]:
+    """Keep the numbers in four bytes each, in a sequence that yields plain integers."""
+    return array("i", numbers.astype(np.intc).tobytes())
+
+
 def _count_distinct(numbers: Ints) -> int:
     return int(np.count_nonzero(np.bincount(numbers)))
 
@@ -142,9 +169,13 @@ def _first_with_same(names: Iterable[str]) -> Ints:
     return np.fromiter(map(dict[str, int]().setdefault, names, count()), np.intp)
 
 
-def _first_alike(firsts: Ints, *others: Ints | Mask) -> Ints:
-    """Give for each row the first row that is like it in `firsts`, which are such rows, and in the others."""
-    for codes in filter(np.any, others):
+def _first_alike(*columns: Ints | Mask) -> Ints:
+    """Return for each row the first row that has the same codes. No code may exceed the number of rows.
+
+    The sorting is quickest where the first column's codes mostly rise.
+    """
+    firsts = columns[0].astype(np.intp)
+    for codes in [*filter(np.any, columns[1:])] or columns[:1]:
         keys = firsts * (len(firsts) + 1) + codes
         _, openers, places = np.unique(keys, return_index=True, return_inverse=True)
         firsts = openers[places]
@@ -157,35 +188,40 @@ def _numbered(firsts: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(opens), (opens.cumsum() - 1)[firsts]
 
 
-def _summaries_of(rows: list[GradeRow]) -> tuple[list[JudgedSummary], Ints]:
-    """Give the summaries, and each row's. They share their empty parts, which nothing fills later."""
-    names = (row.set or row.item for row in rows), (row.summary for row in rows)
+def _either(rows: Sequence[GradeRow], role: str, fallback: str) -> list[str]:
+    """Return each row's name for `role`, or its name for `fallback` where that is empty."""
+    return [name or other for name, other in zip(column(rows, role), column(rows, fallback), strict=True)]
+
+
+def _summaries_of(rows: Sequence[GradeRow]) -> tuple[list[JudgedSummary], Ints]:
+    """Return the summaries, and the place of each row's. They share their empty lists, which stay empty."""
+    names = _either(rows, "set", "item"), column(rows, "summary")
     openers, places = _numbered(_first_alike(*map(_first_with_same, names)))
     references, orders, by_models = list[Reference](), dict[int, Order | None](), dict[int, Order]()
     return [
-        JudgedSummary(
-            row.set or row.item, row.summary, references=references, orders=orders, model_orders=by_models
-        )
-        for row in map(rows.__getitem__, openers.data)
+        JudgedSummary(set_key, key, references=references, orders=orders, model_orders=by_models)
+        for set_key, key in zip(*(picked(each, openers.data) for each in names), strict=True)
     ], places
 
 
-def _items_of(rows: list[GradeRow], summaries: Ints, systems: list[str]) -> tuple[list[JudgedItem], Ints]:
-    """Give the items, and each row's. Items share their lists, so a list is replaced and never changed."""
-    firsts = _first_alike(_first_with_same(row.item or row.system for row in rows), summaries)
+def _items_of(
+    rows: Sequence[GradeRow], summaries: Ints, systems: list[str]
+) -> tuple[Sequence[JudgedItem], Ints]:
+    """Return the items, and the place of each row's. Items share their lists, so none may be changed."""
+    firsts = _first_alike(summaries, _first_with_same(_either(rows, "item", "system")))
     openers, places = _numbered(firsts)
-    alone, no_order = {name: [place] for place, name in enumerate(systems)} | {"": []}, Order()
-    numbers = list(range(summaries.max(initial=0) + 1))
-    items = [
-        JudgedItem(
-            numbers[summary], alone[row.system], "random" in row.control, "human" in row.control, no_order
-        )
-        for summary, row in zip(summaries[openers].data, map(rows.__getitem__, openers.data), strict=True)
-    ]
-    makers = _first_with_same(row.system for row in rows)
+    names, alone = column(rows, "system"), {name: [place] for place, name in enumerate(systems)} | {"": []}
+    made_by, makers = [*map(alone.__getitem__, picked(names, openers.data))], _first_with_same(names)
     for number in np.flatnonzero(makers != makers[firsts]).tolist():
-        item = items[places[number]]
-        item.systems = list(dict.fromkeys(item.systems + alone[rows[number].system]))
+        made_by[places[number]] = list(dict.fromkeys(made_by[places[number]] + alone[names[number]]))
+    controls = picked(column(rows, "control"), openers.data)
+    items = records_like(
+        JudgedItem(0),
+        summary=_compact(summaries[openers]),
+        systems=made_by,
+        random_control=["random" in each for each in controls],
+        human_control=["human" in each for each in controls],
+    )
     return items, places
 
 

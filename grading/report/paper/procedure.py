@@ -105,7 +105,7 @@ def extent(analysis: Analysis) -> Paragraph:
             f"{counted(len(judges), text)}, with {reached(judges)} "
             f"{each if max(judges) == 1 else plural(each)} for each."
         )
-    if any(len(item.systems) > 1 for item in data.items):
+    if (data.maker_counts > 1).any():
         tie = "" if primary.is_absolute else ", and as a tie between them"
         parts.append(
             f"Where systems gave the same {text}, it was judged as one and counts for each of them{tie}."

@@ -98,7 +98,7 @@ def _judging_notes(measure: Measure) -> list[str]:
         notes.append(note)
     if not measure.units().shared:
         notes.append("Agreement between judges is undefined, since no two have judged the same thing.")
-    if shared := sum(len(item.systems) > 1 for item in data.items):
+    if shared := int((data.maker_counts > 1).sum()):
         notes.append(
             f"Several systems gave the same {text} in {counted(shared, 'case')}. It is judged once, and "
             "counts for each of them, but once in agreement."
@@ -123,7 +123,7 @@ def _annotating_notes(data: StudyData) -> list[str]:
 
 def _other_notes(data: StudyData) -> list[str]:
     notes = []
-    writers = {data.systems[system] for item in data.items if item.own_text for system in item.systems}
+    writers = {data.systems[system] for item in data.items_with("own_text") for system in item.systems}
     if writers:
         notes.append(
             f"Order metrics do not apply to the texts that {listed(sorted(writers))} wrote, since "

@@ -15,6 +15,7 @@ from grading.report.sections.orderings import mean_tau
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
 from grading.terms import ParticipantKind
+from ordering.columnar import column
 from ordering.output.markdown import escaped
 from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
@@ -34,7 +35,7 @@ WHERE_THE_TEXTS_WERE = (
 def asked_models_section(measures: list[Measure], standards: list[Standard]) -> Section:
     primary, data = measures[0], measures[0].data
     section = Section("models", "Models as judges", tables=[_calls(data), _orders(data, standards)])
-    judged = {each.judge for each in data.judgements}
+    judged = {*column(data.judgements, "judge")}
     models = [place for place in sorted(judged) if data.models[place] and not data.excluded[place]]
     if models and not len(primary.judges):
         names = listed([data.people[place].name for place in models])

@@ -112,7 +112,7 @@ def fairness_warnings(measure: Measure, ranking: Ranking) -> list[str]:
 def late_systems(measure: Measure) -> str:
     """A sentence on the systems that were judged apart from their rivals, if there are any."""
     data = measure.data
-    late = [item for item in data.items if item.late and item.systems]
+    late = [item for item in data.items_with("late") if item.systems]
     if not late:
         return ""
     names = sorted({data.systems[system] for item in late for system in item.systems})

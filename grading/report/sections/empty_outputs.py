@@ -15,9 +15,8 @@ from ordering.output.tables import Column, FigureLink, Table
 def _empty_by_system(data: StudyData) -> Mask:
     """For each system (a row), the summaries on which its output was empty."""
     empty = np.zeros((len(data.systems), len(data.summaries)), bool)
-    for item in data.items:
-        if item.is_empty:
-            empty[item.systems, item.summary] = True
+    for item in data.items_with("is_empty"):
+        empty[item.systems, item.summary] = True
     return empty
 
 

@@ -184,7 +184,7 @@ def _own_means(measure: Measure, rivals: list[AutomaticRater]) -> Table:
         f"Means over the system's texts in this study. A model's is over its answers on "
         f"{measure.question.label}, unless its name says otherwise."
         + " Each text has one value, so ties between systems that share a text are not counted."
-        * (not measure.is_absolute and any(item.systems[1:] for item in measure.data.items))
+        * (not measure.is_absolute and bool((measure.data.maker_counts > 1).any()))
         + f" Lower is better for {listed(lower, most=len(lower))}." * bool(lower),
         [SYSTEM, *(Column(f"mean_{rival.name}", rival.name, "fine") for rival in rivals)],
         rows,

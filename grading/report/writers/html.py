@@ -54,7 +54,7 @@ def report_body(
     """Given the study and the job that builds the report, it links to that job's files."""
     verdict, table, figure = next(iter(report.findings), None), report.headline_table, report.headline_figure
     data = report.measures[0].data if report.measures else None
-    judged = {data.systems[system] for item in data.items for system in item.systems} if data else ()
+    judged = {data.systems[system] for system in {*data.makers[1].tolist()}} if data else ()
     tables = {
         each.key: _table(each, addresses, () if section.key == ON_ORDERINGS else judged)
         for section in report.sections

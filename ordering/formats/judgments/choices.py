@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from ordering.columnar import column
 from ordering.corpus import QuestionError
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.judgments.names import stem_and_slot
@@ -51,11 +52,12 @@ def places_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str
 
     The cells are all systems' names, or else all sides, unless `sides` says.
     """
-    words = {text: plain_name(text) for _, text, _ in cells}
+    texts = column(cells, 1)
+    words = {text: plain_name(text) for text in dict.fromkeys(texts)}
     by_side = {text: _side(word, text, columns, sides) for text, word in words.items()}
-    as_sides = [by_side[text] for _, text, _ in cells]
-    named = cache(_named)
-    as_names = as_sides if sides else [named(text, words[text], *systems) for _, text, systems in cells]
+    as_sides = [*map(by_side.__getitem__, texts)]
+    named = cache(lambda text, systems: _named(text, words[text], systems))
+    as_names = as_sides if sides else [*map(named, texts, map(tuple, column(cells, 2)))]
     is_of_two = len(columns) == 2
     wanted = "the first system, the second and any tie" if is_of_two else "the systems' columns, in order"
     advice = f"Give the words for {wanted}: --map sides=WORD,WORD,WORD"
@@ -80,7 +82,7 @@ def places_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str
     return [place or 0 for place in places]
 
 
-def _named(text: str, word: str, *systems: str) -> int | None:
+def _named(text: str, word: str, systems: Sequence[str]) -> int | None:
     won = [place for place, system in enumerate(systems) if system.casefold() == text.casefold()]
     return won[0] if won else len(systems) if TIE.fullmatch(word) else None
 

@@ -1,12 +1,14 @@
 """The one reader of judgements from elsewhere. It follows the roles that `columns` gives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain, compress, repeat
-from operator import eq, itemgetter
+from itertools import chain, compress
+from operator import eq
+from typing import Any
 
+from ordering.columnar import column, filtered, records_like, zipped
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.problems import quoted
@@ -62,10 +64,13 @@ class GradeRow:
     simulated: bool = False
 
 
+BLANK_ROW = GradeRow("", "", "", "", "", "", NO_GRADES)
+
+
 @dataclass(slots=True)
 class GradeTable:
     name: str
-    rows: list[GradeRow] = field(default_factory=list)
+    rows: Sequence[GradeRow] = ()
     questions: list[str] = field(default_factory=list)  # those that have an answer, the primary one first
     levels: Sequence[str] = ()  # the mapping's labels for the grades, lowest first
     holds: str = "grades"  # or "ranks" or "choices", where the layout or the mapping says so
@@ -92,6 +97,7 @@ def fill_table(table: GradeTable, grids: list[Grid], mapping: Roles, labels: Lab
         rows_read += len(rows.places) + rows.left_out.total()
         table.left_out += rows.left_out
         (reader.add_choices if columns.is_choice else reader.add_grades)(rows, columns, answers)
+    table.rows = reader.all_rows()
     table.questions = [question for question, is_answered in reader.questions.items() if is_answered]
     if not table.rows:
         statuses = [each.name for each in table.fields if each.role == "status" and table.left_out]
@@ -145,10 +151,10 @@ def _with_columns(
 ) -> tuple[Grid, JudgedColumns]:
     """Give a table in its plain shape, and the roles of its columns, one of which numbers the rows."""
     grid, layout = recognised(grid)
-    rows = [cells for _, cells in grid.rows]
-    samples = {name: sampled(map(itemgetter(at), rows)) for at, name in enumerate(grid.header) if name}
-    samples.setdefault(ROW_COLUMN, sampled(map(str, range(table.size + 1, table.size + len(rows) + 1))))
-    table.size += len(rows)
+    samples = {name: sampled(grid.column(at)) for at, name in enumerate(grid.header) if name}
+    numbers = range(table.size + 1, table.size + len(column(grid.rows, 0)) + 1)
+    samples.setdefault(ROW_COLUMN, sampled(map(str, numbers)))
+    table.size += len(numbers)
     return grid, JudgedColumns(grid.where, samples, mapping, labels, layout)
 
 
@@ -176,11 +182,20 @@ class _Reader:
         self.labels = {question: tuple(each) for question, each in labels.items()}
         self.ids: defaultdict[str, dict[str, str]] = defaultdict(dict)  # by role, and then as written
         self.questions: dict[str, bool] = {}  # whether each has an answer
+        self.parts: list[Sequence[GradeRow]] = []  # one for each file or sheet
+
+    def all_rows(self) -> Sequence[GradeRow]:
+        if len(self.parts) == 1:
+            return self.parts[0]
+        whole = {
+            name: [*chain(*(column(part, name) for part in self.parts))] for name in GradeRow.__match_args__
+        }
+        return records_like(BLANK_ROW, **whole)
 
     def add_grades(self, rows: CountedRows, columns: JudgedColumns, answers: list[AnswerColumn]) -> None:
         by_text: dict[str, list[AnswerColumn]] = {}
-        for column in answers:
-            by_text.setdefault(repr((column.names, column.cells)), []).append(column)
+        for each in answers:
+            by_text.setdefault(repr((each.names, each.cells)), []).append(each)
         # Systems that stand side by side were on one screen, unless a column says which rows belong together.
         is_a_screen = columns.columns_of("system")[1:] and {"screen", "summary"}.isdisjoint(columns.roles)
         texts = [(own, rows.joined(own[0].cells.get("criterion", ()))) for own in by_text.values()]
@@ -191,19 +206,19 @@ class _Reader:
         sides = []
         for place, ((about, *_), _) in enumerate(texts):
             given = _given(rows, about) | ({"screen": rows.column(ROW_COLUMN)} if is_a_screen else {})
-            sides.append(self._rows(rows, given, [grades[place] for grades in by_row]))
-        self.table.rows += [next(sides[place]) for row in by_row for place, each in enumerate(row) if each]
+            sides.append(given | {"grades": column(by_row, place)})
+        self._add_rows(rows, sides)
 
     def _grades(
         self, rows: CountedRows, at: int, answers: list[AnswerColumn], criterion: str, columns: JudgedColumns
     ) -> Grades:
         grades = {}
-        for column in answers:
-            question, text = criterion or column.question, rows.column(column.name)[at]
+        for each in answers:
+            question, text = criterion or each.question, rows.column(each.name)[at]
             is_answered = is_filled(text, self.table.levels)
             self.questions[question] = is_answered or self.questions.get(question, False)
             if is_answered:
-                grades[question] = self._grade(rows.places[at], column, text, columns)
+                grades[question] = self._grade(rows.places[at], each, text, columns)
         return grades or NO_GRADES
 
     def add_choices(self, rows: CountedRows, columns: JudgedColumns, answers: list[AnswerColumn]) -> None:
@@ -217,8 +232,8 @@ class _Reader:
         def read(name: str) -> list[int | None]:
             texts = rows.column(name)
             filled = [*map(cache(lambda text: is_filled(text, words)), texts)]
-            cells = zip(rows.places, texts, zip(*systems, strict=True), strict=True)
-            found = iter(choices_in([*compress(cells, filled)], fixed or named_by, words))
+            cells = filtered(zipped(rows.places, texts, zipped(*systems)), filled)
+            found = iter(choices_in(cells, fixed or named_by, words))
             return [next(found) if has_choice else None for has_choice in filled]
 
         choices = {column.question: read(column.name) for column in answers}
@@ -241,32 +256,29 @@ class _Reader:
         for at in compress(range(len(grades)), map(eq, *systems)):
             self.table.left_out.update(["a system against itself"] * bool(grades[at]))
             grades[at] = NO_GRADES
-        given = _given(rows, answers[0]) | {"screen": rows.column(ROW_COLUMN)}
-        sides = [self._rows(rows, given | {"system": side}, grades) for side in systems]
-        self.table.rows += chain.from_iterable(zip(*sides, strict=True))
+        given = _given(rows, answers[0]) | {"screen": rows.column(ROW_COLUMN), "grades": grades}
+        self._add_rows(rows, [given | {"system": side} for side in systems])
 
-    def _rows(
-        self, rows: CountedRows, given: Mapping[str, list[str]], grades: list[Grades]
-    ) -> Iterator[GradeRow]:
-        """Make a row for each of the table's that has grades. `given` has the table's cells by role."""
-        answered = [*map(bool, grades)]
+    def _add_rows(self, rows: CountedRows, sides: Sequence[Mapping[str, Sequence[Any]]]) -> None:
+        """Add a `GradeRow` wherever a row of the table has grades for one of the texts that it is about.
 
-        def cells(role: str) -> Iterator[str]:
-            return compress(given[role], answered) if role in given else repeat("")
-
-        places = [*compress(rows.places, answered)]
-        required = ("judge", "item") if "item" in given else ("judge", "set", "system")
-        ids = [
-            self._ids(role, [*cells(role)], places, is_required=role in required)
-            if role in given
-            else repeat("")
-            for role in NAMING_ROLES
+        `sides` has an entry for each of those texts, with the rows' grades and their cells by role.
+        """
+        sides = [
+            {**side, "where": rows.places, "status": rows.statuses, "row": rows.numbers} for side in sides
         ]
-        comments = map(cache(_comment), cells("comment"))
-        statuses, numbers = compress(rows.statuses, answered), compress(rows.numbers, answered)
-        return map(GradeRow, places, *ids, filter(None, grades), statuses, cells("screen"), comments, numbers)
+        names = [name for name in GradeRow.__match_args__ if name in sides[0]]
+        cells = {name: _in_turn([side[name] for side in sides]) for name in names}
+        answered = filtered(records_like(BLANK_ROW, **cells), cells["grades"])
+        cells = {name: column(answered, name) for name in names}
+        required = ("judge", "item") if "item" in cells else ("judge", "set", "system")
+        for role in filter(cells.__contains__, NAMING_ROLES):
+            cells[role] = self._ids(role, cells[role], cells["where"], is_required=role in required)
+        if "comment" in cells:
+            cells["comment"] = [*map(cache(_comment), cells["comment"])]
+        self.parts.append(records_like(BLANK_ROW, **cells))
 
-    def _ids(self, role: str, texts: list[str], places: list[str], *, is_required: bool) -> Iterator[str]:
+    def _ids(self, role: str, texts: Sequence[str], places: Sequence[str], *, is_required: bool) -> list[str]:
         known = self.ids[role]
         for text, where in zip(texts, places, strict=True):
             if text not in known:
@@ -277,7 +289,7 @@ class _Reader:
         ids = [*map(known.__getitem__, texts)]
         if is_required and "" in ids:
             raise InputError(f"{places[ids.index('')]}: “{role}” is missing or empty.")
-        return iter(ids)
+        return ids
 
     def _grade(self, where: str, column: AnswerColumn, text: str, columns: JudgedColumns) -> float | str:
         labels = tuple(self.table.levels) or self.labels.get(column.question, ())
@@ -294,10 +306,15 @@ class _Reader:
         return grade
 
 
-def _given(rows: CountedRows, about: AnswerColumn) -> dict[str, list[str]]:
+def _given(rows: CountedRows, about: AnswerColumn) -> dict[str, Sequence[Any]]:
     """Give by role what each row says of who answered in this column, and about what."""
     in_cells = {role: rows.joined(names) for role, names in about.cells.items()}
     return in_cells | {role: rows.throughout(name) for role, name in about.names.items()}
+
+
+def _in_turn(columns: Sequence[Sequence[Any]]) -> list[Any]:
+    """Merge columns into one, which has the first cell of each, then the second of each, and so on."""
+    return [*chain.from_iterable(zip(*columns, strict=True))]
 
 
 def _comment(text: str) -> str:

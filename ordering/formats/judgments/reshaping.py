@@ -34,7 +34,8 @@ def recognised(grid: Grid) -> tuple[Grid, Layout]:
 
 
 def _json_spread(grid: Grid) -> Grid:
-    if not any(cell.startswith('[{"') for _, cells in grid.rows if "[" in "".join(cells) for cell in cells):
+    columns = (cells for cells in map(grid.column, range(len(grid.header))) if "[" in "".join(cells))
+    if not any(cell.startswith('[{"') for cells in columns for cell in cells):
         return grid
     rows = [(at, dict(zip(grid.header, map(_answers_in, cells), strict=True))) for at, cells in grid.rows]
     return flat_grid(grid.where, rows)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ordering.columnar import Columnar, zipped
 from ordering.corpus import InputError
 from ordering.formats.inputs.files import AnyPath, File, Place, readable
 from ordering.formats.inputs.json_values import json_values
@@ -19,6 +20,7 @@ from ordering.formats.tabular.grids import Grid, Rows, flat_grid, grids_in
 from ordering.formats.tabular.layouts import known_names
 from ordering.formats.tabular.mapping import last_part
 from ordering.formats.tabular.records import plain_name
+from ordering.output.columns import column_chunks
 
 
 def name_of(source: AnyPath | Rows) -> str:
@@ -52,7 +54,7 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
             for grid in _grids_in(file, known):
                 label = (not files[1:] and grid.where.sheet) or own_name(file.name, namesakes)
                 labels = {FILE_COLUMN: label} | ({STEM_COLUMN: file.stem} if is_crossed else {})
-                grids.append((labels, replace(grid, rows=_kept(grid.rows))))
+                grids.append((labels, replace(grid, rows=_as_columns(grid))))
         except InputError:
             if not files[1:] or (grid and _count_known(grid.header, known) > 1) or _is_json(file):
                 raise
@@ -67,10 +69,16 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
     ]
 
 
-def _kept(rows: Iterable[tuple[str, list[str]]]) -> list[tuple[str, list[str]]]:
-    """List the rows, and keep each distinct text once, since most cells repeat a name or an answer."""
+def _as_columns(grid: Grid) -> Iterable[tuple[str, list[str]]]:
+    """Read the rows into columns. Each distinct text is kept once, since most cells repeat another."""
+    places: list[str] = []
+    columns: list[list[str]] = [[] for _ in grid.header]
     known: dict[str, str] = {}
-    return [(where, [*map(known.setdefault, cells, cells)]) for where, cells in rows]
+    for some_places, some_rows in column_chunks(grid.rows):
+        places += some_places
+        for kept, cells in zip(columns, zip(*some_rows, strict=True), strict=True):
+            kept += map(known.setdefault, cells, cells)
+    return zipped(places, Columnar(list, dict(enumerate(columns))))
 
 
 def _grids_in(file: File, known: Collection[str]) -> Iterator[Grid]:

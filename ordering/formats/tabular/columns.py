@@ -4,8 +4,8 @@ A role comes from the user's mapping, from a known layout or from a column's nam
 only rule a role out.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse, islice
 from typing import Any
 
 from ordering.corpus import InputError
@@ -102,7 +102,14 @@ class Columns:
 
 def sampled(cells: Iterable[str]) -> list[str]:
     """Give a column's first distinct values."""
-    return list(islice(filter(None, map(str.strip, dict.fromkeys(cells))), VALUES_SAMPLED))
+    return list(islice(filter(None, map(str.strip, _distinct(cells))), VALUES_SAMPLED))
+
+
+def _distinct(cells: Iterable[str]) -> Iterator[str]:
+    seen: set[str] = set()
+    for cell in filterfalse(seen.__contains__, cells):
+        seen.add(cell)
+        yield cell
 
 
 def example(values: Sequence[Any]) -> str:

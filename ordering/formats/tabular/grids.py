@@ -1,11 +1,12 @@
 """Tables whose columns are not known beforehand: from a file's sheets, from JSON, or from memory."""
 
 import datetime as dt
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+from ordering.columnar import column
 from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File, Place
@@ -43,6 +44,9 @@ class Grid:
 
     def named_rows(self) -> Iterator[tuple[str, dict[str, str]]]:
         return ((where, dict(zip(self.header, cells, strict=True))) for where, cells in self.rows)
+
+    def column(self, position: int) -> Sequence[str]:
+        return column(column(self.rows, 1), position)
 
 
 def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Iterator[Grid]:
