@@ -165,13 +165,16 @@ class ModelRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class StudyData:
-    """Excluded people's and models' answers are in here too, and `counts` tells them from the rest."""
+    """A `StudyData` holds everything that a report is made from, for a study or for a table.
+
+    Excluded people's and models' answers are in here too, and `counts` tells them from the rest. A table's
+    summaries, items and judgements are kept as columns, so use `column` to go through all of them quickly.
+    """
 
     name: str
     questions: dict[str, Question]
-    summaries: list[JudgedSummary]
+    summaries: Sequence[JudgedSummary]
     systems: list[str]
-    # A table keeps its items and judgements as columns. To go through all of them quickly, use `column`.
     items: Sequence[JudgedItem]
     people: list[Person]
     # The name of its kind of judging.
@@ -206,14 +209,14 @@ class StudyData:
 
     @cached_property
     def summary_sets(self) -> Ints:
-        names = [summary.set for summary in self.summaries]
-        places = {name: place for place, name in enumerate(sorted(set(names)))}
+        names = column(self.summaries, "set")
+        places = {name: place for place, name in enumerate(sorted(dict.fromkeys(names)))}
         return np.fromiter(map(places.__getitem__, names), np.intp)
 
     @cached_property
-    def annotated(self) -> list[JudgedSummary]:
+    def annotated(self) -> Sequence[JudgedSummary]:
         """The summaries that anyone has ordered as an annotator."""
-        return [summary for summary in self.summaries if summary.references]
+        return self.summaries_with("references")
 
     @cached_property
     def item_summaries(self) -> Ints:
@@ -275,9 +278,13 @@ class StudyData:
     def is_small(self) -> bool:
         return len(self.items) <= FEW_TEXTS and len(self.judgements) <= FEW_ANSWERS
 
-    def items_with(self, flag: str) -> Sequence[JudgedItem]:
-        """Return the items in which this field is true."""
-        return filtered(self.items, column(self.items, flag))
+    def items_with(self, name: str) -> Sequence[JudgedItem]:
+        """Return the items in which the field with this name is true."""
+        return filtered(self.items, column(self.items, name))
+
+    def summaries_with(self, name: str) -> Sequence[JudgedSummary]:
+        """Return the summaries in which the field with this name is neither empty nor zero."""
+        return filtered(self.summaries, column(self.summaries, name))
 
     def credited(self, items: Ints) -> tuple[Ints, Ints]:
         """For each system that made one of these items: the item's place among them, and the system."""
@@ -294,14 +301,14 @@ class StudyData:
     @cached_property
     def summary_noun(self) -> str:
         """What the texts that are judged together are called."""
-        if any(summary.key or summary.size for summary in self.summaries):
+        if any(column(self.summaries, "key")) or any(column(self.summaries, "size")):
             return self.part_noun
         return "set" if self.part_noun == "summary" else self.part_noun
 
     @cached_property
     def set_noun(self) -> str:
         """What the units of the tests are called. A table's segments can serve as those."""
-        has_parts = any(summary.key for summary in self.summaries)
+        has_parts = any(column(self.summaries, "key"))
         return "document set" if has_parts or self.part_noun == "summary" else self.part_noun
 
     def title_of(self, system: str) -> str:

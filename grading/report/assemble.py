@@ -1,8 +1,10 @@
 """From a study's data to its report."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from grading.bulk import uncollected
 from grading.measures.data import StudyData
@@ -41,6 +43,17 @@ MOST_COLUMNS = 7
 
 @uncollected()
 def assemble_report(data: StudyData) -> Report:
+    # The products here are too short to share out, and numpy's idle threads would spin between them.
+    with _thread_pools().limit(limits=1):
+        return _assembled(data)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _assembled(data: StudyData) -> Report:
     measures = measures_of(data)
     primary, found = measures[0], standards(data)
     ranking, scored = rank_systems(primary), {each.question.key: each for each in measures}

@@ -5,6 +5,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable
 
+from grading.bulk import uncollected
 from grading.models import Study
 from grading.report import builds, files
 from grading.report.assemble import assemble_report
@@ -21,6 +22,7 @@ from ordering.models import Job, JobPart
 from ordering.output.workbook import Sheet
 
 
+@uncollected()
 def report_part(part: JobPart) -> None:
     job = part.job
     scope = next((each for each in builds.Scope if each == job.args["scope"]), builds.Scope.PAGE)

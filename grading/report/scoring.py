@@ -38,7 +38,7 @@ class Standard:
 
 def standards(data: StudyData) -> list[Standard]:
     """The annotators and the authors, where there are any. No ordering is scored against itself."""
-    if not data.annotated and not any(summary.author for summary in data.summaries):
+    if not data.annotated and not data.summaries_with("author"):
         return []
     annotators = [data.references_of(summary) for summary in data.summaries]
     authors = [[summary.author] if summary.author else [] for summary in data.summaries]

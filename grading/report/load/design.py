@@ -3,7 +3,7 @@
 from copy import copy
 from typing import Any
 
-from django.db.models import Min
+from django.db.models import Max, Min
 
 from grading.design.checks import checks_in
 from grading.design.record import settings_in_force
@@ -82,9 +82,10 @@ def _versions(texts: dict[str, list[str]]) -> dict[str, str]:
 
 
 def _facts(study: Study) -> dict[str, str]:
-    times = Answer.objects.of_study(study).without_models().order_by("id").values_list("created", flat=True)
+    ends = Answer.objects.of_study(study).without_models().aggregate(Min("id"), Max("id")).values()
+    times = Answer.objects.filter(id__in=ends).order_by("id").values_list("created", flat=True)
     facts = {"language": study.collection.language, "seed of the study": str(study.seed)}
-    if days := [f"{time:%Y-%m-%d}" for time in (times.first(), times.last()) if time]:
+    if days := [f"{time:%Y-%m-%d}" for time in times]:
         facts["answers given"] = " to ".join(dict.fromkeys(days))
     if study.pay_rate:
         facts["payment"] = (

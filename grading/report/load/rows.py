@@ -7,6 +7,7 @@ from grading.kinds import ORDER
 from grading.measures.data import BuiltIn, JudgedItem, JudgedSummary, Order, Person, Reference
 from grading.models import Consent, Credit, Study
 from grading.models import Item as ItemRow
+from grading.report.load.fetching import fetched_rows
 from grading.terms import EMPTY_OUTPUT, ParticipantKind
 from ordering.methods.registry import METHODS
 from ordering.metrics import canonical
@@ -91,8 +92,8 @@ class Roster:
         return self.summaries[-1]
 
     def _add_summaries(self, study: Study) -> None:
-        for set_id, summary_id, set_key, key, sentences in summaries_of(study).values_list(
-            "document_set", "id", "document_set__key", "key", "sentences"
+        for set_id, summary_id, set_key, key, sentences in fetched_rows(
+            summaries_of(study), "document_set", "id", "document_set__key", "key", "sentences"
         ):
             texts = [sentence["text"] for sentence in sentences]
             distinct = len(set(texts))
@@ -103,7 +104,7 @@ class Roster:
 
     def _add_orderings(self, study: Study) -> None:
         wanted = orderings_of(study).filter(Q(system__in=list(self.system_places)) | Q(source=Source.AUTHOR))
-        for summary_id, system, order in wanted.values_list("summary", "system", "order"):
+        for summary_id, system, order in fetched_rows(wanted, "summary", "system", "order"):
             summary = self.summary_rows[summary_id]
             if summary.size and system:
                 summary.orders[self.system_places[system]] = order and self.order(summary_id, order)
@@ -136,8 +137,8 @@ class Roster:
             is_apart = is_late and study.judging.judges_alone
             blocks[block_id] = self.summary_places[set_id, keys[block_id]], summary_id, is_apart
         items = ItemRow.objects.filter(block__study=study, retracted=False).order_by("id")
-        for item_id, block_id, random, human, order in items.values_list(
-            "id", "block", "random_control", "human_control", "order"
+        for item_id, block_id, random, human, order in fetched_rows(
+            items, "id", "block", "random_control", "human_control", "order"
         ):
             if block_id in blocks:
                 summary, summary_id, is_apart = blocks[block_id]

@@ -3,8 +3,10 @@
 import hashlib
 from collections import Counter
 from importlib.metadata import version
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Max, Q, Sum
+from django.db.models import Count, Max, Sum
 
 from grading.bulk import uncollected
 from grading.design import questionnaire
@@ -24,7 +26,27 @@ from grading.report.load.statuses import USABLE, answers_with_status
 from grading.terms import RETRACTED_ITEM, Judgement, ParticipantKind, Status
 from ordering.models import SystemText
 
-PARTICIPANT = "task__assignment__participant"
+ANSWER_FIELDS = [
+    *("id", "task__kind", "task__assignment__participant", "task__assignment__block__summary"),
+    *("task__item", "task__compared", "task__repeat", "values", "order", "flagged"),
+]
+GONE = (Status.SUPERSEDED, Status.WITHDRAWN)
+
+
+class _ReadAnswer(NamedTuple):
+    """This holds an answer's status, and then its `ANSWER_FIELDS`."""
+
+    status: Status
+    row_id: int
+    kind: str
+    participant: int
+    summary: int
+    item: int
+    compared: list[int]
+    repeat: bool
+    values: dict[str, Any]
+    order: list[int]
+    flagged: bool
 
 
 def fingerprint(study: Study) -> str:
@@ -61,36 +83,21 @@ def fingerprint(study: Study) -> str:
 @uncollected()
 def study_data(study: Study) -> StudyData:
     # Answers first: while people work, whatever an answer refers to is then sure to be read as well.
-    is_sorting = Q(task__kind__in=[ORDER, REPAIR])
-    judged_fields = ["task__kind", "task__repeat", "task__item", PARTICIPANT, "task__compared", "values"]
-    judged = list(answers_with_status(study, [*judged_fields, "id"], ~is_sorting))
-    sorted_fields = ["task__kind", PARTICIPANT, "task__assignment__block__summary", "task__item", "order"]
-    ordered = list(answers_with_status(study, sorted_fields, is_sorting))
+    answers = list(map(_ReadAnswer._make, answers_with_status(study, ANSWER_FIELDS)))
+    judged = [each for each in answers if each.kind not in (ORDER, REPAIR)]
     roster = Roster(study)
-    repairs = []
-    for status, kind, participant, summary, item, order in ordered:
-        if status not in USABLE:
-            continue
-        who, given = roster.person_places[participant], roster.order(summary, order)
-        if roster.people[who].kind == ParticipantKind.MODEL:
-            roster.summary_rows[summary].model_orders[who] = given
-        elif kind == ORDER:
-            roster.summary_rows[summary].references.append(Reference(who, given))
-        else:
-            repairs.append(RepairedOrder(who, roster.item_places[item], given))
-    flagged = Answer.objects.of_study(study).filter(
-        flagged=True, task__assignment__participant__withdrawn=None
-    )
     judgements = [
         Judgement(
-            roster.person_places[judge],
-            [roster.item_places.get(shown, RETRACTED_ITEM) for shown in compared or [item]],
-            values,
-            repeat,
+            roster.person_places[each.participant],
+            [roster.item_places.get(shown, RETRACTED_ITEM) for shown in each.compared or [each.item]],
+            each.values,
+            each.repeat,
         )
-        for status, _, repeat, item, judge, compared, values, _ in judged
-        if status in USABLE
+        for each in judged
+        if each.status in USABLE
     ]
+    repairs = _add_orders(roster, [each for each in answers if each.kind in (ORDER, REPAIR)])
+    tally = Counter(map(attrgetter("kind", "status"), answers))
     as_read = study.import_job.args if study.import_job else {}
     scorers, notes = scorers_of(study, roster)
     worked = study.participants.filter(asked=None, excluded=False, assignments__finished_by__isnull=False)
@@ -105,14 +112,14 @@ def study_data(study: Study) -> StudyData:
         people=roster.people,
         judgements=judgements,
         stored_answers=[
-            StoredAnswer(answer_id, status, compared or [item])
-            for status, _, _, item, _, compared, _, answer_id in judged
-            if status not in (Status.SUPERSEDED, Status.WITHDRAWN)
+            StoredAnswer(each.row_id, each.status, each.compared or [each.item])
+            for each in judged
+            if each.status not in GONE
         ],
         questionnaire=questionnaire.tallies(study, study.participants.filter(id__in=worked).order_by("id")),
-        tally=Counter((kind, status.value) for status, kind, *_ in (*judged, *ordered)),
+        tally=Counter({(kind, status.value): size for (kind, status), size in tally.items()}),
         repairs=repairs,
-        flagged=flagged.current().count(),
+        flagged=sum(each.status not in GONE for each in answers if each.flagged),
         built_in=roster.built_in,
         scorers=scorers,
         asked_models=model_records(study),
@@ -125,3 +132,19 @@ def study_data(study: Study) -> StudyData:
         if item_id in roster.item_places:
             data.items[roster.item_places[item_id]].text = text
     return data
+
+
+def _add_orders(roster: Roster, answers: list[_ReadAnswer]) -> list[RepairedOrder]:
+    """Give the roster's summaries their annotators' and models' orders, and return the judges' repairs."""
+    repairs = []
+    for each in answers:
+        if each.status not in USABLE:
+            continue
+        who, given = roster.person_places[each.participant], roster.order(each.summary, each.order)
+        if roster.people[who].kind == ParticipantKind.MODEL:
+            roster.summary_rows[each.summary].model_orders[who] = given
+        elif each.kind == ORDER:
+            roster.summary_rows[each.summary].references.append(Reference(who, given))
+        else:
+            repairs.append(RepairedOrder(who, roster.item_places[each.item], given))
+    return repairs

@@ -209,7 +209,7 @@ def _check(table: JudgedTable, meaning: Meaning, systems: list[str]) -> None:
 
 def _reading(table: JudgedTable, kind: JudgingKind, texts: TextIndex, systems: int, judges: int) -> str:
     """Say in a line how the table was read."""
-    sets = counted(len({each.set for each in texts.summaries}), "set")
+    sets = counted(len({*column(texts.summaries, "set")}), "set")
     who = counted(judges, "judge") if table.names_judges else "no named judges"
     reasons = Counter({f"marked as {status}": count for status, count in table.left_out.items()})
     reasons["repeating another"] = texts.repeating
@@ -309,7 +309,7 @@ def _tally(
     return Counter((kind.name, apart[judge] or usual[repeat]) for judge, repeat in given)
 
 
-def _scorers(table: JudgedTable, systems: list[str], found: list[JudgedSummary]) -> list[Scorer]:
+def _scorers(table: JudgedTable, systems: list[str], found: Sequence[JudgedSummary]) -> list[Scorer]:
     summaries = {(each.set, each.key): place for place, each in enumerate(found)} if table.scores else {}
     scorers: dict[tuple[str, str], Scorer] = {}
     places = {name: place for place, name in enumerate(systems)}

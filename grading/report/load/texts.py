@@ -12,7 +12,7 @@ import numpy as np
 
 from grading.kinds.base import TableCell
 from grading.measures.answers import Mask
-from grading.measures.data import JudgedItem, JudgedSummary, Order, Reference
+from grading.measures.data import JudgedItem, JudgedSummary
 from grading.terms import Status
 from ordering.columnar import column, picked, records_like
 from ordering.corpus import OfferedChoice, QuestionError
@@ -193,15 +193,12 @@ def _either(rows: Sequence[GradeRow], role: str, fallback: str) -> list[str]:
     return [name or other for name, other in zip(column(rows, role), column(rows, fallback), strict=True)]
 
 
-def _summaries_of(rows: Sequence[GradeRow]) -> tuple[list[JudgedSummary], Ints]:
-    """Return the summaries, and the place of each row's. They share their empty lists, which stay empty."""
+def _summaries_of(rows: Sequence[GradeRow]) -> tuple[Sequence[JudgedSummary], Ints]:
+    """Return the summaries, and the place of each row's."""
     names = _either(rows, "set", "item"), column(rows, "summary")
     openers, places = _numbered(_first_alike(*map(_first_with_same, names)))
-    references, orders, by_models = list[Reference](), dict[int, Order | None](), dict[int, Order]()
-    return [
-        JudgedSummary(set_key, key, references=references, orders=orders, model_orders=by_models)
-        for set_key, key in zip(*(picked(each, openers.data) for each in names), strict=True)
-    ], places
+    sets, keys = (picked(each, openers.data) for each in names)
+    return records_like(JudgedSummary("", ""), set=sets, key=keys), places
 
 
 def _items_of(

@@ -16,6 +16,7 @@ from grading.report.sections.empty_outputs import empty_outputs_table, empty_out
 from grading.report.sections.orderings import mean_tau
 from grading.report.structure import Section
 from grading.terms import ParticipantKind, Status
+from ordering.columnar import column
 from ordering.intervals import Estimate
 from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
@@ -83,9 +84,7 @@ def _judging_notes(measure: Measure) -> list[str]:
         return []
     sizes = np.bincount(measure.marks.items, minlength=len(data.items))[data.under_test]
     wanted = data.design.judges_per_summary if data.design else sizes.max()
-    is_alone = np.array([summary.one_judge for summary in data.summaries])[
-        data.item_summaries[data.under_test]
-    ]
+    is_alone = np.fromiter(column(data.summaries, "one_judge"), bool)[data.item_summaries[data.under_test]]
     if by_design := design_sentence(measure):
         notes.append(by_design)
     if (short := int((sizes < np.where(is_alone, 1, wanted)).sum())) and measure.marks_each_text:
@@ -109,7 +108,7 @@ def _judging_notes(measure: Measure) -> list[str]:
 
 
 def _annotating_notes(data: StudyData) -> list[str]:
-    sizes = [len(data.references_of(summary)) for summary in data.summaries if summary.size]
+    sizes = [len(data.references_of(summary)) for summary in data.summaries_with("size")]
     notes, wanted = [], data.design.annotators_per_summary if data.design else 0
     if short := sum(size < wanted for size in sizes):
         notes.append(

@@ -15,7 +15,7 @@ BELIEVABLE_STEP = 0.75
 
 def _orderers(data: StudyData) -> list[tuple[int, str]]:
     """List the systems that ordered any summary, or tried to. The others write texts of their own."""
-    tried = {system for summary in data.summaries for system in summary.orders}
+    tried = {system for summary in data.summaries_with("orders") for system in summary.orders}
     return [(system, name) for system, name in enumerate(data.systems) if system in tried]
 
 

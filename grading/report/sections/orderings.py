@@ -32,7 +32,7 @@ def orderings_section(data: StudyData, standards: list[Standard]) -> Section:
     for standard in standards:
         if ranked := _ranked(data, standard):
             _add_scores(section, data, standard, ranked)
-    if any(summary.orders for summary in data.summaries):
+    if data.summaries_with("orders"):
         section.tables.append(coverage_table(data))
         section.warnings = coverage_warnings(data)
         if not standards:

@@ -14,6 +14,8 @@ from ordering.scoring import pair_scores
 def repairs_section(data: StudyData) -> Section:
     section = Section("repairs", "Repairs")
     repairs = [repair for repair in data.repairs if not data.people[repair.judge].excluded]
+    if not repairs:
+        return section
     items = np.array([repair.item for repair in repairs], np.intp)
     pairs = [(data.items[repair.item].order, repair.order) for repair in repairs]
     scores = dict(zip(METRICS, pair_scores(pairs).T, strict=True))

@@ -20,7 +20,6 @@ from ordering.formats.tabular.grids import Grid, Rows, flat_grid, grids_in
 from ordering.formats.tabular.layouts import known_names
 from ordering.formats.tabular.mapping import last_part
 from ordering.formats.tabular.records import plain_name
-from ordering.output.columns import column_chunks
 
 
 def name_of(source: AnyPath | Rows) -> str:
@@ -71,14 +70,12 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
 
 def _as_columns(grid: Grid) -> Iterable[tuple[str, list[str]]]:
     """Read the rows into columns. Each distinct text is kept once, since most cells repeat another."""
-    places: list[str] = []
-    columns: list[list[str]] = [[] for _ in grid.header]
-    known: dict[str, str] = {}
-    for some_places, some_rows in column_chunks(grid.rows):
-        places += some_places
-        for kept, cells in zip(columns, zip(*some_rows, strict=True), strict=True):
-            kept += map(known.setdefault, cells, cells)
-    return zipped(places, Columnar(list, dict(enumerate(columns))))
+    places, all_cells, width = [], list[str](), len(grid.header)
+    distinct: list[dict[str, str]] = [{} for _ in grid.header]
+    for where, cells in grid.rows:
+        places.append(where)
+        all_cells += map(dict.setdefault, distinct, cells, cells)
+    return zipped(places, Columnar(list, {at: all_cells[at::width] for at in range(width)}))
 
 
 def _grids_in(file: File, known: Collection[str]) -> Iterator[Grid]:
