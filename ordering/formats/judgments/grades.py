@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache
 from itertools import chain, compress
 from operator import eq
@@ -64,6 +64,7 @@ class GradeRow:
     simulated: bool = False
 
 
+ROW_FIELDS = [each.name for each in fields(GradeRow)]
 BLANK_ROW = GradeRow("", "", "", "", "", "", NO_GRADES)
 
 
@@ -187,9 +188,7 @@ class _Reader:
     def all_rows(self) -> Sequence[GradeRow]:
         if len(self.parts) == 1:
             return self.parts[0]
-        whole = {
-            name: [*chain(*(column(part, name) for part in self.parts))] for name in GradeRow.__match_args__
-        }
+        whole = {name: [*chain(*(column(part, name) for part in self.parts))] for name in ROW_FIELDS}
         return records_like(BLANK_ROW, **whole)
 
     def add_grades(self, rows: CountedRows, columns: JudgedColumns, answers: list[AnswerColumn]) -> None:
@@ -267,7 +266,7 @@ class _Reader:
         sides = [
             {**side, "where": rows.places, "status": rows.statuses, "row": rows.numbers} for side in sides
         ]
-        names = [name for name in GradeRow.__match_args__ if name in sides[0]]
+        names = [name for name in ROW_FIELDS if name in sides[0]]
         cells = {name: _in_turn([side[name] for side in sides]) for name in names}
         answered = filtered(records_like(BLANK_ROW, **cells), cells["grades"])
         cells = {name: column(answered, name) for name in names}
@@ -312,7 +311,7 @@ def _given(rows: CountedRows, about: AnswerColumn) -> dict[str, Sequence[Any]]:
     return in_cells | {role: rows.throughout(name) for role, name in about.names.items()}
 
 
-def _in_turn(columns: Sequence[Sequence[Any]]) -> list[Any]:
+def _in_turn(columns: Sequence[Sequence[Any]]) -> Sequence[Any]:
     """Merge columns into one, which has the first cell of each, then the second of each, and so on."""
     return [*chain.from_iterable(zip(*columns, strict=True))]
 
