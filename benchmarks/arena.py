@@ -1,4 +1,4 @@
-"""What a report on an arena's choices costs, and its strengths with intervals beside evalica's bootstrap.
+"""Measure a report on an arena's choices, and time its strengths with intervals beside evalica's.
 
 Run: python -m benchmarks.arena [PYTHON]
 
@@ -58,7 +58,7 @@ def write_arena(path: Path, choices: int) -> None:
 
 
 def strengths_beside_evalica(path: Path, python: Path) -> list[str]:
-    """Time both from the table in memory, and give the largest difference between their strengths."""
+    """Time both tools from the table in memory, and find the largest difference between their strengths."""
     data = data_in(path, Meaning(), "en")
     start = time.process_time()
     ours = [each.value for each in measures_of(data)[0].strengths]

@@ -1,4 +1,4 @@
-"""How long a researcher waits for a report, through the real page, server and worker.
+"""Measure how long a researcher waits for a report, through the real page, server and worker.
 
 Run: python -m benchmarks.reports
 """
@@ -27,7 +27,7 @@ ACCOUNT = {"username": "researcher", "password": "only for this benchmark"}
 
 
 def fill_study(home: Path) -> int:
-    """Write a finished study's answers straight into its database, and give the number of grades."""
+    """Write a finished study's answers straight into its database, and return the number of grades."""
     os.environ.update(SERIATIM_HOME=str(home), DATABASE_URL="", DJANGO_SETTINGS_MODULE="fusion_site.settings")
     django.setup()
     from django.contrib.auth import get_user_model
@@ -70,7 +70,7 @@ def fill_study(home: Path) -> int:
 
 
 def seconds_to_get(client: httpx.Client, path: str) -> float:
-    """As a browser would: follow the redirect, and if that leads to a job, wait for it and load again."""
+    """Time a page as a browser gets it: follow any redirect to a job, wait for the job, and load again."""
     start = time.perf_counter()
     response = client.get(path).raise_for_status()
     if build := response.url.params.get("build"):
@@ -84,7 +84,7 @@ def seconds_to_get(client: httpx.Client, path: str) -> float:
 
 @contextmanager
 def served_study(site: Site, grades: int) -> Iterator[tuple[httpx.Client, int]]:
-    """Serve a study of about so many grades. Give a client that is signed in, and the number of grades."""
+    """Serve a study of about so many grades. Yield a client that is signed in, and the number of grades."""
     workload.open_study(site, round(grades / GRADES_PER_ORDERING) + workload.ORDERINGS_PER_SET)
     with ProcessPoolExecutor(1) as pool:  # Django can be set up for one data folder only.
         count = pool.submit(fill_study, site.home).result()

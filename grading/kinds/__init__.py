@@ -1,4 +1,4 @@
-"""The kinds of task. Each is one module here, with one ES module in `static/js/work/kinds/`.
+"""Each kind of task is one module here, with one ES module in `static/js/work/kinds/`.
 
 A kind of judging keeps its figures in a submodule, `measure`, because participants' pages do without numpy.
 """

@@ -1,4 +1,4 @@
-"""What every kind of task must be able to do."""
+"""These classes say what every kind of task must be able to do."""
 
 import random
 from abc import ABC, abstractmethod
@@ -24,7 +24,7 @@ Json = dict[str, Any]
 
 
 class Text(NamedTuple):
-    """An item, with as much of it as handing out work needs."""
+    """A `Text` holds as much of an item as is needed to hand out work."""
 
     id: int
     sentences: list[str]
@@ -44,7 +44,7 @@ class Text(NamedTuple):
 
 
 class Screen(NamedTuple):
-    """What a task shows. The fields are those of the model `Task`, which explains them."""
+    """A `Screen` says what a task shows. Its fields are those of the model `Task`, which explains them."""
 
     kind: str
     item_id: int | None = None
@@ -56,7 +56,7 @@ class Screen(NamedTuple):
 
 @dataclass(frozen=True)
 class Sitting:
-    """One person's turn at a block."""
+    """A `Sitting` is one person's turn at a block."""
 
     question_keys: Sequence[str]
     texts: list[Text]
@@ -67,13 +67,13 @@ class Sitting:
 
     @property
     def row(self) -> int:
-        """The row of a balanced design. Each judge of a block gets the next, as does each block."""
+        """Return the row of a balanced design. Each further judge of a block, or block, gets the next row."""
         return self.rank + self.seat
 
 
 @dataclass(frozen=True)
 class StudySize:
-    """What a study's power depends on."""
+    """A `StudySize` holds what a study's power depends on."""
 
     sets: int
     summaries_per_set: float
@@ -85,7 +85,10 @@ class StudySize:
 
 
 class Export(NamedTuple):
-    """The raw table that holds a kind's judgements. In `columns`, `questions` stands for their keys."""
+    """An `Export` describes the raw table that holds a kind's judgements.
+
+    In `columns`, the word `questions` stands for the keys of all the questions.
+    """
 
     name: str
     description: str
@@ -98,7 +101,7 @@ MEANS = "Average each system's values within each set and summary, and then over
 
 
 class TableCell(NamedTuple):
-    """What a table says that one judge gave one text. The cells of one `screen` follow each other."""
+    """A `TableCell` holds what one judge gave one text. The cells of one `screen` follow each other."""
 
     judge: int
     item: int
@@ -110,7 +113,7 @@ class TableCell(NamedTuple):
 
 
 class Simulator(NamedTuple):
-    """Someone who thinks a summary's stored order best, and errs by `noise`."""
+    """A `Simulator` is a made-up participant who likes a summary's stored order best, and errs by `noise`."""
 
     chance: random.Random
     noise: float
@@ -140,11 +143,11 @@ class TaskKind(ABC):
 
     @abstractmethod
     def payload(self, screen: Screen, texts: Sequence[Text]) -> Json:
-        """Give what the page is sent of the screen's items. Nothing in it may tell who made them."""
+        """Return what the page is sent of the screen's items. Nothing in it may tell who made them."""
 
     @abstractmethod
     def read(self, screen: Screen, sent: Json, questions: Sequence[Question]) -> Json:
-        """Give the fields of the `Answer`. Raise `InputError` unless the screen is answered whole."""
+        """Return the fields of the `Answer`. Raise `InputError` unless the screen is answered whole."""
 
     @abstractmethod
     def as_sent(self, screen: Screen, stored: Json, questions: Sequence[Question]) -> Json:
@@ -164,7 +167,7 @@ class TaskKind(ABC):
         return self.screens(sitting)
 
     def material_for_model(self, screen: Screen, texts: Sequence[Text]) -> Json:
-        """Give what a model reads of the screen's items. Nothing in it may tell who made them."""
+        """Return what a model reads of the screen's items. Nothing in it may tell who made them."""
         return {"texts": lettered([text.written for text in texts])}
 
     @abstractmethod
@@ -179,7 +182,7 @@ class TaskKind(ABC):
 
 
 class JudgingKind(TaskKind):
-    """A way to judge a block's texts. Its answers hold a value for each question that the screen asked.
+    """A `JudgingKind` is a way to judge a block's texts. An answer has a value for each question asked.
 
     The defaults are those of a kind that compares several texts on a screen.
     """
@@ -211,11 +214,11 @@ class JudgingKind(TaskKind):
 
     @abstractmethod
     def merits(self, value: Any, question: Question) -> Sequence[float]:
-        """Say what one value makes of each text on its screen. The higher, the better."""
+        """Turn one value into a merit for each text on its screen. A higher merit is better."""
 
     @abstractmethod
     def in_words(self, value: Any, question: Question, place: int) -> str:
-        """Say what one value makes of the text in this place on its screen, for a researcher to read."""
+        """Say what one value means for the text in this place on its screen, for a researcher to read."""
 
     @abstractmethod
     def screen_count(self, items: int, questions: int) -> int:
@@ -227,11 +230,14 @@ class JudgingKind(TaskKind):
 
     @abstractmethod
     def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
-        """Put in words the least difference that a study could show, or give None if it is too small."""
+        """Put in words the least difference that a study could show.
+
+        Return None if the study is too small.
+        """
 
     @abstractmethod
     def practice_phrases(self, *, suggests_answers: bool) -> list[str]:
-        """List the phrases that its practice round shows."""
+        """List the phrases that this kind's practice round shows."""
 
     @abstractmethod
     def exported(self, answers: Iterable[Json], items: Mapping[int, Json]) -> Iterator[Json]:
@@ -250,7 +256,7 @@ class JudgingKind(TaskKind):
         return iter(())
 
     def outlined(self, key: str, outline: str) -> Question | None:
-        """Make the question that has this `outline`, or give None if it is not of this kind."""
+        """Make the question that has this `outline`, or return None if it is not of this kind."""
         question = Question(key=key, label=key)
         return question if outline == self.outline(question) else None
 
@@ -275,16 +281,16 @@ class JudgingKind(TaskKind):
         return primary.prompt == self.usual_questions[0].prompt
 
     def chance_if_untouched(self, value: Any) -> float | None:
-        """If this is the answer that a screen starts with, give the chance of its being right by luck."""
+        """Return the chance of being right by luck, if `value` is the answer that a screen starts with."""
         return None
 
     def in_log(self, value: Any, item_ids: Sequence[int]) -> Any:
-        """Give a value as the raw table of all answers has it."""
+        """Return a value as the raw table of all answers has it."""
         return value
 
 
 def sent_order(sent: Json, size: int, noun: str) -> list[int]:
-    """Give the positions that a page lists in `order`, first one first."""
+    """Return the positions that a page sent as its `order`, and check that each is there once."""
     order = sent.get("order")
     is_a_list = isinstance(order, list) and all(type(each) is int for each in order)
     if not is_a_list or sorted(order or ()) != list(range(size)):
@@ -293,7 +299,7 @@ def sent_order(sent: Json, size: int, noun: str) -> list[int]:
 
 
 def sent_by_key(sent: Json, name: str) -> Json:
-    """Give the answers that a page sends under this name, by their questions' keys."""
+    """Return the answers that a page sends under this name, by their questions' keys."""
     return answers if isinstance(answers := sent.get(name), dict) else {}
 
 

@@ -1,4 +1,4 @@
-"""The letters by which a model is shown texts or sentences, and names them in its answer."""
+"""Letter the texts or sentences that a model is shown, and read the letters in its answer."""
 
 from collections.abc import Sequence
 from string import ascii_uppercase
@@ -7,7 +7,7 @@ from grading.questions.for_models import AnswerForm, name_among, one_of
 
 
 def letters(count: int) -> list[str]:
-    """Give A to Z, and then A2 to Z2, and so on."""
+    """Return A to Z, and then A2 to Z2, and so on."""
     turns = (divmod(place, len(ascii_uppercase)) for place in range(count))
     return [ascii_uppercase[place] + str(turn + 1) * bool(turn) for turn, place in turns]
 

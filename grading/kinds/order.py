@@ -1,4 +1,4 @@
-"""Sorting sentences: an annotator's reference order, and a judge's repair."""
+"""In these kinds of task, people sort sentences: annotators for a reference, and judges as a repair."""
 
 from collections.abc import Sequence
 
@@ -55,7 +55,7 @@ class Repair(Order):
     fills_place = False
 
     def screens(self, sitting: Sitting) -> list[Screen]:
-        """Repairs go by rotation and not by grade, so that each system's are a fair sample."""
+        """Pick an ordering by rotation and not by grade, so that each system's repairs are a fair sample."""
         orderings = [text for text in sitting.texts if text.under_test and text.order]
         if not orderings:
             return []

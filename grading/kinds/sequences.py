@@ -1,4 +1,4 @@
-"""The sequences in which sentences and texts are shown."""
+"""Choose the sequences in which sentences and texts are shown."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ def in_order(texts: Sequence[str], order: Iterable[int]) -> list[str]:
 
 
 def balanced_sequence(size: int, row: int) -> list[int]:
-    """Give a row of a Williams square: over `size` consecutive rows, each item takes each position once.
+    """Return a row of a Williams square: over `size` consecutive rows, each item takes each position once.
 
     Each item also follows every other equally often, over `size` rows if that is even, else twice as many.
     """

@@ -1,1 +1,1 @@
-"""What a report is made from, and what each kind of task builds its figures on."""
+"""These modules hold what a report is made from, and what each kind of task builds its figures on."""

@@ -1,4 +1,4 @@
-"""Judges' answers on one question, as arrays. Items and judges go by their place in the study's lists."""
+"""These classes hold the answers to one question as arrays. Items and judges go by their places."""
 
 from dataclasses import dataclass, fields
 from typing import Self
@@ -15,7 +15,7 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True, slots=True)
 class AnswerColumns:
-    """Arrays of one length, each of which has a cell for every answer."""
+    """`AnswerColumns` holds arrays of one length, each of which has a cell for every answer."""
 
     def where(self, keep: Mask | Ints | slice) -> Self:
         if isinstance(keep, np.ndarray) and keep.dtype == bool and keep.all():
@@ -30,7 +30,7 @@ class AnswerColumns:
 
 @dataclass(frozen=True, slots=True)
 class Ratings(AnswerColumns):
-    """The number that each judge gave each item."""
+    """`Ratings` holds the number that each judge gave each item."""
 
     items: Ints
     judges: Ints
@@ -39,7 +39,10 @@ class Ratings(AnswerColumns):
 
 @dataclass(frozen=True, slots=True)
 class Choices(AnswerColumns):
-    """Two items as they were shown, and which was better: -1 for the first, 1 for the second, or 0."""
+    """`Choices` holds two items as they were shown, and which was better.
+
+    A value is -1 for the first item, 1 for the second, and 0 for neither.
+    """
 
     firsts: Ints
     seconds: Ints
@@ -48,12 +51,12 @@ class Choices(AnswerColumns):
 
 
 def bands_of(values: Floats, scale: Scale) -> Ints:
-    """Give each value's place among the scale's levels or bands, from 0."""
+    """Return each value's place among the scale's levels or bands, from 0."""
     return np.asarray(np.searchsorted(list(scale.bands), values, "right") - 1)
 
 
 def gaps_of(marks: Ratings, item_count: int) -> Floats:
-    """Give each item's mean distance between two of its marks, which is 0 where it has fewer than two."""
+    """Return each item's mean distance between two of its marks, which is 0 where it has fewer than two."""
     sizes = np.bincount(marks.items, minlength=item_count)
     # The sum of the distances between all pairs, from each value's place among its item's.
     pulls = (2 * midranks_within(marks.items, marks.values) - sizes[marks.items] - 1) * marks.values
@@ -62,7 +65,7 @@ def gaps_of(marks: Ratings, item_count: int) -> Floats:
 
 
 def others_means(ratings: Ratings) -> tuple[Ratings, Floats]:
-    """Give the ratings of items that have more than one, and for each the mean of the item's others."""
+    """Return the ratings of items that have more than one, and for each the mean of the item's others."""
     shared = ratings.where(np.bincount(ratings.items)[ratings.items] > 1)
     totals, sizes = np.bincount(shared.items, shared.values), np.bincount(shared.items)
     return shared, (totals[shared.items] - shared.values) / (sizes[shared.items] - 1)

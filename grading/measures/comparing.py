@@ -1,4 +1,4 @@
-"""What the kinds that compare texts share: each says which of two texts is better."""
+"""This is what the kinds that compare texts share, since each says which of two texts is better."""
 
 from abc import abstractmethod
 from functools import cached_property
@@ -22,7 +22,7 @@ COIN_VARIANCE = 1
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
-    """Each two places that hold the same group."""
+    """Return every pair of positions that have the same group, as an array of firsts and one of seconds."""
     order = np.argsort(groups, kind="stable")
     later = np.searchsorted(groups[order], groups[order], "right") - np.arange(len(order)) - 1
     firsts = np.repeat(np.arange(len(order)), later)
@@ -34,12 +34,12 @@ class ComparingMeasure(Measure):
     @property
     @abstractmethod
     def choices(self) -> Choices:
-        """Every comparison of two items that counts, with those of controls."""
+        """Return every comparison of two items that counts, with those of controls."""
 
     @property
     @abstractmethod
     def duels(self) -> tuple[Duels, Floats]:
-        """Every comparison of two systems, with the first one's mark less the second's."""
+        """Return every comparison of two systems, with the first one's mark less the second's."""
 
     @cached_property
     def strengths(self) -> list[Estimate]:
@@ -66,7 +66,7 @@ class ComparingMeasure(Measure):
         }
 
     def margins(self, first: int, second: int) -> Margins:
-        """Give the margins of the screens that showed both systems."""
+        """Return the margins of the screens that showed both systems."""
         rows = self._by_pair.get((min(first, second), max(first, second)), np.zeros(0, np.intp))
         duels, margins = self.duels
         values = np.where(duels.firsts[rows] == first, margins[rows], -margins[rows])
@@ -78,7 +78,7 @@ class ComparingMeasure(Measure):
         return contrast(Scores.of(*margins), None, self.data.summary_sets, COIN_VARIANCE)
 
     def mean_marks(self, marks: Ratings) -> Ratings:
-        """Give each judge's mean for each item, over the screens on which they saw it."""
+        """Return each judge's mean for each item, over the screens on which they saw it."""
         size = max(len(self.data.people), 1)
         found, places = np.unique(marks.items * size + marks.judges, return_inverse=True)
         return Ratings(found // size, found % size, np.bincount(places, marks.values) / np.bincount(places))
@@ -87,7 +87,7 @@ class ComparingMeasure(Measure):
         return choices.where(self.data.under_test[choices.firsts] & self.data.under_test[choices.seconds])
 
     def choice_units(self, choices: Choices) -> Units:
-        """Each two items count both ways round, since it is arbitrary which is called the first."""
+        """Make two units of each pair of items, one each way round, since neither is truly the first."""
         size = len(self.data.items)
         keys = np.concatenate(
             [choices.firsts * size + choices.seconds, choices.seconds * size + choices.firsts]
@@ -98,7 +98,7 @@ class ComparingMeasure(Measure):
         return Units(ratings, self.data.item_sets[found // max(size, 1)], CHOICE, copies=2)
 
     def control_ratings(self) -> dict[str, Ratings]:
-        """A control's mark is its share of wins against the texts under test."""
+        """Return each control's wins against the texts under test, where a tie is half a win."""
         choices = self.choices
         own, rivals = np.r_[choices.firsts, choices.seconds], np.r_[choices.seconds, choices.firsts]
         wins = Ratings(own, np.tile(choices.judges, 2), (1 + np.r_[-choices.values, choices.values]) / 2)

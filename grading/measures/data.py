@@ -1,4 +1,4 @@
-"""What a report is made from. Summaries, systems, items and people go by their place in a list."""
+"""These classes hold what a report is made from. Summaries, systems, items and people go by place."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,10 @@ FEW_TEXTS, FEW_ANSWERS = 500, 5000
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """`shown` has what the record says that they were given: "consent", "practice" and "sources"."""
+    """A `Person` is a judge or an annotator, who may be a model.
+
+    `shown` has what the record says that they were given: "consent", "practice" and "sources".
+    """
 
     name: str
     excluded: bool = False
@@ -61,7 +64,7 @@ class RepairedOrder(NamedTuple):
 
 
 class StoredAnswer(NamedTuple):
-    """This is an answer's row in the database, with the rows of the items that its screen showed."""
+    """A `StoredAnswer` names an answer's row in the database, and the rows of its screen's items."""
 
     row_id: int
     status: Status
@@ -70,9 +73,10 @@ class StoredAnswer(NamedTuple):
 
 @dataclass(slots=True)
 class JudgedSummary:
-    """The texts of one set that are judged together: a summary's orderings, or systems' own texts.
+    """A `JudgedSummary` groups the texts of one set that are judged together.
 
-    `orders` has each system that tried it, with None for a failure. `size` is 0 if it has no order.
+    They are a summary's orderings, or systems' own texts. `orders` has each system that tried to order the
+    summary, with None for a failure. `size` counts its sentences, and is 0 if there is nothing to order.
     """
 
     set: str
@@ -98,7 +102,7 @@ class JudgedSummary:
 
 @dataclass(slots=True)
 class JudgedItem:
-    """One distinct text. `order` is empty unless it is known to be an ordering."""
+    """A `JudgedItem` is one distinct text. `order` is empty unless the text is known to be an ordering."""
 
     summary: int
     systems: list[int] = field(default_factory=list)
@@ -117,7 +121,10 @@ class JudgedItem:
 
 @dataclass(frozen=True, slots=True)
 class Design:
-    """How a study was run here, by its record. The numbers are the most that could count on a summary."""
+    """A `Design` says how a study was run here, according to its record.
+
+    The numbers of annotators and judges are the most that could count on one summary.
+    """
 
     annotators_per_summary: int
     judges_per_summary: int
@@ -137,7 +144,7 @@ class Design:
 
 @dataclass(frozen=True, slots=True)
 class Scorer:
-    """An automatic metric, or a model's answers to one question where they were imported on their own."""
+    """A `Scorer` is an automatic metric, or a model whose answers to one question were imported alone."""
 
     name: str
     # A row for each system and a column for each summary, with NaN for no score.
@@ -150,7 +157,7 @@ class Scorer:
 
 @dataclass(frozen=True, slots=True)
 class ModelRecord:
-    """This says how a model was asked here. A function has no settings."""
+    """A `ModelRecord` says how a model was asked here. A function has no settings."""
 
     name: str
     settings: dict[str, Any]
@@ -215,7 +222,7 @@ class StudyData:
 
     @cached_property
     def annotated(self) -> Sequence[JudgedSummary]:
-        """The summaries that anyone has ordered as an annotator."""
+        """Return the summaries that anyone has ordered as an annotator."""
         return self.summaries_with("references")
 
     @cached_property
@@ -238,14 +245,14 @@ class StudyData:
 
     @cached_property
     def makers(self) -> tuple[Ints, Ints]:
-        """Each item with each system that made it, in order of item and then of system."""
+        """Pair each item with each system that made it, in order of item and then of system."""
         items = np.repeat(np.arange(len(self.items)), self.maker_counts)
         systems = np.fromiter(chain.from_iterable(column(self.items, "systems")), np.intp)
         return items, systems[np.argsort(items * len(self.systems) + systems, kind="stable")]
 
     @cached_property
     def credits(self) -> Mask:
-        """For each system (a row), the items that it made."""
+        """Mark for each system (a row) the items that it made."""
         made = np.zeros((len(self.systems), len(self.items)), bool)
         made[self.makers[::-1]] = True
         return made
@@ -260,7 +267,7 @@ class StudyData:
 
     @cached_property
     def counts(self) -> Mask:
-        """Whose answers the results rest on."""
+        """Mark the people whose answers the results rest on."""
         return ~(self.excluded | self.models)
 
     @cached_property
@@ -271,7 +278,7 @@ class StudyData:
         }
 
     def control_name(self, control: str) -> str:
-        """Give a kind of control a name that no system has."""
+        """Return a name for a kind of control that no system has."""
         return control + " (hidden)" * (control in self.systems)
 
     @property
@@ -287,7 +294,7 @@ class StudyData:
         return filtered(self.summaries, column(self.summaries, name))
 
     def credited(self, items: Ints) -> tuple[Ints, Ints]:
-        """For each system that made one of these items: the item's place among them, and the system."""
+        """Pair these items with the systems that made them. Each item goes by its place in `items`."""
         systems, sizes = self.makers[1], self.maker_counts
         starts, sizes = (sizes.cumsum() - sizes)[items], sizes[items]
         rows = np.repeat(np.arange(len(items)), sizes)
@@ -295,19 +302,19 @@ class StudyData:
 
     @cached_property
     def text_noun(self) -> str:
-        """What the things that were judged are called."""
+        """Return the word for the things that were judged."""
         return "ordering" if self.items and all(item.order for item in self.items) else "text"
 
     @cached_property
     def summary_noun(self) -> str:
-        """What the texts that are judged together are called."""
+        """Return the word for a group of texts that are judged together."""
         if any(column(self.summaries, "key")) or any(column(self.summaries, "size")):
             return self.part_noun
         return "set" if self.part_noun == "summary" else self.part_noun
 
     @cached_property
     def set_noun(self) -> str:
-        """What the units of the tests are called. A table's segments can serve as those."""
+        """Return the word for the units of the tests, which a table's segments can serve as."""
         has_parts = any(column(self.summaries, "key"))
         return "document set" if has_parts or self.part_noun == "summary" else self.part_noun
 
@@ -315,7 +322,7 @@ class StudyData:
         return self.built_in[system].title if system in self.built_in else system
 
     def key_to(self, names: Iterable[str]) -> str:
-        """A sentence, after a space, that spells out the short names of built-in methods. Or nothing."""
+        """Spell out the short names of any built-in methods, in a sentence that begins with a space."""
         titles = [
             f"{name}: {title}" for name in names if (title := self.title_of(name)).lower() != name.lower()
         ]

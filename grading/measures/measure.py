@@ -1,4 +1,4 @@
-"""What the report needs to know of one question's answers, whatever the task."""
+"""A measure tells the report all that it needs to know of one question's answers, whatever the task."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ NO_ANSWERS = Estimate(undefined="no answers yet")
 
 
 class Words(NamedTuple):
-    """How sentences speak of a task."""
+    """`Words` holds the phrases with which the report's sentences speak of a kind of task."""
 
     answer: str
     mark: str
@@ -44,7 +44,10 @@ class Words(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Units:
-    """The things that two judges can agree on, each in `copies` forms, with the set of each."""
+    """`Units` holds the ratings of the things that two judges can agree on, and the set of each thing.
+
+    Each thing appears `copies` times, as a pair does once each way round.
+    """
 
     ratings: Ratings
     sets: Ints
@@ -62,12 +65,12 @@ class Units:
 
     @property
     def shared(self) -> int:
-        """How many have two answers or more."""
+        """Count the units that have two answers or more."""
         return int((self.sizes > 1).sum()) // self.copies
 
 
 class RepeatedAnswers(NamedTuple):
-    """What a judge said at a first showing, and at a hidden second one."""
+    """`RepeatedAnswers` holds what judges said at a first showing, and at a hidden second one."""
 
     sets: Ints
     judges: Ints
@@ -77,7 +80,10 @@ class RepeatedAnswers(NamedTuple):
 
 
 class Measure(ABC):
-    """A mark is a number that a judge gives a text: its grade, its rank, or its share of wins."""
+    """A `Measure` turns one question's answers into marks. Each kind of judging has a subclass.
+
+    A mark is a number that a judge gives a text: its grade, its rank, or its share of wins.
+    """
 
     words: Words
     style: ClassVar[Style] = "number"
@@ -100,24 +106,24 @@ class Measure(ABC):
     @property
     @abstractmethod
     def scale(self) -> Scale:
-        """The scale of the marks."""
+        """Return the scale of the marks."""
 
     @property
     @abstractmethod
     def answerers(self) -> Ints:
-        """The judge of each answer that counts."""
+        """Return the judge of each answer that counts."""
 
     @abstractmethod
     def marks_by(self, judges: Mask) -> Ratings:
-        """Give the marks that these judges gave the items under test."""
+        """Return the marks that these judges gave the items under test."""
 
     @abstractmethod
     def ratings_of(self, system: int) -> Ratings:
-        """Give the marks that count for a system, each with its text."""
+        """Return the marks that count for a system, each with its text."""
 
     @abstractmethod
     def contrast(self, first: int, second: int) -> Contrast | None:
-        """Give one system's marks less another's."""
+        """Return one system's marks less another's."""
 
     @abstractmethod
     def units(self, *, controls: bool = False) -> Units: ...
@@ -127,7 +133,7 @@ class Measure(ABC):
 
     @abstractmethod
     def control_ratings(self) -> dict[str, Ratings]:
-        """Give the marks of each kind of control, by its name."""
+        """Return the marks of each kind of control, by its name."""
 
     def scored(self, marks: Ratings) -> Scores:
         return Scores.of(self.data.item_summaries[marks.items], marks.judges, marks.values)
@@ -136,71 +142,71 @@ class Measure(ABC):
         return self.scored(self.ratings_of(system))
 
     def controls(self) -> dict[str, Scores]:
-        """The marks of each kind of control that has any, by its name."""
+        """Return the marks of each kind of control that has any, by its name."""
         return {
             name: self.scored(marks) for name, marks in self.control_ratings().items() if len(marks.items)
         }
 
     @cached_property
     def comparable(self) -> Units:
-        """Everyone's answers, models' too, with one for each judge on each thing that two can agree on."""
+        """Return the answers of people and models alike, with one from each judge on each unit."""
         return Units(
             self.marks_by(~self.data.excluded), self.data.item_sets, self.scale
         ).once_for_each_judge()
 
     @property
     def are_choices(self) -> bool:
-        """Whether two of those answers are only alike or unlike, and not nearer or further."""
+        """Tell whether two `comparable` answers are only alike or unlike, and not nearer or further."""
         return not self.question.has_number
 
     def side_changes(self, judge: int) -> Estimate | None:
-        """Give how often a judge answered otherwise when the sides were swapped, if they ever were."""
+        """Return how often a judge answered otherwise when the sides were swapped, if they ever were."""
         return None
 
     def margins(self, first: int, second: int) -> Margins:
-        """Give one system's mark less another's, wherever one judge marked both on a summary."""
+        """Return one system's mark less another's, wherever one judge marked both on a summary."""
         sides, width = (self.scores(first), self.scores(second)), len(self.data.people)
         keys = [side.summaries * width + side.judges for side in sides]
         both, mine, theirs = np.intersect1d(keys[0], keys[1], return_indices=True)
         return Margins(both // width, both % width, sides[0].values[mine] - sides[1].values[theirs])
 
     def shown_difference(self, difference: Estimate) -> Estimate:
-        """Give the difference between two systems as `difference_column` shows it."""
+        """Return the difference between two systems as `difference_column` shows it."""
         return difference
 
     @property
     def measurement(self) -> Measurement:
-        """The form of Krippendorff's α that is the headline."""
+        """Return the form of Krippendorff's α that the report leads with."""
         return "ordinal"
 
     def raw_units(self) -> Units | None:
-        """Give the units on which raw agreement is counted, where they are not the usual ones."""
+        """Return the units on which raw agreement is counted, where they are not the usual ones."""
         return None
 
     @property
     def strengths(self) -> list[Estimate]:
-        """Each system's strength, where texts were compared."""
+        """Return each system's strength, or nothing unless texts were compared."""
         return []
 
     @property
     def groups(self) -> list[list[int]]:
-        """The systems that met each other, or a common rival, where there are several such groups."""
+        """Group the systems that met each other or a common rival. Return nothing if there is one group."""
         return []
 
     @property
     def has_added_ties(self) -> bool:
-        """Whether the strengths would be infinite without a tie between each two systems that met."""
+        """Tell whether the strengths would be infinite without a tie between each two systems that met."""
         return False
 
     @property
     def is_ordered_by_strength(self) -> bool:
-        """Whether a system's mean hangs on which rivals it happened to meet."""
+        """Tell whether systems are ranked by strength, because a mean hangs on the rivals that it met."""
         return False
 
     @property
     @abstractmethod
     def instrument(self) -> Instrument | str:
-        """What judges picked an answer from, or else what they did and what was recorded of it."""
+        """Return what judges picked an answer from, or else say what they did and what was recorded."""
 
     def scoring(self) -> list[str]:
         """Say for Methods how answers become marks, where that is not plain."""
@@ -264,7 +270,7 @@ class Measure(ABC):
 
     @property
     def direction(self) -> int:
-        """What to multiply a mark by, so that higher is better."""
+        """Return the sign by which to multiply a mark, so that higher is better."""
         return self.scale.direction
 
     @property
@@ -277,7 +283,7 @@ class Measure(ABC):
         return mean_estimate(found, self.panel, bounds) if found else NO_ANSWERS
 
     def matched(self, first: Ratings, second: Ratings, sets: Ints) -> RepeatedAnswers:
-        """The answers that a judge gave on one unit in both."""
+        """Pair the answers in `first` and `second` that one judge gave on one unit."""
         keys = [each.items * len(self.data.people) + each.judges for each in (first, second)]
         _, mine, again = np.intersect1d(keys[0], keys[1], return_indices=True)
         return RepeatedAnswers(

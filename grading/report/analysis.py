@@ -1,4 +1,4 @@
-"""What was worked out from a study's answers, as far as Methods and the protocol speak of it."""
+"""An analysis holds what was worked out from a study's answers, for Methods and the protocol to tell."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,13 +39,13 @@ class Analysis:
 
     @property
     def scored(self) -> set[int]:
-        """The systems that have been scored against a reference."""
+        """Return the systems that have been scored against a reference."""
         scores = [each for standard in self.standards for each in enumerate(standard.systems)]
         return {system for system, own in scores if not np.isnan(own).all()}
 
     @cached_property
     def systems(self) -> list[str]:
-        """Those of which the report has a result."""
+        """List the systems for which the report has a result."""
         known = self.scored | set(self.data.credited(self.primary.marks.items)[1].tolist())
         return [
             name

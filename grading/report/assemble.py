@@ -1,4 +1,4 @@
-"""From a study's data to its report."""
+"""Assemble a study's report from its data."""
 
 from dataclasses import replace
 from functools import cache
@@ -134,7 +134,7 @@ def _sections(analysis: Analysis, coefficients: agreement.Found, models: Section
 
 
 def _narrowed(table: Table) -> Table:
-    """In print, a wide table says once a size that is the same in every row."""
+    """Narrow a wide table for print, by stating once any size that is the same in every row."""
     same = {
         column: table.rows[0][place]
         for place, column in enumerate(table.columns)

@@ -1,4 +1,4 @@
-"""The jobs that build a study's report, and the files that they leave. `grading.report.job` does the work.
+"""Find the jobs that build a study's report, and read their files. `grading.report.job` does the work.
 
 What is slow is built only when it is asked for, so a build has a scope: the page with its quick files, the
 zip, the workbook, or the whole structure for a script.
@@ -36,7 +36,7 @@ def scope_of(name: str) -> Scope:
 
 
 def builds_of(study: Study, scope: Scope) -> QuerySet[Job]:
-    """Newest first."""
+    """Return the study's builds of this scope, newest first."""
     return study.collection.jobs.filter(
         kind="report", args__study=study.id, args__scope=scope.value
     ).order_by("-id")
@@ -51,9 +51,9 @@ def is_current(study: Study, build: Job) -> bool:
 
 
 def current_build(study: Study, scope: Scope, *, may_lag: bool = True) -> Job:
-    """A build of the study as it is now: finished, under way, or else just started.
+    """Return a build of the study as it is now: one that is finished or under way, or else a new one.
 
-    One that is running may have read the study before its latest change, so it serves only with `may_lag`.
+    A running build may have read the study before its latest change, so it serves only with `may_lag`.
     """
     done = latest_done(study, scope)
     if done and is_current(study, done):
@@ -71,7 +71,7 @@ def current_build(study: Study, scope: Scope, *, may_lag: bool = True) -> Job:
 
 
 def remove_older(study: Study, scope: Scope, build: Job) -> None:
-    """All but the last good one, which someone may still be reading."""
+    """Delete the builds before this one, except the last good one, which someone may still be reading."""
     older = builds_of(study, scope).filter(id__lt=build.id).exclude(state__in=UNFINISHED)
     if previous := older.filter(state=JobState.DONE).first():
         older = older.exclude(id=previous.id)
@@ -83,7 +83,7 @@ def page_body(build: Job) -> str:
 
 
 def ledger_in(build: Job) -> Ledger | None:
-    """Give what lies behind a build's figures. One from an earlier version has none."""
+    """Return what lies behind a build's figures. A build from an earlier version has no ledger."""
     content = b"".join(attachments.pieces(build, LEDGER))
     return Ledger.read(content) if content else None
 

@@ -1,4 +1,4 @@
-"""The layout of each kind of chart. Names are wrapped or numbered, so no label shrinks or meets another."""
+"""Lay out each kind of chart. Names are wrapped or numbered, so no label shrinks or meets another."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -31,7 +31,7 @@ MOST_TICKS = 5
 
 
 class Row(NamedTuple):
-    """A yardstick is drawn more quietly than a system."""
+    """A `Row` is one line of a chart of intervals. A yardstick is drawn more quietly than a system."""
 
     name: str
     estimate: Estimate
@@ -43,7 +43,7 @@ def _names_width(names: Sequence[str]) -> float:
 
 
 def _add_row(drawing: Drawing, name: str, left: float, paint: str = "ink") -> float:
-    """Writes a name before a new row that starts at `left`, and gives the height of its middle."""
+    """Write a name before a new row that starts at `left`, and return the y of the row's middle."""
     lines = lines_of(name, WIDEST_NAME)
     height = ROW + (len(lines) - 1) * LINE_HEIGHT
     for number, line in enumerate(lines):
@@ -53,7 +53,7 @@ def _add_row(drawing: Drawing, name: str, left: float, paint: str = "ink") -> fl
 
 
 def stacked_bars(names: Sequence[str], counts: Floats, levels: Sequence[str]) -> Drawing:
-    """A bar for each row of counts, split by level, the worst first."""
+    """Draw a bar for each row of counts, split by level with the worst first."""
     left, right = _names_width(names), WIDTH - 2
     # An even scale has no middle level, and so skips the neutral colour.
     places = {4: (0, 0.25, 0.75, 1)}.get(len(levels), np.linspace(0, 1, len(levels)).tolist())
@@ -86,7 +86,7 @@ def _legend(labels: Sequence[str], fills: Sequence[str]) -> Drawing:
 def intervals(
     rows: Sequence[Row], bounds: tuple[float, float], title: str, style: Style = "number"
 ) -> Drawing:
-    """A dot and its interval for each row."""
+    """Draw a dot and its interval for each row."""
     figures = ["" if row.estimate.value is None else printed(row.estimate.value, style) for row in rows]
     left, right = _names_width([row.name for row in rows]) + 6, WIDTH - 12 - max(map(text_width, figures))
     drawing, to_x = Drawing(2), _mapping(bounds, (left, right))
@@ -102,7 +102,7 @@ def intervals(
 
 
 def agreement_map(names: Sequence[str], kappas: Floats) -> Drawing:
-    """A square for each two judges. The columns are numbered as the rows are."""
+    """Draw a square for each two judges. The columns are numbered as the rows are."""
     names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     drawing, left = Drawing(18), _names_width(names)
     width = min((WIDTH - left) / len(names), 60)
@@ -125,7 +125,7 @@ def agreement_map(names: Sequence[str], kappas: Floats) -> Drawing:
 
 
 def scatter(points: Floats, named: dict[str, tuple[float, float]], scale: Scale, x_title: str) -> Drawing:
-    """Faint dots for (τ, mark) points, and over them a few named ones."""
+    """Draw faint dots for the (τ, mark) points, and over them a few named points."""
     drawing, bounds = Drawing(0), (scale.lowest, scale.highest)
     drawing.write(scale.label, "muted")
     ticks = _ticks(bounds)
@@ -179,7 +179,7 @@ def _add_x_axis(
     top: float,
     is_share: bool = False,
 ) -> None:
-    """Grid lines go behind what is drawn, and ticks and a title under it."""
+    """Add grid lines behind what is drawn, and ticks and a title under it."""
     bottom = drawing.height + 2
     ticks = list(_ticks(bounds, is_share).items())
     room = abs(to_x(bounds[1]) - to_x(bounds[0])) / len(ticks)

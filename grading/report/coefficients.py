@@ -1,4 +1,4 @@
-"""Every coefficient of agreement for one question."""
+"""Compute every coefficient of agreement for one question."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Pictures as plain shapes, laid out once and then written as SVG or PDF. y grows downwards."""
+"""A drawing is a list of plain shapes, laid out once and then written as SVG or PDF. y grows downwards."""
 
 import unicodedata
 from dataclasses import dataclass, field
@@ -50,7 +50,7 @@ class Dot(NamedTuple):
 
 
 class Label(NamedTuple):
-    """`y` is the middle of the text's height."""
+    """A `Label` is one line of text, and `y` is the middle of its height."""
 
     x: float
     y: float
@@ -82,7 +82,7 @@ class Drawing:
         return drawing
 
     def write(self, text: str, paint: str = "ink") -> None:
-        """Across the whole width, under what is there."""
+        """Add text across the whole width, under all that has been drawn."""
         for line in lines_of(text, WIDTH - 4):
             self.add(Label(2, self.height + LINE_HEIGHT / 2, line, paint=paint))
             self.height += LINE_HEIGHT
@@ -93,7 +93,7 @@ def colour(paint: str) -> str:
 
 
 def scale_paints(share: float) -> tuple[str, str]:
-    """The fill for a place on the scale, from 0 to 1, and a paint for text that can be read on it."""
+    """Return the fill for a place on the scale from 0 to 1, and a paint for text that is legible on it."""
     place = min(max(share, 0), 1) * (len(SCALE_COLOURS) - 1)
     step = min(int(place), len(SCALE_COLOURS) - 2)
     start, end = (bytes.fromhex(code[1:]) for code in SCALE_COLOURS[step : step + 2])
@@ -103,7 +103,7 @@ def scale_paints(share: float) -> tuple[str, str]:
 
 
 def text_width(text: str) -> float:
-    """Generous, since in SVG the font is the reader's."""
+    """Guess a text's width generously, since in SVG the font is the reader's."""
     return FONT_SIZE * sum(map(_letter_width, text))
 
 
@@ -118,7 +118,7 @@ def _letter_width(letter: str) -> float:
 
 
 def lines_of(text: str, width: float) -> list[str]:
-    """Broken after a space or a dash where there is one. The middle of a very long text is left out."""
+    """Wrap a text after a space or a dash where there is one. The middle of a very long text is left out."""
     lines = wrapped_to(one_line(text), lambda line: text_width(line) <= width)
     if len(lines) > MOST_LINES:
         return [*lines[: MOST_LINES - 2], "…", lines[-1]]

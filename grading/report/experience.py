@@ -1,4 +1,4 @@
-"""What an earlier study measured, for planning the next one."""
+"""Measure an earlier study's variances and pace, for planning the next study."""
 
 from itertools import combinations
 
@@ -28,7 +28,7 @@ def experience_of(earlier: Study, draft: Study) -> tuple[Experience, list[str]]:
 
 
 def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
-    """Use the question that is named like the draft's first, or else the earlier study's own first."""
+    """Measure the variances on the question named like the draft's first, or else on the earlier's first."""
     data, label = study_data(earlier), draft.primary.label.casefold()
     measure = max(measures_of(data), key=lambda each: each.question.label.casefold() == label)
     pairs = (measure.margins(*pair) for pair in combinations(range(len(data.systems)), 2))
@@ -51,7 +51,7 @@ def _deviations(earlier: Study, draft: Study) -> tuple[Deviations | None, str]:
 
 
 def _pace(earlier: Study) -> tuple[float | None, str]:
-    """Set the time that people took over the blocks that count against the guess for such blocks."""
+    """Compare the time that people took over the blocks that count with the usual guess for such blocks."""
     counted = count(earlier)
     answers = Answer.objects.of_study(earlier).filter(
         task__assignment__block__kind=earlier.task, task__assignment__participant__kind=ParticipantKind.PERSON

@@ -1,4 +1,4 @@
-"""The files that a report is exported as, and the zip that has them all."""
+"""Write the files that a report is exported as, and the zip that has them all."""
 
 import shutil
 import tempfile
@@ -64,7 +64,7 @@ bound the 95% interval of NAME, NAME_undefined says why it is empty, and shares 
 
 
 def quick_files(report: Report) -> Iterator[tuple[str, str | bytes]]:
-    """What takes next to no time to write."""
+    """Yield the name and content of each file that takes next to no time to write."""
     from grading.report.writers.pdf import figure_pdf  # The web process needs none of its libraries.
 
     for extension, write in WHOLE_REPORT.items():

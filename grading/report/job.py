@@ -1,4 +1,4 @@
-"""The worker's side of building a report."""
+"""Build a report in the worker."""
 
 import io
 import tempfile

@@ -1,4 +1,4 @@
-"""A judged text as HTML for a researcher, with every judge's marks on it."""
+"""Draw a judged text as HTML for a researcher, with every judge's marks on it."""
 
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The paragraphs of a paper's methods section. Each sentence rests on answers or on the study's record."""
+"""Write the paragraphs of a paper's methods. Each sentence rests on answers or on the study's record."""
 
 from importlib.metadata import version
 

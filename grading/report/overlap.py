@@ -1,4 +1,4 @@
-"""What a report must say when some summaries had a panel of judges, and the rest had one."""
+"""Write what a report must say when some summaries had a panel of judges, and the rest had one judge."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The figures that only one type of question has, such as errors by category or shares of options."""
+"""Compute the figures that only one type of question has, such as errors by category."""
 
 import numpy as np
 

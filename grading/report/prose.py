@@ -1,4 +1,4 @@
-"""Paragraphs that cite, as plain text and as LaTeX.
+"""Write paragraphs with citations, as plain text and as LaTeX.
 
 A paragraph is a list of sentences. One that cites is given in pieces, with a `Cite` between them:
 
@@ -23,7 +23,7 @@ FIELD = re.compile(r"(\w+) = \{((?:[^{}]|\{[^{}]*\})*)\}")
 
 
 class Cite(NamedTuple):
-    """This cites an entry of references.bib. `then` is the punctuation that follows it."""
+    """A `Cite` names an entry of references.bib. `then` is the punctuation that follows the citation."""
 
     key: str
     then: str = ""
@@ -34,7 +34,7 @@ Paragraph = list[str | Cite]
 
 @dataclass(frozen=True, slots=True)
 class CitedWork:
-    """This is an entry of references.bib, whose fields are LaTeX."""
+    """A `CitedWork` is an entry of references.bib, whose fields are LaTeX."""
 
     bibtex: str
 
@@ -49,7 +49,7 @@ class CitedWork:
 
     @property
     def in_full(self) -> str:
-        """Its line in a list of references, as LaTeX."""
+        """Return the work's line in a list of references, as LaTeX."""
         fields = self.fields
         authors = ", ".join(" ".join(each.split(", ")[::-1]) for each in fields["author"].split(" and "))
         where = ("journal", "booktitle", "publisher", "howpublished", "volume", "pages")

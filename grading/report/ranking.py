@@ -1,4 +1,4 @@
-"""The systems' marks on one question: their means, and each pair's difference."""
+"""Rank the systems on one question, by their means and by each pair's difference."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -15,7 +15,10 @@ from ordering.significance import SIGNIFICANCE, holm
 
 @dataclass(frozen=True, slots=True)
 class ComparedSystems:
-    """`first` did better where both were judged. `p_values` are Holm's, and `panel`'s gives the verdict."""
+    """`ComparedSystems` holds the test of two systems, of which `first` did better where both were judged.
+
+    `p_values` has a Holm-corrected p for each panel, and the one for `panel` gives the verdict.
+    """
 
     first: str
     second: str
@@ -46,9 +49,10 @@ class ComparedSystems:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """`means` has the systems with marks, best first: by their means, or else `by_strength`.
+    """A `Ranking` orders the systems that have marks: by their means, or else `by_strength`.
 
-    Where the systems fall into `groups` that never met, they stand in an order only within their group.
+    `means` has the best first. Where the systems fall into `groups` that never met, they stand in an order
+    only within their group.
     """
 
     means: dict[str, Estimate]
@@ -132,6 +136,6 @@ def _twins(data: StudyData, systems: list[int]) -> list[tuple[int, int]]:
 
 
 def _fairer_merits(measure: Measure) -> dict[int, float]:
-    """Give the strengths, wherever a mean hangs on which rivals a system happened to meet."""
+    """Return the strengths if a mean hangs on which rivals a system happened to meet, or else nothing."""
     strengths = measure.strengths if measure.is_ordered_by_strength else []
     return {system: each.value for system, each in enumerate(strengths) if each.value is not None}

@@ -1,4 +1,4 @@
-"""What models and metrics make of a study's texts, to be set against what the people make of them."""
+"""Gather what models and metrics make of a study's texts, to set it against what people make of them."""
 
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,7 @@ from ordering.output.phrases import listed
 
 @dataclass(frozen=True, slots=True)
 class AutomaticRater:
-    """A model or a metric. It has NaN for a text that it has not scored."""
+    """An `AutomaticRater` holds a model's or a metric's scores, with NaN for a text that it did not score."""
 
     name: str
     # The sign by which its values are multiplied, so that higher is better.
@@ -33,7 +33,7 @@ def item_means(data: StudyData, marks: Ratings) -> Floats:
 
 
 def scored_rival(data: StudyData, name: str, scores: Floats, direction: int = 1) -> AutomaticRater:
-    """Make a rival of each system's score on each summary. A shared text gets the mean of its scores."""
+    """Make a rater from each system's score on each summary. A shared text gets the mean of its scores."""
     by_system = np.where(data.credits, scores[:, data.item_summaries], np.nan)
     by_item = ratio(np.nansum(by_system, axis=0), np.sum(~np.isnan(by_system), axis=0))
     return AutomaticRater(name, direction, by_item, by_system)

@@ -1,4 +1,4 @@
-"""What a study's orderings are scored against: annotators, authors and chance."""
+"""Score a study's orderings against annotators, authors and chance."""
 
 import functools
 from collections.abc import Sequence
@@ -17,7 +17,10 @@ RANDOM_ORDERS = 1000
 
 @functools.cache
 def random_scores(size: int) -> Floats:
-    """What a random order scores on average. Each draw comes with its reverse, which makes τ and ρ just 0."""
+    """Return what a random order scores on average.
+
+    Each draw comes with its reverse, which makes τ and ρ exactly 0.
+    """
     draws = np.random.default_rng(SEED).random((RANDOM_ORDERS // 2, size)).argsort(axis=1)
     ranks = np.concatenate([draws, draws[:, ::-1]])
     return np.array([metric.function(ranks).mean() for metric in METRICS.values()]).round(12)
@@ -25,7 +28,10 @@ def random_scores(size: int) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class Standard:
-    """One kind of reference, and the scores against it: a row for each summary, NaN where there is none."""
+    """A `Standard` is one kind of reference, with the scores against it.
+
+    Each array of scores has a row for each summary, with NaN where there is no score.
+    """
 
     key: str
     name: str
@@ -37,7 +43,7 @@ class Standard:
 
 
 def standards(data: StudyData) -> list[Standard]:
-    """The annotators and the authors, where there are any. No ordering is scored against itself."""
+    """Score against the annotators and the authors, if there are any. No order is scored against itself."""
     if not data.annotated and not data.summaries_with("author"):
         return []
     annotators = [data.references_of(summary) for summary in data.summaries]

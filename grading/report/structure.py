@@ -1,4 +1,4 @@
-"""The one report from which every format is written."""
+"""These classes make up the one report from which every format is written."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ class Figure:
 
 
 class Finding(NamedTuple):
-    """Part of the answer in plain words: a claim, and the figures behind it."""
+    """A `Finding` gives part of the answer in plain words: a claim, and the figures behind it."""
 
     claim: str
     detail: str
@@ -26,7 +26,10 @@ class Finding(NamedTuple):
 
 @dataclass(slots=True)
 class Section:
-    """Its first table and figure are its main ones. Its warnings are shown at the head of the report."""
+    """A `Section` is one part of a report, whose first table and first figure are its main ones.
+
+    Its warnings are shown at the head of the report.
+    """
 
     key: str
     title: str
@@ -39,7 +42,10 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The first finding is the verdict. `protocol` has the files that say how the study was run."""
+    """A `Report` holds all the findings, tables and figures. The first finding is the verdict.
+
+    `protocol` has the files that say how the study was run.
+    """
 
     title: str
     # How a table was read. It is empty for a study that was run here.
@@ -92,6 +98,6 @@ class Report:
 
     @property
     def stamp(self) -> str:
-        """What any part must say when it travels alone."""
+        """Return the warning that any table or figure must carry when it is exported alone."""
         marks = ["Interim results."] * self.interim + ["Includes simulated answers."] * self.simulated
         return " ".join(marks)

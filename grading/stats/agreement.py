@@ -1,4 +1,4 @@
-"""How far judges agree, beyond chance. Levels count from 0 and cover the declared scale, used or not.
+"""Measure how far judges agree beyond chance. Levels count from 0, and cover the whole declared scale.
 
 Items are first reduced to small tables that add up. Each coefficient is a function of such tables, with any
 leading axes, so leaving each set out in turn costs one subtraction. A 0/0 is NaN here, and never leaves
@@ -33,7 +33,7 @@ COHEN_WEIGHTINGS: dict[str, Weighting] = {
 
 
 def level_counts(items: Ints, levels: Ints, *, item_count: int, level_count: int) -> Counts:
-    """How often each item (a row) was given each level (a column)."""
+    """Count how often each item (a row) was given each level (a column)."""
     counts = np.zeros(level_count * item_count, np.int32)  # Level by level: sums along rows are then fast.
     for rows in _batches(len(items)):
         np.add.at(counts, levels[rows] * item_count + items[rows], np.int32(1))
@@ -41,7 +41,7 @@ def level_counts(items: Ints, levels: Ints, *, item_count: int, level_count: int
 
 
 def coincidences(counts: Counts) -> Floats:
-    """Krippendorff's table of the pairs of ratings within items, in which each rating weighs 1."""
+    """Make Krippendorff's table of the pairs of ratings within items, in which each rating weighs 1."""
     table = np.zeros((counts.shape[1], counts.shape[1]))
     for rows in _batches(len(counts)):
         batch = counts[rows].astype(np.float64, order="F")
@@ -51,7 +51,7 @@ def coincidences(counts: Counts) -> Floats:
 
 
 def krippendorff_alpha(table: Floats, measurement: Measurement, values: Values = None) -> Floats:
-    """1 - observed / expected disagreement, from `coincidences` (Krippendorff 2011)."""
+    """Compute 1 - observed / expected disagreement, from `coincidences` (Krippendorff 2011)."""
     totals, size = table.sum(axis=-1), table.shape[-1]
     places = totals.cumsum(axis=-1) - totals / 2 if measurement == "ordinal" else _places(size, values)
     distance = (places[..., :, np.newaxis] - places[..., np.newaxis, :]) ** 2
@@ -63,19 +63,22 @@ def krippendorff_alpha(table: Floats, measurement: Measurement, values: Values =
 
 
 def cohen_kappa(table: Floats, weighting: Weighting, values: Values = None) -> Floats:
-    """Two judges' agreement, from the table of how often one gave each level and the other each level."""
+    """Compute two judges' agreement from the table of how often they gave each pair of levels."""
     weights = _weights(table.shape[-1], weighting, values)
     return _beyond_chance(_credit(table, weights), _credit(_outer(table.sum(-1), table.sum(-2)), weights))
 
 
 def fleiss_kappa(pairs: Floats, shares: Floats, weighting: Weighting) -> Floats:
-    """Fleiss' kappa for unequal numbers of ratings, as Gwet generalises it. Each item weighs the same."""
+    """Compute Fleiss' kappa as Gwet generalises it to unequal numbers of ratings. Items weigh the same."""
     weights = _weights(shares.shape[-1], weighting)
     return _beyond_chance(_credit(pairs, weights), _credit(_outer(shares, shares), weights))
 
 
 def gwet_ac(pairs: Floats, shares: Floats, weighting: Weighting, values: Values = None) -> Floats:
-    """AC1 with identity weights, AC2 with others. Unlike kappa it stays high where one level dominates."""
+    """Compute AC1 with identity weights, or AC2 with others.
+
+    Unlike kappa, they stay high where one level dominates.
+    """
     size = shares.shape[-1]
     weights = _weights(size, weighting, values)
     used = ratio(shares, shares.sum(axis=-1, keepdims=True))
@@ -84,12 +87,12 @@ def gwet_ac(pairs: Floats, shares: Floats, weighting: Weighting, values: Values 
 
 
 def raw_agreement(table: Floats) -> Floats:
-    """The share of a table's pairs that gave the same level."""
+    """Return the share of a table's pairs that gave the same level."""
     return _credit(table, np.eye(table.shape[-1]))
 
 
 def item_tables(counts: Floats) -> tuple[Floats, Floats]:
-    """For each item, the shares of its pairs of ratings and of its ratings that fall on each level."""
+    """Return for each item the shares of its pairs of ratings, and of its ratings, on each level."""
     ratings = np.maximum(counts.sum(axis=1, keepdims=True), 1)
     shares = counts / ratings
     partners = counts[:, np.newaxis, :] - np.eye(counts.shape[1])
@@ -97,7 +100,7 @@ def item_tables(counts: Floats) -> tuple[Floats, Floats]:
 
 
 def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[str, Estimate]:
-    """Every coefficient, with its interval by set. `sets` gives the set of each row of `counts`."""
+    """Compute every coefficient, with its interval by set. `sets` has the set of each row of `counts`."""
     ratings = counts.sum(axis=1)
     counts, sets, ratings = counts[ratings > 0], sets[ratings > 0], ratings[ratings > 0]
     shares, paired = sums_leaving_out(counts / ratings[:, np.newaxis], sets), ratings > 1
@@ -136,7 +139,7 @@ def agreement_by_set(counts: Counts, sets: Ints, values: Values = None) -> dict[
 def cohen_by_set(
     first: Ints, second: Ints, sets: Ints, *, level_count: int, values: Values = None
 ) -> dict[str, Estimate]:
-    """Cohen's kappa under each weighting, from two judges' levels for the same items."""
+    """Compute Cohen's kappa under each weighting, from two judges' levels for the same items."""
     ones = np.eye(level_count)
     tables = sums_leaving_out(_outer(ones[first], ones[second]), sets)
     reason = ONE_VALUE if len(sets) else NO_PAIRS
@@ -147,7 +150,7 @@ def cohen_by_set(
 
 
 def alphas_by_set(items: Ints, values: Floats, item_sets: Ints) -> dict[str, Estimate]:
-    """Krippendorff's α for values that are too many to count by level, such as a slider's.
+    """Compute Krippendorff's α for values that are too many to count by level, such as a slider's.
 
     Ordinal α is interval α on the values' midranks.
     """
@@ -167,7 +170,7 @@ def alphas_by_set(items: Ints, values: Floats, item_sets: Ints) -> dict[str, Est
 
 
 def pair_kappas(items: Ints, judges: Ints, values: Floats, judge_count: int) -> tuple[Floats, Floats]:
-    """For each two judges, how many items both rated, and Cohen's κ with quadratic weights on those.
+    """Count the items that each two judges both rated, and compute Cohen's quadratic κ on those items.
 
     That κ is a function of sums of the values (it is Lin's concordance), so it needs no levels.
     """
@@ -184,28 +187,28 @@ def pair_kappas(items: Ints, judges: Ints, values: Floats, judge_count: int) -> 
 
 
 def midranks(values: Floats) -> Floats:
-    """Ranks from 1. Values that are equal but for rounding share the mean of theirs."""
+    """Rank the values from 1. Values that are equal but for rounding share the mean of their ranks."""
     _, codes, counts = np.unique(values.round(9), return_inverse=True, return_counts=True)
     return np.asarray((counts.cumsum() - (counts - 1) / 2)[codes])
 
 
 def unit_range(values: Floats) -> Floats:
-    """From 0 to 1, so that what counts as zero but for rounding does not hang on the scale."""
+    """Rescale the values from 0 to 1, so that the tolerance for rounding does not depend on their scale."""
     return np.asarray((values - values.min()) / (np.ptp(values) or 1)) if len(values) else values
 
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
-    """NaN where the denominator is zero but for rounding."""
+    """Divide, and return NaN where the denominator is zero but for rounding."""
     return np.asarray(np.divide(numerator, np.where(np.abs(denominator) > 1e-9, denominator, np.nan)))
 
 
 def _batches(size: int) -> list[slice]:
-    """Small enough for the processor's cache. Fresh memory costs more here than the arithmetic."""
+    """Cut the rows into slices that fit the processor's cache. Fresh memory costs more than the sums."""
     return [slice(start, start + BATCH_ROWS) for start in range(0, size, BATCH_ROWS)]
 
 
 def _per_partner(counts: Floats) -> Floats:
-    """1 / (ratings - 1) for each item. A lone rating pairs with nothing, so its weight does not matter."""
+    """Return 1 / (ratings - 1) for each item. A lone rating has no pair, so its weight does not matter."""
     return np.asarray(1 / np.maximum(counts.sum(axis=1) - 1, 1))
 
 

@@ -14,9 +14,10 @@ EXPERTS_MARGIN, CROWDS_MARGIN = 0.2, 0.1
 
 @dataclass(frozen=True, slots=True)
 class Contests:
-    """There is a contest for each answer of a person who is left out: whose answer is nearer to the others'?
+    """`Contests` records for each person's answer whether it or the model's is nearer to the others'.
 
-    An outcome is 1 where the person's is, -1 where the model's is, and 0 where both are as near.
+    An outcome is 1 where the person's answer is nearer, -1 where the model's is, and 0 where both are as
+    near.
     """
 
     people: Ints
@@ -24,7 +25,7 @@ class Contests:
 
     @classmethod
     def of(cls, units: Ints, people: Ints, values: Floats, model: Floats, *, are_choices: bool) -> "Contests":
-        """Hold them on the units that have two people and, in `model`, an answer other than NaN."""
+        """Hold contests on the units that two people answered, and for which `model` is not NaN."""
         kept = (np.bincount(units)[units] > 1) & ~np.isnan(model[units])
         units, people, values = units[kept], people[kept], values[kept]
         own, rival = (
@@ -40,13 +41,13 @@ class Contests:
         )
 
     def by_person(self) -> list[Ints]:
-        """Give the outcomes of each person who has enough, or nothing if too few people have."""
+        """Return the outcomes of each person who has enough, or nothing if too few people have."""
         enough = np.flatnonzero(np.bincount(self.people) >= FEWEST_ITEMS)
         return [self.outcomes[self.people == each] for each in enough] if len(enough) >= FEWEST_PEOPLE else []
 
 
 def _nearness(units: Ints, values: Floats, answers: Floats) -> Floats:
-    """Of two answers, the one nearer to the others' mean also has the lower root mean squared error."""
+    """Score each answer by its nearness to the others' mean, which orders answers as their RMS error does."""
     others = (np.bincount(units, values)[units] - values) / (np.bincount(units)[units] - 1)
     return np.asarray(-np.abs(answers - others))
 
@@ -60,7 +61,7 @@ def _others_agreeing(units: Ints, values: Floats, answers: Floats) -> Floats:
 
 
 def advantage_probability(by_person: list[Ints]) -> float:
-    """Give how often the model does at least as well as a person, averaged over the people."""
+    """Return how often the model does at least as well as a person, averaged over the people."""
     return float(np.mean([(outcomes <= 0).mean() for outcomes in by_person]))
 
 

@@ -1,4 +1,4 @@
-"""Intervals and tests for contrasts. The design says which judges they hold for."""
+"""Compute intervals and tests for contrasts. The design says which judges they hold for."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ LARGEST_FIXED_PANEL = 5
 
 
 class Panel(Enum):
-    """Whom a result holds for: the judges who took part, or judges like them."""
+    """A `Panel` says whom a result holds for: the judges who took part, or judges like them."""
 
     FIXED = "these judges"
     SAMPLED = "other judges"
@@ -24,13 +24,13 @@ class Panel(Enum):
         return cls.SAMPLED if judges > (1 if sampled else LARGEST_FIXED_PANEL) else cls.FIXED
 
     def spread(self, by_set: Spread, crossed: Spread) -> Spread:
-        """A figure that rests on one judge can hold only for that judge."""
+        """Choose this panel's spread. A figure that rests on one judge can hold only for that judge."""
         return by_set if self == Panel.FIXED or math.isnan(crossed.variance) else crossed
 
 
 @dataclass(frozen=True, slots=True)
 class SystemDifference:
-    """Where the design is too small to test, `untested` says why."""
+    """A `SystemDifference` holds the outcome of a test. If none could be made, `untested` says why."""
 
     estimate: Estimate
     spread: Spread
@@ -46,7 +46,7 @@ def mean_estimate(mean: Contrast, panel: Panel, bounds: tuple[float, float]) -> 
 
 
 def interval_around(value: float, spread: Spread, span: float = math.inf) -> Estimate:
-    """Student's interval, within `span` of zero."""
+    """Put Student's interval around the value, and keep it within `span` of zero."""
     if math.isnan(spread.variance):
         return Estimate(value)
     reach = t_quantile(spread.degrees) * math.sqrt(spread.variance)
@@ -54,7 +54,7 @@ def interval_around(value: float, spread: Spread, span: float = math.inf) -> Est
 
 
 def compare(difference: Contrast, panel: Panel, span: float) -> SystemDifference:
-    """A two-sided t test. `span` is the largest difference that there could be."""
+    """Run a two-sided t test. `span` is the largest difference that there could be."""
     spread = panel.spread(difference.by_set, difference.crossed)
     estimate = interval_around(difference.value, spread, span)
     if difference.sets < FEWEST_SETS:

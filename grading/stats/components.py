@@ -1,7 +1,7 @@
-"""Where the variance of a difference between two systems comes from, by the method of moments.
+"""Estimate where the variance of a difference between two systems comes from, by the method of moments.
 
-Half the mean squared distance between two margins is the variance of whatever they do not share. So those
-of one summary measure tastes and noise, and those of one judge measure all but tastes.
+Half the mean squared distance between two margins is the variance of whatever they do not share. So the
+margins of one summary measure tastes and noise, and the margins of one judge measure all but tastes.
 """
 
 import math
@@ -16,7 +16,7 @@ from ordering.significance import FEWEST_SETS
 
 
 class Margins(NamedTuple):
-    """One system's marks less another's, with the summary and the judge of each."""
+    """`Margins` holds one system's marks less another's, with the summary and the judge of each."""
 
     summaries: Ints
     judges: Ints
@@ -24,7 +24,10 @@ class Margins(NamedTuple):
 
 
 def deviations_of(pairs: Iterable[Margins], summary_sets: Ints) -> Deviations | None:
-    """Pool the pairs of systems. Give None unless judges met in six sets, and some worked in several."""
+    """Estimate the deviations from the margins of all pairs of systems together.
+
+    Return None unless judges met in six sets, and some judges worked in several.
+    """
     totals, sets_met_in = np.zeros((4, 2)), set()
     for margins in pairs:
         if len(margins.values):
@@ -44,7 +47,7 @@ def deviations_of(pairs: Iterable[Margins], summary_sets: Ints) -> Deviations | 
 
 
 def _distances_by_relation(margins: Margins, summary_sets: Ints) -> Floats:
-    """Give a row for margins that share nothing, only a summary, only a judge, and only a set."""
+    """Sum the distances of margins that share nothing, only a summary, only a judge, and only a set."""
     summaries, judges, values = margins
     sets, width = summary_sets[summaries], judges.max() + 1
     everything, in_set, in_summary, of_judge, of_judge_in_set, of_judge_in_summary = (
@@ -58,7 +61,7 @@ def _distances_by_relation(margins: Margins, summary_sets: Ints) -> Floats:
 
 
 def _distances_within(groups: Ints, values: Floats) -> Floats:
-    """Give the sum of the squared distances between each two values of one group, and their number."""
+    """Return the sum of the squared distances between each two values of one group, and their number."""
     places = np.unique(groups, return_inverse=True)[1]
     sizes, sums, squares = (np.bincount(places, each) for each in (None, values, values**2))
     return np.array([(sizes * squares - sums**2).sum(), (sizes * (sizes - 1)).sum() / 2])

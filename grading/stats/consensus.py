@@ -1,4 +1,4 @@
-"""What several people's orders of one summary have in common."""
+"""Find what several people's orders of one summary have in common."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,10 @@ from ordering.search import EXACT_UP_TO, best_order
 
 @dataclass(frozen=True, slots=True)
 class Consensus:
-    """`rival` is the order farthest from `order` that is just as good, if there is one."""
+    """A `Consensus` holds the order that is nearest to everyone's.
+
+    `rival` is the order farthest from `order` that is just as good, if there is one.
+    """
 
     order: list[int]
     rival: list[int] | None
@@ -20,13 +23,16 @@ class Consensus:
 
 
 def kendall_w(ranks: Floats) -> float:
-    """Concordance of raters (rows) on the ranks of things (columns), corrected for ties. NaN if all tie."""
+    """Compute the concordance of raters (rows) on the ranks of things (columns), corrected for ties.
+
+    It is NaN if all the ranks tie.
+    """
     deviations = ranks - ranks.mean()
     return float(ratio((deviations.sum(axis=0) ** 2).sum(), len(ranks) * (deviations**2).sum()))
 
 
 def kemeny(orders: Ints) -> Consensus:
-    """The order that takes the fewest swaps of neighbours, in all, to turn into each of the orders."""
+    """Find the order that takes the fewest swaps of neighbours, in all, to turn into each of the orders."""
     places = np.argsort(orders, axis=1)
     votes = (places[:, :, np.newaxis] < places[:, np.newaxis, :]).sum(axis=0)
     if len(orders) == 2:  # Every order between the two is as good, and they are the farthest apart.
@@ -42,7 +48,10 @@ def kemeny(orders: Ints) -> Consensus:
 
 
 def _contested_groups(votes: Ints) -> list[Ints]:
-    """Groups that a majority puts wholly before the later ones, as every best order then does too."""
+    """Split the sentences into groups that a majority puts wholly before all later groups.
+
+    Every best order keeps those groups in sequence, so each can be ordered alone.
+    """
     wins = np.sign(votes - votes.T)
     ranked = np.argsort(-wins.sum(axis=1), kind="stable")
     taken = np.arange(1, len(votes))

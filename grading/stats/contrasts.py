@@ -1,4 +1,4 @@
-"""A system's mean, or the difference between two, with its spread.
+"""Compute a system's mean, or the difference between two systems' means, with its spread.
 
 A system's score is the mean, over summaries, of its text's mean mark.
 """
@@ -14,9 +14,10 @@ from ordering.metrics import Floats, Ints
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    """One system's marks. `marked` has the summaries with any, in order, and `means` and `counts` follow it.
+    """`Scores` holds one system's marks, grouped by summary.
 
-    `places` has each mark's place in `marked`.
+    `marked` lists in order the summaries that have any mark, and `means` and `counts` have an entry for each
+    of those. `places` has each mark's place in `marked`.
     """
 
     summaries: Ints
@@ -44,7 +45,7 @@ class Scores:
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    """A mean or a difference of means. `values` has one for each summary that counts.
+    """A `Contrast` is a mean or a difference of means. `values` has one for each summary that counts.
 
     `other_judges` is the share of one side's marks whose judges did not mark the other side as much.
     """
@@ -64,7 +65,7 @@ class Contrast:
 
 
 def contrast(first: Scores, second: Scores | None, summary_sets: Ints, noise: float = 0) -> Contrast | None:
-    """The first system's mean, less the second's if given, on the summaries that both have.
+    """Compute the first system's mean, less the second's if given, on the summaries that both have.
 
     A few sets can give the very same difference by chance, which is no reason to be certain of it. `noise`
     is the least variance that one mark is taken to have, where there is a difference.

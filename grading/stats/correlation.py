@@ -1,4 +1,4 @@
-"""Intraclass correlations between judges, and rank correlations between measures."""
+"""Compute intraclass correlations between judges, and rank correlations between measures."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ NOT_CROSSED = "it needs every judge to rate every item"
 
 
 def intraclass_by_set(items: Ints, judges: Ints, values: Floats, item_sets: Ints) -> dict[str, Estimate]:
-    """Shrout and Fleiss' (1979) six forms, from the items with two ratings or more.
+    """Compute Shrout and Fleiss' (1979) six forms, from the items with two ratings or more.
 
     Form 1 takes unequal numbers of ratings, through the usual adjusted group size.
     """
@@ -50,7 +50,7 @@ def intraclass_by_set(items: Ints, judges: Ints, values: Floats, item_sets: Ints
 
 
 def rank_correlation_by_set(first: Floats, second: Floats, sets: Ints) -> Estimate:
-    """Spearman's correlation between two measures of the same things."""
+    """Compute Spearman's correlation between two measures of the same things."""
     if len(first) < 3:
         return Estimate(undefined="it needs three pairs of values")
     x, y = midranks(first) / len(first), midranks(second) / len(first)
@@ -60,7 +60,7 @@ def rank_correlation_by_set(first: Floats, second: Floats, sets: Ints) -> Estima
 
 
 def midranks_within(groups: Ints, values: Floats) -> Floats:
-    """Each value's rank from 1 among those of its group. Equal values share the mean of theirs."""
+    """Rank each value from 1 within its group. Equal values share the mean of their ranks."""
     codes = np.unique(values, return_inverse=True)[1]
     overall = midranks((groups * (len(values) + 1) + codes).astype(np.float64))
     sizes = np.bincount(groups)
@@ -68,7 +68,10 @@ def midranks_within(groups: Ints, values: Floats) -> Floats:
 
 
 def correlations_within(groups: Ints, first: Floats, second: Floats, size: int) -> Floats:
-    """Pearson's correlation in each of `size` groups: NaN under three pairs, or if a side is constant."""
+    """Compute Pearson's correlation in each of `size` groups.
+
+    It is NaN for a group with fewer than three pairs, or with a side that is constant.
+    """
     x, y = unit_range(first), unit_range(second)
     n, *sums = (
         np.bincount(groups, each, size).astype(np.float64) for each in (None, x, y, x * x, y * y, x * y)

@@ -1,4 +1,4 @@
-"""Intervals by set for statistics that are functions of sums."""
+"""Compute intervals by set for statistics that are functions of sums."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from ordering.metrics import Floats, Ints
 
 
 def sums_leaving_out(rows: Floats, sets: Ints) -> Floats:
-    """The sum of all rows, and after it the sum without each set that occurs."""
+    """Return the sum of all rows, and after it the sum without each set that occurs."""
     order = np.argsort(sets, kind="stable")
     starts = np.flatnonzero(np.diff(sets[order], prepend=-1))
     by_set = np.add.reduceat(rows[order], starts, axis=0)
@@ -16,10 +16,11 @@ def sums_leaving_out(rows: Floats, sets: Ints) -> Floats:
 
 
 def coefficient(values: Floats, sizes: Ints, reason: str, *, lowest: float = -1) -> Estimate:
-    """A coefficient of at most 1, computed from `sums_leaving_out`. `sizes` counts each set's items.
+    """Put an interval around a coefficient of at most 1, whose `values` come from `sums_leaving_out`.
 
-    `lowest` is the least that it can be, which for some is minus infinity.
-    `reason` explains a NaN. There is no interval if the coefficient's being defined hangs on one set.
+    `sizes` counts each set's items. `lowest` is the least that the coefficient can be, which for some is
+    minus infinity. `reason` explains a NaN. There is no interval if the coefficient is undefined without some
+    set.
     """
     value, left_out = float(values[0]), values[1:]
     if np.isnan(value):

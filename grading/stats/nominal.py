@@ -1,4 +1,7 @@
-"""Agreement on answers that have no order. It needs no table of levels by levels, so there can be many."""
+"""Measure agreement on answers that have no order.
+
+No table of levels by levels is needed, so there can be many different answers.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +13,7 @@ from ordering.metrics import Floats, Ints
 
 
 def terms_of(counts: ArrayLike) -> Floats:
-    """Give each unit's disagreement, and then how often it got each answer. The terms of units add up.
+    """Return each unit's disagreement, and then how often it got each answer. The terms of units add up.
 
     A unit with one rating pairs with nothing, so its terms are 0.
     """
@@ -21,7 +24,7 @@ def terms_of(counts: ArrayLike) -> Floats:
 
 
 def alpha_by_set(terms: Floats, sets: Ints) -> Estimate:
-    """Give Krippendorff's nominal α from rows of `terms_of`, each of which has its set in `sets`."""
+    """Return Krippendorff's nominal α from rows of `terms_of`, each of which has its set in `sets`."""
     paired = terms.any(axis=1)
     sums = sums_leaving_out(terms[paired], sets[paired])
     observed, totals = sums[:, 0], sums[:, 1:]
@@ -31,7 +34,7 @@ def alpha_by_set(terms: Floats, sets: Ints) -> Estimate:
 
 
 def raw_by_set(counts: Counts, sets: Ints) -> Estimate:
-    """Give the share of a unit's pairs of judges who gave the same answer, averaged over the units."""
+    """Return the share of a unit's pairs of judges who gave the same answer, averaged over the units."""
     sizes = counts.sum(axis=1)
     if not (sizes > 1).any():
         return Estimate(undefined=NO_PAIRS)

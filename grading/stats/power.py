@@ -1,4 +1,4 @@
-"""The smallest difference between two systems that a study would find four times in five.
+"""Estimate the smallest difference between two systems that a study would find four times in five.
 
 The figures for planning are rough, and None where the design would get no verdict. `judges` is the size of
 the whole panel: by default the same few judge everything. `sampled` says that they come from a crowd.
@@ -17,7 +17,7 @@ ASSUMED_SPAN = 3
 
 
 class Deviations(NamedTuple):
-    """Standard deviations for one system, on a scale from 1 to 4.
+    """`Deviations` holds the standard deviations for one system, on a scale from 1 to 4.
 
     They say how its quality varies from set to set and within a set, how judges' tastes for it vary, and
     how much noise one grade has.
@@ -30,7 +30,7 @@ class Deviations(NamedTuple):
 
     @property
     def of_difference(self) -> float:
-        """The standard deviation of the difference between one judge's grades for two systems."""
+        """Return the standard deviation of the difference between one judge's grades for two systems."""
         return math.sqrt(2) * math.hypot(*self)
 
 
@@ -49,24 +49,24 @@ class PlannedSize(TypedDict):
 
 
 def detectable(spread: Spread, pairs: int) -> float:
-    """For a difference with this spread, at the strictest step of Holm's correction."""
+    """Return the least detectable difference with this spread, at the strictest step of Holm's correction."""
     quantiles = t_quantile(spread.degrees, 1 - SIGNIFICANCE / (2 * pairs)) + t_quantile(spread.degrees, POWER)
     return math.sqrt(spread.variance) * quantiles
 
 
 def detectable_difference(*, span: float = ASSUMED_SPAN, **plan: Unpack[PlannedSize]) -> float | None:
-    """In points of a scale whose ends are `span` apart."""
+    """Return the least detectable difference, in points of a scale whose ends are `span` apart."""
     return _planned(plan, span / ASSUMED_SPAN)
 
 
 def detectable_rank_difference(**plan: Unpack[PlannedSize]) -> float | None:
-    """In places of mean rank."""
+    """Return the least detectable difference, in places of mean rank."""
     systems = plan["systems"]
     return _planned(plan, math.sqrt(systems * (systems + 1) / 6) / _deviations(plan).of_difference)
 
 
 def detectable_win_rate(*, pairs_per_judge: float | None = None, **plan: Unpack[PlannedSize]) -> float | None:
-    """The share of its comparisons with another that a system must win.
+    """Return the share of its comparisons with another that a system must win to be found better.
 
     `pairs_per_judge` is how many pairs of systems one judge sees for a summary. By default it is all.
     """
@@ -78,7 +78,10 @@ def detectable_win_rate(*, pairs_per_judge: float | None = None, **plan: Unpack[
 
 
 def detectable_score_difference(*, group: int, meetings: float, **plan: Unpack[PlannedSize]) -> float | None:
-    """In best–worst score. A judge sees two systems together in `meetings` groups of this size."""
+    """Return the least detectable difference in best–worst score.
+
+    A judge sees two systems together in `meetings` groups, each of which has `group` texts.
+    """
     return _planned(plan, 2 / math.sqrt(group - 1) / _deviations(plan).of_difference, min(meetings, 1))
 
 
@@ -87,7 +90,10 @@ def _deviations(plan: PlannedSize) -> Deviations:
 
 
 def _planned(plan: PlannedSize, unit: float, seen: float = 1) -> float | None:
-    """`seen` is the chance that a summary's judge compares a given pair of systems."""
+    """Return the least detectable difference, where one point of the assumed scale is worth `unit`.
+
+    `seen` is the chance that a summary's judge compares a given pair of systems.
+    """
     sets, each = plan["sets"], plan["judges_per_summary"]
     judges, summaries = max(plan.get("judges") or 0, math.ceil(each)), sets * plan["summaries_per_set"]
     if sets < FEWEST_SETS or plan["systems"] < 2 or not each or not summaries:

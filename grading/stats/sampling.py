@@ -1,4 +1,4 @@
-"""How far an estimate would move with other sets, and with other judges too.
+"""Estimate how far a figure would move with other sets, and with other judges too.
 
 An estimate's error is a sum of parts, one for each answer. Parts of one set go together, which the jackknife
 by set measures. Parts of one judge go together even across sets, which it misses, and `crossed` adds only
@@ -19,7 +19,7 @@ from ordering.metrics import Floats, Ints
 
 
 class Spread(NamedTuple):
-    """An estimate's variance, which is NaN if it hangs on one set or one judge."""
+    """A `Spread` holds an estimate's variance, which is NaN if the estimate hangs on one set or judge."""
 
     variance: float
     degrees: float
@@ -30,7 +30,7 @@ UNKNOWN = Spread(math.nan, math.nan)
 
 @dataclass(frozen=True, slots=True)
 class Cells:
-    """Answers, gathered by set and judge. `places` has each answer's cell.
+    """`Cells` gathers answers by set and judge. `places` has each answer's cell.
 
     Sets and judges are numbered afresh, so that a few answers cost little in a study with many of either.
     """
@@ -46,7 +46,7 @@ class Cells:
         return cls(places, *(_renumbered(each) for each in np.divmod(keys, width)))
 
     def sums(self, values: Floats, rows: slice | Ints = slice(None)) -> Floats:
-        """`values` belong to the answers that `rows` picks."""
+        """Sum the values in each cell. They belong to the answers that `rows` picks."""
         return np.bincount(self.places[rows], values, len(self.sets)).astype(np.float64)
 
 
@@ -56,7 +56,7 @@ def _renumbered(numbers: Ints) -> Ints:
 
 
 def spreads(cells: Cells, parts: Floats, sides: Sequence[Floats], least: float = 0) -> tuple[Spread, Spread]:
-    """The spread for these judges, and for others.
+    """Return an estimate's spread for these judges, and its spread for other judges.
 
     `parts` has each cell's part of the error. Each of `sides` has the cells' weights in one of the means
     that the estimate is made of, and adds up to 1. The variance is taken to be at least `least`.
@@ -88,7 +88,7 @@ def _crossed(by_set: Spread, cells: Cells, parts: Floats, sides: Sequence[Floats
 
 
 def with_judges(by_set: Spread, by_judge: Spread, added: float, across_sets: float) -> Spread:
-    """The sets' variance and what judges add, with Satterthwaite's degrees of freedom.
+    """Add the judges' variance to the sets', with Satterthwaite's degrees of freedom.
 
     `by_judge` is the spread of the judges' own means, and `across_sets` the share of it that `added` rests
     on. A few judges who happen to agree must not pass for many, so their number also caps the degrees.

@@ -1,4 +1,4 @@
-"""Bradley and Terry's (1952) strengths: one system beats another with log-odds equal to their difference."""
+"""Fit Bradley and Terry's (1952) strengths, whose difference is the log-odds that a system beats another."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,10 @@ UNCONNECTED = "some systems never met the rest, even through a common rival"
 
 @dataclass(frozen=True, slots=True)
 class Duels:
-    """Comparisons of two systems. `wins` is 1 if the first was better, 0 if the second, and ½ for a tie."""
+    """`Duels` holds comparisons of two systems.
+
+    `wins` is 1 where the first was better, 0 where the second was, and ½ for a tie.
+    """
 
     firsts: Ints
     seconds: Ints
@@ -24,17 +27,17 @@ class Duels:
     judges: Ints
 
     def table(self, size: int) -> Floats:
-        """How often each system (a row) beat each other one."""
+        """Count how often each system (a row) beat each other one."""
         cells, mirrored = self.firsts * size + self.seconds, self.seconds * size + self.firsts
         wins = np.bincount(cells, self.wins, size**2) + np.bincount(mirrored, 1 - self.wins, size**2)
         return wins.reshape(size, size).astype(np.float64)
 
 
 def strengths(duels: Duels, size: int, summary_sets: Ints, panel: Panel) -> list[Estimate]:
-    """Each system's strength, with a mean of 0. Intervals allow for comparisons that share a set or judge.
+    """Estimate each system's strength, around a mean of 0.
 
-    If some systems never lost to the others, the likeliest strengths are infinite. One tie is then added
-    between each two systems that met.
+    Intervals allow for comparisons that share a set or a judge. If some systems never lost to the others, the
+    likeliest strengths are infinite, so one tie is then added between each two systems that met.
     """
     from scipy.sparse import csc_array
 
@@ -80,7 +83,7 @@ def groups_in(wins: Floats, connection: str) -> list[list[int]]:
 
 
 def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
-    """The likeliest strengths by Newton's method, and their covariance if comparisons were independent."""
+    """Find the likeliest strengths by Newton's method, and their covariance for independent comparisons."""
     games, values = wins + wins.T, np.zeros(len(wins))
     for _ in range(MOST_STEPS):
         chances = _chance(np.subtract.outer(values, values))

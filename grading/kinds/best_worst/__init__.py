@@ -1,4 +1,4 @@
-"""Picking the best and the worst of a few texts.
+"""In this kind of task, judges pick the best and the worst of a few texts.
 
 A value has a mark for each text on the screen: 1 for the best, -1 for the worst, and 0 for the others.
 """
@@ -43,9 +43,9 @@ MARK_NAMES = {-1: "Worst", 0: "Neither", 1: "Best"}
 
 
 def groups_of(texts: int, rank: int) -> list[list[int]]:
-    """Make a block's groups. Up to five texts are one group, and more make as many groups of four.
+    """Make a block's groups. Up to five texts are one group, and more make one group of four for each.
 
-    Those are one pattern, turned round a ring of the texts, so each text takes each position once. Every
+    The groups are one pattern, turned round a ring of the texts, so each text takes each position once. Every
     block has its own ring, so that the pairs which meet more often are not always the same.
     """
     if texts <= LARGEST_GROUP:
@@ -66,7 +66,7 @@ def _evenest_pattern(texts: int) -> tuple[int, ...]:
 
 
 def _control_group(texts: list[Text], rank: int) -> list[Text]:
-    """Give the controls, with enough of the systems' texts to make a group. Those take turns."""
+    """Return the controls, with enough of the systems' texts to make a group. Those texts take turns."""
     controls = [text for text in texts if text.human_control or text.random_control]
     others = [text for text in texts if text not in controls]
     turn = rank % max(len(others), 1)
@@ -94,7 +94,7 @@ class BestWorst(JudgingKind):
     )
 
     def screens(self, sitting: Sitting) -> list[Screen]:
-        """A block's judges get the same groups, so that they can agree, with the positions changing."""
+        """Give all of a block's judges the same groups, so that they can agree, in changing positions."""
         tested = [text for text in sitting.texts if text.under_test]
         groups = [[tested[index] for index in group] for group in groups_of(len(tested), sitting.rank)]
         if len(tested) < len(sitting.texts):
@@ -109,7 +109,10 @@ class BestWorst(JudgingKind):
         return {"texts": [text.sentences for text in texts]}
 
     def read(self, screen: Screen, sent: Json, questions: Sequence[Question]) -> Json:
-        """The page sends places from 0, as `KEY.best` and `KEY.worst`. Of two texts, it sends the best."""
+        """Read the places, from 0, that the page sends as `KEY.best` and `KEY.worst`.
+
+        Of two texts, the page sends only the best.
+        """
         given, places, values = sent_by_key(sent, "picks"), range(len(screen.compared)), {}
         for question in questions:
             best, worst = (given.get(f"{question.key}.{end}") for end in ENDS)
@@ -163,7 +166,7 @@ class BestWorst(JudgingKind):
         return items if items > LARGEST_GROUP else int(items > 1)
 
     def readings(self, items: int, questions: int) -> float:
-        """A judge reads each text once, and half as closely at each further showing."""
+        """Count one reading for each text, and half of one for each further showing."""
         return items if items <= LARGEST_GROUP else items * (1 + USUAL_GROUP) / 2
 
     def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:

@@ -1,4 +1,4 @@
-"""Judges pick the best and the worst of a few texts."""
+"""Make figures of judges' picks of the best and the worst of a few texts."""
 
 from functools import cached_property
 
@@ -16,9 +16,9 @@ PICK = Levels(key="pick", label="Pick", levels=tuple(MARK_NAMES.values()), value
 
 
 class BestWorstMeasure(RankMeasure):
-    """A selection is a ranking whose middle places tie, with 1, 0 and -1 in place of the ranks.
+    """This measure treats a selection as a ranking whose middle places tie, with the marks 1, 0 and -1.
 
-    A control takes a pick away from the systems, so a screen that shows one says nothing of them.
+    A control takes a pick away from the systems, so a screen that shows one says nothing about the systems.
     """
 
     words = Words(
@@ -84,7 +84,7 @@ class BestWorstMeasure(RankMeasure):
         return self.mean_marks(Ratings(picks.items, picks.judges, picks.values))
 
     def _in_groups(self, picks: Ranks) -> tuple[Ratings, Ints]:
-        """Make a unit of each text in each group, since a pick hangs on the rivals. Give their sets too."""
+        """Make a unit of each text in each group, since a pick hangs on the rivals. Return their sets too."""
         screens = np.split(picks.items, np.flatnonzero(np.diff(picks.screens)) + 1)
         keys = [(item, frozenset(shown)) for shown in map(np.ndarray.tolist, screens) for item in shown]
         places = {key: place for place, key in enumerate(dict.fromkeys(keys))}

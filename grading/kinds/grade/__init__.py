@@ -1,4 +1,4 @@
-"""Grading one text at a time. A value is one of its question's own."""
+"""In this kind of task, judges grade one text at a time. The question says what a value is."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

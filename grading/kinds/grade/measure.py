@@ -1,4 +1,4 @@
-"""Judges grade each text on its own."""
+"""Make figures of the grades that judges gave each text on its own."""
 
 from functools import cached_property
 
@@ -46,7 +46,7 @@ class GradeMeasure(Measure):
 
     @cached_property
     def scale(self) -> Scale:
-        """The scale of the numbers. An open one has room for those that count, and depends on no others."""
+        """Return the scale of the marks. An open scale is sized by the answers that count, and no others."""
         if not self.question.has_number:
             return Slider(key=self.question.key, label=self.question.label, range=(0, 1))
         return self.graded.scale_for(map(float, self.counted.values))
@@ -80,7 +80,7 @@ class GradeMeasure(Measure):
 
     @cached_property
     def counted(self) -> Ratings:
-        """The grades that count, with those of controls."""
+        """Return the grades that count, with those of controls."""
         return self.everyones.where(self.data.counts[self.everyones.judges])
 
     @property
@@ -100,7 +100,7 @@ class GradeMeasure(Measure):
 
     @cached_property
     def groups(self) -> list[list[int]]:
-        """The systems that share sets. Where no two share any, there is nothing to group."""
+        """Group the systems that share summaries. Return nothing for one group, or if no two share any."""
         judged = np.zeros((len(self.data.systems), len(self.data.summaries)), np.float32)
         for row, scores in zip(judged, self._by_system, strict=True):
             row[scores.marked] = 1
@@ -117,7 +117,7 @@ class GradeMeasure(Measure):
 
     @cached_property
     def _scored_by_rule(self) -> list[int]:
-        """The items whose number no judge chose, which therefore cannot show agreement."""
+        """List the empty outputs, whose number no judge chose and which therefore cannot show agreement."""
         given = self.given() if self.graded.on_empty_outputs else ()
         return [
             each.items[0] for each in given if self.graded.is_for_empty_output(each.values[self.question.key])

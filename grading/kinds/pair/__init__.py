@@ -1,4 +1,7 @@
-"""Choosing the better of two texts. A value is -1 for the first, 0 for neither and 1 for the second."""
+"""In this kind of task, judges choose the better of two texts.
+
+A value is -1 for the first text, 0 for neither and 1 for the second.
+"""
 
 import math
 import random
@@ -41,7 +44,7 @@ def pairs_shown(items: int) -> int:
 
 
 def pairings(items: int, rank: int) -> list[tuple[int, int]]:
-    """The texts stand in a ring, and each meets its neighbour, then the one beyond, and so on.
+    """Choose a block's pairs. The texts stand in a ring, and each meets the next, then the one beyond.
 
     So in any stretch of these pairs, each text is first about as often as it is second. A block of more than
     ten texts shows ten pairs of one round of the ring, and the next block ten others of the next round.
@@ -88,7 +91,7 @@ class Pair(JudgingKind):
     )
 
     def screens(self, sitting: Sitting) -> list[Screen]:
-        """A block's judges get the same pairs, so that they can agree, with the sides swapped in turn."""
+        """Give all of a block's judges the same pairs, so that they can agree, and swap the sides in turn."""
         texts = sitting.texts
         pairs = [[texts[one].id, texts[other].id] for one, other in pairings(len(texts), sitting.rank)]
         controls = [text.id for text in texts if text.human_control != text.random_control]
@@ -120,7 +123,7 @@ class Pair(JudgingKind):
         }
 
     def screens_for_model(self, sitting: Sitting) -> list[Screen]:
-        """A model gets each pair both ways round, since models lean to one side."""
+        """Show a model each pair both ways round, since models lean to one side."""
         screens = self.screens(sitting)
         return [each._replace(compared=each.compared[::step]) for each in screens for step in (1, -1)]
 
@@ -149,7 +152,7 @@ class Pair(JudgingKind):
         return pairs_shown(items)
 
     def readings(self, items: int, questions: int) -> float:
-        """A judge reads each text that is shown once, and then glances at both for each pair."""
+        """Count one reading for each text that is shown, and one more for glancing at each pair."""
         return min(items, 2 * MOST_PAIRS) + pairs_shown(items)
 
     def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:

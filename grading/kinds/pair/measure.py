@@ -1,4 +1,4 @@
-"""Judges say which of two texts is better, or neither."""
+"""Make figures of judges' choices between two texts."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +20,7 @@ from ordering.output.tables import Column
 
 
 class PairMeasure(ComparingMeasure):
-    """“Neither” is half a win for each side. So is a text that two systems share."""
+    """This measure counts wins. “Neither” is half a win for each side, as is a text that both share."""
 
     words = Words(
         answer="choice",
@@ -120,7 +120,7 @@ class PairMeasure(ComparingMeasure):
 
     @cached_property
     def _meetings(self) -> tuple[Duels, Ints, Ints]:
-        """Every comparison of two systems, with the first one's text and the second one's."""
+        """Return every comparison of two systems, with the first one's text and the second one's."""
         data, choices, seen = self.data, self.choices, self._shares(self.choices)
         rows, firsts = data.credited(choices.firsts)
         again, seconds = data.credited(choices.seconds[rows])
@@ -159,7 +159,7 @@ class PairMeasure(ComparingMeasure):
         return self.choice_units(self.tested(self.choices))
 
     def _by_pair_of_texts(self, judges: Mask) -> tuple[Ratings, Ints, Ints]:
-        """Give the choices as if the earlier item were first, each pair's set, and each choice's side."""
+        """Return the choices as if the earlier item were first, each pair's set, and each choice's side."""
         given, size = self.tested(self.everyones.where(judges[self.everyones.judges])), len(self.data.items)
         sides = np.sign(given.seconds - given.firsts)
         keys = np.minimum(given.firsts, given.seconds) * size + np.maximum(given.firsts, given.seconds)
@@ -169,7 +169,7 @@ class PairMeasure(ComparingMeasure):
 
     @cached_property
     def comparable(self) -> Units:
-        """Whoever answered one pair in two ways has chosen neither.
+        """Return one choice for each judge and pair. Whoever answered a pair in two ways has chosen neither.
 
         A model that was asked both ways round counts only if it answered both, or it could pass by failing.
         """

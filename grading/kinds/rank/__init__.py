@@ -1,4 +1,4 @@
-"""Ranking all of a block's texts, on a screen for each question.
+"""In this kind of task, judges rank all of a block's texts, on one screen for each question.
 
 A value lists the place of each text on the screen, with 1 for the best. Ranks from elsewhere may tie.
 """
@@ -54,7 +54,7 @@ class Rank(JudgingKind):
     )
 
     def screens(self, sitting: Sitting) -> list[Screen]:
-        """Every question starts from the same sequence, so that a text keeps its letter."""
+        """Start every question's screen from the same sequence, so that a text keeps its letter."""
         shown = [sitting.texts[index].id for index in balanced_sequence(len(sitting.texts), sitting.row)]
         return [Screen(self.name, compared=shown, question=key) for key in sitting.question_keys]
 
@@ -115,7 +115,7 @@ class Rank(JudgingKind):
         return [f"practice_{text}_text" for text in (1, 2, 3)] + ["practice_comparison"] * suggests_answers
 
     def exported(self, answers: Iterable[Json], items: Mapping[int, Json]) -> Iterator[Json]:
-        """A judge's screens for a block, one for each question, become a row for each text."""
+        """Merge a judge's screens for a block, one for each question, into a row for each text."""
         rows: dict[tuple[str, int], Json] = {}
         turns = Counter[tuple[int, str]]()
         for answer in answers:
@@ -154,6 +154,6 @@ def _best_first(places: Sequence[float]) -> list[int]:
 
 
 def _midranks(numbers: list[float]) -> list[float]:
-    """Count places from 1. Equal numbers share the mean of theirs."""
+    """Rank the numbers from 1. Equal numbers share the mean of their ranks."""
     ordered = sorted(numbers)
     return [plain_number(ordered.index(number) + (ordered.count(number) + 1) / 2) for number in numbers]

@@ -1,4 +1,4 @@
-"""Judges put all of a summary's texts in order."""
+"""Make figures of judges' rankings of a summary's texts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +18,7 @@ from ordering.metrics import Floats, Ints
 
 @dataclass(frozen=True, slots=True)
 class Ranks(AnswerColumns):
-    """The place that a judge gave each item among those on one screen. The lowest is best."""
+    """`Ranks` holds the place that a judge gave each item among those on one screen. The lowest is best."""
 
     screens: Ints
     items: Ints
@@ -39,7 +39,7 @@ def _as_ratings(ranks: Ranks) -> Ratings:
 
 
 class RankMeasure(ComparingMeasure):
-    """Controls are taken out before places are counted. Systems that share a text tie."""
+    """This measure counts places without the controls. Systems that share a text tie."""
 
     words = Words(
         answer="ranking",
@@ -80,14 +80,14 @@ class RankMeasure(ComparingMeasure):
 
     @cached_property
     def _by_system(self) -> tuple[Ranks, Ints]:
-        """A row for each system on each screen, and its system."""
+        """Return the ranks with a row for each system on each screen, and the system of each row."""
         rows, systems = self.data.credited(self.counted.items)
         ranks, kept = _reranked(self.counted.where(rows))
         return ranks, systems[kept]
 
     @cached_property
     def screen_sizes(self) -> list[int]:
-        """The numbers of systems that were ranked together."""
+        """List the distinct numbers of systems that were ranked together."""
         return sorted(set(np.bincount(self._by_system[0].screens).tolist()) - {0})
 
     @property

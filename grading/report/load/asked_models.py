@@ -1,4 +1,4 @@
-"""How a study's models were asked, and what they replied."""
+"""Load how a study's models were asked, and what they replied."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Tables from elsewhere in which a row names three systems or more, and the best and the worst of them."""
+"""Read tables in which a row names three systems or more, and the best and the worst of them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,10 @@ SYSTEM_COLUMNS = [
 
 
 def read_best_worst(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
-    """Fill the table if it is of this sort. Each system gets a column of marks, which is read like grades."""
+    """Fill the table if it holds best and worst picks, and tell whether it did.
+
+    Each system gets a column of marks, which is then read like grades.
+    """
     header = grids[0].header if grids else []
     found = ([name for name in header if form.fullmatch(last_part(name))] for form in SYSTEM_COLUMNS)
     usual = {"system": next(filter(None, found), []), **{end: [end] for end in ENDS}}

@@ -1,4 +1,4 @@
-"""What a report says of a study's texts with known answers."""
+"""Load what a report says of a study's texts with known answers."""
 
 import json
 from collections import Counter

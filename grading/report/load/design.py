@@ -1,4 +1,4 @@
-"""How a study was run, from its record and never from its present settings alone."""
+"""Load how a study was run, from its record and never from its present settings alone."""
 
 from copy import copy
 from typing import Any
@@ -47,7 +47,7 @@ def _has_placed_days(study: Study) -> bool:
 
 
 def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
-    """The texts for the kinds of work that people really did, as one edition worded them."""
+    """Return the phrases for the kinds of work that people really did, as one edition worded them."""
     then = copy(study)
     then.wording = settings.get("wording", {})
     wording = wording_of(then)
@@ -72,7 +72,7 @@ def _consents(study: Study) -> dict[str, list[str]]:
 
 
 def _versions(texts: dict[str, list[str]]) -> dict[str, str]:
-    """Each distinct wording under its heading, numbered where there was more than one."""
+    """Put each distinct wording under its heading, and number them where there was more than one."""
     distinct = {heading: list(dict.fromkeys(own)) for heading, own in texts.items()}
     return {
         f"{heading}, version {number} of {len(own)}" if own[1:] else heading: text

@@ -1,4 +1,4 @@
-"""Reading back what a study exported: its zip, or its table of grades, ranks or pairs alone.
+"""Read back what a study exported: its zip, or its table of grades, ranks or pairs alone.
 
 The columns are known, and the table says what its values mean, so nothing here is guessed.
 """
@@ -44,7 +44,7 @@ READ_STATUSES = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 
 @dataclass(slots=True)
 class JudgedTable(GradeTable):
-    """A table of judgements, with all that a study's own export says about itself."""
+    """A `JudgedTable` is a table of judgements, with all that a study's own export says about itself."""
 
     is_export: bool = False
     declared: dict[str, Question] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class JudgedTable(GradeTable):
 
 @dataclass(frozen=True)
 class Bundle:
-    """The files of a study's zip, or of its folder `raw`, by their paths from that folder."""
+    """A `Bundle` holds the files of a study's zip or of its folder `raw`, by their paths from `raw`."""
 
     files: dict[str, File]
 
@@ -133,7 +133,10 @@ class Bundle:
 
 
 def _from_places(table: JudgedTable, settings: dict[str, Any]) -> Question:
-    """Format 2 exported a level's place, from 1 or from the start of a range. Put its value there instead."""
+    """Replace the levels' places, which format 2 exported, by their values, and return the question.
+
+    Places count from 1, or from the start of a range.
+    """
     question = Levels.declared(settings)
     if "range" in settings:
         return question
@@ -187,7 +190,7 @@ def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
 
 
 def _led(grid: Grid, keys: list[str]) -> list[str]:
-    """Put the study's primary question first, wherever its column now stands."""
+    """Return the keys with the study's primary question first, wherever its column now stands."""
     if PRIMARY not in grid.header:
         return keys
     named = {cells[grid.header.index(PRIMARY)].strip() for _, cells in grid.rows}
@@ -218,7 +221,7 @@ def _declare(table: JudgedTable, grid: Grid, keys: list[str]) -> None:
 
 
 def _keys_by_layout(table: JudgedTable, header: list[str]) -> list[str]:
-    """Format 2's tables do not declare their questions, which stand between columns that are known."""
+    """Find the questions in a table of format 2, where they stand undeclared between known columns."""
     if header[: len(LOG_OPENING)] == LOG_OPENING and {"order", "skipped"} <= {*header}:
         return header[header.index("order") + 1 : header.index("skipped")]
     for kind in JUDGING_KINDS.values():
@@ -240,7 +243,7 @@ def _columns(table: JudgedTable, wanted: Sequence[str], names: list[str]) -> lis
 
 
 def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str]) -> Iterator[GradeRow]:
-    """Give a row for each text that this row is about, and for each of that text's systems."""
+    """Yield a row for each text that this row is about, and for each of that text's systems."""
     status, who = row.get("status") or Status.COUNTED, row.get("judge_kind", "")
     if (kind := JUDGING_KINDS.get(row.get("kind", ""))) and not kind.judges_alone:
         raise InputError(
@@ -281,7 +284,7 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
 
 
 def _answer(where: str, question: Question | None, key: str, row: Mapping[str, str]) -> float | str | None:
-    """Give a row's answer to one question: a number, or else its stored value as JSON."""
+    """Return a row's answer to one question: a number, or else its stored value as JSON."""
     if is_unscaled(question):
         try:
             value = question.from_cells(row)
@@ -299,7 +302,7 @@ def _answer(where: str, question: Question | None, key: str, row: Mapping[str, s
 
 
 def _systems(where: str, cell: str) -> list[str]:
-    """CSV has a list as JSON. From JSON itself, a list comes with a name on each line."""
+    """Read a list of systems, which is JSON in a CSV file, and has a name on each line if read from JSON."""
     try:
         return list(map(str, json.loads(cell))) if cell.startswith('["') else cell.splitlines()
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""Reading MQM files as WMT publishes them: a row for each error, with <v> and </v> around its words."""
+"""Read MQM files as WMT publishes them: a row for each error, with <v> and </v> around its words."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""A study's raw tables, and what their columns mean."""
+"""These are a study's raw tables, with what their columns mean."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -85,10 +85,10 @@ MEANINGS = {
 
 @dataclass(frozen=True, slots=True)
 class RawTable:
-    """`columns` names them. Three words there stand for several.
+    """A `RawTable` describes one exported table, whose `columns` are names with spaces between them.
 
-    They are `questions` for the answers that may be published, `scales` for what their values mean, and
-    `replies` for the answers that are as private as comments.
+    Three words there stand for several columns: `questions` for the answers that may be published, `scales`
+    for what their values mean, and `replies` for the answers that are as private as comments.
     """
 
     description: str
@@ -189,7 +189,7 @@ def raw_tables(study: Study) -> dict[str, RawTable]:
 
 @uncollected()
 def raw_sheets(study: Study) -> list[Sheet]:
-    """Every raw table, read once, so that all the formats made from it agree."""
+    """Make every raw table from one reading of the answers, so that all the formats agree."""
     source = Records(study, keep=True)
     meanings: dict[str, str] = {}
     for question in study.asked:
@@ -231,7 +231,7 @@ def _meanings_of(question: Question, study: Study) -> dict[str, str]:
 
 
 def identities(study: Study) -> tuple[list[str], list[tuple[str, ...]]]:
-    """Say who is behind each pseudonym, and what they wrote about themselves. It is in no other export."""
+    """Say who is behind each pseudonym, and what they wrote about themselves. No other export has that."""
     participants = study.participants.order_by("id").values_list("pseudonym", "label", "worker_id")
     imported = [(pseudonym, name, "") for name, pseudonym in imported_pseudonyms(study).items()]
     replies = private_replies(study)

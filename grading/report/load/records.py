@@ -1,4 +1,4 @@
-"""A study's answers and texts as records, under pseudonyms. Nothing leaves here of someone who withdrew."""
+"""Load a study's answers and texts as records, under pseudonyms, without anyone who withdrew."""
 
 import json
 from collections import defaultdict
@@ -36,7 +36,10 @@ NO_ITEM: Record = {"item": None, "systems": [], "control": ""}
 
 
 class Records:
-    """With `keep`, the answers are read once for all tables. Without, as they are written out."""
+    """`Records` yields the rows of a study's raw tables.
+
+    With `keep`, the answers are read once for all tables. Without it, they are read as a table is written.
+    """
 
     def __init__(self, study: Study, *, keep: bool = False) -> None:
         self.study = study
@@ -46,7 +49,10 @@ class Records:
 
     @cached_property
     def _meaning(self) -> Record:
-        """What the values mean. Each row says it, so that it holds wherever the row is copied to."""
+        """Return the columns that say what the values mean.
+
+        Every row has them, since it may be copied alone.
+        """
         scales = {each.key + SCALE: self.study.judging.outline(each) for each in self.study.asked}
         return {**scales, PRIMARY: self.study.primary.key, CROWD: is_sampled(self.study)}
 
@@ -60,7 +66,10 @@ class Records:
 
     @cached_property
     def _items(self) -> dict[int, Record]:
-        """An item brings its own set and summary: a hidden repeat is shown in the block of another."""
+        """Return each item's columns by its id.
+
+        They include its own set and summary, because a hidden repeat is shown in another summary's block.
+        """
         credits = Credit.objects.filter(item__block__study=self.study).values_list("item", "system__name")
         systems = defaultdict(list)
         for item, system in sorted(credits):
@@ -132,7 +141,7 @@ class Records:
         )
 
     def parts(self, question: Graded) -> Iterator[Record]:
-        """Give the rows of the table that a question has for the parts of its answers."""
+        """Yield the rows of the table that a question has for the parts of its answers."""
         texts = written_texts(self.study)
         for record in for_each_system(self._usable()):
             if question.key in record["values"]:
@@ -140,7 +149,7 @@ class Records:
                 yield from (record | part for part in parts)
 
     def judgements(self) -> Iterator[Record]:
-        """Give the rows of the kind's own table."""
+        """Yield the rows of the kind's own table."""
         kind, usable = self.study.judging, self._usable()
         retracted = Item.objects.filter(block__study=self.study, retracted=True).values_list("id", flat=True)
         return kind.exported(
@@ -151,7 +160,7 @@ class Records:
         return self.study.judging.rows_by_system(self.judgements(), [each.key for each in self.study.asked])
 
     def _counted(self, kind: str) -> Iterator[Record]:
-        """With what `import` needs to read the orders back."""
+        """Yield the counted answers of this kind, with the column that `import` needs to read orders back."""
         records = (record for record in self._of_kind(kind) if record["status"] == Status.COUNTED)
         return (record | {"shuffle": "none"} for record in records)
 
@@ -164,7 +173,7 @@ class Records:
                 yield record
 
     def comments(self) -> Iterable[Record]:
-        """Give the answers that have a comment, or a reply to a question that is as private."""
+        """Return the answers that have a comment, or a reply to a question that is as private."""
         private = [each.key for each in self.study.asked if each.is_private]
         records = self._read(Q() if private else ~Q(comment="")) if self._kept is None else self._kept
         return (each for each in records if each["comment"] or any(map(each["values"].get, private)))

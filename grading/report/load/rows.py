@@ -1,4 +1,4 @@
-"""All of a study but its answers, with the maps from the database's ids to places in the report's lists."""
+"""Load all of a study but its answers, and map the database's ids to places in the report's lists."""
 
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
@@ -23,7 +23,7 @@ def imported_references(study: Study) -> QuerySet[Ordering]:
 
 
 def imported_pseudonyms(study: Study) -> dict[str, str]:
-    """For the annotators of references that were collected elsewhere, by the name in their file."""
+    """Give a pseudonym to each annotator of imported references, by the name in their file."""
     names = dict.fromkeys(imported_references(study).order_by("id").values_list("annotator", flat=True))
     return {name: f"R{number:03}" for number, name in enumerate(names, 1)}
 

@@ -1,4 +1,4 @@
-"""The scales of answers that were collected elsewhere. They are declared, and never guessed from the data."""
+"""Find the scales of answers that were collected elsewhere. A scale is declared, and never guessed."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ def by_question(options: Sequence[str]) -> dict[str, str]:
 
 
 def for_each_question(given: Any) -> Mapping[str, Any]:
-    """Take a value that is not given by question to be for all of them."""
+    """Return a setting by question. A single value is taken to be for all the questions."""
     return given if isinstance(given, Mapping) else {} if given is None else {ALL: given}
 
 
@@ -41,7 +41,7 @@ def compared_question(table: JudgedTable, key: str) -> Question:
 def graded_question(
     table: JudgedTable, key: str, scales: Mapping[str, Ends], better: Mapping[str, str]
 ) -> Scale:
-    """Give the scale that the user declares, or else the table itself, or else the column's usual one."""
+    """Return the scale that the user declares, or else the table's own, or else the column's usual one."""
     given = {grades[key] for grades in column(table.rows, "grades") if key in grades}
     declared, own = scales.get(key, scales.get(ALL)), table.declared.get(key)
     ends = None if declared is None else _ends(declared)
@@ -56,7 +56,7 @@ def graded_question(
 
 
 def numbers_for(scale: Scale) -> dict[float | str, float]:
-    """Give the value for which each of a scale's labels stands."""
+    """Return the value for which each of a scale's labels stands."""
     return {name: value for value, name in scale.categories.items()}
 
 
@@ -72,7 +72,10 @@ def _label(key: str) -> str:
 
 
 def _scale(table: JudgedTable, key: str, ends: tuple[float, float] | None, given: set[float | str]) -> Scale:
-    """Numbers get no names that nobody gave them. A wide scale, or one with fractions, is a slider."""
+    """Make a scale with these ends. A wide one, or one with fractions, is a slider.
+
+    Levels have words only where the user or the cells give words.
+    """
     named = {"key": key, "label": _label(key)}
     has_words = any(isinstance(each, str) for each in given)
     if words := table.levels or (LABELS[key] if has_words else ()):

@@ -1,4 +1,4 @@
-"""The automatic scores, and the models' answers, that are about a study's texts."""
+"""Load the automatic scores, and the imported models' answers, that are about a study's texts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from ordering.output.phrases import counted
 
 
 class PlacedScores(NamedTuple):
-    """The scores of one metric, or of one model on one question."""
+    """`PlacedScores` holds the scores of one metric, or of one model on one question."""
 
     metric: str
     question: str
@@ -55,7 +55,7 @@ def placed_scores(study: Study) -> Iterator[PlacedScores]:
 
 
 def scorers_of(study: Study, roster: Roster) -> tuple[list[Scorer], list[str]]:
-    """Give the study's scorers, and a note on each that has scores which fit none of its texts."""
+    """Return the study's scorers, and a note on each that has scores which fit none of its texts."""
     scorers, notes = [], []
     for scores in placed_scores(study):
         values = np.full((len(roster.systems), len(roster.summaries)), np.nan)
@@ -73,7 +73,7 @@ def scorers_of(study: Study, roster: Roster) -> tuple[list[Scorer], list[str]]:
 
 
 def _judged_texts(study: Study) -> dict[TextName, TextName]:
-    """Give each judged text's name in the study, by its own name."""
+    """Map each judged text's own name to its name in the study."""
     credits = list(
         Credit.objects.filter(item__block__study=study).values_list(
             "item__block", "item__block__document_set", "own_text__summary_key", "system"

@@ -1,4 +1,4 @@
-"""Every answer of a study, with what became of it."""
+"""Load every answer of a study, with what became of it."""
 
 import functools
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 
 
 def answers_with_status(study: Study, fields: list[str], where: Q | None = None) -> Iterator[tuple[Any, ...]]:
-    """Each answer's status and then these fields, in the order of storing."""
+    """Yield each answer's status and then these fields, in the order in which the answers were stored."""
     status_of = {key: row.status for key, row in count(study).items()}
     later = Answer.objects.filter(task=OuterRef("task"), revision__gt=OuterRef("revision"))
     retracted = Item.objects.filter(block__study=study, retracted=True).values("id")

@@ -1,4 +1,4 @@
-"""A study's rows as the data of a report."""
+"""Load a study's rows as the data of a report."""
 
 import hashlib
 from collections import Counter
@@ -34,7 +34,7 @@ GONE = (Status.SUPERSEDED, Status.WITHDRAWN)
 
 
 class _ReadAnswer(NamedTuple):
-    """This holds an answer's status, and then its `ANSWER_FIELDS`."""
+    """A `_ReadAnswer` holds an answer's status, and then its `ANSWER_FIELDS`."""
 
     status: Status
     row_id: int
@@ -50,7 +50,10 @@ class _ReadAnswer(NamedTuple):
 
 
 def fingerprint(study: Study) -> str:
-    """Changes whenever the report would. Answers, credits and orderings are only ever added or deleted."""
+    """Return a hash that changes whenever the report would.
+
+    Answers, credits and orderings are only ever added or deleted, so their number and last id are enough.
+    """
     extent = {"count": Count("id"), "last": Max("id")}
     facts = [
         version("seriatim"),

@@ -1,4 +1,4 @@
-"""A table of judgements, collected anywhere, as the data of a report."""
+"""Load a table of judgements, collected anywhere, as the data of a report."""
 
 import json
 from collections import Counter
@@ -44,7 +44,7 @@ MOST_COLUMNS_NAMED = 200
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
-    """All that a user can say about a table of judgements, on the site, in a command or from Python."""
+    """A `Meaning` holds all that a user can say about a table, on the site, in a command or from Python."""
 
     # The columns of answers, the primary one first.
     questions: Sequence[str] = ()

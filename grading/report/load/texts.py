@@ -1,4 +1,4 @@
-"""The summaries and items that a table's rows name, and each judge's one answer about each."""
+"""Find the summaries and items that a table's rows name, and each judge's one answer about each item."""
 
 import re
 from array import array
@@ -35,10 +35,11 @@ RANK_NAME = re.compile(r"(?<![a-z])(rank(s|ing)?|^position$|^place$)(?![a-z])")
 
 
 class TextIndex:
-    """Rows that name one item are one text, which several systems may share.
+    """A `TextIndex` sorts a table's rows into summaries, items and answers.
 
-    `repeated` says what to do where a judge gave one text two answers. Without it, the two must be the same.
-    A table may have millions of rows, so what is known of each is kept in columns, and not in objects.
+    Rows that name one item are one text, which several systems may share. `repeated` says what to do where a
+    judge gave one text two answers. Without it, the two must be the same. A table may have millions of rows,
+    so what is known of each is kept in columns, and not in objects.
     """
 
     def __init__(
@@ -135,7 +136,7 @@ class TextIndex:
         self._grades[first] = {**grades, **row.grades}
 
     def look_like_ranks(self, key: str, columns: list[str]) -> bool:
-        """Taken as grades, ranks would turn the verdict upside down."""
+        """Tell whether a question's values look like ranks, which as grades would reverse the verdict."""
         screens, summaries = defaultdict(list), column(self.items, "summary")
         firsts = self._answers[~self._is_repeat[self._answers]]
         for number, item in zip(firsts.tolist(), self._places[firsts].tolist(), strict=True):
@@ -165,7 +166,7 @@ def _count_distinct(numbers: Ints) -> int:
 
 
 def _first_with_same(names: Iterable[str]) -> Ints:
-    """Give for each row the first row that has its name."""
+    """Return for each row the first row that has the same name."""
     return np.fromiter(map(dict[str, int]().setdefault, names, count()), np.intp)
 
 
@@ -183,7 +184,7 @@ def _first_alike(*columns: Ints | Mask) -> Ints:
 
 
 def _numbered(firsts: Ints) -> tuple[Ints, Ints]:
-    """Turn what `_first_alike` gives into the rows that open a group, and each row's group."""
+    """Number the groups that `_first_alike` found. Return each group's first row, and each row's group."""
     opens = firsts == np.arange(len(firsts))
     return np.flatnonzero(opens), (opens.cumsum() - 1)[firsts]
 
@@ -223,7 +224,7 @@ def _items_of(
 
 
 def _turns(placed: list[tuple[int, GradeRow]], repeated: str) -> Iterator[int]:
-    """Count for each row how often its judge had answered the same before, or will after for “last”.
+    """Count for each row how often its judge had answered the same before, or will later for “last”.
 
     A row on a screen is the same only if the whole screen is.
     """
@@ -247,13 +248,13 @@ def _turns(placed: list[tuple[int, GradeRow]], repeated: str) -> Iterator[int]:
 
 
 def _shown_in(screen: list[tuple[int, GradeRow]]) -> tuple[int, ...]:
-    """Give what makes a screen the same as another. For a program, the other way round is another screen."""
+    """Return what makes two screens the same. For a program, the other way round is another screen."""
     items, row = tuple(dict.fromkeys(item for item, _ in screen)), screen[0][1]
     return items if row.status == Status.MODEL or row.simulated else tuple(sorted(items))
 
 
 def _check_screens_agree(placed: list[tuple[int, GradeRow]], turns: list[int]) -> None:
-    """A screen that a judge answered twice must be the same both times, in the same order."""
+    """Refuse a screen that a judge answered twice, unless its order and answers are the same both times."""
     screens: defaultdict[tuple[object, ...], list[tuple[int, GradeRow]]] = defaultdict(list)
     for item, row in placed if any(turns) else ():
         if row.judge and row.screen and row.status != Status.REPEAT:

@@ -1,1 +1,1 @@
-"""Judges' grades, as studies, crowd platforms and annotation tools write them."""
+"""These modules read judges' answers as studies, crowd platforms and annotation tools write them."""

@@ -1,4 +1,4 @@
-"""Reading which of two systems won: -1 for the first, 1 for the second, and 0 for a tie."""
+"""Read which of two systems won: -1 stands for the first, 1 for the second, and 0 for a tie."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ Cell = tuple[str, str, Sequence[str]]  # its place, its text, and its row's syst
 
 
 def in_order_of_sides(columns: list[str]) -> list[str]:
-    """Turn two columns round if their names say so, as “sys_right” and “sys_left” do."""
+    """Swap two columns if their names say that they are reversed, as “sys_right” and “sys_left” do."""
     words = [{each.lower() for each in re.findall(r"[A-Z]?[a-z]+|[A-Z]|\d+", name)} for name in columns]
     first, second = words or (set(), set())
     is_turned = any(map(SIDE_WORDS[1].fullmatch, first - second)) and any(
@@ -32,7 +32,10 @@ def in_order_of_sides(columns: list[str]) -> list[str]:
 
 
 def with_plain_ends(mapping: Roles) -> Roles:
-    """Call a loser “worst”. Where one of the systems' two columns is the winner, the other is the loser."""
+    """Rename a mapping's roles for winners and losers to “best” and “worst”, where those are meant.
+
+    Where one of the systems' two columns is also the winner, the other is the loser.
+    """
     plain = {"worst" if role == "loser" else role: names for role, names in mapping.items()}
     winner, systems = plain.get("winner") or plain.get("best", ()), plain.get("system", ())
     if len(systems) == 2 and len(losers := [name for name in systems if name not in winner]) == 1:
@@ -50,7 +53,8 @@ def choices_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[st
 def places_in(cells: Sequence[Cell], columns: Sequence[str], sides: Sequence[str]) -> list[int]:
     """Find which of the systems' `columns` each cell picks. A tie is the place after the last.
 
-    The cells are all systems' names, or else all sides, unless `sides` says.
+    Either all cells hold systems' names, or all hold sides such as “A”. If `sides` lists words, all are
+    sides.
     """
     texts = column(cells, 1)
     words = {text: plain_name(text) for text in dict.fromkeys(texts)}
@@ -103,7 +107,10 @@ def _side(word: str, text: str, columns: Sequence[str], sides: Sequence[str]) ->
 
 
 def _marks(columns: Sequence[str], like: str) -> list[str]:
-    """Give each column's own letter or number. Where they have none of that sort, they are counted."""
+    """Return each column's own letter or number, of the same sort as `like`.
+
+    Columns that have none of that sort are lettered or numbered in turn.
+    """
     own = [stem_and_slot(name)[1] for name in columns]
     ranks = list(range(len(own)))
     if all(own) and len({*own}) == len(own):

@@ -1,4 +1,4 @@
-"""Which columns of a table of judgements hold answers, and what each answer is about."""
+"""Find which columns of a table of judgements hold answers, and what each answer is about."""
 
 import re
 from collections import defaultdict
@@ -29,7 +29,10 @@ NUMBER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class AnswerColumn:
-    """A column of answers. Who and what they are about is in `names`, or else in the columns in `cells`."""
+    """An `AnswerColumn` is one column of answers to one question.
+
+    Its judge, set or system is in `names` if the header gives it, and otherwise in the columns in `cells`.
+    """
 
     name: str
     question: str
@@ -38,7 +41,7 @@ class AnswerColumn:
 
 
 class LackingError(Exception):
-    """The table does not say enough. `args` are the roles that no column has."""
+    """The table lacks a column for some roles, which `args` lists."""
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +57,7 @@ def grade_in(text: str, labels: tuple[str, ...]) -> float | str | None:
 
 
 class JudgedColumns(Columns):
-    """The columns of a table of judgements, whose header shows `layout`."""
+    """`JudgedColumns` works out the role of each column in a table of judgements with this `layout`."""
 
     def __init__(self, where: str, samples: Samples, mapping: Roles, labels: Labels, layout: Layout) -> None:
         given = {role: names for role, names in mapping.items() if role not in usual.GRADE_SETTINGS}
@@ -83,7 +86,7 @@ class JudgedColumns(Columns):
         return not {"judge", "judges", "pattern"}.isdisjoint({*self.roles, *self.mapping})
 
     def mapped_columns(self) -> Roles:
-        """Give the part of the mapping that names columns, and not words, questions or systems."""
+        """Return the part of the mapping that names columns, and not words, questions or systems."""
         names_questions = self.is_wide or "criterion" in self.roles
         others = [*usual.GRADE_SETTINGS, *["questions"] * names_questions, *["systems"] * self.is_choice]
         return {role: names for role, names in self.mapping.items() if role not in others}
@@ -106,7 +109,10 @@ class JudgedColumns(Columns):
         return assign(names, {role: needs[role] for role in needs if role not in given}, {})
 
     def _has_ends(self) -> bool:
-        """Tell whether such as “chosen” and “rejected” name systems, and are no remarks on a row's one."""
+        """Tell whether columns such as “chosen” and “rejected” name systems.
+
+        They may instead be ticks or remarks about the row's only system.
+        """
         roles = assign(self.names, {"system": usual.USUAL_NAMES["system"]}, self.mapping)
         [worst] = assign(self.names, self.layout.needs, {})["worst"]
         words = {*map(plain_name, self.samples[worst])}
@@ -129,7 +135,10 @@ class JudgedColumns(Columns):
         self.roles.setdefault("status", list(dict.fromkeys(statuses + verdicts)))
 
     def _has_criteria(self) -> bool:
-        """A column “question” may instead hold the ids of a benchmark's questions, or only one name."""
+        """Tell whether a column such as “question” says which criterion each row answers.
+
+        It may instead hold the ids of a benchmark's questions, or only one name.
+        """
         count = len(self.values(self.roles["criterion"][0]))
         known = [question for question in self.labels if matching(question, self.names)]
         return (
@@ -154,7 +163,7 @@ class JudgedColumns(Columns):
         return [name for name in names if not usual.is_bookkeeping(name) and not self.is_prose(name)]
 
     def could_be_grades(self, name: str) -> bool:
-        """A slip in one cell must not hide a column."""
+        """Tell whether half of a column's values or more are grades, so that one slip does not hide it."""
         labels, values = tuple(self.mapping.get("levels") or self.labels[GRADE]), self.values(name)
         return sum(grade_in(value, labels) is not None for value in values) >= len(values) / 2
 
@@ -178,7 +187,7 @@ class JudgedColumns(Columns):
         return answers
 
     def _cells(self, slot: int = 0, slots: int = 1) -> dict[str, list[str]]:
-        """Give each role's columns for one slot. Several that do not differ by slot make up one name."""
+        """Return each role's columns for one slot. Columns that do not differ by slot make up one name."""
         cells = {role: self.columns_of(role) for role in ID_ROLES if role in self.roles}
         for role, names in cells.items():
             is_by_slot = role in ("system", "judge") or len({stem_and_slot(name)[0] for name in names}) == 1
@@ -215,7 +224,10 @@ class JudgedColumns(Columns):
         ]
 
     def _check_winners_are_named(self) -> None:
-        """With no columns for the two systems, a winner must be a system's name, and no row can be a tie."""
+        """Refuse a table with no columns for the two systems, unless each winner is a system's name.
+
+        Such a table cannot have ties either.
+        """
         best, ends = self.columns_of("best"), [*self.columns_of("best"), *self.columns_of("worst")]
         picked = {value for name in ends for value in self.values(name)}
         winners = [plain_name(value) for name in best for value in self.values(name)]
@@ -268,7 +280,7 @@ class JudgedColumns(Columns):
         ]
 
     def _usual_questions(self, renamed: list[str]) -> list[str]:
-        """Find the columns that are called as the usual questions are, or else the only one that is left."""
+        """Find the columns that are named after the usual questions, or else the only one that is left."""
         wanted = {key: [key] for key in self.labels if key not in renamed}
         known = [
             names[0]
@@ -326,7 +338,10 @@ class JudgedColumns(Columns):
 
 
 def _slots(samples: Mapping[str, object]) -> dict[str, list[str]]:
-    """Where “system1” and “system2” name systems or judges, “score1” and “score2” are their grades."""
+    """Group the columns that recur for each system or judge on a row, by the stem of their names.
+
+    Where “system1” and “system2” name systems, “score1” and “score2” are their grades.
+    """
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for name in samples:
         stem, slot = stem_and_slot(name)

@@ -1,4 +1,4 @@
-"""The rows of a table whose status counts, read a column at a time."""
+"""Read the rows of a table whose status counts, a column at a time."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,9 +12,10 @@ from ordering.formats.tabular.grids import Grid
 
 
 class CountedRows:
-    """Each list has an entry for every row that counts. `left_out` counts the others by their status.
+    """`CountedRows` holds the rows of a table that count, with one entry for each in every column.
 
-    A table that does not number its own rows has them numbered from `first_number`.
+    `left_out` counts the other rows by their status. A table that does not number its own rows has them
+    numbered from `first_number`.
     """
 
     def __init__(self, grid: Grid, first_number: int, status_columns: Sequence[str]) -> None:
@@ -40,7 +41,7 @@ class CountedRows:
         return self._columns[name]
 
     def joined(self, names: Sequence[str]) -> Sequence[str]:
-        """Give each row's filled cells in these columns as one text."""
+        """Return each row's filled cells in these columns as one text."""
         if len(names) < 2:
             return self.column(names[0]) if names else self.throughout("")
         return [" / ".join(filter(None, cells)) for cells in zip(*map(self.column, names), strict=True)]

@@ -1,4 +1,4 @@
-"""The one reader of judgements from elsewhere. It follows the roles that `columns` gives."""
+"""Read a table of judgements from elsewhere, by the roles that `JudgedColumns` gives its columns."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -43,7 +43,7 @@ NO_GRADES: Grades = {}
 
 @dataclass(slots=True)
 class GradeRow:
-    """What one judge gave one text. Names that the table does not give are empty."""
+    """A `GradeRow` holds what one judge gave one text. Names that the table lacks are empty."""
 
     where: str
     judge: str
@@ -87,7 +87,7 @@ class GradeTable:
 
 
 def fill_table(table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels) -> None:
-    """Read every row that has an answer and a status that counts. The caller checks them against its scales.
+    """Read every row that has an answer and a status that counts. The caller checks the scales.
 
     `labels` has the questions that are read without being asked for, each with the labels of its levels.
     """
@@ -112,7 +112,7 @@ def fill_table(table: GradeTable, grids: list[Grid], mapping: Roles, labels: Lab
 def _readable(
     table: GradeTable, grids: list[Grid], mapping: Roles, labels: Labels
 ) -> list[tuple[Grid, JudgedColumns, list[AnswerColumn]]]:
-    """Give each table of judgements with its columns' roles. Other tables beside them are left out."""
+    """Return each table of judgements with its columns' roles, and leave out other tables beside them."""
     sheets = [_with_columns(table, grid, mapping, labels) for grid in grids if grid.rows]
     if not sheets:
         raise InputError(f"{table.name}: the table is empty.")
@@ -150,7 +150,7 @@ def _names_judges(columns: JudgedColumns, answers: list[AnswerColumn]) -> bool:
 def _with_columns(
     table: GradeTable, grid: Grid, mapping: Roles, labels: Labels
 ) -> tuple[Grid, JudgedColumns]:
-    """Give a table in its plain shape, and the roles of its columns, one of which numbers the rows."""
+    """Return a table in its plain shape, with its columns' roles. A column of row numbers is added."""
     grid, layout = recognised(grid)
     samples = {name: sampled(grid.column(at)) for at, name in enumerate(grid.header) if name}
     numbers = range(table.size + 1, table.size + len(column(grid.rows, 0)) + 1)
@@ -160,7 +160,7 @@ def _with_columns(
 
 
 def _with_answers(columns: JudgedColumns) -> tuple[JudgedColumns, list[AnswerColumn]]:
-    """Find the answers. A file's name or a row's number stands in for a name that no column can give."""
+    """Find the columns of answers. A file's name or a row's number stands in for a missing name."""
     try:
         answers = columns.answers()
     except LackingError as error:
@@ -306,7 +306,7 @@ class _Reader:
 
 
 def _given(rows: CountedRows, about: AnswerColumn) -> dict[str, Sequence[Any]]:
-    """Give by role what each row says of who answered in this column, and about what."""
+    """Return, by role, what each row says of who answered in this column, and about what."""
     in_cells = {role: rows.joined(names) for role, names in about.cells.items()}
     return in_cells | {role: rows.throughout(name) for role, name in about.names.items()}
 

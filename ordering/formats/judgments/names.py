@@ -1,4 +1,4 @@
-"""The roles that a column of judgements can play, and the names that each usually goes by."""
+"""These are the roles that a column of judgements can play, and the names that each usually goes by."""
 
 import re
 
@@ -99,7 +99,7 @@ def names_an_answer(name: str) -> bool:
 
 
 def stem_and_slot(name: str) -> tuple[str, str]:
-    """Part a name from any mark of its place on the row: “system2rank” gives “rank” and “2”."""
+    """Split a name from any mark of its place on the row: “system2rank” gives “rank” and “2”."""
     if not (match := SLOT.fullmatch(name)):
         return name, ""
     before, after = match[1], match[3] or ""

@@ -1,4 +1,4 @@
-"""What the name of a column of grades says: whose they are, and of which set, system or question."""
+"""Read from the name of a column of grades which judge, set, system or question they belong to."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,10 @@ SEPARATOR = re.compile(r"([-_.:/| ]+)")
 
 
 def pattern_of(text: str) -> re.Pattern[str] | None:
-    """Compile such as `{set}_{system}`, with a group for each part. Give None for no part, or one twice."""
+    """Compile a pattern such as `{set}_{system}`, with a group for each part in braces.
+
+    Return None if it has no such part, or has one twice.
+    """
     pieces = PATTERN_PART.split(text)
     if not 0 < len(pieces[1::2]) == len(set(pieces[1::2])):
         return None
@@ -17,7 +20,10 @@ def pattern_of(text: str) -> re.Pattern[str] | None:
 
 
 def sets_and_systems(names: Sequence[str]) -> list[dict[str, str]]:
-    """Cut names such as `d1_lead_3` where that gives the smallest grid of sets by systems, if they can be."""
+    """Cut names such as `d1_lead_3` into a set and a system, where that gives the fewest of both.
+
+    Return nothing if some name has no separator.
+    """
     pieces = [SEPARATOR.split(name) for name in names]
     fewest = min(map(len, pieces), default=0)
     cuts = [

@@ -1,4 +1,4 @@
-"""What to tell the user when a table does not say what is what. Proposals go by names alone."""
+"""Propose a mapping, from the columns' names alone, where a table does not say what is what."""
 
 import re
 from collections.abc import Sequence
@@ -40,12 +40,12 @@ ADVICE = (
 
 
 def judge_proposal(columns: JudgedColumns) -> Proposal:
-    """A table may name no judge. But one that seems to must not be read as if it did not."""
+    """Propose a column that seems to name the judges, so that the table is not read as having none."""
     return _by_hints(columns, ["judge"])
 
 
 def refusal(columns: JudgedColumns, lacking: Sequence[str]) -> MappingError:
-    """Give the error for these missing roles, with the mapping that would be whole if names suggest one."""
+    """Return the error for these missing roles, with a whole mapping if the columns' names suggest one."""
     causes = [NOUNS.get(role, f"names the {role}") for role in lacking]
     cause = f"no column {', and none '.join(causes)}."
     if all(re.fullmatch(r"column \d+", name) for name in columns.names if name not in ADDED_COLUMNS):
@@ -86,7 +86,7 @@ def _by_hints(columns: JudgedColumns, roles: Sequence[str]) -> Proposal:
 
 
 def _one_is_better(columns: JudgedColumns, lacking: list[str]) -> Proposal:
-    """“ours_better” may stand beside “ours_text” and “theirs_text”."""
+    """Propose a choice between two systems where “ours_better” stands by “ours_text” and “theirs_text”."""
     for name in columns.free() if "system" in lacking else ():
         if match := re.fullmatch(r"(.+)_(?:is_)?better", name):
             endings = {
@@ -101,7 +101,7 @@ def _one_is_better(columns: JudgedColumns, lacking: list[str]) -> Proposal:
 
 
 def _numbered_judges(columns: JudgedColumns, lacking: list[str]) -> Proposal:
-    """“rater1” and “rater2”, or “rating_1” and “rating_2”, may each hold one judge's grades."""
+    """Propose that columns such as “rater1” and “rater2” each hold one judge's grades."""
     if GRADE not in lacking or "judge" in columns.roles:
         return {}
     word = rf"(?:{'|'.join(JUDGE_WORDS)}|expert|rating|score|grade)s?"
@@ -110,7 +110,7 @@ def _numbered_judges(columns: JudgedColumns, lacking: list[str]) -> Proposal:
 
 
 def _grid_of_items(columns: JudgedColumns, lacking: list[str]) -> Proposal:
-    """A survey may have a column for each system in each set, as “d1_lead” is."""
+    """Propose that columns such as “d1_lead” each hold the grades of one system in one set."""
     names = [name for name in columns.candidates() if SEPARATOR.search(name)]
     parts = sets_and_systems(names) if {"set", "system", GRADE} <= {*lacking} else []
     sets, systems = ({each[role] for each in parts} for role in ("set", "system"))

@@ -1,4 +1,4 @@
-"""Giving another tool's table a column for each question, with its codes in words."""
+"""Reshape another tool's table so that it has a column for each question, with its codes in words."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ BLANKS = {"", "false"}
 
 
 def recognised(grid: Grid) -> tuple[Grid, Layout]:
-    """Give the table with a column for each question, and the layout that its header shows."""
+    """Return the table with a column for each question, and the layout that its header shows."""
     grid = _options_joined(_json_spread(grid))
     layout = Columns(grid.where, dict.fromkeys(grid.header, ()), {}).follow(LAYOUTS["judgements"])
     by_name = {
@@ -42,7 +42,7 @@ def _json_spread(grid: Grid) -> Grid:
 
 
 def _answers_in(cell: str) -> Any:
-    """Label Studio writes `[{"rating": 4}]`, and Mechanical Turk a whole form in that way."""
+    """Unwrap a cell such as Label Studio's `[{"rating": 4}]`, or Mechanical Turk's whole form in JSON."""
     match listed(cell.replace("\xa0", " ")):
         case [dict(answers)]:
             return answers["rating"] if [*answers] == ["rating"] else answers
@@ -50,7 +50,10 @@ def _answers_in(cell: str) -> Any:
 
 
 def _options_joined(grid: Grid) -> Grid:
-    """Potato writes `fluency:::scale_4`, Mechanical Turk `Answer.fluency.4`, and an arena `winner_tie`."""
+    """Join the columns that each tick one option of a question into one column for that question.
+
+    Potato writes `fluency:::scale_4`, Mechanical Turk `Answer.fluency.4`, and an arena `winner_tie`.
+    """
     groups: dict[str, dict[int, str]] = defaultdict(dict)
     for place, name in enumerate(grid.header):
         if (match := OPTION.fullmatch(name)) and match["question"] not in grid.header:
@@ -72,7 +75,7 @@ def _options_joined(grid: Grid) -> Grid:
 
 
 def _chosen(grid: Grid, question: str, options: dict[int, str]) -> Sequence[str]:
-    """Give each row's option, or nothing unless the columns are the options of one question."""
+    """Return each row's option, or nothing unless the columns are the options of one question."""
     labels = []
     ticks, blanks = (TICKS | {"1"}, BLANKS | {"0"}) if question == "winner" else (TICKS, BLANKS)
     for _, cells in grid.rows:

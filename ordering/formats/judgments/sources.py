@@ -1,4 +1,4 @@
-"""The tables in a file, a folder, an archive or a data frame."""
+"""Find the tables in a file, a folder, an archive or a data frame."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ def name_of(source: AnyPath | Rows) -> str:
 
 @contextmanager
 def opened(source: AnyPath | Rows, language: str) -> Iterator[list[File] | Rows]:
-    """Give the files at a path, with any archives unpacked for as long as this lasts."""
+    """Yield the files at a path. Any archives stay unpacked until the `with` block ends."""
     if isinstance(source, Rows):
         yield source
         return
@@ -40,7 +40,8 @@ def opened(source: AnyPath | Rows, language: str) -> Iterator[list[File] | Rows]
 def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str]) -> list[Grid]:
     """Read each table whole. Where there are several, each gains a column that says which it is.
 
-    A header has usual names, or `wanted` ones. Of several files, those that are no tables go in `unread`.
+    A header is known by its usual names, or by `wanted` ones. Of several files, those that are no tables are
+    added to `unread`.
     """
     if isinstance(files, Rows):
         return [flat_grid(Place(files.name), files.values())]

@@ -1,4 +1,4 @@
-"""Whether a row of grades counts, by the columns in which its platform says so."""
+"""Decide whether a row of grades counts, from the columns in which its platform says so."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -20,7 +20,7 @@ KEPT_APART = ("excluded", "repeat", "model")
 
 
 def status_of(cells: Mapping[str, str], columns: Sequence[str]) -> str:
-    """Give “counted”, or what else a row is."""
+    """Return a row's status, which is “counted” unless one of these columns says otherwise."""
     for column in columns:
         name, value = plain_name(last_part(column)), plain_name(cells[column])
         if "spam" in value and name in ("status", "distributionchannel"):

@@ -1,1 +1,1 @@
-"""Rows and columns, from tables or JSON, and the mapping that gives them their roles."""
+"""These modules read rows and columns from tables or JSON, and give the columns their roles."""

@@ -1,4 +1,4 @@
-"""Accounting for an input: what each column, key and subfolder was read as, and what was not used."""
+"""Record what each column, key and subfolder of an input was read as, and what was not used."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -12,7 +12,10 @@ MOST_FILES_APART = 20  # A corpus with a file for each set has the same columns 
 
 
 class Account:
-    """A name in `mapping` holds for every file, unless a file's name and a colon stand before it."""
+    """An `Account` lists the fields that a reader has met, with the role of each.
+
+    A name in `mapping` holds for every file, unless a file's name and a colon stand before it.
+    """
 
     def __init__(self, mapping: Roles, on_note: OnNote) -> None:
         self.mapping = mapping
@@ -27,7 +30,7 @@ class Account:
         self.files_apart = files if 1 < len(files) <= MOST_FILES_APART else ()
 
     def mapping_for(self, file: str) -> Roles:
-        """Return the mapping without this file's name. What is said of the file beats what is said of all."""
+        """Return the mapping for one file. What is said of that file beats what is said of all files."""
         own = {
             role: [column for name in names if (column := _column_in(file, name))]
             for role, names in self.mapping.items()
@@ -40,7 +43,7 @@ class Account:
         }
 
     def add(self, where: str, kind: str, name: str, role: str, example: str) -> None:
-        """`example` is empty until the field is seen to hold something."""
+        """Record a field with its role. Its `example` is empty until it is seen to hold something."""
         file = where if where in self.files_apart else ""
         key = (file, kind, name)
         known = self.fields.get(key)
@@ -80,6 +83,6 @@ class Account:
 
 
 def _column_in(file: str, name: str) -> str:
-    """Return the column of a name such as `news.csv:Story`, if it is said of this file."""
+    """Return the column in a name such as `news.csv:Story`, or nothing if it names another file."""
     starts = (f"{file}:", f"{file.rpartition('/')[2]}:")
     return next((name.removeprefix(start) for start in starts if name.startswith(start)), "")

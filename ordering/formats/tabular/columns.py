@@ -1,4 +1,4 @@
-"""Which column of a table is what.
+"""Give each column of a table its role.
 
 A role comes from the user's mapping, from a known layout or from a column's name. What a column holds can
 only rule a role out.
@@ -23,7 +23,7 @@ Samples = Mapping[str, Sequence[Any]]
 
 
 class Columns:
-    """A table's columns with their roles. `samples` has some of the values of each."""
+    """`Columns` holds a table's columns with their roles. `samples` has some of each column's values."""
 
     def __init__(self, where: str, samples: Samples, mapping: Roles) -> None:
         self.where, self.samples, self.mapping = where, samples, mapping
@@ -31,7 +31,7 @@ class Columns:
         self.roles = assign(self.names, {}, mapping)
 
     def add(self, usual: Roles, among: Iterable[str] | None = None) -> None:
-        """Give each role that is still open to the first of its `usual` names that is still free."""
+        """Give each role that has no column yet to the first of its `usual` names that has no role."""
         free = self.free() if among is None else [name for name in among if not role_of(name, self.roles)]
         self.roles |= assign(free, {role: usual[role] for role in usual if role not in self.roles}, {})
 
@@ -77,20 +77,20 @@ class Columns:
         return f"It has {'; '.join(shown[:MOST_SHOWN]) or 'none'}{more}."
 
     def refusal(self, cause: str, lacking: Sequence[str], roles: Iterable[str]) -> MappingError:
-        """Give the error for roles that no column has. It shows the columns, and lists the `roles`."""
+        """Return the error for roles that no column has. It shows the columns, and lists the `roles`."""
         options = " ".join(f"--map {role}=COLUMN" for role in lacking)
         cause = f"{self.where}: {cause} {self.described()} The roles are {', '.join(roles)}."
         return MappingError(cause, {}, self.fields(), lacking[0], f"Say which it is: {options}")
 
     def proposal(self, cause: str, proposed: Roles, mapping: Roles) -> MappingError:
-        """Give the error that proposes adding these roles to a mapping."""
+        """Return the error that proposes adding these roles to a mapping."""
         guesses = "; ".join(f"{named(names)} as “{role}”" for role, names in proposed.items())
         cause = f"{self.where}: {cause} Going by their names, it could be read with {guesses}."
         whole = {role: [*mapping.get(role, ()), *proposed.get(role, ())] for role in [*mapping, *proposed]}
         return MappingError(cause, whole, self.fields())
 
     def cell(self, where: str, cells: Mapping[str, Any], role: str) -> Any:
-        """Give what a row has for a role. Columns may share the role only where they do not differ."""
+        """Return a row's value for a role. Columns may share the role only where they do not differ."""
         names = self.roles[role]
         if len(names) == 1:
             return cells.get(names[0])
@@ -101,7 +101,7 @@ class Columns:
 
 
 def sampled(cells: Iterable[str]) -> list[str]:
-    """Give a column's first distinct values."""
+    """Return a column's first distinct values."""
     return list(islice(filter(None, map(str.strip, _distinct(cells))), VALUES_SAMPLED))
 
 
@@ -113,7 +113,7 @@ def _distinct(cells: Iterable[str]) -> Iterator[str]:
 
 
 def example(values: Sequence[Any]) -> str:
-    """Show a column's first values as they are written, even if they are such as “NA”."""
+    """Show a column's first values as they are written, even values such as “NA”."""
     shown = list(filter(None, dict.fromkeys(map(_opening, values))))[:3]
     return storable(", ".join(shown)[:EXAMPLE_CHARACTERS])
 

@@ -1,4 +1,4 @@
-"""The roles that a column, key or subfolder of texts can play, and the names that each usually goes by."""
+"""These are the roles that a column, key or subfolder of texts can play, with their usual names."""
 
 from ordering.formats.inputs.limits import ID_CHARACTERS
 
@@ -51,5 +51,5 @@ WORDS_IN_AN_ID = 4
 
 
 def is_prose(text: str) -> bool:
-    """As against an id or a label. Some scripts have no spaces."""
+    """Tell whether a text is prose, and not an id or a label. Some scripts have no spaces to count."""
     return len(text.split(None, WORDS_IN_AN_ID)) > WORDS_IN_AN_ID or "。" in text or len(text) > ID_CHARACTERS

@@ -1,4 +1,4 @@
-"""Tables whose columns are not known beforehand: from a file's sheets, from JSON, or from memory."""
+"""Read tables whose columns are not known beforehand, from a file's sheets, from JSON or from memory."""
 
 import datetime as dt
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -23,20 +23,20 @@ ROWS_ABOVE_HEADER = 30
 
 @dataclass(frozen=True, slots=True)
 class Rows:
-    """Rows in memory, such as a data frame's records. Messages call them by `name`."""
+    """`Rows` holds a table in memory, such as a data frame's records. Messages call it by `name`."""
 
     rows: Iterable[Mapping[Any, Any]]
     name: str = "The table"
 
     def values(self) -> Iterator[tuple[str, Any]]:
-        """As if they had been read from JSON."""
+        """Yield each row with its place, as if it had been read from JSON."""
         for number, row in enumerate(self.rows, 1):
             yield f"{self.name}, row {number}", as_json(row)
 
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Every row has a cell for each name in the header."""
+    """A `Grid` is a table of text. Each row has its place, and a cell for each name in the header."""
 
     where: Place
     header: list[str]
@@ -50,7 +50,7 @@ class Grid:
 
 
 def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Iterator[Grid]:
-    """One for each sheet. The header is the row with most of the `known` plain names, or else the widest."""
+    """Yield a grid for each sheet. Its header is the row with most `known` names, or else the widest."""
     readings = ((sheet, list(islice(rows, ROWS_ABOVE_HEADER)), rows) for sheet, rows in row_readings(file))
     scored = ((_header_in(top, known), sheet, top, rows) for sheet, top, rows in readings if top)
     # The header also tells the delimiter, which a sniffer misjudges on prose and titles.
@@ -66,7 +66,7 @@ def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Itera
 
 
 def flat_grid(where: Place, values: Iterable[tuple[str, Any]]) -> Grid:
-    """Nested keys are joined by dots, and each object in a list gives a row of its own."""
+    """Make a grid of JSON objects. Nested keys are joined by dots, and each object in a list is a row."""
     rows = [
         (at, cells) for at, value in values for cells in _flattened(checked_object(at, value, "a row"), "")
     ]
@@ -83,7 +83,7 @@ def _best(readings: Iterable[_Scored]) -> list[_Scored]:
 
 
 def _header_in(top: list[Row], known: Collection[str]) -> tuple[tuple[int, int], int]:
-    """How much the best row looks like a header, and its place."""
+    """Find the row that looks most like a header. Return its score and its place."""
     scores = []
     for _, cells in top:
         names = [cell for cell in cells if cell.strip() and len(cell) <= limits.ID_CHARACTERS]
@@ -110,7 +110,7 @@ def _is_data(row: list[str], below: list[Row]) -> bool:
 
 
 def _further_header_rows(header: list[str], below: list[Row]) -> int:
-    """Survey tools put each question's wording under its name, and then perhaps its id."""
+    """Count the rows under the header in which a survey tool gives each question's wording and id."""
     for count, (_, cells) in enumerate(below[:2], 1):
         if any(cell.startswith('{"ImportId"') for cell in cells):
             return count

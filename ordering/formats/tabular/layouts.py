@@ -1,4 +1,4 @@
-"""The known layouts of every kind of table, which give columns their roles by their names alone."""
+"""These are the known layouts of each kind of table, which give columns roles by their names alone."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from ordering.formats.tabular.records import plain_name
 
 
 class Layout(NamedTuple):
-    """A table has this layout if it has a column for each role in `needs`, and the columns in `marks`.
+    """A `Layout` fits a table that has a column for each role in `needs`, and the columns in `marks`.
 
     Among a role's names, “doc #” stands for doc1, doc2 and so on, and “a + b” for both of those columns.
     """
@@ -119,5 +119,5 @@ LAYOUTS = {
 
 
 def known_names(*groups: Iterable[Iterable[str]]) -> set[str]:
-    """Give the plain names by which a header is told from the rows around it."""
+    """Return the plain names by which a header is told from the rows around it."""
     return {plain_name(name) for group in groups for names in group for name in names if not name.isdecimal()}

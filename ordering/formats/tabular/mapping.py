@@ -1,4 +1,4 @@
-"""Saying what a file means: which column, key or subfolder plays which role."""
+"""A mapping says what a file means: which column, key or subfolder plays which role."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ MOST_NAMED = 12
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A column, key or subfolder that a reader met. One that was not used has no role."""
+    """A `Field` is a column, key or subfolder that a reader met. One that was not used has no role."""
 
     name: str
     role: str = ""
@@ -36,7 +36,7 @@ class Field:
 
 
 class MappingError(QuestionError):
-    """It is not clear what is what. `proposal` is a mapping that would work, or empty if none was found."""
+    """The columns' roles are not clear. `proposal` is a mapping that would work, if one was found."""
 
     def __init__(
         self, cause: str, proposal: Roles, fields: Iterable[Field] = (), lacking: str = "", advice: str = ""
@@ -53,7 +53,7 @@ class MappingError(QuestionError):
 
 
 def parse_mapping(options: Iterable[str] | None, known: Collection[str]) -> dict[str, list[str]]:
-    """From options such as `judges=ann,bo`."""
+    """Make a mapping from options such as `judges=ann,bo`."""
     mapping: dict[str, list[str]] = {}
     for option in options or ():
         role, _, names = option.partition("=")
@@ -67,7 +67,7 @@ def parse_mapping(options: Iterable[str] | None, known: Collection[str]) -> dict
 def checked_mapping(
     given: Mapping[str, str | int | Sequence[str] | None] | None, known: Collection[str]
 ) -> dict[str, list[str]]:
-    """Each role spelt as in `known`, with a list of names."""
+    """Return the mapping with each role spelt as in `known`, and with a list of names for each."""
     spellings = {plain_name(role): role for role in known}
     mapping: dict[str, list[str]] = {}
     for role, names in (given or {}).items():
@@ -80,7 +80,7 @@ def checked_mapping(
 
 
 def as_options(mapping: Roles) -> str:
-    """As a shell takes it."""
+    """Write a mapping as `--map` options, quoted for a shell."""
     options = []
     for role, names in mapping.items():
         cells = io.StringIO()
@@ -90,7 +90,10 @@ def as_options(mapping: Roles) -> str:
 
 
 def matching(wanted: str, names: Iterable[str]) -> list[str]:
-    """The names that `wanted` stands for: itself, or else such as `Input.wanted`. A `*` fits anything."""
+    """Return the names that `wanted` stands for: itself, or else names such as `Input.wanted`.
+
+    A `*` in it fits anything.
+    """
     names, plain = list(names), plain_name(wanted)
     if wanted in names:
         return [wanted]
@@ -104,13 +107,13 @@ def matching(wanted: str, names: Iterable[str]) -> list[str]:
 
 
 def last_part(name: str) -> str:
-    """Crowd platforms, and nested JSON, put a prefix before each name."""
+    """Return a name without the prefix that crowd platforms and nested JSON put before it."""
     last = name.replace(":", ".").rpartition(".")[2]
     return last if last[:1].isalpha() else name
 
 
 def assign(names: Iterable[str], usual: Roles, mapping: Roles) -> dict[str, list[str]]:
-    """Who plays each role: the names in `mapping`, or else the first of its `usual` names that is free."""
+    """Give each role its names in `mapping`, or else the first of its `usual` names that is free."""
     free = dict.fromkeys(name for name in names if name)
     roles: dict[str, list[str]] = {}
     for role, wanted in mapping.items():
@@ -127,7 +130,7 @@ def assign(names: Iterable[str], usual: Roles, mapping: Roles) -> dict[str, list
 
 
 def _called(usual: str, names: Collection[str]) -> list[str]:
-    """Find the columns with a usual name, which may be such as “doc #” or “a + b”, as `Layout` explains."""
+    """Find the columns with a usual name. `Layout` explains the forms “doc #” and “a + b”."""
     if usual.endswith("#"):
         pattern = re.compile(rf"{plain_name(usual)}(\d{{1,3}})")
         numbers = {name: int(match[1]) for name in names if (match := pattern.fullmatch(plain_name(name)))}
@@ -141,7 +144,7 @@ def role_of(name: str, roles: Roles) -> str:
 
 
 def check_names(where: str, mapping: Roles, fields: Collection[Field]) -> None:
-    """A name that matches nothing is a slip, which must not leave its role to a default."""
+    """Refuse a name in the mapping that matches no field, so that a slip never falls back on a default."""
     names = [field.name for field in fields]
     for role, wanted in mapping.items():
         for each in wanted:

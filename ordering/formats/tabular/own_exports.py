@@ -1,4 +1,4 @@
-"""Our own CSV files put an apostrophe before text that a spreadsheet would run as a formula."""
+"""Remove the apostrophe that our own CSV files put before text that looks like a formula."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ OWN_NAMES = frozenset(name for names in OWN_COLUMNS for name in names)
 
 
 def unescaped(rows: Iterator[tuple[str, list[str]]]) -> Iterator[tuple[str, list[str]]]:
-    """Remove that apostrophe under one of our own headers. In any other table it is the writer's."""
+    """Yield the rows, without that apostrophe under one of our own headers. Other tables keep theirs."""
     is_own = False
     for where, cells in rows:
         if is_own:

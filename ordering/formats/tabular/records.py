@@ -1,4 +1,4 @@
-"""A row of a table or a JSON object: named fields, and where they stand."""
+"""Read the named fields of a table's row or of a JSON object, and check the ids in them."""
 
 import ast
 import hashlib
@@ -28,12 +28,12 @@ LIST_OF_STRINGS = re.compile(rf"\[\s*(?:(?:{STRING.pattern})[\s,]*)+\]", re.S)
 
 @lru_cache(maxsize=1024)
 def plain_name(name: str) -> str:
-    """`Set ID`, `set_id` and `setId` are one name. `chrF` and `chrF++` are two."""
+    """Reduce a name so that `Set ID`, `set_id` and `setId` are alike. `chrF` and `chrF++` stay apart."""
     return re.sub(r"[^\w+]|_", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def words_of(name: str) -> str:
-    """Part a name into its words: `sentId` and `sent_id` give “sent id”."""
+    """Split a name into its words: `sentId` and `sent_id` both give “sent id”."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower()
 
 
@@ -50,7 +50,10 @@ def is_filled(value: Any, words: Sequence[str] = ()) -> bool:
 
 
 def listed(value: Any) -> Any:
-    """Give a list that a program has written into one cell, as JSON or as Python and numpy print it."""
+    """Parse a list that was written into one cell, as JSON or as Python and numpy print it.
+
+    Any other value is returned as it is.
+    """
     if isinstance(value, str) and value.startswith("[") and LIST_OF_STRINGS.fullmatch(value):
         with suppress(ValueError, SyntaxError):
             return [_unescaped(each) for each in STRING.findall(value)]
@@ -86,7 +89,7 @@ def set_key(text: str) -> str:
 
 
 class Spellings:
-    """Catches an id typed in two ways, which would silently split its rows in two."""
+    """`Spellings` refuses an id that is typed in two ways, which would silently split its rows."""
 
     def __init__(self) -> None:
         self.first: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
@@ -103,7 +106,10 @@ class Spellings:
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """Each method takes the names that a field may go by, the usual one first."""
+    """A `Record` holds one row's fields, and the row's place for messages.
+
+    Each method takes the names that a field may go by, with the usual one first.
+    """
 
     where: str
     fields: Mapping[str, Any]  # by plain name
@@ -169,7 +175,7 @@ def whole_number(text: str) -> int | None:
 
 
 def in_position(rows: list[Record]) -> list[Record]:
-    """The rows sorted by their column of positions or, without one, as they stand."""
+    """Sort the rows by their column of positions. Without one, they keep their order."""
     if not any(row.text("position") for row in rows):
         return rows
     by_position: dict[int, Record] = {}

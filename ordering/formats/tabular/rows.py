@@ -1,4 +1,4 @@
-"""Any CSV, TSV or spreadsheet as rows of cells, each with its place."""
+"""Read any CSV, TSV or spreadsheet as rows of cells, each with its place."""
 
 import csv
 import datetime as dt
@@ -25,14 +25,14 @@ csv.field_size_limit(limits.RECORD_CHARACTERS)
 
 
 def row_readings(file: File) -> Iterator[Reading]:
-    """The rows of each sheet of a workbook or, of a text, the rows as each delimiter parts them."""
+    """Yield the rows of each sheet of a workbook. For a text file, yield its rows by each delimiter."""
     if file.is_workbook():
         return _sheets(file)
     return (("", unescaped(_csv_rows(file, each))) for each in DELIMITERS)
 
 
 def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: OnProblem) -> Iterator[Row]:
-    """The rows under the header at `start`, each with as many cells as it has."""
+    """Yield the rows under the header at `start`, each with as many cells as the header has."""
     names = [cell.strip().casefold() for cell in header]
     if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise InputError(f"{start}: two columns are called {quoted(repeated[0])}.")
@@ -58,7 +58,7 @@ def fitted_rows(start: str, header: list[str], rows: Iterable[Row], on_problem: 
 
 
 def _csv_rows(file: File, delimiter: str) -> Iterator[Row]:
-    """A row whose quotes do not pair up comes with no cells."""
+    """Yield the rows that are not blank. A row whose quotes do not pair up comes with no cells."""
     row_lines: list[str] = []
 
     def remembered() -> Iterator[str]:
@@ -82,7 +82,10 @@ def _csv_rows(file: File, delimiter: str) -> Iterator[Row]:
 
 
 def _loosely_quoted(line: str, delimiter: str) -> list[str]:
-    """People leave a space after a closing quote, and scripts write TSV with no quoting at all."""
+    """Split a line that strict CSV refuses, or return no cells if that fails too.
+
+    People leave a space after a closing quote, and scripts write TSV with no quoting at all.
+    """
     trimmed = re.sub(f'" +(?=[{delimiter}]|$)', '"', line)
     try:
         return next(csv.reader([trimmed], delimiter=delimiter, skipinitialspace=True, strict=True))
@@ -112,7 +115,7 @@ def _sheets(file: File) -> Iterator[Reading]:
 
 
 def _check_workbook_size(file: File) -> None:
-    """A sheet is loaded whole, out to its farthest cell."""
+    """Refuse a workbook that is too large, since each sheet is loaded whole, out to its farthest cell."""
     with zipfile.ZipFile(file.location) as package:
         size = sum(member.file_size for member in package.infolist())
         limits.check(file.name, size, limits.UNPACKED_WORKBOOK_BYTES, "unpacked bytes in a workbook")

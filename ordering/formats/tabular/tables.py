@@ -1,4 +1,4 @@
-"""Any CSV, TSV or spreadsheet as records, for a caller that knows the names of its columns."""
+"""Read any CSV, TSV or spreadsheet as records, for a caller that knows the names of its columns."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ from ordering.formats.tabular.records import Record, plain_name
 
 
 def read_table(file: File, needs: Sequence[Sequence[str]], on_problem: OnProblem = stop) -> Iterator[Record]:
-    """Give the rows of each sheet whose header has one of the names from each entry of `needs`."""
+    """Yield the rows of each sheet whose header has one of the names from each entry of `needs`."""
     refusals, has_read = [], False
     for grid in grids_in(file, known_names(needs), on_problem):
         names = list(map(plain_name, grid.header))
