@@ -187,12 +187,14 @@ class JudgingKind(TaskKind):
     The defaults are those of a kind that compares several texts on a screen.
     """
 
-    # As a researcher chooses it, as the Questions page ends “Judges …”, and as a draft counts its screens.
+    # A researcher chooses the kind by this.
     title: str
+    # On the Questions page, this completes the sentence “Judges …”.
     lead: str
+    # A draft counts its screens by this word.
     screen_noun: str
     export: Export
-    # Where a row of that is not about one system, this table has the same answers by system.
+    # Where a row of `export` is not about one system, this table has the same answers by system.
     by_system: Export | None = None
     # What a table from elsewhere is said to hold, if it is of this kind.
     in_tables: str

@@ -19,6 +19,8 @@ from ordering.metrics import Floats, Ints
 Order = list[int]
 # An import keeps these fields of `StudyData`, which only its table could tell.
 TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "part_noun")
+# A report is given the answers with these statuses. It tells excluded people and models from the rest itself.
+USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 # What stands in place of a system where no text names one.
 ALL_ITEMS = "All items"
 # Up to these numbers, a study is small enough for one file to hold its texts with its report.
@@ -85,7 +87,7 @@ class JudgedSummary:
     author: Order | None = None
     references: list[Reference] = field(default_factory=list)
     orders: dict[int, Order | None] = field(default_factory=dict)
-    # By the model's place among the people. They are never references.
+    # Models' orders go by the model's place among the people, and are never references.
     model_orders: dict[int, Order] = field(default_factory=dict)
     has_sources: bool = False
     # The design gave it one judge, and not the full panel.
@@ -165,7 +167,7 @@ class ModelRecord:
     # What its server called it.
     versions: list[str]
     calls: int
-    # These two count screens, and the second goes by the reason for a screen's last failure.
+    # Both count screens. An unanswered screen counts under the reason for its last failure.
     answered: int
     failures: Counter[str]
 

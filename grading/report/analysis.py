@@ -16,7 +16,7 @@ from ordering.intervals import Estimate
 
 @dataclass(frozen=True)
 class Analysis:
-    # The first has the questions with a number, the primary one first, and the second has them all.
+    # `measures` has the questions with a number, the primary one first. `asked` has all the questions.
     measures: list[Measure]
     asked: list[Measure]
     own_figures: dict[str, OwnFigures]

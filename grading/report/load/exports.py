@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grading.kinds import JUDGING_KINDS, USUAL_JUDGING, JudgingKind
+from grading.measures.data import USABLE
 from grading.questions import Levels, Question, Scale, declared_question
 from grading.questions.base import number_in
 from grading.questions.graded import is_unscaled, pointing
@@ -39,7 +40,6 @@ LOG_COLUMNS = (
 # An export that has lost some columns still has these.
 SURE_COLUMNS = {"item", "judge", "status", "control", "simulated"}
 KINDS_IN_TABLES = {kind.in_tables: kind for kind in JUDGING_KINDS.values()}
-READ_STATUSES = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 
 
 @dataclass(slots=True)
@@ -173,7 +173,11 @@ def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
         for role, names in mapping.items()
         if role in NAMING_ROLES
     }
-    keys = _columns(table, mapping["questions"], grid.header) if "questions" in mapping else _led(grid, keys)
+    keys = (
+        _columns(table, mapping["questions"], grid.header)
+        if "questions" in mapping
+        else _primary_first(grid, keys)
+    )
     known = {*keys, *columns.values(), *table.kind.export.columns.split(), *LOG_COLUMNS}
     table.fields = [Field(name) for name in grid.header if name not in known and "." not in name]
     table.levels = mapping.get("levels", ())
@@ -189,7 +193,7 @@ def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
     return True
 
 
-def _led(grid: Grid, keys: list[str]) -> list[str]:
+def _primary_first(grid: Grid, keys: list[str]) -> list[str]:
     """Return the keys with the study's primary question first, wherever its column now stands."""
     if PRIMARY not in grid.header:
         return keys
@@ -249,10 +253,10 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
         raise InputError(
             f"{table.name} lists every answer and revision. Give the study's {kind.export.name}.csv."
         )
-    # Only its status marks a repeat that counts.
+    # Leave out orders and repairs, and any repeat whose status does not say that it counts as one.
     if ("kind" in row and not kind) or (row.get("repeat", "").casefold() in YES and status != Status.REPEAT):
         return
-    if status not in READ_STATUSES:
+    if status not in USABLE:
         table.left_out[status] += 1
         return
     table.sampled |= row.get(CROWD, "").casefold() in YES

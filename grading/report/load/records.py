@@ -12,13 +12,14 @@ from grading.design.joining import Found, found_texts, shown_texts, summary_keys
 from grading.formatted import written
 from grading.kinds import JUDGING_KINDS, KINDS, ORDER, REPAIR
 from grading.kinds.base import for_each_system
+from grading.measures.data import USABLE
 from grading.models import Assignment, Consent, Credit, Item, Study
 from grading.questions import Graded
 from grading.report.load.design import is_sampled
 from grading.report.load.exports import CROWD, PRIMARY, SCALE
 from grading.report.load.rows import imported_pseudonyms, imported_references
 from grading.report.load.scores import placed_scores
-from grading.report.load.statuses import USABLE, answers_with_status
+from grading.report.load.statuses import answers_with_status
 from grading.terms import EMPTY_OUTPUT, ParticipantKind, Status
 from ordering.models import System
 
@@ -133,7 +134,7 @@ class Records:
         return (record for record in self._kept if record["kind"] in kinds)
 
     def _usable(self) -> Iterator[Record]:
-        # Only its status can mark a repeat here, so those of the excluded and of models stay out.
+        # These tables mark a repeat only by its status, so excluded people's and models' repeats stay out.
         return (
             record
             for record in self._of_kind(self.study.task)

@@ -133,7 +133,7 @@ class Roster:
             if (set_id, keys[block_id]) not in self.summary_places:
                 self._add_summary(set_id, set_key, keys[block_id])
             self.summaries[self.summary_places[set_id, keys[block_id]]].one_judge = one_judge
-            # Those who compare texts always have the rivals beside a late one.
+            # Judges who compare texts always see a late text beside its rivals.
             is_apart = is_late and study.judging.judges_alone
             blocks[block_id] = self.summary_places[set_id, keys[block_id]], summary_id, is_apart
         items = ItemRow.objects.filter(block__study=study, retracted=False).order_by("id")

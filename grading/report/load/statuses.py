@@ -12,9 +12,6 @@ from grading.models import Answer, Item, Study
 from grading.report.load.fetching import fetched_columns
 from grading.terms import Status
 
-# What the report is given. It tells excluded people and models from the rest itself.
-USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
-
 
 def answers_with_status(study: Study, fields: list[str], where: Q | None = None) -> Iterator[tuple[Any, ...]]:
     """Yield each answer's status and then these fields, in the order in which the answers were stored."""

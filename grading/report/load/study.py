@@ -14,7 +14,7 @@ from grading.design.counting import count
 from grading.design.joining import summaries_of, written_texts
 from grading.design.record import settings_in_force
 from grading.kinds import ORDER, REPAIR
-from grading.measures.data import TABLE_FACTS, Reference, RepairedOrder, StoredAnswer, StudyData
+from grading.measures.data import TABLE_FACTS, USABLE, Reference, RepairedOrder, StoredAnswer, StudyData
 from grading.models import Answer, Consent, Credit, Item, Study, StudyState
 from grading.questions.graded import pointing
 from grading.report.load.asked_models import model_records, replies_in
@@ -22,7 +22,7 @@ from grading.report.load.checks import answered_checks
 from grading.report.load.design import design_of, is_sampled
 from grading.report.load.rows import Roster, orderings_of
 from grading.report.load.scores import scorers_of, scores_of
-from grading.report.load.statuses import USABLE, answers_with_status
+from grading.report.load.statuses import answers_with_status
 from grading.terms import RETRACTED_ITEM, Judgement, ParticipantKind, Status
 from ordering.models import SystemText
 

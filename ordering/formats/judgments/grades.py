@@ -54,7 +54,7 @@ class GradeRow:
     # Each is a number or the label of a level. Questions that were left blank are not here.
     grades: Grades
     status: str = "counted"
-    # It tells apart a judge's screens for one summary.
+    # This tells apart a judge's screens for one summary.
     screen: str = ""
     comment: str = ""
     # Which of the table's rows this comes from, counted over all its files.
@@ -172,7 +172,8 @@ def _with_answers(columns: JudgedColumns) -> tuple[JudgedColumns, list[AnswerCol
         raise proposals.refusal(columns, error.args) from None
     if not _names_judges(columns, answers) and (found := proposals.judge_proposal(columns)):
         raise columns.proposal("no column names the judge.", found, columns.mapping)
-    if not _names_judges(columns, answers) and "items" in columns.mapping:  # a survey, with a row for each
+    # In a survey, each row is one judge's.
+    if not _names_judges(columns, answers) and "items" in columns.mapping:
         return _with_answers(columns.remapped({"judge": [ROW_COLUMN]}))
     return columns, answers
 

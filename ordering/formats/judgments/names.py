@@ -8,9 +8,9 @@ from ordering.formats.tabular.mapping import IGNORE, last_part
 from ordering.formats.tabular.records import plain_name, words_of
 
 GRADE = "grade"
-# Every table has these two beside its own columns. The first is there only if there are several tables.
+# The reader adds these columns to a table. It adds `FILE_COLUMN` only if there are several tables.
 FILE_COLUMN, ROW_COLUMN = "file or sheet", "row number"
-# Where folders hold several files of the same names, the first has the folder's name, and this the file's.
+# Where folders hold files of the same names, `FILE_COLUMN` has the folder's name, and this has the file's.
 STEM_COLUMN = "file name"
 ADDED_COLUMNS = (FILE_COLUMN, STEM_COLUMN, ROW_COLUMN)
 GRADE_ROLES = {
@@ -84,7 +84,7 @@ BOOKKEEPING = re.compile(
     r"|^(?:mean|average|avg|median|total|sum|sd|std|order|text|output|source|response)$"
     r"|^file or sheet$|^file name$|recaptcha|inseconds$|^(?:max|lifetime|last\d|auto)"
 )
-# Such as “score1”, “system2Id” and “model_a”.
+# This splits names such as “score1”, “system2Id” and “model_a”.
 SLOT = re.compile(r"(.*?[^\W\d_])(?:[-_ .]?(\d\d?)[-_ ]?(\D*)|[-_ ]([a-hA-H]))")
 
 

@@ -46,7 +46,7 @@ ENDS = (
     *(("chosen model", "rejected model"), ("winner", "loser"), ("best", "worst")),
     *(("chosen", "rejected"), ("preferred", "rejected")),
 )
-# As an export with numeric values has them.
+# Qualtrics writes these codes when it exports numeric values.
 QUALTRICS_STATUSES = {"1": "preview", "2": "preview", "17": "preview", "8": "spam", "9": "spam", "12": "spam"}
 
 # Of each kind's layouts, a table has the first that fits it.
