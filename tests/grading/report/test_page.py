@@ -109,7 +109,7 @@ def test_a_disputed_item_links_to_its_text_and_answers(owner_client, study, url,
         Answer.objects.create(task=answer.task, revision=1, values={"grade": grade}, comment="<b>odd</b>")
     item_url = reverse("report_item", args=[study.id, item.id])
     assert item_url in owner_client.get(built(owner_client, url)).text
-    with django_assert_num_queries(11):
+    with django_assert_num_queries(10):
         page = owner_client.get(item_url).text
     for text in (item.block.summary.texts[0], "Perfect", "P002 (simulated)", "&lt;b&gt;odd"):
         assert text in page

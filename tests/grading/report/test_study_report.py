@@ -262,3 +262,11 @@ def test_methods_says_when_days_were_shown_with_their_dates(collection, words, i
     open_study(study)
     simulate(make_participant(study))
     assert ("date in brackets" in report_of(study)["methods"]) == is_said
+
+
+def test_a_flag_counts_only_on_the_latest_revision(answered):
+    revised, kept = Answer.objects.order_by("id")[:2]
+    Answer.objects.filter(id__in=[revised.id, kept.id]).update(flagged=True)
+    assert study_data(answered).flagged == 2
+    Answer.objects.create(task=revised.task, revision=1, values=revised.values, order=revised.order)
+    assert study_data(answered).flagged == 1
