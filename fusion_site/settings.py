@@ -1,4 +1,4 @@
-"""Every setting, from the environment. Importing this module writes nothing."""
+"""Read every setting from the environment. Importing this module writes nothing."""
 
 import hashlib
 from pathlib import Path
@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "fusion_site.server.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "fusion_site.server.middleware.RequestGuard",
+    "fusion_site.server.middleware.StraightToWork",
     "fusion_site.accounts.throttle.LimitJoining",
     "fusion_site.accounts.repeats.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",

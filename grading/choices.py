@@ -1,4 +1,4 @@
-"""The values that the models' fields choose among."""
+"""These are the values that the models' fields choose among."""
 
 from django.db import models
 
@@ -14,7 +14,7 @@ class StudyState(models.TextChoices):
 
 class PayUnit(models.TextChoices):
     HOUR = "hour", "Active hour"
-    ITEM = "item", "Item answered"
+    ITEM = "item", "Screen answered"
 
 
 class Entry(models.TextChoices):

@@ -1,4 +1,4 @@
-"""The demo's sample study, on the fictional, model-written news in `sample.json` and its sequel."""
+"""Make the demo's study, on the fictional, model-written news in `sample.json` and `sample_more.json`."""
 
 from pathlib import Path
 
@@ -12,11 +12,10 @@ from grading.work.simulation import simulate
 from ordering.management.lookup import see_through
 from ordering.models import Collection
 from ordering.store.imports import start_import
-from ordering.store.runs import start_run
+from ordering.store.runs import DEFAULT_METHODS, start_run
 
 # Eight sets in all, since a verdict needs six.
 NEWS = [Path(__file__).parents[1] / name for name in ("sample.json", "sample_more.json")]
-METHODS = ["ro", "co", "mo", "pro", "chnno", "learned"]
 SIMULATED_ANNOTATORS = 2
 SIMULATED_JUDGES = 3
 PLACES_FOR_VISITORS = 2
@@ -24,11 +23,11 @@ PLACES_FOR_VISITORS = 2
 
 @transaction.atomic
 def create_sample_study(researcher: Researcher) -> Study:
-    """An open study with simulated answers, so that its report is not empty, and room for real ones."""
+    """Make an open study with simulated answers, so that its report is not empty, and room for real ones."""
     collection = Collection.objects.create(name="Sample news (fictional, model-written)")
     collection.members.add(researcher)
     see_through(start_import(collection, NEWS))
-    see_through(start_run(collection, METHODS))
+    see_through(start_run(collection, DEFAULT_METHODS))
     study = Study.objects.create(
         collection=collection,
         name="Sample study",

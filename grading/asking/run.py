@@ -1,4 +1,4 @@
-"""One run of calls: counting them first, making several at once, storing each, and knowing when to stop."""
+"""Ask a model: count the calls first, make several at once, store each, and stop if they keep failing."""
 
 import sys
 from collections import Counter, deque
@@ -37,22 +37,28 @@ DeskFor = Callable[[str, Json], Desk]
 
 @dataclass(repr=False)
 class Asked:
-    """This says what came of one run. `failures` counts the calls that gave no answer, by their reason."""
+    """An `Asked` says what came of one run. `failures` counts the calls that gave no answer, by reason."""
 
     name: str
-    # How many calls were due when it began.
+    # This many calls were due when the run began.
     planned: int
     answered: int = 0
     failures: Counter[str] = field(default_factory=Counter)
     # A dry run has the prompt of the first call.
     prompt: str = ""
+    # This has the start of the first unusable reply for each reason.
+    examples: dict[str, str] = field(default_factory=dict)
 
     @property
     def failed(self) -> int:
         return self.failures.total()
 
     def __repr__(self) -> str:
-        reasons = "".join(f"\n{n:,} × {reason}" for reason, n in self.failures.most_common(REASONS_SHOWN))
+        reasons = "".join(
+            f"\n{count:,} × {reason}"
+            + f" One such reply: {self.examples.get(reason)}" * (reason in self.examples)
+            for reason, count in self.failures.most_common(REASONS_SHOWN)
+        )
         outcome = f"{self.name} answered {counted(self.answered, 'screen')}, and failed on {self.failed:,}."
         return self.prompt or outcome + reasons
 
@@ -67,18 +73,19 @@ def ask(
     retry: bool = False,
     dry_run: bool = False,
 ) -> Asked:
-    """Have a model answer the screens that it has not. If it stops early, this raises `InputError`."""
-    if not isinstance(model, AutomaticJudge) and not callable(model):
-        raise InputError("Give a function of one screen, or a ChatModel.")
+    """Have a model answer the screens that it has not yet answered. Raise `InputError` if it stops early."""
     judge = model if isinstance(model, AutomaticJudge) else FunctionJudge(model)
     at_once = judge.usual_calls_at_once if at_once is None else at_once
-    are_whole = isinstance(at_once, int) and isinstance(limit, int | None)
-    if not are_whole or not 1 <= at_once <= MOST_AT_ONCE or (limit is not None and limit < 1):
-        raise InputError(
-            f"Make from 1 to {MOST_AT_ONCE} calls at once, and give a limit of at least 1, as whole numbers."
-        )
+    if not isinstance(at_once, int) or not 1 <= at_once <= MOST_AT_ONCE:
+        raise InputError(f"Make from 1 to {MOST_AT_ONCE} calls at once, as a whole number, not {at_once!r}.")
+    if limit is not None and (not isinstance(limit, int) or limit < 1):
+        raise InputError(f"The limit of calls must be a whole number from 1, not {limit!r}.")
+    if retry not in (True, False):
+        raise InputError(f"“retry” must be True or False, not {retry!r}. A ChatModel takes “retries”.")
+    if not isinstance(name, str | None):
+        raise InputError(f"The model's name must be a string, not {name!r}.")
     if not (name := (name or judge.name).strip()):
-        raise InputError("Give the model a name, by which the report will know it.")
+        raise InputError('Give the model a name, by which the report will know it, as in name="mine".')
     desk = desk_for(name, judge.settings)
     if not dry_run and desk.leave_draft():
         _say(WAS_A_DRAFT)
@@ -114,7 +121,7 @@ def _screens(desk: Desk, retry: bool) -> Iterator[tuple[ModelScreen, list[Json]]
 
 
 class _Calls:
-    """Threads only call the model. This thread alone deals with the study, and keeps their queue full."""
+    """This makes a run's calls in a pool of threads. Only the thread that made it deals with the study."""
 
     def __init__(self, desk: Desk, judge: AutomaticJudge, asked: Asked, at_once: int) -> None:
         self.desk, self.judge, self.asked, self.at_once = desk, judge, asked, at_once
@@ -155,18 +162,21 @@ class _Calls:
             batch = made[start : start + MOST_REPLIES]
             failures = self.desk.store([_raw_reply(self.unstored[call], said) for call, said in batch])
             for (call, said), failure in zip(batch, failures, strict=True):
-                self._count(self.unstored.pop(call), failure and (said.failure or failure))
+                self._count(self.unstored.pop(call), said, failure)
         for call in self.unstored.keys() & done:
             del self.unstored[call]
             call.result()  # This passes on a KeyboardInterrupt or a SystemExit from a function.
         return len(made)
 
-    def _count(self, screen: ModelScreen, failure: str) -> None:
-        # Or else a stretch of screens that always fail would stop every run at the same place.
+    def _count(self, screen: ModelScreen, said: Said, failure: str) -> None:
+        # Known failures do not count, or a stretch of them would stop every run at the same place.
         if not screen.failed_before:
             self.latest_failed.append(bool(failure))
         if failure:
-            self.asked.failures[one_line(failure)[:LONGEST_DETAIL]] += 1
+            reason = one_line(said.failure or f"{failure} {said.hint}".strip())[:LONGEST_DETAIL]
+            self.asked.failures[reason] += 1
+            if said.text and not said.failure:
+                self.asked.examples.setdefault(reason, _encodable(one_line(said.text[:LONGEST_DETAIL])))
         else:
             self.asked.answered += 1
         if sum(self.latest_failed) >= LATEST_CALLS - 1:
@@ -174,7 +184,10 @@ class _Calls:
 
 
 def _raw_reply(screen: ModelScreen, said: Said) -> RawReply:
-    """Only a failure's first line leaves this machine. The rest is others' words, and may hold a secret."""
+    """Return what the study gets of a call.
+
+    Of a failure, that is the first line: the rest may hold a secret.
+    """
     text, failure = said.text, said.failure.partition("\n")[0]
     if text and len(text) > LONGEST_REPLY:
         text, failure = text[:LONGEST_REPLY], f"The reply has more than {LONGEST_REPLY:,} characters."

@@ -1,4 +1,4 @@
-"""Turning a study's plans into blocks of work."""
+"""Turn a study's plans into blocks of work."""
 
 import random
 from collections import defaultdict
@@ -17,14 +17,17 @@ from ordering.models import Ordering
 
 
 def build_blocks(study: Study) -> None:
-    """Add whatever the study's blocks lack. Nothing there changes, so it is safe while people work."""
+    """Add the blocks, items and credits that the study lacks.
+
+    Nothing that is already stored changes, so this is safe while people work.
+    """
     for plans in Planner(study).plans():
         with short_write():
             _Batch(study.locked(), plans).store()
 
 
 def left_out(study: Study) -> int:
-    """How many orderings and texts the study's systems have made since its blocks were built."""
+    """Count the orderings and texts that the study's systems have made since its blocks were built."""
     planner = Planner(study)
     credits = Credit.objects.filter(item__block__study=study)
     credited: set[tuple[int | None, ...]] = set(
@@ -34,10 +37,12 @@ def left_out(study: Study) -> int:
         system__in=planner.system_ids, summary__in=study.summaries.all(), order__isnull=False
     )
     summary_ids = {
-        row[0] for row in orderings.values_list("summary", "system") if (*row, None) not in credited
+        summary_id
+        for summary_id, system_id in orderings.values_list("summary", "system")
+        if (summary_id, system_id, None) not in credited
     }
     text_ids = {text_id for *_, text_id in credited}
-    # Only planning tells: a summary may have nothing to order, or nothing to be compared with.
+    # These must be planned to be sure, since a summary may have nothing to order or to compare.
     suspects = [
         subject
         for subject in planner.subjects
@@ -53,7 +58,7 @@ def left_out(study: Study) -> int:
 
 
 class _Batch:
-    """The rows that some plans lack, gathered so that they are written in a few statements."""
+    """A `_Batch` gathers the rows that some plans still lack, to write them in a few statements."""
 
     def __init__(self, study: Study, plans: list[Plan]) -> None:
         self.study, self.plans = study, {plan.subject: plan for plan in plans}
@@ -63,7 +68,7 @@ class _Batch:
         last_rank = study.blocks.aggregate(last=Max("rank"))["last"]
         self.next_rank: int = 0 if last_rank is None else last_rank + 1
 
-        # Locked, so that nobody takes a block between our seeing it untouched and our adding to it.
+        # The lock stops anyone from taking a block after we find it untouched and before we add to it.
         in_sets = study.blocks.filter(document_set__in={plan.subject.set_id for plan in plans})
         self.earlier_blocks = list(in_sets.select_for_update(no_key=True).order_by("id"))
         blocks = [block for block in self.earlier_blocks if Subject.of(block) in self.plans]
@@ -74,11 +79,11 @@ class _Batch:
         credits = list(
             Credit.objects.filter(item__block__in=blocks).values_list("item", "system", "own_text")
         )
-        self.credited = {credit[:2] for credit in credits}
+        self.credited = {(item_id, system_id) for item_id, system_id, _ in credits}
         self.credited_texts = {text_id for *_, text_id in credits} - {None}
         self.items: defaultdict[tuple[Subject, str], list[Item]] = defaultdict(list)
         judged = Item.objects.filter(block__in=blocks, block__kind=study.task, retracted=False)
-        # How each summary's sentences read in its items so far, by index.
+        # This has each summary's sentences, by index, as its existing items show them.
         self.readings: dict[Subject, dict[int, str]] = {}
         for item in judged.select_related("block"):
             self.items[self._key(self.plans[Subject.of(item.block)], item)].append(item)
@@ -87,7 +92,7 @@ class _Batch:
         self.with_one_judge = self._with_one_judge()
 
     def _with_one_judge(self) -> set[Subject]:
-        """Choose the summaries that get one judge. One that has been given a block keeps what it got."""
+        """Choose the summaries that get one judge. A summary with a block keeps its number of judges."""
         study = self.study
         if study.overlap == 1:
             return set()
@@ -157,7 +162,7 @@ class _Batch:
     def _add_item(self, block: Block, planned: PlannedItem) -> None:
         sentences = planned.sentences
         if planned.order and (reading := self.readings.get(Subject.of(block))):
-            # Days in brackets that its rivals lack would give a late ordering away.
+            # A late ordering must read like its rivals, or its dates in brackets would give it away.
             sentences = [reading[index] for index in planned.order]
         item = Item(
             block=block,

@@ -1,4 +1,4 @@
-"""The design that detects the smallest difference between two systems within a budget."""
+"""Find the design that detects the smallest difference between two systems within a budget."""
 
 import math
 import sys
@@ -30,7 +30,7 @@ MOST_SIZES = 200
 
 
 class Budget(NamedTuple):
-    """What can be spent, in hours or else in judges' screens, and how many judges can be found."""
+    """A `Budget` says what can be spent, in hours or judges' screens, and how many judges can be found."""
 
     amount: float
     in_hours: bool
@@ -38,14 +38,17 @@ class Budget(NamedTuple):
 
 
 class Experience(NamedTuple):
-    """What an earlier study measured. `pace` is its judges' time over the guess from their reading."""
+    """An `Experience` holds what an earlier study measured.
+
+    `pace` is the time that its judges took, divided by the time that was guessed from the texts' length.
+    """
 
     deviations: "Deviations | None" = None
     pace: float | None = None
 
 
 class Sample(NamedTuple):
-    """The first `length` of the collection's choices, with the work that they give one judge each."""
+    """A `Sample` is the first `length` summaries or sets on offer, with their work for one judge each."""
 
     length: int
     sets: int
@@ -62,7 +65,7 @@ class Proposal:
     judgements: int
     hours: float
     detectable: str | None
-    # The same for the draft's full panel on every summary, within the same budget.
+    # This is what the budget would detect if every summary had the draft's full panel.
     detectable_with_full_panel: str | None
 
     @property
@@ -71,11 +74,11 @@ class Proposal:
 
     @property
     def outline(self) -> str:
-        """A line that changes whenever the proposal does."""
+        """Return a string that changes whenever the proposal does."""
         return repr((self.summaries, self.layout.panel, self.overlap, self.quota))
 
 
-class _Option(NamedTuple):
+class _Candidate(NamedTuple):
     sample: Sample
     layout: PanelSplit
     overlap: float
@@ -84,7 +87,7 @@ class _Option(NamedTuple):
 
 
 def propose(study: Study, budget: Budget, experience: Experience) -> Proposal:
-    """Find the best design. Raise `InputError` where none would get a verdict."""
+    """Find the best design. Raise `InputError` if no design within the budget would get a verdict."""
     if not study.primary.has_number:
         raise InputError("There is no difference to detect until some question's answers are numbers.")
     search = _Search(study, budget, experience)
@@ -96,7 +99,8 @@ def propose(study: Study, budget: Budget, experience: Experience) -> Proposal:
             f"This budget is too small for a verdict, which takes {FEWEST_SETS} sets with two judges each."
         )
     usual = min(max(study.judges_per_summary, 2), budget.judges)
-    plain = min((each for each in options if each.layout[1:] == (0, usual)), key=_detectable, default=None)
+    with_full_panel = (each for each in options if not each.layout.alone and each.layout.panel == usual)
+    plain = min(with_full_panel, key=_detectable, default=None)
     return Proposal(
         subjects=search.choices[: best.sample.length],
         layout=best.layout,
@@ -129,9 +133,8 @@ def adopt(study: Study, proposal: Proposal) -> None:
 class _Search:
     def __init__(self, study: Study, budget: Budget, experience: Experience) -> None:
         self.study, self.budget, self.experience = study, budget, experience
-        collection, self.words_in_checks = study.collection, extras.words_in_checks(study)
-        sets = studies.sets_of_texts(collection) | collection.sets.filter(id__in=study.sets.all())
-        self.planner = Planner(study, (collection.summaries, sets))
+        self.words_in_checks = extras.words_in_checks(study)
+        self.planner = Planner(study, (study.collection.summaries, studies.sets_on_offer(study)))
         self.systems = len(self.planner.system_ids)
         if self.systems < 2:
             raise InputError("There is no difference to detect until the study has judges and two systems.")
@@ -139,7 +142,7 @@ class _Search:
         samples = list(self._samples())
         if not samples:
             raise InputError("The chosen systems have made nothing that could be judged.")
-        # The last one may be over the budget, so the sizes just below it matter most.
+        # The last sample may be over the budget, so the one before it is always tried too.
         sparse = samples[:: math.ceil(len(samples) / MOST_SIZES)]
         self.samples = {each.length: each for each in (*sparse, *samples[-2:])}.values()
 
@@ -154,8 +157,8 @@ class _Search:
         judged += screens * words_on_a_screen(work)
         return hours_for(work["words ordered"] + judged * (self.experience.pace or 1))
 
-    def options(self, panel: int) -> Iterator[_Option]:
-        """For each size of sample, give the panel as many summaries as the budget allows."""
+    def options(self, panel: int) -> Iterator[_Candidate]:
+        """Yield a design for each size of sample, with the full panel on as many summaries as fit."""
         from grading.stats.comparisons import Panel
 
         budget, sampled = self.budget, self.study.crowd_open
@@ -182,10 +185,10 @@ class _Search:
                     sampled,
                     self.experience.deviations,
                 )
-                yield _Option(sample, layout, overlap, quota, size)
+                yield _Candidate(sample, layout, overlap, quota, size)
 
     def _samples(self) -> Iterator[Sample]:
-        """Take the draft's own summaries and then the collection's others, until the budget is spent."""
+        """Yield ever larger samples, with the draft's own summaries first, until one is over budget."""
         groups: dict[Subject, list[Subject]] = {}
         for subject in self.planner.subjects:
             groups.setdefault(subject._replace(group=""), []).append(subject)
@@ -206,13 +209,13 @@ class _Search:
                     return
 
 
-def _detectable(option: _Option) -> float:
-    """Give the figure for grades. Those for ranks and pairs come from the same variance."""
+def _detectable(option: _Candidate) -> float:
+    """Return the detectable difference in grades. Those in ranks and pairs rest on the same variance."""
     from grading.stats.power import detectable_difference
 
     return detectable_difference(**vars(option.size)) or math.inf
 
 
-def _in_words(study: Study, option: _Option) -> str | None:
+def _in_words(study: Study, option: _Candidate) -> str | None:
     work = option.sample.work
     return study.judging.detectable(study.primary, option.size, round(work["items"] / work["blocks"]))

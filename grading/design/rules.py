@@ -1,4 +1,4 @@
-"""The rules of a study's design. Forms, commands and study files all change a study through `save`."""
+"""These are the rules of a study's design. Forms, commands and study files all go through `save`."""
 
 import re
 from collections import Counter
@@ -30,7 +30,7 @@ TAKEN_KEYS = frozenset(
     | {f"{side}_{name}" for side in ("first", "second") for name in ("item", "systems", "control")}
 )
 CAPS = ("annotators_per_summary", "judges_per_summary")
-# Changing these halfway would make two studies of one.
+# If these changed halfway, the earlier and the later answers could not be pooled.
 FIXED_ONCE_OPEN = (
     "seed",
     "task",
@@ -47,8 +47,8 @@ Problem = tuple[str, str]  # a field, and what is wrong with it
 
 @transaction.atomic
 def save(study: Study, changes: dict[str, Any], systems: Iterable[System] | None = None) -> Study:
-    """Store a new study, or changes to one, and give it back. Raises `ValidationError`, by field."""
-    # In turn with whatever else names a study here.
+    """Store and return a new or changed study. Raise `ValidationError`, by field, if it breaks a rule."""
+    # Locking the collection stops two studies from taking the same name at once.
     Collection.objects.select_for_update(no_key=True).get(id=study.collection_id)
     before = study.locked() if study.id else Study(collection=study.collection)
     study = study.locked() if study.id else study
@@ -87,7 +87,7 @@ def have_judges_begun(study: Study) -> bool:
 
 
 def why_questions_are_fixed(study: Study) -> str:
-    """Say why a slip in a question can no longer be mended, or nothing if it can."""
+    """Say why the questions can no longer be changed, or return an empty string if they can."""
     if have_judges_begun(study):
         return "Judges have begun, so the questions stay as they are."
     models = Participant.objects.filter(study=study.id, assignments__block__kind=study.task).distinct()

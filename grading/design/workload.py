@@ -1,4 +1,4 @@
-"""How much work a study's design makes."""
+"""Estimate how much work a study's design makes."""
 
 import math
 import random
@@ -37,7 +37,7 @@ class Workload:
     repairs: int
     # Hidden repeats and control pairs, which come on top of `judgements`.
     checks: int
-    # So do the answers to the study's own texts with known answers.
+    # Answers to the study's own checks, which also come on top of `judgements`.
     known_answers: int
     hours: float
     # The hours that one judge takes over one block.
@@ -45,7 +45,7 @@ class Workload:
     layout: PanelSplit
     annotators: int
     judges: int
-    # The difference between two systems, in words. None if the study is too small for a verdict.
+    # The smallest detectable difference, in words. It is None if the study is too small for a verdict.
     detectable: str | None
     estimated: bool
     # What a draft is told if judges would lack the sources that its questions need.
@@ -62,7 +62,7 @@ def workload_of(study: Study) -> Workload:
     sets_with_texts = {subject.set_id for subject in planner.text_ids}
     for plans in planner.plans(sample):
         for plan in plans:
-            # A set's own texts stand beside one of its summaries, and the others may then be idle.
+            # A set's own texts are judged with one of its summaries, so its others may have no work.
             is_idle = (
                 not (plan.items or study.annotators_per_summary) and plan.subject not in planner.text_ids
             )
@@ -75,7 +75,7 @@ def workload_of(study: Study) -> Workload:
     sets = len({subject.set_id for subject in subjects})
     layout = PanelSplit.of(total["blocks"], study.judges_per_summary, study.overlap)
     each = layout.places / max(total["blocks"], 1)
-    # A late block uses none of a personal link's quota, and its weight of a worker's.
+    # A late block counts towards a crowd worker's quota by its weight, and not towards anyone else's.
     late = math.ceil(total["judged"] * (total["screens"] / (total["first screens"] or 1) - 1))
     shared = PanelSplit.of(total["judged"] + late * study.crowd_open, study.judges_per_summary, study.overlap)
     judges = judges_needed(shared, study.quota, by_crowd=study.crowd_open)
@@ -106,7 +106,7 @@ def workload_of(study: Study) -> Workload:
         hours=hours_for(total["words ordered"] + total["words judged"] * each + words_checked),
         hours_per_place=hours_for(words_in_blocks / max(total["blocks"], 1)),
         layout=layout,
-        annotators=_people(total["orderable"], study.annotators_per_summary, study.quota),
+        annotators=_people_needed(total["orderable"], study.annotators_per_summary, study.quota),
         judges=judges,
         detectable=study.judging.detectable(study.primary, size, round(total["items"] / total["blocks"]))
         if judged
@@ -126,12 +126,15 @@ def _sources_warning(study: Study, set_ids: set[int]) -> str:
     if lacking:
         share = f"{len(lacking):,} of the {counted(len(set_ids), 'set')}"
         faults.append(f"there are none for {share} ({listed(lacking, most=5)})")
-    warning = f"Judges need the source articles to answer {listed(needing)}, but {', and '.join(faults)}."
+    warning = f"Judges need the source documents to answer {listed(needing)}, but {', and '.join(faults)}."
     return f"{warning} That cannot be mended once the study has opened." if faults else ""
 
 
 def _built_blocks(study: Study, sample: list[Subject]) -> dict[Subject, list[int]]:
-    """The sizes of the blocks that are there. They no longer follow the plan: references add no control."""
+    """Return the sizes of the blocks that are already built, by subject.
+
+    They can differ from the plan, because a reference that comes later adds no control to a built block.
+    """
     blocks = study.blocks.filter(kind=study.task, document_set__in={subject.set_id for subject in sample})
     sizes: dict[Subject, list[int]] = {}
     for block in blocks.annotate(size=extras.block_size(study)).order_by("id"):
@@ -177,7 +180,7 @@ def hours_for(words: float) -> float:
 def judges_needed(layout: PanelSplit, quota: int | None, *, by_crowd: bool) -> int:
     """Count the judges who fill every place. Crowd workers do their whole quota, and others an equal part."""
     if not layout.alone:
-        return _people(layout.with_panel, layout.panel, quota)
+        return _people_needed(layout.with_panel, layout.panel, quota)
     return (
         max(layout.panel, math.ceil(layout.places / quota))
         if by_crowd and quota
@@ -185,6 +188,6 @@ def judges_needed(layout: PanelSplit, quota: int | None, *, by_crowd: bool) -> i
     )
 
 
-def _people(blocks: int, per_block: int, quota: int | None) -> int:
-    """The fewest participants who could fill every place."""
+def _people_needed(blocks: int, per_block: int, quota: int | None) -> int:
+    """Count the fewest participants who could fill every place."""
     return math.ceil(blocks * per_block / min(quota or blocks, blocks)) if blocks else 0

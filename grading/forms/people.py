@@ -1,4 +1,4 @@
-"""The forms that bring people into a study."""
+"""These forms bring people into a study, and set their pay."""
 
 import secrets
 from collections.abc import Mapping
@@ -135,7 +135,10 @@ class CrowdForm(SettingsForm):
         return data
 
     def store(self) -> Study | None:
-        """The link keeps its address for good, since the platform has it. There is always a code."""
+        """Save the settings, and make up any code that an open link lacks.
+
+        The link keeps its address for good, since the platform has it.
+        """
         changes = {name: self.cleaned_data[name] for name in self.Meta.fields}
         if changes["crowd_open"]:
             changes["crowd_token"] = self.instance.crowd_token or new_token()
@@ -151,7 +154,7 @@ class PayForm(SettingsForm):
         model = Study
         fields = ["pay_rate", "pay_unit"]
         labels = {"pay_rate": "Rate", "pay_unit": "For each"}
-        help_texts = {"pay_rate": "In your currency, such as 12.00. A skip does not count as an item."}
+        help_texts = {"pay_rate": "In your currency, such as 12.00. A skip does not count as a screen."}
 
     def __init__(self, data: Mapping[str, Any] | None, *, instance: Study) -> None:
         super().__init__(data, instance=instance)

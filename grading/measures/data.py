@@ -22,7 +22,7 @@ TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "pa
 # A report is given the answers with these statuses. It tells excluded people and models from the rest itself.
 USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 # What stands in place of a system where no text names one.
-ALL_ITEMS = "All items"
+ALL_ITEMS = "All texts"
 # Up to these numbers, a study is small enough for one file to hold its texts with its report.
 FEW_TEXTS, FEW_ANSWERS = 500, 5000
 

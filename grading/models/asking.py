@@ -1,4 +1,4 @@
-"""The models that were asked to judge in a study, and all that they replied."""
+"""These rows record the models that were asked to judge in a study, and all that they replied."""
 
 from django.db import models
 
@@ -9,7 +9,7 @@ from ordering.models import KEY_LENGTH
 
 
 class AskedModel(models.Model):
-    """This has how a participant of the kind `model` was asked. An imported model has none."""
+    """An `AskedModel` records how a participant of the kind `model` was asked. An imported one has none."""
 
     participant = models.OneToOneField(Participant, models.CASCADE, related_name="asked")
     # These are empty for a function.
@@ -19,16 +19,16 @@ class AskedModel(models.Model):
 
 
 class ModelReply(models.Model):
-    """Appended for each call. One without a failure also became an `Answer`."""
+    """A `ModelReply` is appended for each call to a model. One with no failure also became an `Answer`."""
 
     model = models.ForeignKey(AskedModel, models.CASCADE, related_name="replies")
     block = models.ForeignKey(Block, models.CASCADE, related_name="+")
-    # These four are those of the `Task` that an answer gets. `items` has its item, or those compared.
+    # An answer's `Task` is made from these four. `items` has its one item, or those that are compared.
     key = models.CharField(max_length=24)
     kind = models.CharField(max_length=KIND_LENGTH)
     items = models.JSONField()
     question = models.CharField(max_length=KEY_LENGTH, blank=True)
-    # A place in the model's `prompts`.
+    # This is an index into the model's `prompts`.
     prompt = models.PositiveSmallIntegerField()
     # Whether a reply came at all. If none did, the screen is asked again.
     arrived = models.BooleanField()

@@ -1,4 +1,4 @@
-"""A study's participants, with their consents and their codes."""
+"""These rows hold a study's participants, with their consents and their codes."""
 
 import secrets
 
@@ -15,7 +15,7 @@ from ordering.models import (
 
 
 def opaque_key() -> str:
-    """An id that tells a participant nothing."""
+    """Make a random id, which tells a participant nothing."""
     return secrets.token_hex(12)
 
 
@@ -31,7 +31,7 @@ class Participant(models.Model):
     judges = models.BooleanField(default=False)
     # Blank while the link is revoked.
     token_hash = models.CharField(max_length=64, blank=True, db_index=True)
-    # Opens nothing. It lets a link that has stopped say so in the study's language.
+    # This opens nothing, but lets a link that has stopped say so in the study's language.
     former_token_hash = models.CharField(max_length=64, blank=True)
     excluded = models.BooleanField(default=False)
     # Whoever has withdrawn is also excluded, for good.
@@ -58,7 +58,7 @@ class Participant(models.Model):
     stage = models.CharField(max_length=20, blank=True)
     reason = models.CharField(max_length=20, blank=True)
 
-    # For crowd workers: the weight of the share that they were let in with.
+    # This is the weight of the work that was reserved for a crowd worker when they joined.
     hired_for = models.FloatField(null=True)
     # Their id and status in the platform's list, and that status again if it is why they are excluded.
     listed_id = models.CharField(max_length=KEY_LENGTH, blank=True)
@@ -75,7 +75,7 @@ class Participant(models.Model):
 
     @property
     def roles(self) -> list[str]:
-        """The kinds of block that they take."""
+        """List the kinds of block that the participant takes."""
         return [ORDER] * self.annotates + [self.study.task] * self.judges
 
     @property
@@ -99,7 +99,7 @@ class Participant(models.Model):
 
 
 class Consent(models.Model):
-    """Appended each time that someone agrees to a consent text, or refuses it."""
+    """A `Consent` is appended each time that someone agrees to a consent text, or refuses it."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="consents")
     text = models.TextField()
@@ -108,7 +108,7 @@ class Consent(models.Model):
 
 
 class IssuedCode(models.Model):
-    """Appended before a crowd worker is shown a code. They are shown the last one from then on."""
+    """An `IssuedCode` is appended before a crowd worker sees a code. They see the latest from then on."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="codes")
     text = models.CharField(max_length=100, blank=True)

@@ -1,4 +1,4 @@
-"""A crowd platform's list of submissions, by which returned and rejected work stops counting."""
+"""Import a crowd platform's list of submissions, so that returned and rejected work stops counting."""
 
 from collections import Counter
 
@@ -32,7 +32,7 @@ def import_statuses(study: Study, file: File) -> str:
     changed, unknown = Counter[str](), 0
     for worker in workers:
         key = worker.worker_id.casefold()
-        status = _verdict(given[key])
+        status = _unpaid_status(given[key])
         worker.listed_id, worker.listed_status = (
             spellings[key],
             worker.listed_status if status is None else status,
@@ -59,7 +59,7 @@ def import_statuses(study: Study, file: File) -> str:
 
 
 def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
-    """Give the statuses of each worker's submissions, and their id as the platform spells it."""
+    """Return the statuses of each worker's submissions, and each id as the platform spells it."""
     given: dict[str, set[str]] = {}
     spellings = {}
     for record in read_table(file, [WORKER_COLUMNS, STATUS_COLUMNS]):
@@ -69,8 +69,8 @@ def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
     return given, spellings
 
 
-def _verdict(statuses: set[str]) -> str | None:
-    """What speaks against a worker's work: empty if nothing does, and None if the statuses do not say."""
+def _unpaid_status(statuses: set[str]) -> str | None:
+    """Name the status that bars a worker's work. Return "" if none does, or None if that is unclear."""
     if statuses.intersection(DELIVERED):
         return ""
     undecided = "" if statuses.intersection(UNDECIDED) else None

@@ -31,7 +31,7 @@ MOST_TICKS = 5
 
 
 class Row(NamedTuple):
-    """A `Row` is one line of a chart of intervals. A yardstick is drawn more quietly than a system."""
+    """A `Row` is one line of a chart of intervals. A yardstick, such as a control, is drawn in grey."""
 
     name: str
     estimate: Estimate
@@ -43,7 +43,7 @@ def _names_width(names: Sequence[str]) -> float:
 
 
 def _add_row(drawing: Drawing, name: str, left: float, paint: str = "ink") -> float:
-    """Write a name before a new row that starts at `left`, and return the y of the row's middle."""
+    """Add a row that starts at `left`, with its name before it, and return the y of its middle."""
     lines = lines_of(name, WIDEST_NAME)
     height = ROW + (len(lines) - 1) * LINE_HEIGHT
     for number, line in enumerate(lines):
@@ -53,7 +53,7 @@ def _add_row(drawing: Drawing, name: str, left: float, paint: str = "ink") -> fl
 
 
 def stacked_bars(names: Sequence[str], counts: Floats, levels: Sequence[str]) -> Drawing:
-    """Draw a bar for each row of counts, split by level with the worst first."""
+    """Draw a bar for each row of counts, split by level, with the worst level first."""
     left, right = _names_width(names), WIDTH - 2
     # An even scale has no middle level, and so skips the neutral colour.
     places = {4: (0, 0.25, 0.75, 1)}.get(len(levels), np.linspace(0, 1, len(levels)).tolist())
@@ -102,7 +102,7 @@ def intervals(
 
 
 def agreement_map(names: Sequence[str], kappas: Floats) -> Drawing:
-    """Draw a square for each two judges. The columns are numbered as the rows are."""
+    """Draw a square for the κ of each pair of judges. The columns are numbered as the rows are."""
     names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     drawing, left = Drawing(18), _names_width(names)
     width = min((WIDTH - left) / len(names), 60)
@@ -125,7 +125,7 @@ def agreement_map(names: Sequence[str], kappas: Floats) -> Drawing:
 
 
 def scatter(points: Floats, named: dict[str, tuple[float, float]], scale: Scale, x_title: str) -> Drawing:
-    """Draw faint dots for the (τ, mark) points, and over them a few named points."""
+    """Draw a faint dot for each (τ, mark) point, and the named points over them."""
     drawing, bounds = Drawing(0), (scale.lowest, scale.highest)
     drawing.write(scale.label, "muted")
     ticks = _ticks(bounds)

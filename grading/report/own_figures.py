@@ -1,4 +1,4 @@
-"""Compute the figures that only one type of question has, such as errors by category."""
+"""Make the figures that only one type of question has, such as errors by category or shares of options."""
 
 import numpy as np
 

@@ -23,7 +23,7 @@ FIELD = re.compile(r"(\w+) = \{((?:[^{}]|\{[^{}]*\})*)\}")
 
 
 class Cite(NamedTuple):
-    """A `Cite` names an entry of references.bib. `then` is the punctuation that follows the citation."""
+    """A `Cite` cites an entry of references.bib. `then` is the punctuation that follows it."""
 
     key: str
     then: str = ""

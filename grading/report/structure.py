@@ -1,4 +1,4 @@
-"""These classes make up the one report from which every format is written."""
+"""These classes hold the one report from which every format is written."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ class Figure:
 
 
 class Finding(NamedTuple):
-    """A `Finding` gives part of the answer in plain words: a claim, and the figures behind it."""
+    """A `Finding` is a claim in plain words, with the figures behind it."""
 
     claim: str
     detail: str
@@ -26,9 +26,9 @@ class Finding(NamedTuple):
 
 @dataclass(slots=True)
 class Section:
-    """A `Section` is one part of a report, whose first table and first figure are its main ones.
+    """A `Section` is one part of a report.
 
-    Its warnings are shown at the head of the report.
+    Its first table and figure are its main ones. Its warnings are shown at the head of the report.
     """
 
     key: str
@@ -42,9 +42,9 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """A `Report` holds all the findings, tables and figures. The first finding is the verdict.
+    """A `Report` holds all that is said about one study or table.
 
-    `protocol` has the files that say how the study was run.
+    The first finding is the verdict. `protocol` has the files that say how the study was run.
     """
 
     title: str
@@ -98,6 +98,6 @@ class Report:
 
     @property
     def stamp(self) -> str:
-        """Return the warning that any table or figure must carry when it is exported alone."""
+        """Return the caveats that a table or a figure must carry when it is exported alone."""
         marks = ["Interim results."] * self.interim + ["Includes simulated answers."] * self.simulated
         return " ".join(marks)

@@ -1,4 +1,4 @@
-"""Making a study, designing it, and changing its state."""
+"""These pages make a study, design it, and change its state."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ def design(request: HttpRequest, study_id: int) -> HttpResponse:
 
 
 def plan_of(study: Study) -> dict[str, Any]:
-    """What `studies/plan.html` shows."""
+    """Return the context that `studies/plan.html` shows."""
     orderings = Ordering.objects.filter(system__in=study.systems.all(), summary__in=study.summaries.all())
     return {
         "workload": workload_of(study),
@@ -88,8 +88,7 @@ def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
     with sole_editor(request):
         study = get_designed_study(request, study_id)
         available = study.collection.summaries
-        # A set that was chosen for its texts stays listed when it gains a summary.
-        sets = studies.sets_of_texts(study.collection) | study.collection.sets.filter(id__in=study.sets.all())
+        sets = studies.sets_on_offer(study)
         chosen = [sorted(rows.values_list("id", flat=True)) for rows in (study.summaries, study.sets)]
         guard = Guard(request.POST or None, {"The choice of summaries": repr(chosen)})
         if request.method == "POST":
@@ -122,7 +121,7 @@ def summaries(request: HttpRequest, study_id: int) -> HttpResponse:
 
 @require_POST
 def change_state(request: HttpRequest, study_id: int) -> HttpResponse:
-    """With no state, only brings in what the study's systems have made since it opened."""
+    """Change the study's state. If none is sent, only add what its systems have made since it opened."""
     study = get_designed_study(request, study_id)
     state = request.POST.get("state", "")
     has_people = study.participants.filter(asked=None).exists()

@@ -1,4 +1,4 @@
-"""What can be evaluated: a built-in method, a user's function, or orderings that were made elsewhere."""
+"""Give built-in methods, users' functions and orderings made elsewhere one interface for evaluation."""
 
 import inspect
 import math
@@ -32,7 +32,7 @@ HOW_PROBES_WERE_FITTED = (
 
 
 class Entrant:
-    """A system in an evaluation. The user's own are the ones that are tested against all the others."""
+    """An `Entrant` is a system in an evaluation. The user's own are tested against all the others."""
 
     is_own = True
 
@@ -49,7 +49,7 @@ class Entrant:
         return self
 
     def notes(self, name: str, language: str) -> list[str]:
-        """What a caption must say of its training, once it has ordered every text."""
+        """List what a caption must say of the system's training, once it has ordered every text."""
         return []
 
 
@@ -111,8 +111,8 @@ class MethodEntrant(Entrant):
 
 
 @dataclass
-class Function(Entrant):
-    """It gets the sentences in the same order as the methods do, which says nothing of the right one."""
+class FunctionEntrant(Entrant):
+    """This runs a user's function, which gets the sentences shuffled just as the methods do."""
 
     name: str
     function: OrderFunction
@@ -163,7 +163,9 @@ def _permutation(where: str, answer: object, texts: Sequence[str]) -> list[int]:
 
 
 @dataclass
-class Given(Entrant):
+class OutsideEntrant(Entrant):
+    """This holds an outside system's orders, by set and summary."""
+
     orders: dict[tuple[str, str], Order | None] = field(default_factory=dict)
 
     def add(self, ordering: Ordering) -> None:
@@ -183,7 +185,7 @@ class Given(Entrant):
 def entrants(
     systems: Systems, orderings: Iterable[Ordering], *, seed: int, record_failures: bool
 ) -> dict[str, Entrant]:
-    """By name. Systems that would share a name are numbered."""
+    """Return an entrant for each system, by name. Systems that would share a name are numbered."""
     if isinstance(systems, Mapping):
         named = [(str(name), system) for name, system in systems.items()]
     else:
@@ -197,10 +199,10 @@ def entrants(
         if isinstance(system, str | Orderer):
             found[name] = MethodEntrant(Orderer(system, seed=seed) if isinstance(system, str) else system)
         elif callable(system):
-            found[name] = Function(name, system, seed, record_failures)
+            found[name] = FunctionEntrant(name, system, seed, record_failures)
         else:
             raise InputError(f"A system is a method's id or a function, not {type(system).__name__}.")
-    given: dict[str, Given] = defaultdict(Given)
+    given: dict[str, OutsideEntrant] = defaultdict(OutsideEntrant)
     for ordering in orderings:
         given[f"{ordering.system} (given)" if ordering.system in found else ordering.system].add(ordering)
     if not found and not given:

@@ -1,7 +1,7 @@
-"""An evaluation's tables: short ones to print, and whole ones to compute with."""
+"""Make an evaluation's tables: short ones to print, and whole ones to compute with."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ordering.emphasis import Contest, emphasised, outcomes_of
@@ -10,7 +10,8 @@ from ordering.evaluation.trial import SystemMeans, Trial
 from ordering.intervals import Estimate
 from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table
-from ordering.significance import FEWEST_SETS, MOST_SETS_FOR_EXACT_TEST, Lead
+from ordering.sign_flips import MOST_SETS_FOR_EXACT_TEST
+from ordering.significance import FEWEST_SETS, Lead, Pair
 
 CORPUS = Column("corpus", "Corpus", "text")
 MEASURE = Column("measure", "Measure", "text")
@@ -20,7 +21,7 @@ DIFFERENCE = Column("difference", "Difference", "fine signed")
 P = Column("p", "p", "p")
 TEXTS = Column("texts", "Texts", "count")
 SCORES = "Scores against the authors' orders"
-# With more, the corpora would not fit side by side on a page.
+# With more columns, the corpora would not fit side by side on a page.
 MOST_COLUMNS_WITH_INTERVALS = 7
 TESTS = (
     "Paired by text, with 95% intervals and two-sided tests by set (exact sign-flip tests, or Student's t "
@@ -37,14 +38,10 @@ class Comparison(NamedTuple):
 
 
 def scores_by_system(
-    corpora: Mapping[str, Trial],
-    measures: Mapping[str, Sequence[str]],
-    comparisons: Sequence[Comparison],
-    notes: Sequence[str],
-    own: Sequence[str],
+    corpora: Mapping[str, Trial], measures: Mapping[str, Sequence[str]], notes: Sequence[str]
 ) -> Table:
     """Give each system a row, and each corpus a group of columns with its own `measures`."""
-    systems, contests = _taking_part(corpora), []
+    systems = _taking_part(corpora)
     columns: dict[Column, list[Cell]] = {SYSTEM: [*systems]}
     for corpus, trial in corpora.items():
         if _has_gaps(trial):
@@ -53,34 +50,49 @@ def scores_by_system(
         for measure in measures[corpus]:
             figures = [_figure(trial, system, measure) for system in systems]
             if any(figures):
-                column = _column(measure)._replace(key=f"{corpus}:{measure}".lstrip(":"), group=corpus)
-                columns[column] = [*figures]
-                contests.append(
-                    _contest(
-                        column.key, trial, measure, [each for each in comparisons if each.corpus == corpus]
-                    )
-                )
+                columns[_corpus_column(corpus, measure)] = [*figures]
     has_room = len(corpora) == 1 or len(columns) <= MOST_COLUMNS_WITH_INTERVALS
     rows = [
         [cell.value if isinstance(cell, Estimate) and not has_room else cell for cell in row]
         for row in zip(*columns.values(), strict=True)
     ]
     shown = dict.fromkeys(measure for each in measures.values() for measure in each)
-    table = Table("scores", SCORES, _explanation(corpora, shown, notes, has_room), [*columns], rows)
+    return Table("scores", SCORES, _explanation(corpora, shown, notes, has_room), [*columns], rows)
+
+
+def with_best_marked(
+    table: Table,
+    corpora: Mapping[str, Trial],
+    measures: Mapping[str, Sequence[str]],
+    leads_in: Callable[[str, str], Mapping[Pair, Lead]],
+    own: Sequence[str],
+) -> Table:
+    """Return the table of `scores_by_system` with a paper's bold figures and marks of significance."""
+    contests = [
+        Contest(column.key, _rivals(trial, measure), outcomes_of(leads_in(corpus, measure)))
+        for corpus, trial in corpora.items()
+        for measure in measures[corpus]
+        if (column := _corpus_column(corpus, measure)) in table.columns
+    ]
     family = f"the pairs that include one of {listed(own)}" if own[1:] else f"the pairs with {listed(own)}"
     test = (
         f"paired test by set, with Holm's correction within each column for {family if own else 'all pairs'}"
     )
     is_partial = any(map(_has_gaps, corpora.values()))
     among = "; where texts are left out, only a system that ordered all can have it" * is_partial
-    return emphasised(table, systems, contests, test, among)
+    return emphasised(table, _taking_part(corpora), contests, test, among)
 
 
-def _contest(key: str, trial: Trial, measure: str, comparisons: Sequence[Comparison]) -> Contest:
-    """A system could gain by leaving out hard texts, so it competes only where those count against it."""
-    rivals = [name for name, own in trial.scores.items() if own.coverage == 1 or measure == TAU_WITH_FAILURES]
-    leads = {(each.system, each.against): each.lead for each in comparisons if each.measure == measure}
-    return Contest(key, rivals, outcomes_of(leads))
+def _corpus_column(corpus: str, measure: str) -> Column:
+    return _column(measure)._replace(key=f"{corpus}:{measure}".lstrip(":"), group=corpus)
+
+
+def _rivals(trial: Trial, measure: str) -> list[str]:
+    """List the systems that can be best.
+
+    A system could gain by leaving out hard texts, so it competes only where those count against it.
+    """
+    return [name for name, own in trial.scores.items() if own.coverage == 1 or measure == TAU_WITH_FAILURES]
 
 
 def scores_by_measure(corpora: Mapping[str, Trial], measures: Sequence[str], notes: Sequence[str]) -> Table:
@@ -211,6 +223,6 @@ def by_text(trial: Trial) -> Table:
 
 
 def _table(key: str, title: str, explanation: str, columns: list[Column], rows: list[list[Cell]]) -> Table:
-    """The first column names the corpus, and is left out where there is only one."""
+    """Make a table whose first column names the corpus, and drop that column if there is only one corpus."""
     start = 0 if any(row[0] for row in rows) else 1
     return Table(key, title, explanation, columns[start:], [row[start:] for row in rows])

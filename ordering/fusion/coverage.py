@@ -1,4 +1,4 @@
-"""What each candidate would add to the text, and how well it answers a query."""
+"""Rate what each candidate would add to the text, and how well it answers a query."""
 
 import itertools
 from collections import Counter
@@ -7,7 +7,7 @@ import numpy as np
 
 from ordering.fusion.pool import Candidate
 from ordering.text.analysis import SetAnalysis
-from ordering.text.vectors import Floats, VectorSpace, cosines, pooled
+from ordering.text.vectors import Floats, VectorSpace, centralities
 from ordering.text.word_classes import WEEKDAYS
 from ordering.text.words import QUOTE_MARK, stems, terms
 
@@ -42,10 +42,12 @@ def answer_ratings(sources: SetAnalysis, query: str) -> Floats:
 
 
 class Coverage:
-    """A pair of neighbouring words is worth its chance of being in a person's summary, until it is said."""
+    """`Coverage` rates candidates by their pairs of neighbouring words that the text does not have yet.
+
+    A pair is worth its chance of being in a person's summary. `answers` rates each sentence of the set.
+    """
 
     def __init__(self, sources: SetAnalysis, pool: list[Candidate], answers: Floats) -> None:
-        """`answers` rates each sentence of the set."""
         pairs = [word_pairs(each.sentence.text, sources.language) for each in pool]
         space = VectorSpace(pairs)
         self._has = space.counts(pairs)
@@ -75,8 +77,7 @@ def pair_features(sources: SetAnalysis, pairs: VectorSpace, answers: Floats) -> 
     texts, known = sources.sentences, pairs.columns.keys()
     has = pairs.counts([list(known & word_pairs(text, sources.language)) for text in texts])
     uses = has.sum(axis=0).clip(1)
-    centre = pooled(sources.vectors, np.ones((1, len(texts)), dtype=bool))
-    centrality = cosines(sources.vectors, centre)[:, 0]
+    centrality = centralities(sources.vectors)
     of_sentences = {
         "earliness": 1 / np.sqrt(1 + sources.position_of),
         "centrality": centrality / centrality.mean(),

@@ -1,4 +1,4 @@
-"""Claiming and doing the parts of jobs.
+"""Claim and do the parts of jobs.
 
 A handler (see `settings.JOB_HANDLERS`) takes a `JobPart`. It may be killed and called again, so what it
 writes must be idempotent. It raises `InputError` to fail the job with a message for the user, or
@@ -32,7 +32,7 @@ STALLED_AFTER = dt.timedelta(minutes=1)
 
 
 class ClaimLostError(Exception):
-    """The job was cancelled, or this part went to another worker."""
+    """This error stops a part whose job was cancelled, or that went to another worker."""
 
 
 class PartLeftUndoneError(Exception):
@@ -46,7 +46,7 @@ def report_activity(part: JobPart, line: str) -> None:
 
 
 def report_progress(part: JobPart, share: float) -> None:
-    """Record how far a long part has got, from 0 to 1. This is also where it learns that it must stop."""
+    """Record how far a part has got, from 0 to 1. Raise `ClaimLostError` if the part must stop."""
     if not _while_claimed(part).update(progress=share):
         raise ClaimLostError
 
@@ -57,7 +57,7 @@ def end_job(part: JobPart, state: JobState, error: str = "", **fields: Any) -> N
 
 
 def do_next(job: Job | None = None) -> bool:
-    """Do one queued part, of this job or of any. False if there was none."""
+    """Do one queued part, of this job or of any, and tell whether there was one."""
     with writes_that_can_be_repeated():
         if part := _claim(job):
             _do(part)
@@ -70,7 +70,7 @@ def drain() -> None:
 
 
 def requeue_stale() -> None:
-    """Take parts back from workers that have died, and end jobs whose last worker died just too soon."""
+    """Take parts back from workers that have died, and end the jobs whose parts are all done."""
     for job in Job.objects.filter(state=JobState.RUNNING):
         _finish_if_done(job)
     stale = JobPart.objects.filter(state=JobState.RUNNING, heartbeat__lt=timezone.now() - STALE_AFTER)
@@ -91,7 +91,7 @@ def sweep() -> None:
 
 
 def is_stalled() -> bool:
-    """Whether work has been waiting while no worker shows a sign of life."""
+    """Tell whether work has been waiting while no worker shows a sign of life."""
     lately = timezone.now() - STALLED_AFTER
     waiting = JobPart.objects.filter(state__in=UNFINISHED, job__created__lt=lately)
     return waiting.exists() and not JobPart.objects.filter(heartbeat__gte=lately).exists()
@@ -146,13 +146,13 @@ def _do(part: JobPart) -> None:
 
 
 def _complete(part: JobPart, state: JobState) -> None:
-    # Committed before the look, so that of two workers that end together, the later sees both parts done.
+    # This is committed first, so that of two workers that end together, the later sees both parts done.
     _while_claimed(part).update(state=state, progress=1)
     _finish_if_done(part.job)
 
 
 def _finish_if_done(job: Job) -> None:
-    # From the end, where the undone parts are.
+    # The search starts from the end, where the undone parts are.
     if job.parts.exclude(state__in=[JobState.DONE, JobState.FAILED]).values("id").last() is None:
         error = Job.objects.filter(id=job.id).values_list("error", flat=True).first() or ""
         queue.finish(job, JobState.FAILED if error else JobState.DONE, error)

@@ -1,4 +1,4 @@
-"""Finding what a command's arguments name, and waiting for its job."""
+"""Find what a command's arguments name, and wait for its job."""
 
 import time
 
@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from ordering.corpus import InputError
 from ordering.jobs import queue, worker
-from ordering.models import Collection, DocumentSet, Job, JobState
+from ordering.models import Collection, Job, JobState
 from ordering.store.finding import find_named
 
 
@@ -16,18 +16,12 @@ def find_collection(name: str) -> Collection:
 
 
 def find_researcher(username: str) -> int:
-    """Give the id of the active account with this name."""
+    """Return the id of the active account with this name."""
     accounts = get_user_model().objects.filter(is_active=True).order_by("id")
     if found := accounts.filter(username=username).first():
         return found.id
     known = ", ".join(accounts.values_list("username", flat=True)[:20]) or "none yet"
     raise InputError(f"No researcher is called {username!r}. Accounts: {known}.")
-
-
-def find_set(collection: Collection, key: str) -> DocumentSet:
-    if found := collection.sets.filter(key=key).first():
-        return found
-    raise InputError(f"{collection.name} has no set called {key}.")
 
 
 def see_through(job: Job) -> None:

@@ -1,4 +1,4 @@
-"""Which errors each system makes, and how far the judges agree on where they are."""
+"""Tabulate which errors each system makes, and how far the judges agree on where they are."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from grading.questions.answered import Answered, OwnFigures
+from grading.questions.answered import SYSTEM, Answered, OwnFigures
 from grading.questions.marks.traits import NO_ERRORS, marks_of, score_from
 from grading.stats.agreement import ratio
 from grading.stats.jackknife import coefficient, sums_leaving_out
@@ -22,13 +22,15 @@ from ordering.text.words import UNSPACED
 LETTERS = rf"(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}])+"
 # As on the judges' page, “it's” and “3.5” are one word each, as is each character of a script without spaces.
 WORD = regex.compile(rf"(?=[{UNSPACED}])\X|{LETTERS}(?:(?:['’]|[.,](?=\d)){LETTERS})*|(?=\S)\X")
-SYSTEM = Column("system", "System", "text")
 NO_TEXTS = Estimate(undefined="some of the marked texts are not on record")
 
 
 @dataclass(frozen=True)
 class Marking:
-    """`weights` has the weight of each category and severity, in the question's order."""
+    """A `Marking` makes the figures of one question that is answered with marks.
+
+    `weights` has the weight of each category and severity, in the question's order.
+    """
 
     key: str
     label: str
@@ -50,7 +52,7 @@ class Marking:
             [
                 Column("alpha", "Nominal α"),
                 Column("both", "Marked by both", "share"),
-                Column("items", "Items", "count"),
+                Column("items", "Texts", "count"),
             ],
             [[alpha, both, len(shared)]] if len(shared) else [],
         )

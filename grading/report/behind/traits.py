@@ -1,8 +1,8 @@
-"""The names by which a table's cell asks for some of a system's texts."""
+"""A table's cell uses these names to ask for some of a system's texts."""
 
 from grading.questions.graded import Scale, Trait
 
-EMPTY = Trait("Empty outputs", "count")
+EMPTY = Trait("Empty texts", "count")
 # These are the ways to sort.
 WORST, BEST, DISPUTED = "worst", "best", "disagreement"
 # Each outcome of a comparison has the sign of the first system's lead.

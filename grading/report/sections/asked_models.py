@@ -1,4 +1,4 @@
-"""The models that were asked here: their calls, their orders, and their means until people judge."""
+"""This section covers the models asked here: their calls, orders and, until people judge, their means."""
 
 import json
 from dataclasses import replace
@@ -8,9 +8,9 @@ import numpy as np
 from grading.kinds import JUDGING_KINDS
 from grading.measures.data import ModelRecord, StudyData
 from grading.measures.measure import Measure
+from grading.questions.answered import SYSTEM
 from grading.report.ranking import measures_of
 from grading.report.scoring import Standard
-from grading.report.sections.comparisons import SYSTEM
 from grading.report.sections.orderings import mean_tau
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
@@ -83,7 +83,7 @@ def _own_means(measures: list[Measure], models: list[int]) -> Table:
 
 
 def _with_only(data: StudyData, model: int) -> StudyData:
-    """Give the study as if this model were its one judge."""
+    """Return the study as if this model were its only judge."""
     people = [
         replace(each, kind=ParticipantKind.PERSON, excluded=place != model)
         for place, each in enumerate(data.people)

@@ -1,11 +1,11 @@
-"""Which summaries each system ordered, and whether it may have seen the stored order."""
+"""Report which summaries each system ordered, and whether it may have seen the stored order."""
 
 import math
 
 import numpy as np
 
 from grading.measures.data import StudyData
-from grading.report.sections.comparisons import SYSTEM
+from grading.questions.answered import SYSTEM
 from ordering.output.phrases import counted, listed
 from ordering.output.tables import Cell, Column, Table
 

@@ -1,4 +1,4 @@
-"""The outputs in which a system wrote nothing. They are judged like any text, and cannot be skipped."""
+"""Report the outputs in which a system wrote nothing. They are judged like any text, and never skipped."""
 
 import numpy as np
 
@@ -6,14 +6,14 @@ from grading.measures.answers import Mask
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.questions import Graded
+from grading.questions.answered import SYSTEM
 from grading.report.behind.traits import EMPTY
-from grading.report.sections.comparisons import SYSTEM
 from ordering.output.phrases import listed
 from ordering.output.tables import Column, FigureLink, Table
 
 
 def _empty_by_system(data: StudyData) -> Mask:
-    """For each system (a row), the summaries on which its output was empty."""
+    """Mark the empty outputs in an array with a row for each system and a column for each summary."""
     empty = np.zeros((len(data.systems), len(data.summaries)), bool)
     for item in data.items_with("is_empty"):
         empty[item.systems, item.summary] = True
@@ -21,7 +21,7 @@ def _empty_by_system(data: StudyData) -> Mask:
 
 
 def _counts(data: StudyData) -> list[tuple[str, int, int]]:
-    """Give each system with its empty outputs and all its outputs, or nothing if none was empty."""
+    """List each system with its numbers of empty and of all outputs, or nothing if none was empty."""
     if not (empty := _empty_by_system(data)).any():
         return []
     return [
@@ -34,12 +34,12 @@ def _counts(data: StudyData) -> list[tuple[str, int, int]]:
 def empty_outputs_table(data: StudyData) -> Table:
     return Table(
         "empty_outputs",
-        "Empty outputs",
-        "How many of each system's outputs in this study were empty.",
+        "Empty texts",
+        "How many of each system's texts in this study were empty.",
         [
             SYSTEM,
             Column("empty", "Empty", "count"),
-            Column("outputs", "Outputs", "count"),
+            Column("outputs", "Texts", "count"),
             Column("share", "Share", "share"),
         ],
         [[name, empty, outputs, empty / outputs] for name, empty, outputs in _counts(data)],
@@ -53,14 +53,17 @@ def empty_outputs_sentence(data: StudyData) -> str:
         return ""
     rules = [each.on_empty_outputs for each in data.questions.values() if isinstance(each, Graded)]
     return (
-        f"Some outputs were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
+        f"Some texts were empty: {listed(whose, most=len(whose))}. Judges were shown each as a failure and "
         f"could not skip it.{''.join(f' {rule}' for rule in rules if rule)} The answers that judges "
         "themselves gave on them count like any others, in agreement too."
     )
 
 
 def empty_outputs_warnings(measures: list[Measure]) -> list[str]:
-    """An empty text has no errors, so judges may reward it. That would flatter its system."""
+    """Warn of any empty outputs, and of systems whose empty outputs were judged above their texts.
+
+    An empty text has no errors, so judges may reward it.
+    """
     data, flattered = measures[0].data, []
     for system, empty in enumerate(_empty_by_system(data)):
         for measure in measures if empty.any() else ():
@@ -70,6 +73,6 @@ def empty_outputs_warnings(measures: list[Measure]) -> list[str]:
             if len(failed) and len(others) and round(failed.mean() - others.mean(), 9) > 0:
                 flattered.append(f"{data.systems[system]} on “{measure.question.label}”")
     warning = (
-        f"Empty outputs were judged better than the same system's texts, which flatters {listed(flattered)}."
+        f"Empty texts were judged better than their system's other texts, which flatters {listed(flattered)}."
     )
     return [*filter(None, [empty_outputs_sentence(data)]), *[warning] * bool(flattered)]

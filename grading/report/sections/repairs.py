@@ -1,9 +1,9 @@
-"""How much judges had to move to mend each system's orderings."""
+"""This section says how much judges had to move to mend each system's orderings."""
 
 import numpy as np
 
 from grading.measures.data import StudyData
-from grading.report.sections.comparisons import SYSTEM
+from grading.questions.answered import SYSTEM
 from grading.report.structure import Section
 from ordering.intervals import mean_by_set
 from ordering.metrics import METRICS

@@ -1,4 +1,4 @@
-"""Whether a model can stand in for one of the judges, question by question."""
+"""Test whether a model can stand in for one of the judges, question by question."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -25,7 +25,7 @@ from ordering.output.tables import Cell, Column, Table
 
 ALL_QUESTIONS = "All its questions"
 TOO_FEW = (
-    f"it needs {FEWEST_PEOPLE} named people who each share {FEWEST_ITEMS} items with the model and with "
+    f"it needs {FEWEST_PEOPLE} named people who each share {FEWEST_ITEMS} texts with the model and with "
     "another person"
 )
 UNLIKE = "its answers were imported on their own, and are not known to be on the people's scale"
@@ -33,7 +33,10 @@ UNLIKE = "its answers were imported on their own, and are not known to be on the
 
 @dataclass(frozen=True)
 class StandIn:
-    """This is one model's test on one question. Without `contests`, its answers are not like the people's."""
+    """A `StandIn` is one model's test on one question.
+
+    `contests` is None if the model's answers are not known to be on the people's scale.
+    """
 
     model: str
     question: str
@@ -118,7 +121,10 @@ def _is_on_the_scale(measure: Measure, rival: AutomaticRater) -> bool:
 
 
 def _tested(measure: Measure, model: str, answers: Floats) -> StandIn:
-    """`answers` has the model's answer for each unit of `comparable`, which for a grade is its item."""
+    """Test one model's answers against the people's.
+
+    `answers` has an entry for each unit of `measure.comparable`. For a grade, a unit is an item.
+    """
     data, units, are_choices = measure.data, measure.comparable, measure.are_choices
     people = units.ratings.where(data.counts[units.ratings.judges] & data.names_judges)
     contests = Contests.of(people.items, people.judges, people.values, answers, are_choices=are_choices)
@@ -171,7 +177,7 @@ def stand_in_table(found: list[StandIn]) -> Table:
     return Table(
         "stand_in",
         "Whether a model can stand in for a judge",
-        "The alternative annotator test leaves each person out in turn, and asks on each item "
+        "The alternative annotator test leaves each person out in turn, and asks on each text "
         "whether they or the model is nearer to the other people. The advantage probability is how "
         "often the model is at least as near. It beats a person whose lead is shown to be under "
         f"{EXPERTS_MARGIN} for experts, or {CROWDS_MARGIN} for a crowd, and can stand in if it beats "

@@ -1,4 +1,4 @@
-"""How well models and automatic metrics track the people. They enter no other figure."""
+"""This section says how well models and automatic metrics track the people. They enter no other figure."""
 
 from typing import NamedTuple
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from grading.measures.answers import others_means
 from grading.measures.measure import Measure
+from grading.questions.answered import SYSTEM
 from grading.report import charts
 from grading.report.overlap import has_partial_agreement, is_mostly_alone
 from grading.report.rivals import AutomaticRater, item_means, notes_on_unasked, rivals_on, scored_rival
 from grading.report.scoring import Standard
-from grading.report.sections.comparisons import SYSTEM
 from grading.report.structure import Figure, Finding, Section
 from grading.stats.correlation import correlations_within, midranks_within, rank_correlation_by_set
 from ordering.intervals import Estimate
@@ -33,7 +33,9 @@ class Tracking(NamedTuple):
 
 def tracking_section(measures: list[Measure], standards: list[Standard]) -> Section:
     primary, data = measures[0], measures[0].data
-    section = Section("tracking", "Models and metrics against people", notes=notes_on_unasked(data))
+    has_people = any(len(measure.judges) for measure in measures)
+    title = "Models and metrics against people" if has_people else "Models and metrics"
+    section = Section("tracking", title, notes=notes_on_unasked(data))
     rivals = rivals_on(primary)
     person = _one_person(primary) if rivals or standards else []
     if found := _tracked(primary, rivals):
@@ -58,7 +60,7 @@ def _one_metric(standard: Standard, place: int, summaries: int) -> Floats:
 
 
 def _system_means(measure: Measure, rival: AutomaticRater, people: Floats) -> dict[str, tuple[float, float]]:
-    """Give each system's mean by the rival and by the people, over the texts that both have judged."""
+    """Return each system's mean by the rival and by the people, over the texts that both have judged."""
     known = ~np.isnan(rival.by_system + people)
     return {
         name: (float(values[own].mean()), float(people[own].mean()))

@@ -1,4 +1,4 @@
-"""Everything that `learned` knows about a summary, by the part that it plays in the model."""
+"""Gather all that `learned` knows about a summary, grouped by the part that it plays in the model."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ordering.methods.learned.phrases import phrasing
 from ordering.methods.learned.provenance import Provenance
 from ordering.methods.learned.timeline import Timeline
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Booleans, Floats, VectorSpace, cosines
+from ordering.text.vectors import Booleans, Floats, cosines_among
 
 
 def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
@@ -34,13 +34,12 @@ def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
     story = wording["past"].mean() - 0.5 if summary.language == "en" else 0
     precedes = by_sources | {f"{name}, in a story": story * value for name, value in by_sources.items()}
     precedes |= introduces
-    own_vectors = VectorSpace(summary.terms).vectors(summary.terms)
     follows = {
         "background": background,
         "soon after in sources": soon_after,
         "soon before in sources": soon_after.T,
         "same sources": provenance.same_sources(),
-        "same words": cosines(own_vectors, own_vectors),
+        "same words": cosines_among(summary.terms),
         "reported apart": provenance.time_apart(),
     }
     follows |= _succession(summary, same_document) | mention.continuations() | cues.alike(wording)
@@ -60,7 +59,7 @@ def gather_evidence(summary: SummaryAnalysis, fold: int) -> Evidence:
 
 
 def _standardised(values: Floats) -> Floats:
-    """Relative to the summary's other sentences, so that one weight suits sets of every kind."""
+    """Standardise a feature over the summary's sentences, so that one weight suits sets of every kind."""
     return np.asarray((values - values.mean()) / (values.std() + 1e-6))
 
 
@@ -69,7 +68,7 @@ def _direction(matrix: Floats) -> Floats:
 
 
 def _succession(summary: SummaryAnalysis, same_document: Booleans) -> Table:
-    """Whether b is the very next sentence, by chronology or in a's document."""
+    """Mark at [a, b] whether b is the very next sentence after a, by chronology or in a's document."""
     alignment = summary.alignment
     # Sentences from the same place share a rank, so that the order they were given in plays no part.
     places = np.stack([alignment.document, alignment.position], axis=1)

@@ -1,11 +1,11 @@
-"""Which pairs of a summary's sentences the encoder reads: all, or in a long summary a few for each."""
+"""Choose the pairs of a summary's sentences that the encoder reads: all, or in a long summary a few each."""
 
 import numpy as np
 
 from ordering.methods.hashing import stable_hash
 from ordering.methods.probes import Array
 from ordering.text.analysis import SummaryAnalysis
-from ordering.text.vectors import Booleans, VectorSpace, cosines
+from ordering.text.vectors import Booleans, cosines_among
 
 ALL_PAIRS_UP_TO = 20
 # Each sentence picks this many partners at random, which place it, and as many that are like it, which may
@@ -14,15 +14,14 @@ PARTNERS = 4
 
 
 def pairs_to_read(summary: SummaryAnalysis) -> Booleans:
-    """[a, b], symmetric. The seed plays no part, so that systems share the pairs."""
+    """Mark the pairs to read at [a, b] and [b, a]. The seed plays no part, so that systems share pairs."""
     size = len(summary)
     if size <= ALL_PAIRS_UP_TO:
         return ~np.eye(size, dtype=bool)
     ring = np.argsort([stable_hash(text) >> 1 for text in summary.texts], kind="stable")
     distance = np.abs(np.arange(size) - np.arange(size)[:, None])
     chosen = np.minimum(distance, size - distance) <= PARTNERS
-    vectors = VectorSpace(summary.terms).vectors(summary.terms)
-    similarity = cosines(vectors, vectors)[np.ix_(ring, ring)]
+    similarity = cosines_among(summary.terms)[np.ix_(ring, ring)]
     for sentence in range(size):
         others = np.flatnonzero(~chosen[sentence])
         alike = others[np.argsort(-similarity[sentence, others], kind="stable")[:PARTNERS]]
@@ -32,7 +31,7 @@ def pairs_to_read(summary: SummaryAnalysis) -> Booleans:
 
 
 def read_pairs(summary: SummaryAnalysis) -> tuple[Booleans, Array]:
-    """Which pairs were read, and a vector for each of them, row by row."""
+    """Return the mask of the pairs that were read, and a vector for each such pair, row by row."""
     from ordering.methods.neural.encoder import shared_encoder  # needs the extra
 
     encoder, is_read = shared_encoder(), pairs_to_read(summary)

@@ -1,4 +1,4 @@
-"""Reading an upload of systems' texts or of scores, for its import and for its preview."""
+"""Read an upload of systems' texts or of scores, for its import and for its preview."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -48,10 +48,6 @@ class RowsPreview(MappedPreview):
     @property
     def can_be_imported(self) -> bool:
         return not self.problems and not self.question
-
-    @property
-    def needs_a_look(self) -> bool:
-        return super().needs_a_look or bool(self.problems)
 
 
 def read_rows(

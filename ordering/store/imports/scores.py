@@ -1,4 +1,4 @@
-"""Importing what automatic metrics, or models, made of systems' texts. The texts may come before or after."""
+"""Import the scores that metrics or models gave to systems' texts. The texts may come before or after."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -22,14 +22,18 @@ ALL = ""
 
 
 def import_part(part: JobPart) -> None:
-    """The job's arguments are `name`, `mapping`, and `better`, by metric and with "" for the rest."""
+    """Import or preview a job's scores.
+
+    Its arguments are `name`, `mapping` and `better`, which has each metric's direction, and under "" that of
+    the other metrics.
+    """
     if part.job.args.get("preview"):
         preview_rows(part, system_scores.read_scores, _described)
         return
     with importing(part) as writer:
         importer, mapping = ScoreImporter(writer), part.job.args.get("mapping", {})
         given = read_rows(part.job, system_scores.read_scores, mapping, {}, importer.notes.append)
-        importer.store(_directed(given, part.job.args.get("better", {})))
+        importer.store(_with_directions(given, part.job.args.get("better", {})))
         writer.finish(importer.outcome("score", "of"), reverse("systems", args=[part.job.collection_id]))
 
 
@@ -38,7 +42,7 @@ def _described(preview: RowsPreview, scores: list[system_scores.ScoreRow]) -> li
     return [f"{score.metric}: {score.value:g}" for score in scores[:ROWS_SHOWN]]
 
 
-def _directed(
+def _with_directions(
     scores: list[system_scores.ScoreRow], better: Mapping[str, str]
 ) -> list[system_scores.ScoreRow]:
     metrics = {score.metric.casefold(): score.metric for score in scores}
