@@ -58,7 +58,7 @@ def _caveats(analysis: Analysis) -> Paragraph:
         sentences.append("In orderings, words such as “Monday” were shown with their date in brackets.")
     if data.design and data.design.reworded:
         sentences.append("The instructions or the practice round were reworded while the study ran.")
-    annotators = [who for summary in data.summaries for who, _ in summary.references if data.counts[who]]
+    annotators = [who for summary in data.annotated for who, _ in summary.references if data.counts[who]]
     answered = {*annotators, *analysis.primary.judges.tolist()}
     if simulated := sum(data.people[who].simulated for who in answered):
         sentences.append(f"The answers of {counted(simulated, 'participant')} were simulated by a program.")
