@@ -1,7 +1,7 @@
-"""What a report is made from. Summaries, systems, items and people go by their place in a list."""
+"""These classes hold what a report is made from. Summaries, systems, items and people go by place."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -12,12 +12,15 @@ import numpy as np
 from grading.measures.answers import Mask
 from grading.questions import Question
 from grading.terms import Judgement, ParticipantKind, Status
+from ordering.columnar import column, filtered
 from ordering.metrics import Floats, Ints
 
 # Always in the form of `metrics.canonical`, so that identical sentences are interchangeable.
 Order = list[int]
 # An import keeps these fields of `StudyData`, which only its table could tell.
 TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "part_noun")
+# A report is given the answers with these statuses. It tells excluded people and models from the rest itself.
+USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 # What stands in place of a system where no text names one.
 ALL_ITEMS = "All texts"
 # Up to these numbers, a study is small enough for one file to hold its texts with its report.
@@ -26,7 +29,10 @@ FEW_TEXTS, FEW_ANSWERS = 500, 5000
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    """`shown` has what the record says that they were given: "consent", "practice" and "sources"."""
+    """A `Person` is a judge or an annotator, who may be a model.
+
+    `shown` has what the record says that they were given: "consent", "practice" and "sources".
+    """
 
     name: str
     excluded: bool = False
@@ -60,7 +66,7 @@ class RepairedOrder(NamedTuple):
 
 
 class StoredAnswer(NamedTuple):
-    """This is an answer's row in the database, with the rows of the items that its screen showed."""
+    """A `StoredAnswer` names an answer's row in the database, and the rows of its screen's items."""
 
     row_id: int
     status: Status
@@ -69,9 +75,10 @@ class StoredAnswer(NamedTuple):
 
 @dataclass(slots=True)
 class JudgedSummary:
-    """The texts of one set that are judged together: a summary's orderings, or systems' own texts.
+    """A `JudgedSummary` groups the texts of one set that are judged together.
 
-    `orders` has each system that tried it, with None for a failure. `size` is 0 if it has no order.
+    They are a summary's orderings, or systems' own texts. `orders` has each system that tried to order the
+    summary, with None for a failure. `size` counts its sentences, and is 0 if there is nothing to order.
     """
 
     set: str
@@ -80,7 +87,7 @@ class JudgedSummary:
     author: Order | None = None
     references: list[Reference] = field(default_factory=list)
     orders: dict[int, Order | None] = field(default_factory=dict)
-    # By the model's place among the people. They are never references.
+    # Models' orders go by the model's place among the people, and are never references.
     model_orders: dict[int, Order] = field(default_factory=dict)
     has_sources: bool = False
     # The design gave it one judge, and not the full panel.
@@ -97,7 +104,7 @@ class JudgedSummary:
 
 @dataclass(slots=True)
 class JudgedItem:
-    """One distinct text. `order` is empty unless it is known to be an ordering."""
+    """A `JudgedItem` is one distinct text. `order` is empty unless the text is known to be an ordering."""
 
     summary: int
     systems: list[int] = field(default_factory=list)
@@ -113,14 +120,13 @@ class JudgedItem:
     # It is loaded only where some answers point into it, or the study is small.
     text: str = ""
 
-    @property
-    def under_test(self) -> bool:
-        return bool(self.systems) or not (self.random_control or self.human_control)
-
 
 @dataclass(frozen=True, slots=True)
 class Design:
-    """How a study was run here, by its record. The numbers are the most that could count on a summary."""
+    """A `Design` says how a study was run here, according to its record.
+
+    The numbers of annotators and judges are the most that could count on one summary.
+    """
 
     annotators_per_summary: int
     judges_per_summary: int
@@ -140,7 +146,7 @@ class Design:
 
 @dataclass(frozen=True, slots=True)
 class Scorer:
-    """An automatic metric, or a model's answers to one question where they were imported on their own."""
+    """A `Scorer` is an automatic metric, or a model whose answers to one question were imported alone."""
 
     name: str
     # A row for each system and a column for each summary, with NaN for no score.
@@ -153,7 +159,7 @@ class Scorer:
 
 @dataclass(frozen=True, slots=True)
 class ModelRecord:
-    """This says how a model was asked here. A function has no settings."""
+    """A `ModelRecord` says how a model was asked here. A function has no settings."""
 
     name: str
     settings: dict[str, Any]
@@ -161,24 +167,28 @@ class ModelRecord:
     # What its server called it.
     versions: list[str]
     calls: int
-    # These two count screens, and the second goes by the reason for a screen's last failure.
+    # Both count screens. An unanswered screen counts under the reason for its last failure.
     answered: int
     failures: Counter[str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class StudyData:
-    """Excluded people's and models' answers are in here too, and `counts` tells them from the rest."""
+    """A `StudyData` holds everything that a report is made from, for a study or for a table.
+
+    Excluded people's and models' answers are in here too, and `counts` tells them from the rest. A table's
+    summaries, items and judgements are kept as columns, so use `column` to go through all of them quickly.
+    """
 
     name: str
     questions: dict[str, Question]
-    summaries: list[JudgedSummary]
+    summaries: Sequence[JudgedSummary]
     systems: list[str]
-    items: list[JudgedItem]
+    items: Sequence[JudgedItem]
     people: list[Person]
     # The name of its kind of judging.
     task: str
-    judgements: list[Judgement]
+    judgements: Sequence[Judgement]
     # The judges' latest answers, whether or not they count. A table has none.
     stored_answers: list[StoredAnswer] = field(default_factory=list)
     scorers: list[Scorer] = field(default_factory=list)
@@ -208,18 +218,18 @@ class StudyData:
 
     @cached_property
     def summary_sets(self) -> Ints:
-        names = [summary.set for summary in self.summaries]
-        places = {name: place for place, name in enumerate(sorted(set(names)))}
+        names = column(self.summaries, "set")
+        places = {name: place for place, name in enumerate(sorted(dict.fromkeys(names)))}
         return np.fromiter(map(places.__getitem__, names), np.intp)
 
     @cached_property
-    def annotated(self) -> list[JudgedSummary]:
-        """The summaries that anyone has ordered as an annotator."""
-        return [summary for summary in self.summaries if summary.references]
+    def annotated(self) -> Sequence[JudgedSummary]:
+        """Return the summaries that anyone has ordered as an annotator."""
+        return self.summaries_with("references")
 
     @cached_property
     def item_summaries(self) -> Ints:
-        return np.array([item.summary for item in self.items], np.intp)
+        return np.fromiter(column(self.items, "summary"), np.intp)
 
     @cached_property
     def item_sets(self) -> Ints:
@@ -227,19 +237,24 @@ class StudyData:
 
     @cached_property
     def under_test(self) -> Mask:
-        return np.array([item.under_test for item in self.items], bool)
+        """Mark the items that a system made, or that are no control."""
+        return (self.maker_counts > 0) | ~np.logical_or(*self.controls.values())
+
+    @cached_property
+    def maker_counts(self) -> Ints:
+        """Count for each item the systems that made it."""
+        return np.fromiter(map(len, column(self.items, "systems")), np.intp)
 
     @cached_property
     def makers(self) -> tuple[Ints, Ints]:
-        """Each item with each system that made it, in order of item and then of system."""
-        sizes = np.fromiter((len(item.systems) for item in self.items), np.intp)
-        items = np.repeat(np.arange(len(sizes)), sizes)
-        systems = np.fromiter(chain.from_iterable(item.systems for item in self.items), np.intp)
+        """Pair each item with each system that made it, in order of item and then of system."""
+        items = np.repeat(np.arange(len(self.items)), self.maker_counts)
+        systems = np.fromiter(chain.from_iterable(column(self.items, "systems")), np.intp)
         return items, systems[np.argsort(items * len(self.systems) + systems, kind="stable")]
 
     @cached_property
     def credits(self) -> Mask:
-        """For each system (a row), the items that it made."""
+        """Mark for each system (a row) the items that it made."""
         made = np.zeros((len(self.systems), len(self.items)), bool)
         made[self.makers[::-1]] = True
         return made
@@ -254,55 +269,62 @@ class StudyData:
 
     @cached_property
     def counts(self) -> Mask:
-        """Whose answers the results rest on."""
+        """Mark the people whose answers the results rest on."""
         return ~(self.excluded | self.models)
 
     @cached_property
     def controls(self) -> dict[str, Mask]:
         return {
-            "Human control": np.array([item.human_control for item in self.items], bool),
-            "Random control": np.array([item.random_control for item in self.items], bool),
+            "Human control": np.fromiter(column(self.items, "human_control"), bool),
+            "Random control": np.fromiter(column(self.items, "random_control"), bool),
         }
 
     def control_name(self, control: str) -> str:
-        """Give a kind of control a name that no system has."""
+        """Return a name for a kind of control that no system has."""
         return control + " (hidden)" * (control in self.systems)
 
     @property
     def is_small(self) -> bool:
         return len(self.items) <= FEW_TEXTS and len(self.judgements) <= FEW_ANSWERS
 
+    def items_with(self, name: str) -> Sequence[JudgedItem]:
+        """Return the items in which the field with this name is true."""
+        return filtered(self.items, column(self.items, name))
+
+    def summaries_with(self, name: str) -> Sequence[JudgedSummary]:
+        """Return the summaries in which the field with this name is neither empty nor zero."""
+        return filtered(self.summaries, column(self.summaries, name))
+
     def credited(self, items: Ints) -> tuple[Ints, Ints]:
-        """For each system that made one of these items: the item's place among them, and the system."""
-        made, systems = self.makers
-        sizes = np.bincount(made, minlength=len(self.items))
+        """Pair these items with the systems that made them. Each item goes by its place in `items`."""
+        systems, sizes = self.makers[1], self.maker_counts
         starts, sizes = (sizes.cumsum() - sizes)[items], sizes[items]
         rows = np.repeat(np.arange(len(items)), sizes)
         return rows, systems[np.arange(len(rows)) + (starts - sizes.cumsum() + sizes)[rows]]
 
     @cached_property
     def text_noun(self) -> str:
-        """What the things that were judged are called."""
+        """Return the word for the things that were judged."""
         return "ordering" if self.items and all(item.order for item in self.items) else "text"
 
     @cached_property
     def summary_noun(self) -> str:
-        """What the texts that are judged together are called."""
-        if any(summary.key or summary.size for summary in self.summaries):
+        """Return the word for a group of texts that are judged together."""
+        if any(column(self.summaries, "key")) or any(column(self.summaries, "size")):
             return self.part_noun
         return "set" if self.part_noun == "summary" else self.part_noun
 
     @cached_property
     def set_noun(self) -> str:
-        """What the units of the tests are called. A table's segments can serve as those."""
-        has_parts = any(summary.key for summary in self.summaries)
+        """Return the word for the units of the tests, which a table's segments can serve as."""
+        has_parts = any(column(self.summaries, "key"))
         return "document set" if has_parts or self.part_noun == "summary" else self.part_noun
 
     def title_of(self, system: str) -> str:
         return self.built_in[system].title if system in self.built_in else system
 
     def key_to(self, names: Iterable[str]) -> str:
-        """A sentence, after a space, that spells out the short names of built-in methods. Or nothing."""
+        """Spell out the short names of any built-in methods, in a sentence that begins with a space."""
         titles = [
             f"{name}: {title}" for name in names if (title := self.title_of(name)).lower() != name.lower()
         ]

@@ -1,10 +1,12 @@
-"""Choosing the better of two texts. A value is -1 for the first, 0 for neither and 1 for the second."""
+"""In this kind of task, judges choose the better of two texts.
+
+A value is -1 for the first text, 0 for neither and 1 for the second.
+"""
 
 import math
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, groupby, permutations, product
-from operator import attrgetter
+from itertools import count, permutations, product, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from grading.kinds.base import (
@@ -18,12 +20,14 @@ from grading.kinds.base import (
     StudySize,
     TableCell,
     Text,
+    judgements_from,
     sent_by_key,
 )
 from grading.questions import Question
 from grading.questions.base import plain_number
 from grading.questions.for_models import AnswerForm, name_among, one_of
 from grading.terms import Judgement
+from ordering.columnar import column, zipped
 from ordering.corpus import InputError
 
 if TYPE_CHECKING:
@@ -40,7 +44,7 @@ def pairs_shown(items: int) -> int:
 
 
 def pairings(items: int, rank: int) -> list[tuple[int, int]]:
-    """The texts stand in a ring, and each meets its neighbour, then the one beyond, and so on.
+    """Choose a block's pairs. The texts stand in a ring, and each meets the next, then the one beyond.
 
     So in any stretch of these pairs, each text is first about as often as it is second. A block of more than
     ten texts shows ten pairs of one round of the ring, and the next block ten others of the next round.
@@ -84,7 +88,7 @@ class Pair(JudgingKind):
     )
 
     def screens(self, sitting: Sitting) -> list[Screen]:
-        """A block's judges get the same pairs, so that they can agree, with the sides swapped in turn."""
+        """Give all of a block's judges the same pairs, so that they can agree, and swap the sides in turn."""
         texts = sitting.texts
         pairs = [[texts[one].id, texts[other].id] for one, other in pairings(len(texts), sitting.rank)]
         controls = [text.id for text in texts if text.human_control != text.random_control]
@@ -116,7 +120,7 @@ class Pair(JudgingKind):
         }
 
     def screens_for_model(self, sitting: Sitting) -> list[Screen]:
-        """A model gets each pair both ways round, since models lean to one side."""
+        """Show a model each pair both ways round, since models lean to one side."""
         screens = self.screens(sitting)
         return [each._replace(compared=each.compared[::step]) for each in screens for step in (1, -1)]
 
@@ -145,7 +149,7 @@ class Pair(JudgingKind):
         return pairs_shown(items)
 
     def readings(self, items: int, questions: int) -> float:
-        """A judge reads each text that is shown once, and then glances at both for each pair."""
+        """Count one reading for each text that is shown, and one more for glancing at each pair."""
         return min(items, 2 * MOST_PAIRS) + pairs_shown(items)
 
     def detectable(self, primary: Question, size: StudySize, items: int) -> str | None:
@@ -182,14 +186,13 @@ class Pair(JudgingKind):
                 for system, against in permutations(row[f"{side}systems"], 2) if ties else ():
                     yield row | dict.fromkeys(keys) | ties | {"system": system, "against": against}
 
-    def judgements(self, cells: Iterable[TableCell]) -> list[Judgement]:
-        found = []
-        for _, (first, *others) in groupby(cells, attrgetter("screen")):
-            if len(others) != 1 or not CHOICES.issuperset(first.values.values()):
-                raise InputError(f"{first.where}: a choice is between two texts, and is -1, 0 or 1.")
-            items = (first.item, others[0].item)
-            found.append(Judgement(first.judge, items, first.values, first.repeat, first.comment))
-        return found
+    def judgements(self, cells: Sequence[TableCell]) -> Sequence[Judgement]:
+        firsts, screens, items = cells[::2], column(cells, "screen"), column(cells, "item")
+        pairs = zip_longest(screens[::2], screens[1::2], screens[2::2], column(firsts, "values"))
+        for at, (first, second, following, values) in enumerate(pairs):
+            if first != second or first == following or not CHOICES.issuperset(values.values()):
+                raise InputError(f"{firsts[at].where}: a choice is between two texts, and is -1, 0 or 1.")
+        return judgements_from(firsts, zipped(items[::2], items[1::2]))
 
     def outline(self, question: Question) -> str:
         return "choices; -1 for the first, 1 for the second"

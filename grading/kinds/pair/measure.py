@@ -1,8 +1,7 @@
-"""Judges say which of two texts is better, or neither."""
+"""Make figures of judges' choices between two texts."""
 
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from grading.questions import Scale, Slider
 from grading.questions.graded import Instrument
 from grading.stats.strengths import Duels
 from grading.terms import RETRACTED_ITEM
+from ordering.columnar import column
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
 from ordering.output.numbers import with_interval
@@ -20,7 +20,7 @@ from ordering.output.tables import Column
 
 
 class PairMeasure(ComparingMeasure):
-    """“Neither” is half a win for each side. So is a text that two systems share."""
+    """This measure counts wins. “Neither” is half a win for each side, as is a text that both share."""
 
     words = Words(
         answer="choice",
@@ -62,13 +62,12 @@ class PairMeasure(ComparingMeasure):
         )
 
     def _choices(self, *, repeats: bool = False) -> Choices:
-        key = self.question.key
-        rows = (
-            (*each.items, each.judge, each.values[key])
-            for each in self.given(repeats=repeats)
-            if RETRACTED_ITEM not in each.items
-        )
-        return Choices(*np.fromiter(chain.from_iterable(rows), np.intp).reshape(-1, 4).T)
+        given = self.given(repeats=repeats)
+        firsts, seconds = (np.fromiter(column(column(given, "items"), side), np.intp) for side in (0, 1))
+        judges = np.fromiter(column(given, "judge"), np.intp)
+        values = np.fromiter(self.values_in(given), np.intp)
+        choices = Choices(firsts, seconds, judges, values)
+        return choices.where((firsts != RETRACTED_ITEM) & (seconds != RETRACTED_ITEM))
 
     @cached_property
     def everyones(self) -> Choices:
@@ -121,7 +120,7 @@ class PairMeasure(ComparingMeasure):
 
     @cached_property
     def _meetings(self) -> tuple[Duels, Ints, Ints]:
-        """Every comparison of two systems, with the first one's text and the second one's."""
+        """Return every comparison of two systems, with the first one's text and the second one's."""
         data, choices, seen = self.data, self.choices, self._shares(self.choices)
         rows, firsts = data.credited(choices.firsts)
         again, seconds = data.credited(choices.seconds[rows])
@@ -160,7 +159,7 @@ class PairMeasure(ComparingMeasure):
         return self.choice_units(self.tested(self.choices))
 
     def _by_pair_of_texts(self, judges: Mask) -> tuple[Ratings, Ints, Ints]:
-        """Give the choices as if the earlier item were first, each pair's set, and each choice's side."""
+        """Return the choices as if the earlier item were first, each pair's set, and each choice's side."""
         given, size = self.tested(self.everyones.where(judges[self.everyones.judges])), len(self.data.items)
         sides = np.sign(given.seconds - given.firsts)
         keys = np.minimum(given.firsts, given.seconds) * size + np.maximum(given.firsts, given.seconds)
@@ -170,7 +169,7 @@ class PairMeasure(ComparingMeasure):
 
     @cached_property
     def comparable(self) -> Units:
-        """Whoever answered one pair in two ways has chosen neither.
+        """Return one choice for each judge and pair. Whoever answered a pair in two ways has chosen neither.
 
         A model that was asked both ways round counts only if it answered both, or it could pass by failing.
         """

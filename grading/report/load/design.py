@@ -1,9 +1,9 @@
-"""How a study was run, from its record and never from its present settings alone."""
+"""Load how a study was run, from its record and never from its present settings alone."""
 
 from copy import copy
 from typing import Any
 
-from django.db.models import Min
+from django.db.models import Max, Min
 
 from grading.design.checks import checks_in
 from grading.design.record import settings_in_force
@@ -47,7 +47,7 @@ def _has_placed_days(study: Study) -> bool:
 
 
 def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
-    """The texts for the kinds of work that people really did, as one edition worded them."""
+    """Return the phrases for the kinds of work that people really did, as one edition worded them."""
     then = copy(study)
     then.wording = settings.get("wording", {})
     wording = wording_of(then)
@@ -72,7 +72,7 @@ def _consents(study: Study) -> dict[str, list[str]]:
 
 
 def _versions(texts: dict[str, list[str]]) -> dict[str, str]:
-    """Each distinct wording under its heading, numbered where there was more than one."""
+    """Put each distinct wording under its heading, and number them where there was more than one."""
     distinct = {heading: list(dict.fromkeys(own)) for heading, own in texts.items()}
     return {
         f"{heading}, version {number} of {len(own)}" if own[1:] else heading: text
@@ -82,9 +82,10 @@ def _versions(texts: dict[str, list[str]]) -> dict[str, str]:
 
 
 def _facts(study: Study) -> dict[str, str]:
-    times = Answer.objects.of_study(study).without_models().order_by("id").values_list("created", flat=True)
+    ends = Answer.objects.of_study(study).without_models().aggregate(Min("id"), Max("id")).values()
+    times = Answer.objects.filter(id__in=ends).order_by("id").values_list("created", flat=True)
     facts = {"language": study.collection.language, "seed of the study": str(study.seed)}
-    if days := [f"{time:%Y-%m-%d}" for time in (times.first(), times.last()) if time]:
+    if days := [f"{time:%Y-%m-%d}" for time in times]:
         facts["answers given"] = " to ".join(dict.fromkeys(days))
     if study.pay_rate:
         facts["payment"] = (

@@ -1,4 +1,4 @@
-"""Reading back what a study exported: its zip, or its table of grades, ranks or pairs alone.
+"""Read back what a study exported: its zip, or its table of grades, ranks or pairs alone.
 
 The columns are known, and the table says what its values mean, so nothing here is guessed.
 """
@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grading.kinds import JUDGING_KINDS, USUAL_JUDGING, JudgingKind
+from grading.measures.data import USABLE
 from grading.questions import Levels, Question, Scale, declared_question
 from grading.questions.base import number_in
 from grading.questions.graded import is_unscaled, pointing
@@ -39,12 +40,11 @@ LOG_COLUMNS = (
 # An export that has lost some columns still has these.
 SURE_COLUMNS = {"item", "judge", "status", "control", "simulated"}
 KINDS_IN_TABLES = {kind.in_tables: kind for kind in JUDGING_KINDS.values()}
-READ_STATUSES = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 
 
 @dataclass(slots=True)
 class JudgedTable(GradeTable):
-    """A table of judgements, with all that a study's own export says about itself."""
+    """A `JudgedTable` is a table of judgements, with all that a study's own export says about itself."""
 
     is_export: bool = False
     declared: dict[str, Question] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class JudgedTable(GradeTable):
 
 @dataclass(frozen=True)
 class Bundle:
-    """The files of a study's zip, or of its folder `raw`, by their paths from that folder."""
+    """A `Bundle` holds the files of a study's zip or of its folder `raw`, by their paths from `raw`."""
 
     files: dict[str, File]
 
@@ -133,7 +133,10 @@ class Bundle:
 
 
 def _from_places(table: JudgedTable, settings: dict[str, Any]) -> Question:
-    """Format 2 exported a level's place, from 1 or from the start of a range. Put its value there instead."""
+    """Replace the levels' places, which format 2 exported, by their values, and return the question.
+
+    Places count from 1, or from the start of a range.
+    """
     question = Levels.declared(settings)
     if "range" in settings:
         return question
@@ -170,23 +173,28 @@ def read_export(table: JudgedTable, grids: list[Grid], mapping: Roles) -> bool:
         for role, names in mapping.items()
         if role in NAMING_ROLES
     }
-    keys = _columns(table, mapping["questions"], grid.header) if "questions" in mapping else _led(grid, keys)
+    keys = (
+        _columns(table, mapping["questions"], grid.header)
+        if "questions" in mapping
+        else _primary_first(grid, keys)
+    )
     known = {*keys, *columns.values(), *table.kind.export.columns.split(), *LOG_COLUMNS}
     table.fields = [Field(name) for name in grid.header if name not in known and "." not in name]
     table.levels = mapping.get("levels", ())
+    rows: list[GradeRow] = []
     for where, cells in grid.rows:
         table.size += 1
         row = {name: cell.strip() for name, cell in zip(grid.header, cells, strict=True)}
-        table.rows += _rows(table, where, row | {role: row[name] for role, name in columns.items()}, keys)
-    table.is_export = True
+        rows += _rows(table, where, row | {role: row[name] for role, name in columns.items()}, keys)
+    table.rows, table.is_export = rows, True
     table.questions = [key for key in keys if any(key in row.grades for row in table.rows)]
     if not table.rows:
         raise InputError(f"{table.name}: the table has no answers that count.")
     return True
 
 
-def _led(grid: Grid, keys: list[str]) -> list[str]:
-    """Put the study's primary question first, wherever its column now stands."""
+def _primary_first(grid: Grid, keys: list[str]) -> list[str]:
+    """Return the keys with the study's primary question first, wherever its column now stands."""
     if PRIMARY not in grid.header:
         return keys
     named = {cells[grid.header.index(PRIMARY)].strip() for _, cells in grid.rows}
@@ -217,7 +225,7 @@ def _declare(table: JudgedTable, grid: Grid, keys: list[str]) -> None:
 
 
 def _keys_by_layout(table: JudgedTable, header: list[str]) -> list[str]:
-    """Format 2's tables do not declare their questions, which stand between columns that are known."""
+    """Find the questions in a table of format 2, where they stand undeclared between known columns."""
     if header[: len(LOG_OPENING)] == LOG_OPENING and {"order", "skipped"} <= {*header}:
         return header[header.index("order") + 1 : header.index("skipped")]
     for kind in JUDGING_KINDS.values():
@@ -239,16 +247,16 @@ def _columns(table: JudgedTable, wanted: Sequence[str], names: list[str]) -> lis
 
 
 def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str]) -> Iterator[GradeRow]:
-    """Give a row for each text that this row is about, and for each of that text's systems."""
+    """Yield a row for each text that this row is about, and for each of that text's systems."""
     status, who = row.get("status") or Status.COUNTED, row.get("judge_kind", "")
     if (kind := JUDGING_KINDS.get(row.get("kind", ""))) and not kind.judges_alone:
         raise InputError(
             f"{table.name} lists every answer and revision. Give the study's {kind.export.name}.csv."
         )
-    # Only its status marks a repeat that counts.
+    # Leave out orders and repairs, and any repeat whose status does not say that it counts as one.
     if ("kind" in row and not kind) or (row.get("repeat", "").casefold() in YES and status != Status.REPEAT):
         return
-    if status not in READ_STATUSES:
+    if status not in USABLE:
         table.left_out[status] += 1
         return
     table.sampled |= row.get(CROWD, "").casefold() in YES
@@ -280,7 +288,7 @@ def _rows(table: JudgedTable, where: str, row: Mapping[str, str], keys: list[str
 
 
 def _answer(where: str, question: Question | None, key: str, row: Mapping[str, str]) -> float | str | None:
-    """Give a row's answer to one question: a number, or else its stored value as JSON."""
+    """Return a row's answer to one question: a number, or else its stored value as JSON."""
     if is_unscaled(question):
         try:
             value = question.from_cells(row)
@@ -298,7 +306,7 @@ def _answer(where: str, question: Question | None, key: str, row: Mapping[str, s
 
 
 def _systems(where: str, cell: str) -> list[str]:
-    """CSV has a list as JSON. From JSON itself, a list comes with a name on each line."""
+    """Read a list of systems, which is JSON in a CSV file, and has a name on each line if read from JSON."""
     try:
         return list(map(str, json.loads(cell))) if cell.startswith('["') else cell.splitlines()
     except (ValueError, RecursionError) as error:

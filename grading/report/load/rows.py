@@ -1,4 +1,4 @@
-"""All of a study but its answers, with the maps from the database's ids to places in the report's lists."""
+"""Load all of a study but its answers, and map the database's ids to places in the report's lists."""
 
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 
@@ -7,6 +7,7 @@ from grading.kinds import ORDER
 from grading.measures.data import BuiltIn, JudgedItem, JudgedSummary, Order, Person, Reference
 from grading.models import Consent, Credit, Study
 from grading.models import Item as ItemRow
+from grading.report.load.fetching import fetched_rows
 from grading.terms import EMPTY_OUTPUT, ParticipantKind
 from ordering.methods.registry import METHODS
 from ordering.metrics import canonical
@@ -22,7 +23,7 @@ def imported_references(study: Study) -> QuerySet[Ordering]:
 
 
 def imported_pseudonyms(study: Study) -> dict[str, str]:
-    """For the annotators of references that were collected elsewhere, by the name in their file."""
+    """Give a pseudonym to each annotator of imported references, by the name in their file."""
     names = dict.fromkeys(imported_references(study).order_by("id").values_list("annotator", flat=True))
     return {name: f"R{number:03}" for number, name in enumerate(names, 1)}
 
@@ -91,8 +92,8 @@ class Roster:
         return self.summaries[-1]
 
     def _add_summaries(self, study: Study) -> None:
-        for set_id, summary_id, set_key, key, sentences in summaries_of(study).values_list(
-            "document_set", "id", "document_set__key", "key", "sentences"
+        for set_id, summary_id, set_key, key, sentences in fetched_rows(
+            summaries_of(study), "document_set", "id", "document_set__key", "key", "sentences"
         ):
             texts = [sentence["text"] for sentence in sentences]
             distinct = len(set(texts))
@@ -103,7 +104,7 @@ class Roster:
 
     def _add_orderings(self, study: Study) -> None:
         wanted = orderings_of(study).filter(Q(system__in=list(self.system_places)) | Q(source=Source.AUTHOR))
-        for summary_id, system, order in wanted.values_list("summary", "system", "order"):
+        for summary_id, system, order in fetched_rows(wanted, "summary", "system", "order"):
             summary = self.summary_rows[summary_id]
             if summary.size and system:
                 summary.orders[self.system_places[system]] = order and self.order(summary_id, order)
@@ -132,12 +133,12 @@ class Roster:
             if (set_id, keys[block_id]) not in self.summary_places:
                 self._add_summary(set_id, set_key, keys[block_id])
             self.summaries[self.summary_places[set_id, keys[block_id]]].one_judge = one_judge
-            # Those who compare texts always have the rivals beside a late one.
+            # Judges who compare texts always see a late text beside its rivals.
             is_apart = is_late and study.judging.judges_alone
             blocks[block_id] = self.summary_places[set_id, keys[block_id]], summary_id, is_apart
         items = ItemRow.objects.filter(block__study=study, retracted=False).order_by("id")
-        for item_id, block_id, random, human, order in items.values_list(
-            "id", "block", "random_control", "human_control", "order"
+        for item_id, block_id, random, human, order in fetched_rows(
+            items, "id", "block", "random_control", "human_control", "order"
         ):
             if block_id in blocks:
                 summary, summary_id, is_apart = blocks[block_id]

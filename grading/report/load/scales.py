@@ -1,4 +1,4 @@
-"""The scales of answers that were collected elsewhere. They are declared, and never guessed from the data."""
+"""Find the scales of answers that were collected elsewhere. A scale is declared, and never guessed."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from grading.questions import Better, Levels, Question, Scale, Slider
 from grading.questions.base import numeral
 from grading.questions.ready import OVERALL_GRADE, QUESTIONS
 from grading.report.load.exports import JudgedTable
+from ordering.columnar import column
 from ordering.corpus import InputError, QuestionError
 from ordering.formats.inputs.problems import quoted
 from ordering.formats.tabular.records import unclear_thousands
@@ -29,7 +30,7 @@ def by_question(options: Sequence[str]) -> dict[str, str]:
 
 
 def for_each_question(given: Any) -> Mapping[str, Any]:
-    """Take a value that is not given by question to be for all of them."""
+    """Return a setting by question. A single value is taken to be for all the questions."""
     return given if isinstance(given, Mapping) else {} if given is None else {ALL: given}
 
 
@@ -40,8 +41,8 @@ def compared_question(table: JudgedTable, key: str) -> Question:
 def graded_question(
     table: JudgedTable, key: str, scales: Mapping[str, Ends], better: Mapping[str, str]
 ) -> Scale:
-    """Give the scale that the user declares, or else the table itself, or else the column's usual one."""
-    given = {row.grades[key] for row in table.rows if key in row.grades}
+    """Return the scale that the user declares, or else the table's own, or else the column's usual one."""
+    given = {grades[key] for grades in column(table.rows, "grades") if key in grades}
     declared, own = scales.get(key, scales.get(ALL)), table.declared.get(key)
     ends = None if declared is None else _ends(declared)
     if isinstance(own, Scale) and ends in (None, (own.lowest, own.highest)):
@@ -55,7 +56,7 @@ def graded_question(
 
 
 def numbers_for(scale: Scale) -> dict[float | str, float]:
-    """Give the value for which each of a scale's labels stands."""
+    """Return the value for which each of a scale's labels stands."""
     return {name: value for value, name in scale.categories.items()}
 
 
@@ -71,7 +72,10 @@ def _label(key: str) -> str:
 
 
 def _scale(table: JudgedTable, key: str, ends: tuple[float, float] | None, given: set[float | str]) -> Scale:
-    """Numbers get no names that nobody gave them. A wide scale, or one with fractions, is a slider."""
+    """Make a scale with these ends. A wide one, or one with fractions, is a slider.
+
+    Levels have words only where the user or the cells give words.
+    """
     named = {"key": key, "label": _label(key)}
     has_words = any(isinstance(each, str) for each in given)
     if words := table.levels or (LABELS[key] if has_words else ()):

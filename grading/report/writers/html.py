@@ -54,7 +54,7 @@ def report_body(
     """Write the report's body as HTML. With `study_id` and `build`, it links to that build's files."""
     verdict, table, figure = next(iter(report.findings), None), report.headline_table, report.headline_figure
     data = report.measures[0].data if report.measures else None
-    judged = {data.systems[system] for item in data.items for system in item.systems} if data else ()
+    judged = {data.systems[system] for system in {*data.makers[1].tolist()}} if data else ()
     tables = {
         each.key: _table(each, addresses, () if section.key == ON_ORDERINGS else judged)
         for section in report.sections

@@ -1,4 +1,4 @@
-"""The tables in a file, a folder, an archive or a data frame."""
+"""Find the tables in a file, a folder, an archive or a data frame."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ordering.columnar import Columnar, zipped
 from ordering.corpus import InputError
 from ordering.formats.inputs.files import AnyPath, File, Place, readable
 from ordering.formats.inputs.json_values import json_values
@@ -27,7 +28,7 @@ def name_of(source: AnyPath | Rows) -> str:
 
 @contextmanager
 def opened(source: AnyPath | Rows, language: str) -> Iterator[list[File] | Rows]:
-    """Give the files at a path, with any archives unpacked for as long as this lasts."""
+    """Yield the files at a path. Any archives stay unpacked until the `with` block ends."""
     if isinstance(source, Rows):
         yield source
         return
@@ -39,7 +40,8 @@ def opened(source: AnyPath | Rows, language: str) -> Iterator[list[File] | Rows]
 def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str]) -> list[Grid]:
     """Read each table whole. Where there are several, each gains a column that says which it is.
 
-    A header has usual names, or `wanted` ones. Of several files, those that are no tables go in `unread`.
+    A header is known by its usual names, or by `wanted` ones. Of several files, those that are no tables are
+    added to `unread`.
     """
     if isinstance(files, Rows):
         return [flat_grid(Place(files.name), files.values())]
@@ -52,7 +54,7 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
             for grid in _grids_in(file, known):
                 label = (not files[1:] and grid.where.sheet) or own_name(file.name, namesakes)
                 labels = {FILE_COLUMN: label} | ({STEM_COLUMN: file.stem} if is_crossed else {})
-                grids.append((labels, replace(grid, rows=_kept(grid.rows))))
+                grids.append((labels, replace(grid, rows=_as_columns(grid))))
         except InputError:
             if not files[1:] or (grid and _count_known(grid.header, known) > 1) or _is_json(file):
                 raise
@@ -67,10 +69,14 @@ def grids_of(files: list[File] | Rows, wanted: Collection[str], unread: list[str
     ]
 
 
-def _kept(rows: Iterable[tuple[str, list[str]]]) -> list[tuple[str, list[str]]]:
-    """List the rows, and keep each distinct text once, since most cells repeat a name or an answer."""
-    known: dict[str, str] = {}
-    return [(where, [*map(known.setdefault, cells, cells)]) for where, cells in rows]
+def _as_columns(grid: Grid) -> Iterable[tuple[str, list[str]]]:
+    """Read the rows into columns. Each distinct text is kept once, since most cells repeat another."""
+    places, all_cells, width = [], list[str](), len(grid.header)
+    distinct: list[dict[str, str]] = [{} for _ in grid.header]
+    for where, cells in grid.rows:
+        places.append(where)
+        all_cells += map(dict.setdefault, distinct, cells, cells)
+    return zipped(places, Columnar(list, {at: all_cells[at::width] for at in range(width)}))
 
 
 def _grids_in(file: File, known: Collection[str]) -> Iterator[Grid]:
