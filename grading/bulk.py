@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def uncollected() -> Iterator[None]:
+def without_garbage_collection() -> Iterator[None]:
     """Pause the garbage collector. Rows hold no cycles, yet searching them takes a fifth of the time."""
     was_on = gc.isenabled()
     gc.disable()

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from django.db.models import Count, Max, Q, Sum
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.design.counting import Counted, count
 from grading.models import Answer, AnswerQuerySet, Assignment, CheckAnswer, Participant, Study
 from grading.people.conduct import WHO, conduct_in
@@ -76,7 +76,7 @@ def amounts_of(study: Study, counted: dict[int, Counted] | None = None) -> list[
     return list(everyone.values())
 
 
-@uncollected()
+@without_garbage_collection()
 def activity_of(study: Study, counted: dict[int, Counted] | None = None) -> list[Activity]:
     counted = count(study) if counted is None else counted
     answers = Answer.objects.of_study(study).filter(task__assignment__participant__withdrawn=None)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.report.analysis import Analysis
@@ -41,7 +41,7 @@ SIZES = ("sets", "summaries", "grades")
 MOST_COLUMNS = 7
 
 
-@uncollected()
+@without_garbage_collection()
 def assemble_report(data: StudyData) -> Report:
     # The products here are too short to share out, and numpy's idle threads would spin between them.
     with _thread_pools().limit(limits=1):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.report.prose import as_latex
 from grading.report.sections.stand_in import STAND_IN, recipes
 from grading.report.structure import Report
@@ -88,7 +88,7 @@ def quick_files(report: Report) -> Iterator[tuple[str, str | bytes]]:
             yield "paper/figure.pdf", pdf
 
 
-@uncollected()
+@without_garbage_collection()
 def write_zip(
     report: Report, raw: Sequence[Sheet], file: IO[bytes], progress: Callable[[float], None]
 ) -> None:

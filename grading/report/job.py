@@ -5,7 +5,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.models import Study
 from grading.report import builds, files
 from grading.report.assemble import assemble_report
@@ -22,7 +22,7 @@ from ordering.models import Job, JobPart
 from ordering.output.workbook import Sheet
 
 
-@uncollected()
+@without_garbage_collection()
 def report_part(part: JobPart) -> None:
     job = part.job
     scope = next((each for each in builds.Scope if each == job.args["scope"]), builds.Scope.PAGE)

@@ -144,7 +144,7 @@ def _last_page(participant: Participant) -> Json:
         # It also stands under a draft that can still be submitted.
         "notice": move.notice if participant.reason == Event.SHARE_GONE else None,
         "completion": codes.as_json(participant) if stage.code else None,
-        "isOver": bool(stage.ending),
+        "isOver": bool(stage.ending) or participant.reason == Event.FAILED_TEST,
         "leave": may_leave and ("leave_with_code" if has_answered else "leave_without_code"),
     }
 

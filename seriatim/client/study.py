@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from grading.asking import run
 from grading.asking.judges import ChatModel
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from ordering.formats.tabular.grids import as_json
 from seriatim.client.connection import Connection
 from seriatim.client.model_desk import RemoteDesk
@@ -71,7 +71,7 @@ class RemoteStudy:
         """Return the names of the raw tables, each with what it holds."""
         return {table["name"]: table["description"] for table in self.request("GET", "tables")}
 
-    @uncollected()
+    @without_garbage_collection()
     def table(self, name: str) -> StudyTable:
         """Fetch a raw table, such as "grades", "pairs" or "answers"."""
         table = self.request("GET", f"tables/{quote(name, safe='')}")

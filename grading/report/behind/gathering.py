@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.measures.answers import Ratings, bands_of, gaps_of
 from grading.measures.data import ALL_ITEMS, StudyData
 from grading.measures.measure import Measure
@@ -26,7 +26,7 @@ CONTROL_WINS = Mean(
 )
 
 
-@uncollected()
+@without_garbage_collection()
 def ledger_of(measures: list[Measure]) -> Ledger:
     """Make the ledger of these questions, of which the first is the primary one."""
     data = measures[0].data

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.design.questionnaire import private_replies
 from grading.kinds import KINDS
 from grading.models import Study
@@ -187,7 +187,7 @@ def raw_tables(study: Study) -> dict[str, RawTable]:
     return {name: table for name, table in tables.items() if applies.get(name, True)}
 
 
-@uncollected()
+@without_garbage_collection()
 def raw_sheets(study: Study) -> list[Sheet]:
     """Make every raw table from one reading of the answers, so that all the formats agree."""
     source = Records(study, keep=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Sum
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.design import questionnaire
 from grading.design.counting import count
 from grading.design.joining import summaries_of, written_texts
@@ -83,7 +83,7 @@ def fingerprint(study: Study) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-@uncollected()
+@without_garbage_collection()
 def study_data(study: Study) -> StudyData:
     # Answers first: while people work, whatever an answer refers to is then sure to be read as well.
     answers = list(map(_ReadAnswer._make, answers_with_status(study, ANSWER_FIELDS)))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grading.bulk import uncollected
+from grading.bulk import without_garbage_collection
 from grading.kinds import JudgingKind
 from grading.measures.data import JudgedItem, JudgedSummary, Person, Scorer, StudyData
 from grading.questions import Graded, Question, Scale
@@ -58,7 +58,7 @@ class Meaning:
     repeated: str = ""
 
 
-@uncollected()
+@without_garbage_collection()
 def table_report(source: AnyPath | Rows, *, language: str = "en", **meaning: Any) -> Report:
     """Report on a table. `scale` and `better` may each be one value, for all the questions."""
     for name in ("scale", "better"):
@@ -73,7 +73,7 @@ def data_in(source: AnyPath | Rows, meaning: Meaning, language: str) -> StudyDat
     return table_data(table, meaning)
 
 
-@uncollected()
+@without_garbage_collection()
 def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, language: str) -> None:
     """Read a study's own export by its known layout, and any other table by its columns' roles.
 
@@ -104,7 +104,7 @@ def read_into(table: JudgedTable, source: AnyPath | Rows, meaning: Meaning, lang
         raise InputError(f"{table.name}: there are no grades in a column {quoted(absent[0])}.")
 
 
-@uncollected()
+@without_garbage_collection()
 def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
     systems = sorted({*column(table.rows, "system")} - {""})
     _check(table, meaning, systems)

@@ -17,14 +17,7 @@ SHA256 = {
     VOCABULARY: "fefb02b667a6c5c2fe27602d28e5fb3428f66ab89c7d6f388e7c8d44a02d0336",
 }
 MEGABYTES = {WEIGHTS: 47, VOCABULARY: 1}
-LIBRARIES = (
-    "huggingface_hub",
-    "onnx",
-    "onnxruntime",
-    "safetensors",
-    "sentencepiece",
-    "threadpoolctl",
-)
+LIBRARIES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "sentencepiece")
 PATIENCE = 20.0  # how many seconds a download may be silent
 HOW_TO_COPY = (
     f"Save {WEIGHTS} and {VOCABULARY} from https://huggingface.co/{REPOSITORY}/tree/{REVISION} in a folder, "

@@ -78,6 +78,13 @@ def test_the_entry_test_goes_by_first_answers_and_the_pass_mark(collection, grad
     assert [row.values["grade"] for row in CheckAnswer.objects.order_by("number")] == list(grades)
 
 
+def test_someone_invited_who_fails_is_not_offered_more_work(collection):
+    study = make_study(collection, sets=1, checks=[{"use": "entry", **BAD}], **DESIGN)
+    visitor = Visitor(make_participant(study))
+    answer_check(visitor, 4)
+    assert due(visitor)["isOver"]
+
+
 def test_a_worker_who_fails_takes_no_place_gets_a_code_and_is_counted(collection, client):
     crowd = {
         "crowd_open": True,
