@@ -52,6 +52,7 @@ class MeaningForm(MappingForm):
 
     def __init__(self, data: QueryDict | None, preview: GradesPreview, args: Mapping[str, Any]) -> None:
         super().__init__(data, preview.met, preview.mapping, ROLES, GRADE_SETTINGS)
+        self.preview = preview
         self.questions = preview.questions[:MOST_QUESTIONS_OFFERED]
         self.scaled = [
             each for each in self.questions if not preview.compares and each["key"] not in preview.unscaled
@@ -87,14 +88,14 @@ class MeaningForm(MappingForm):
             required=False,
         )
         # Some roles take names that no column has, and those are typed.
-        columns = [each.name for each in preview.met]
-        unmet = {
-            role: [name for name in preview.mapping.get(role, ()) if not matching(name, columns)]
-            for role in TYPED_ROLES
-        }
-        for role, label in TYPED_ROLES.items() if columns else ():
+        self.columns = [each.name for each in preview.met]
+        for role, label in TYPED_ROLES.items() if self.columns else ():
+            stems = [stem_and_slot(each.name)[0] for each in preview.met if each.role == role]
+            unmet = [
+                name for name in preview.mapping.get(role, ()) if not matching(name, self.columns + stems)
+            ]
             self.fields[f"typed:{role}"] = forms.CharField(
-                label=label, initial=", ".join(unmet[role]), required=False, max_length=500
+                label=label, initial=", ".join(unmet), required=False, max_length=500
             )
         models = args.get("model_judges", [])
         if preview.judges:
@@ -153,8 +154,15 @@ class MeaningForm(MappingForm):
         models = data.get("models") or [*filter(None, [data.get("model")])]
         meaning = {"ranks": data.get("kind") == "ranks", "model_judges": models, **by_question, **primary}
         mapping = self.chosen()
+        if "questions" in mapping:
+            mapping["questions"] = [*map(self._as_called_so_far, mapping["questions"])]
         for role in TYPED_ROLES:
             if names := [name.strip() for name in data.get(f"typed:{role}", "").split(",") if name.strip()]:
                 mapping[role] = names
         sent = {name: data[name] for name in ("name", "repeated") if name in self.data}
         return {"mapping": mapping, **meaning, **sent}
+
+    def _as_called_so_far(self, column: str) -> str:
+        """Return the name that a column's question has had, since its scale is declared under that name."""
+        names = [*self.preview.mapping.get("questions", ()), *(each["key"] for each in self.questions)]
+        return next((name for name in names if matching(name, self.columns) == [column]), column)

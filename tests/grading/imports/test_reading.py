@@ -9,6 +9,7 @@ from ordering.forms import mapping
 from ordering.models import Job
 from tests.grading.report.reading import report_of
 from tests.grading.work.acting import exported
+from tests.pages import main_form
 from tests.uploads import sent, submit, upload
 
 WIDE = "set,system,rater1,rater2\nd1,mine,4,3\nd1,theirs,2,1\n"
@@ -24,6 +25,12 @@ def tell(owner_client):
     return lambda **fields: submit(
         owner_client, reverse("grades_preview", args=[Job.objects.latest("id").id]), **fields
     )
+
+
+@pytest.fixture
+def read_again(tell):
+    """Press “Read it again”, sending every field of the page as a browser does."""
+    return lambda page, **changes: tell(**main_form(page).values | changes | {"remap": ""})
 
 
 def test_a_column_for_each_judge_is_proposed_shown_and_imported(preview, tell):
@@ -61,6 +68,27 @@ def test_the_page_asks_for_a_scale_without_naming_an_option(preview, tell):
         .context["preview"]
         .can_be_imported
     )
+
+
+@pytest.mark.parametrize(("column", "key"), [("Grade", "grade"), ("Answer.fluency", "fluency")])
+def test_a_typed_scale_holds_for_a_column_that_is_spelt_unlike_its_question(preview, read_again, column, key):
+    page = preview(f"set,system,judge,{column}\nd1,mine,a,7\nd1,theirs,a,2\n")
+
+    shown = read_again(page, **{f"scale:{key}": "1-7"}).context["preview"]
+
+    assert shown.can_be_imported
+    assert [(each["key"], each["scale"]) for each in shown.questions] == [(key, "1 to 7")]
+
+
+def test_a_proposal_for_columns_in_slots_outlasts_the_form(preview, read_again):
+    header = "WorkerId,Input.sentid,Input.sysid1,Answer.flow1,Input.sysid2,Answer.flow2,batch"
+    page = preview(f"{header}\nann,41,mine,Yes,theirs,No,x\nbo,41,theirs,No,mine,Yes,x\n")
+    assert page.context["preview"].mapping["questions"] == ["Answer.flow"]
+
+    shown = read_again(page, levels="No, Yes").context["preview"]
+
+    assert shown.can_be_imported
+    assert shown.rows[:2] == [["41", "mine", "ann", "Yes"], ["41", "theirs", "ann", "No"]]
 
 
 def test_the_page_asks_whether_ranks_are_ranks(preview, owner_client):
