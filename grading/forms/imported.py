@@ -125,6 +125,10 @@ class MeaningForm(MappingForm):
     def typed(self) -> list[forms.BoundField]:
         return [*super().typed(), *(self[name] for name in self.fields if name.startswith("typed:"))]
 
+    def is_typing_shown(self) -> bool:
+        """Tell whether the typed fields are unfolded, as they are while the table cannot be read."""
+        return super().is_typing_shown() or not self.questions
+
     def _claim(self, key: str, role: str) -> tuple[str, str, str]:
         is_shared = role in BY_SLOT or stem_and_slot(self.met[key].name)[1]
         return (role, "", key) if is_shared else super()._claim(key, role)
@@ -153,6 +157,8 @@ class MeaningForm(MappingForm):
         primary = {"primary": data["primary"]} if is_reordered else {}
         models = data.get("models") or [*filter(None, [data.get("model")])]
         meaning = {"ranks": data.get("kind") == "ranks", "model_judges": models, **by_question, **primary}
+        if not self.questions:  # The table could not be read, so the page did not show what was said of it.
+            meaning = {"model_judges": models} if "model" in self.changed_data else {}
         mapping = self.chosen()
         if "questions" in mapping:
             mapping["questions"] = [*map(self._as_called_so_far, mapping["questions"])]

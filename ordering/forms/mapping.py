@@ -64,8 +64,8 @@ class MappingForm(forms.Form):
     def typed(self) -> list[forms.BoundField]:
         return [self[name] for name in self.settings]
 
-    def is_typed_in(self) -> bool:
-        return any(each.value() for each in self.typed())
+    def is_typing_shown(self) -> bool:
+        return not self.met or any(each.value() for each in self.typed())
 
     def heading(self) -> str:
         return " or ".join(dict.fromkeys(each.kind for each in self.met.values())).capitalize()

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
@@ -89,6 +91,25 @@ def test_a_proposal_for_columns_in_slots_outlasts_the_form(preview, read_again):
 
     assert shown.can_be_imported
     assert shown.rows[:2] == [["41", "mine", "ann", "Yes"], ["41", "theirs", "ann", "No"]]
+
+
+def test_a_reading_that_fails_drops_nothing_that_was_said_before(preview, read_again):
+    rows = [f"d1,{system},{judge},{grade}" for judge in "abc" for system, grade in (("x", 7), ("y", 2))]
+    page = preview("\n".join(["set,system,judge,effort", *rows]))
+    page = read_again(page, models=["b", "c"], **{"scale:effort": "1-7", "better:effort": "lower"})
+    page = read_again(page, **{"column:system": "ignore"})
+    assert not page.context["preview"].questions
+
+    read_again(page, **{"column:system": "system"})
+
+    data = read_data(Job.objects.get())[0]
+    assert (data.questions["effort"].highest, data.questions["effort"].better) == (7, "lower")
+    assert list(data.models) == [False, True, True]
+
+
+def test_the_field_for_worded_grades_is_unfolded_when_it_is_needed(preview):
+    page = preview("set,system,judge,grade\nd1,mine,a,Good\nd1,theirs,a,Bad\n")
+    assert re.search(r"<details[^>]* open>\s*<summary>Words for grades", page.text)
 
 
 def test_the_page_asks_whether_ranks_are_ranks(preview, owner_client):
