@@ -34,6 +34,19 @@ def test_a_folder_of_many_files_arrives_with_its_subfolders(page, tmp_path):
     expect(page.locator(".figures dd")).to_have_text(["3", "120", "0", "0"])
 
 
+def test_the_form_of_a_preview_of_grades_fits_a_phone(page, collection, tmp_path):
+    (table := tmp_path / "pilot.csv").write_text("set,system,judge,flow\nd1,mine,a,3\n")
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(reverse("import_grades", args=[collection.id]))
+    page.get_by_label("Table").set_input_files(table)
+    page.get_by_role("button", name="Preview").click()
+    page.wait_for_url("**/imports/*/")
+    worker.drain()
+
+    expect(page.get_by_label("Where a judge answered twice")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
 def test_picking_moving_and_writing_sentences(page, collection):
     texts = ["It rose.", "It fell.", "People left.", "They came back."]
     page.goto(reverse("summary_new", args=[make_summary(collection, texts=texts).document_set_id]))
