@@ -1,5 +1,6 @@
 """Read the rows of a file of orderings, texts or scores. Each row names a set, a summary and a system."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from ordering.corpus import InputError
 from ordering.formats.inputs import limits
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.json_values import json_values
+from ordering.formats.inputs.pairs import own_name
 from ordering.formats.inputs.problems import OnNote, quoted, stop
 from ordering.formats.tabular.columns import Columns, sampled
 from ordering.formats.tabular.grids import grids_in
@@ -28,8 +30,8 @@ NAMING_ROLES = {"set": "The set", "summary": "The summary", "system": "The syste
 class SystemRows(Columns):
     """`SystemRows` holds the rows of a file of one `kind`, which is “orderings”, “texts” or “scores”."""
 
-    def __init__(self, file: File, kind: str, mapping: Roles) -> None:
-        self.file, self.kind = file, kind
+    def __init__(self, file: File, kind: str, mapping: Roles, default_system: str = "") -> None:
+        self.file, self.kind, self.default_system = file, kind, default_system or file.stem
         usual = ([*each.needs.values(), *each.may_have.values()] for each in LAYOUTS[kind])
         self.rows = list(_rows_in(file, known_names(*usual, mapping.values())))
         if not self.rows:
@@ -69,12 +71,18 @@ class SystemRows(Columns):
             )
         if not given and any(names) and not all(names) and self.kind != "orderings":
             raise rows[names.index("")].error("“system” is empty, though other rows name theirs.")
-        default = checked_id(self.where, given or self.file.stem)
+        default = checked_id(self.where, given or self.default_system)
         return [default if given and len(distinct) == 1 else name or default for name in names]
 
     def note_unused(self, on_note: OnNote) -> None:
         if unused := [name for name in self.names if name and role_of(name, self.roles) in ("", IGNORE)]:
             on_note(f"Not used in {self.where}: {named(unused)}.")
+
+
+def systems_by_file(files: Sequence[File]) -> dict[File, str]:
+    """Name a system after each file, or after its folder where several folders have a file of that name."""
+    namesakes = Counter(file.base_name for file in files)
+    return {file: own_name(file.name, namesakes) for file in files}
 
 
 def _rows_in(file: File, known: set[str]) -> Iterator[tuple[str, Mapping[str, Any]]]:

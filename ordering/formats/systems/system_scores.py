@@ -10,7 +10,7 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of
+from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of, systems_by_file
 from ordering.formats.tabular.layouts import LAYOUTS
 from ordering.formats.tabular.mapping import IGNORE, Field, Roles, named
 from ordering.formats.tabular.records import (
@@ -63,8 +63,8 @@ def read_scores(
     on_note: OnNote = ignore,
 ) -> Iterator[ScoreRow]:
     """Read every file's scores. `met` gains their columns. An empty cell or `NA` is no score."""
-    for file in files:
-        table = SystemRows(file, "scores", mapping)
+    for file, default_system in systems_by_file(files).items():
+        table = SystemRows(file, "scores", mapping, default_system)
         table.follow(LAYOUTS["scores"])
         met |= {each.name: each for each in table.fields()}
         table.require(["set"], SCORE_ROLES)

@@ -9,7 +9,7 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of
+from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of, systems_by_file
 from ordering.formats.tabular.fields import SET, is_prose
 from ordering.formats.tabular.layouts import LAYOUTS
 from ordering.formats.tabular.mapping import IGNORE, Field, Roles
@@ -63,8 +63,8 @@ def _texts_in(
 ) -> Iterator[TextRow]:
     plain = [file for file in files if not mapping and _is_plain_text(file)]
     yield from _by_lines(plain, system, on_note)
-    for file in (file for file in files if file not in plain):
-        table, spellings = SystemRows(file, "texts", mapping), Spellings()
+    for file, default_system in systems_by_file([file for file in files if file not in plain]).items():
+        table, spellings = SystemRows(file, "texts", mapping, default_system), Spellings()
         table.follow(LAYOUTS["texts"])
         if "summary" not in mapping and _has_gold_summaries(table):
             del table.roles["summary"]
@@ -82,7 +82,7 @@ def _texts_in(
         table.note_unused(on_note)
         is_nameless = "text" in mapping and not system and "system" not in table.roles
         if is_nameless and any(is_prose(each) for name in table.free() for each in table.values(name)[:1]):
-            on_note(f"The system is called {quoted(file.stem)}, after its file.{WIDE_HINT}")
+            on_note(f"The system is called {quoted(default_system)}, after its file.{WIDE_HINT}")
 
 
 def _records(table: SystemRows) -> list[Record]:
@@ -124,9 +124,9 @@ def _is_plain_text(file: File) -> bool:
 def _by_lines(files: Sequence[File], system: str, on_note: OnNote) -> Iterator[TextRow]:
     """Read each file as one system's texts, where the nth line is the text for the set called n."""
     lines = _aligned_lines(files, on_note) if files else {}
-    stems = [file.stem for file in files]
+    names = systems_by_file(files)
     for file in files:
-        own = file.stem if stems.count(file.stem) == 1 else file.base_name
+        own = names[file] if [*names.values()].count(names[file]) == 1 else file.base_name
         name = own if files[1:] else system or own
         for number, line in enumerate(lines[file], 1):
             row = Record(file.line(number), {"text": line})

@@ -36,6 +36,24 @@ def test_a_text_keeps_its_paragraphs_and_is_split(run, collection, name, content
     assert (stored.text, stored.sentences) == (TEXT, ["The river rose.", "People left.", "Then it fell."])
 
 
+@pytest.mark.parametrize(
+    ("kind", "name", "content"),
+    [
+        ("texts", "output.txt", "It rose by {} feet.\n"),
+        ("texts", "output.csv", "set,text\nflood,It rose by {} feet.\n"),
+        ("scores", "scores.csv", "set,BLEU\nflood,0.{}\n"),
+    ],
+)
+def test_a_folder_for_each_system_names_the_systems(collection, tmp_path, kind, name, content):
+    for number, system in enumerate(["base", "mine"], 1):
+        (folder := tmp_path / "runs" / system).mkdir(parents=True)
+        (folder / name).write_text(content.format(number))
+
+    call_command("import", str(tmp_path / "runs"), "--collection", "News", "--kind", kind)
+
+    assert sorted(System.objects.values_list("name", flat=True)) == ["base", "mine"]
+
+
 def test_an_output_beside_its_input_and_the_gold_summary_is_the_text(run):
     told = run("texts", lines(text(summary="The river rose and then it fell.", prediction="It rose.")))
 
