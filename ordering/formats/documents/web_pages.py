@@ -29,6 +29,7 @@ FRAME = f"//nav | //footer | //aside | //figure | {SITES_HEADER}"
 UNDER_THE_HEADLINE = f"(//h1)[1]/following::text()[normalize-space()][position() <= {TOP_LINES}]"
 INSIDE_THE_ONE_BEFORE = "(//p/p | //div[not(@*)][text()[normalize-space()]]/div)[not(following-sibling::*)]"
 PASSAGES = "//body//text()[string-length(normalize-space()) > 60][not(parent::script or parent::style)]"
+IN_THE_ARTICLES_TABLES = "(//article | //main)//table//text()[normalize-space()][ancestor::td]"
 IN_LINKED_DATA = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 NO_TEXT = re.compile(r"<(head|script|style)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 BLOCK_TAG = re.compile(r"</?(?:p|div|br|td|h\d|li)\b[^<>]*>", re.I)
@@ -54,7 +55,7 @@ def page_documents(file: File, key: str, dates: DateReader, on_note: OnNote) -> 
 
 
 def page_article(file: File, on_note: OnNote) -> Part:
-    """Extract the article, and tell `on_note` of any long passage that is left out."""
+    """Extract the article, and tell `on_note` of any long passage or table that is left out."""
     with warnings.catch_warnings(action="ignore"):  # about proxies, though nothing is fetched
         import trafilatura  # slow to import, and few inputs need it
 
@@ -75,6 +76,10 @@ def page_article(file: File, on_note: OnNote) -> Part:
     if text and (lost := [each for each in tree.xpath(PASSAGES) if _letters(each) not in kept]):
         more = f" and {len(lost) - 1:,} more" if lost[1:] else ""
         on_note(f"Left out (text that seems no part of the article): {file.name}, {quoted(lost[0])}{more}.")
+    if text and (
+        cells := [each for each in tree.xpath(IN_THE_ARTICLES_TABLES) if _letters(each) not in kept]
+    ):
+        on_note(f"Left out (a table in the article): {file.name}, {quoted(_spaced(cells[0]))}.")
     return Part(1, text, date, headline, url=about.url or "")
 
 

@@ -42,6 +42,13 @@ def test_a_passage_that_is_left_out_is_named(read):
     assert notes[0].endswith("and 1 more.")
 
 
+def test_a_table_that_is_left_out_of_the_article_is_named(read):
+    table = "<table><tr><td>Nine were hurt.</td><td>Two are missing.</td></tr></table>"
+    document, notes = read(f"<article><h1>Roads open</h1>{paragraphs(TEXTS[:5])}{table}</article>")
+    assert document.text.split("\n\n") == TEXTS[:5]
+    assert notes == ["Left out (a table in the article): a.html, “Nine were hurt.”."]
+
+
 @pytest.mark.parametrize("tags", ["<div><p>", "<font><p>", "<p><font>", "<span><p>", "<p><b>", "<div>"])
 def test_tags_that_are_never_closed_lose_no_text(read, tags):
     document, _ = read("<article><h1>Roads open</h1>" + "".join(tags + text for text in TEXTS))
