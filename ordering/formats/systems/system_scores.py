@@ -96,7 +96,10 @@ def _metrics(table: SystemRows) -> list[str]:
         if plain_name(name) not in ROW_NUMBERS
         and any(NUMBER.fullmatch(each.replace("−", "-")) for each in table.values(name))
     ]
-    if doubtful := [name for name in names if NO_METRIC.search(words_of(name))]:
+    doubtful = [name for name in names if NO_METRIC.search(words_of(name))]
+    if doubtful and doubtful == names:
+        raise table.proposal("no column is named like a metric.", {"metrics": names}, table.mapping)
+    if doubtful:
         cause = f"{named(doubtful)} may be no metric. Otherwise, list every metric under the role “metrics”."
         raise table.proposal(cause, {IGNORE: doubtful}, table.mapping)
     return names

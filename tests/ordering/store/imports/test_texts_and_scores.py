@@ -231,3 +231,11 @@ def test_the_preview_takes_a_column_for_each_system(owner_client, collection):
     confirm(owner_client, **{"column:Article": "set", "column:BART": "systems", "column:Ours": "systems"})
     confirm(owner_client)
     assert sorted(System.objects.values_list("name", flat=True)) == ["BART", "Ours"]
+
+
+def test_the_only_column_of_numbers_is_never_proposed_to_be_ignored(run):
+    table = "set,system,length\nflood,mine,980\n"
+    with pytest.raises(CommandError, match="add: --map metrics=length$"):
+        run("scores", table, name="a.csv")
+
+    assert "Imported 1 score of length" in run("scores", table, "--map", "metrics=length", name="a.csv")
