@@ -39,7 +39,10 @@ class RowsForm(MappingForm):
         return any(name in self.data for name in self.changed_data if name != "lower")
 
     def directions(self) -> dict[str, Any]:
-        return {"better": dict.fromkeys(self.cleaned_data.get("lower", ()), "lower")}
+        """Return the job's argument `better`, or leave it as it is if the page could list no metrics."""
+        if "lower" not in self.fields:
+            return {}
+        return {"better": dict.fromkeys(self.cleaned_data["lower"], "lower")}
 
     def arguments(self) -> dict[str, Any]:
         name = {"name": self.cleaned_data["name"]} if "name" in self.data else {}

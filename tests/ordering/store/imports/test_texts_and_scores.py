@@ -239,3 +239,13 @@ def test_the_only_column_of_numbers_is_never_proposed_to_be_ignored(run):
         run("scores", table, name="a.csv")
 
     assert "Imported 1 score of length" in run("scores", table, "--map", "metrics=length", name="a.csv")
+
+
+def test_a_ticked_metric_stays_ticked_over_a_reading_that_fails(owner_client, collection):
+    upload(owner_client, collection, "upload_scores", uploads=sent("a.csv", "set,x,TER\nflood,a,9\n"))
+    failed = confirm(owner_client, lower=["TER"], **{"column:x": "metrics"})
+    assert failed.context["preview"].problems
+
+    page = confirm(owner_client, **{"column:x": "system"})
+
+    assert page.context["mapping_form"]["lower"].value() == ["TER"]
