@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ordering.corpus import InputError
@@ -9,11 +10,12 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.json_values import json_values
 from ordering.formats.inputs.pairs import own_name
-from ordering.formats.inputs.problems import OnNote, quoted, stop
+from ordering.formats.inputs.problems import OnNote, ignore, quoted, stop
+from ordering.formats.tabular.account import Account
 from ordering.formats.tabular.columns import Columns, sampled
 from ordering.formats.tabular.grids import grids_in
 from ordering.formats.tabular.layouts import LAYOUTS, known_names
-from ordering.formats.tabular.mapping import IGNORE, Roles, named, role_of
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles, named, role_of
 from ordering.formats.tabular.records import (
     Record,
     Spellings,
@@ -32,6 +34,7 @@ class SystemRows(Columns):
 
     def __init__(self, file: File, kind: str, mapping: Roles, default_system: str = "") -> None:
         self.file, self.kind, self.default_system = file, kind, default_system or file.stem
+        self.has_roles_apart = False
         usual = ([*each.needs.values(), *each.may_have.values()] for each in LAYOUTS[kind])
         self.rows = list(_rows_in(file, known_names(*usual, mapping.values())))
         if not self.rows:
@@ -41,6 +44,13 @@ class SystemRows(Columns):
             for name in dict.fromkeys(name for _, cells in self.rows for name in cells)
         }
         super().__init__(file.name, samples, mapping)
+
+    def fields(self) -> list[Field]:
+        file = self.file.name if self.has_roles_apart else ""
+        return [replace(each, file=file) for each in super().fields()]
+
+    def add_fields_to(self, met: dict[str, Field]) -> None:
+        met |= {each.full_name: each for each in self.fields()}
 
     def require(self, needed: Sequence[str], roles: Mapping[str, str], hint: str = "") -> None:
         if lacking := [role for role in needed if role not in self.roles]:
@@ -77,6 +87,24 @@ class SystemRows(Columns):
     def note_unused(self, on_note: OnNote) -> None:
         if unused := [name for name in self.names if name and role_of(name, self.roles) in ("", IGNORE)]:
             on_note(f"Not used in {self.where}: {named(unused)}.")
+
+
+def system_tables(
+    files: Sequence[File], kind: str, mapping: Roles, met: dict[str, Field]
+) -> list[SystemRows]:
+    """Read each file's rows, and add its columns to `met`. Files with unlike headers keep their own roles."""
+    account = Account(mapping, ignore)
+    tables = [
+        SystemRows(file, kind, account.mapping_for(file.name), default_system)
+        for file, default_system in systems_by_file(files).items()
+    ]
+    if len({frozenset(table.names) for table in tables}) > 1:
+        account.keep_apart([file.name for file in files])
+    for table in tables:
+        table.has_roles_apart = table.file.name in account.files_apart
+        table.follow(LAYOUTS[kind])
+        table.add_fields_to(met)
+    return tables
 
 
 def systems_by_file(files: Sequence[File]) -> dict[File, str]:

@@ -10,8 +10,7 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of, systems_by_file
-from ordering.formats.tabular.layouts import LAYOUTS
+from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of, system_tables
 from ordering.formats.tabular.mapping import IGNORE, Field, Roles, named
 from ordering.formats.tabular.records import (
     IN_THOUSANDS,
@@ -63,14 +62,12 @@ def read_scores(
     on_note: OnNote = ignore,
 ) -> Iterator[ScoreRow]:
     """Read every file's scores. `met` gains their columns. An empty cell or `NA` is no score."""
-    for file, default_system in systems_by_file(files).items():
-        table = SystemRows(file, "scores", mapping, default_system)
-        table.follow(LAYOUTS["scores"])
-        met |= {each.name: each for each in table.fields()}
+    for table in system_tables(files, "scores", mapping, met):
+        file = table.file
         table.require(["set"], SCORE_ROLES)
         if "metric" not in table.roles and "metrics" not in table.roles:
-            table.roles["metrics"] = _metrics(table)
-            met |= {each.name: each for each in table.fields()}
+            table.roles["metrics"] = _metrics(table, mapping)
+            table.add_fields_to(met)
         rows = table.records()
         columns: dict[str, list[Cell]] = {}
         for row, (_, cells), name in zip(rows, table.rows, table.systems(rows, system), strict=True):
@@ -88,7 +85,7 @@ def read_scores(
         table.note_unused(on_note)
 
 
-def _metrics(table: SystemRows) -> list[str]:
+def _metrics(table: SystemRows, mapping: Roles) -> list[str]:
     """Take each unused column of numbers for a metric, but ask if one has a name such as “length”."""
     names = [
         name
@@ -98,10 +95,10 @@ def _metrics(table: SystemRows) -> list[str]:
     ]
     doubtful = [name for name in names if NO_METRIC.search(words_of(name))]
     if doubtful and doubtful == names:
-        raise table.proposal("no column is named like a metric.", {"metrics": names}, table.mapping)
+        raise table.proposal("no column is named like a metric.", {"metrics": names}, mapping)
     if doubtful:
         cause = f"{named(doubtful)} may be no metric. Otherwise, list every metric under the role “metrics”."
-        raise table.proposal(cause, {IGNORE: doubtful}, table.mapping)
+        raise table.proposal(cause, {IGNORE: doubtful}, mapping)
     return names
 
 

@@ -9,9 +9,14 @@ from ordering.formats.inputs import limits
 from ordering.formats.inputs.decoding import storable
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, ignore, quoted
-from ordering.formats.systems.system_rows import NAMING_ROLES, SystemRows, set_of, systems_by_file
+from ordering.formats.systems.system_rows import (
+    NAMING_ROLES,
+    SystemRows,
+    set_of,
+    system_tables,
+    systems_by_file,
+)
 from ordering.formats.tabular.fields import SET, is_prose
-from ordering.formats.tabular.layouts import LAYOUTS
 from ordering.formats.tabular.mapping import IGNORE, Field, Roles
 from ordering.formats.tabular.records import Record, Spellings, checked_id, plain_name
 from ordering.formats.tabular.rows import DELIMITERS, TABLE_SUFFIXES
@@ -63,12 +68,11 @@ def _texts_in(
 ) -> Iterator[TextRow]:
     plain = [file for file in files if not mapping and _is_plain_text(file)]
     yield from _by_lines(plain, system, on_note)
-    for file, default_system in systems_by_file([file for file in files if file not in plain]).items():
-        table, spellings = SystemRows(file, "texts", mapping, default_system), Spellings()
-        table.follow(LAYOUTS["texts"])
+    for table in system_tables([file for file in files if file not in plain], "texts", mapping, met):
+        file, spellings = table.file, Spellings()
         if "summary" not in mapping and _has_gold_summaries(table):
             del table.roles["summary"]
-        met |= {each.name: each for each in table.fields()}
+            table.add_fields_to(met)
         rows = _records(table)
         for row, name in zip(rows, table.systems(rows, system), strict=True):
             if is_prose(row.text("summary")):
@@ -82,7 +86,7 @@ def _texts_in(
         table.note_unused(on_note)
         is_nameless = "text" in mapping and not system and "system" not in table.roles
         if is_nameless and any(is_prose(each) for name in table.free() for each in table.values(name)[:1]):
-            on_note(f"The system is called {quoted(default_system)}, after its file.{WIDE_HINT}")
+            on_note(f"The system is called {quoted(table.default_system)}, after its file.{WIDE_HINT}")
 
 
 def _records(table: SystemRows) -> list[Record]:

@@ -9,7 +9,8 @@ from typing import Protocol, TypeVar
 from ordering.formats.inputs.files import File
 from ordering.formats.inputs.problems import OnNote, stop
 from ordering.formats.inputs.walking import Walker
-from ordering.formats.tabular.mapping import Field, Roles, check_names
+from ordering.formats.tabular.account import Account
+from ordering.formats.tabular.mapping import Field, Roles
 from ordering.jobs import worker
 from ordering.models import Job, JobPart, JobState
 from ordering.output.phrases import counted, listed
@@ -58,7 +59,10 @@ def read_rows(
         found = (file for path in paths for file in sorted(walker.files(path), key=lambda file: file.name))
         files = [replace(file, language=job.collection.language) for file in found]
         rows = list(read(files, mapping, met, system=job.args["name"], on_note=on_note))
-    check_names(job.title.removeprefix("Import "), mapping, met.values())
+    account = Account(mapping, on_note)
+    for each in met.values():
+        account.add(each.file, each.kind, each.name, each.role, each.example)
+    account.check_mapping(job.title.removeprefix("Import "), [file.name for file in files])
     return rows
 
 

@@ -235,7 +235,7 @@ def test_the_preview_takes_a_column_for_each_system(owner_client, collection):
 
 def test_the_only_column_of_numbers_is_never_proposed_to_be_ignored(run):
     table = "set,system,length\nflood,mine,980\n"
-    with pytest.raises(CommandError, match="add: --map metrics=length$"):
+    with pytest.raises(CommandError, match=r"add: --map metrics=length$"):
         run("scores", table, name="a.csv")
 
     assert "Imported 1 score of length" in run("scores", table, "--map", "metrics=length", name="a.csv")
@@ -249,3 +249,41 @@ def test_a_ticked_metric_stays_ticked_over_a_reading_that_fails(owner_client, co
     page = confirm(owner_client, **{"column:x": "system"})
 
     assert page.context["mapping_form"]["lower"].value() == ["TER"]
+
+
+UNLIKE = {"a.csv": "id,out\nflood,It rose.\n", "b.csv": "nr,id,res\nflood,77,It fell.\n"}
+
+
+def written():
+    return set(SystemText.objects.values_list("document_set__key", "system__name", "text"))
+
+
+def test_in_the_preview_files_with_unlike_headers_keep_their_own_roles(owner_client, collection):
+    upload(owner_client, collection, "upload_texts", uploads=[sent(*each) for each in UNLIKE.items()])
+    roles = {"a.csv:id": "set", "a.csv:out": "text", "b.csv:nr": "set", "b.csv:res": "text"}
+
+    confirm(owner_client, **{f"column:{name}": role for name, role in roles.items()})
+    confirm(owner_client)
+
+    assert written() == {("flood", "a", "It rose."), ("flood", "b", "It fell.")}
+
+
+def test_files_with_one_header_are_mapped_once(owner_client, collection):
+    files = [sent(name, UNLIKE["a.csv"]) for name in UNLIKE]
+    upload(owner_client, collection, "upload_texts", uploads=files)
+
+    confirm(owner_client, **{"column:id": "set", "column:out": "text"})
+    confirm(owner_client)
+
+    assert written() == {("flood", "a", "It rose."), ("flood", "b", "It rose.")}
+
+
+def test_a_mapping_of_texts_can_speak_of_one_file(collection, tmp_path):
+    (folder := tmp_path / "runs").mkdir()
+    for name, content in UNLIKE.items():
+        (folder / name).write_text(content)
+    options = ["--kind", "texts", "--map", "set=a.csv:id,b.csv:nr", "--map", "text=out,res"]
+
+    call_command("import", str(folder), "--collection", "News", *options)
+
+    assert written() == {("flood", "a", "It rose."), ("flood", "b", "It fell.")}
