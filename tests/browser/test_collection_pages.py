@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from ordering.jobs import worker
 from ordering.models import Summary
-from tests.factories import make_summary
+from tests.factories import make_summary, make_system
 
 
 @pytest.fixture
@@ -85,3 +85,14 @@ def test_back_and_reload_does_not_overwrite_a_colleagues_sentences(page, collect
 
     expect(page.get_by_text("Nothing was saved")).to_be_visible()
     assert Summary.objects.get().texts == ["A colleague wrote this."]
+
+
+def test_a_column_head_of_a_summary_keeps_an_ordinary_word_on_one_line(page, collection):
+    summary = make_summary(collection)
+    make_system(collection, "(simulated)", [summary])
+
+    page.goto(reverse("summary", args=[summary.id]))
+
+    heights = page.locator(".braid-heads bdi").evaluate_all("all => all.map(each => each.offsetHeight)")
+    assert len(heights) == 2
+    assert heights[0] == heights[1]
