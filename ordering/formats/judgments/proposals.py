@@ -35,7 +35,8 @@ ADVICE = (
     "Say what the columns are with --map ROLE=COLUMN, and commas between several columns. The roles are: "
     "judge, set and system, or item, for their names; grade, or questions, for the answers; judges or "
     "systems where each column holds one's grades; and for choices, winner and loser if they hold systems' "
-    "names, or else winner, or best and worst, with a column as system for each that was shown."
+    "names, or else winner, or best and worst, with a column as system for each that was shown. "
+    "Where a column's name has several parts, say what they are, as in --map 'pattern={set}.{judge}'."
 )
 
 
@@ -118,7 +119,9 @@ def _grid_of_items(columns: JudgedColumns, lacking: list[str]) -> Proposal:
     are_places = any(map(str.isdecimal, systems)) or (
         len(sets) == 1 and all(map(MARK.fullmatch, map(str.lower, systems)))
     )
-    return {"items": names} if is_whole and not are_places else {}
+    # In “d1.ann.fluency” the last part is the question, and either “ann” or the file could be the system.
+    is_unclear = FILE_COLUMN in columns.names and len({SEPARATOR.split(each)[-1] for each in systems}) == 1
+    return {"items": names} if is_whole and not are_places and not is_unclear else {}
 
 
 def _names(columns: JudgedColumns, lacking: list[str]) -> Proposal:

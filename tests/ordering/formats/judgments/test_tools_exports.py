@@ -169,3 +169,14 @@ def test_a_surveys_previews_and_spam_are_known_by_their_numbers(write):
     rows = "".join(f"2024-03-04,{status},R_{status},2,4\n" for status in (0, 1, 8))
     found = read(write("survey.csv", "StartDate,Status,ResponseId,d1_lead,d1_mine\n" + rows))
     assert ({row.judge for row in found.rows}, found.left_out) == ({"R_0"}, {"preview": 1, "rejected": 1})
+
+
+def test_no_grid_is_proposed_where_a_file_or_a_part_of_a_name_could_be_the_system(write):
+    grades = json.dumps({key: {judge: {"fluency": 3} for judge in ("ann", "bo")} for key in ("d1", "d2")})
+    write("lead.json", grades)
+    folder = write("mine.json", grades).parent
+
+    with pytest.raises(MappingError, match="pattern=") as refusal:
+        read_grade_table(folder)
+
+    assert not refusal.value.proposal
