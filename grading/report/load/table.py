@@ -200,8 +200,13 @@ def _check(table: JudgedTable, meaning: Meaning, systems: list[str]) -> None:
                 "in, or leave the row out."
             )
     if len(systems) > MOST_SYSTEMS:
+        too_many = (
+            f"{table.name} names {len(systems):,} systems, and a report compares at most {MOST_SYSTEMS}."
+        )
+        if table.kind.is_picked:
+            raise InputError(too_many)
         raise QuestionError(
-            f"{table.name} names {len(systems):,} systems, and a report compares at most {MOST_SYSTEMS}.",
+            too_many,
             advice="If that column names single texts, give it as --item.",
             argument="mapping={'item': NAME}, if that column names single texts",
         )

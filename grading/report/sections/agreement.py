@@ -60,7 +60,10 @@ def _finding(measure: Measure, found: Coefficients) -> Finding:
     alpha, raw, answer = found[headline_alpha(measure)], found[RAW].value, measure.words.answer
     if alpha.value is None:
         return Finding("Agreement between judges is undefined.", f"The reason: {alpha.undefined}.")
-    figures = f"Krippendorff's {alpha_name(measure)} is {with_interval(alpha)}"
+    # Rounded to two decimals, a figure just below a threshold would seem to reach it.
+    is_just_short = any(alpha.value < least <= round(alpha.value, 2) for least in (TENTATIVE, RELIABLE))
+    short_of = "just under " * is_just_short
+    figures = f"Krippendorff's {alpha_name(measure)} is {short_of}{with_interval(alpha)}"
     if raw is not None:
         figures += f", and two judges {measure.words.agree} {printed(raw, 'share')} of the time"
     if is_mostly_alone(measure):

@@ -47,7 +47,9 @@ ENDS = (
     *(("chosen", "rejected"), ("preferred", "rejected")),
 )
 # Qualtrics writes these codes when it exports numeric values.
-QUALTRICS_STATUSES = {"1": "preview", "2": "preview", "17": "preview", "8": "spam", "9": "spam", "12": "spam"}
+QUALTRICS_STATUSES = dict.fromkeys(("1", "2", "17"), "preview") | dict.fromkeys(
+    ("8", "9", "12", "40"), "spam"
+)
 
 # Of each kind's layouts, a table has the first that fits it.
 LAYOUTS = {

@@ -31,6 +31,19 @@ def two_judges(*pairs):
     ]
 
 
+def test_an_alpha_that_only_rounds_up_to_the_minimum_is_said_to_be_under_it(table):
+    rows = two_judges(*[(1, 1)] * 6, *[(2, 2)] * 9, *[(1, 2)] * 3)
+    findings = str(agreement(table("item,judge,grade", *rows), "--scale", "1-2")["findings"])
+    assert "agree too little" in findings
+    assert "is just under 0.67" in findings
+
+
+def test_choices_among_too_many_systems_get_no_advice_that_would_be_refused(table):
+    rows = (f"s{number},s{number + 1},model_a,ann,p{number}" for number in range(200))
+    with pytest.raises(CommandError, match=r"201 systems, and a report compares at most 200\.$"):
+        agreement(table("model_a,model_b,winner,judge,set", *rows))
+
+
 def test_the_declared_scale_counts_though_a_level_is_unused(table):
     rows = two_judges((1, 1), (1, 1), (1, 2), (2, 2), (2, 4), (4, 2), (4, 4), (4, 4))
     found = agreement(table("item,judge,grade", *rows))["agreement"]["grade"]

@@ -166,9 +166,9 @@ def test_each_grade_of_a_task_goes_to_the_system_in_its_place(write):
 
 
 def test_a_surveys_previews_and_spam_are_known_by_their_numbers(write):
-    rows = "".join(f"2024-03-04,{status},R_{status},2,4\n" for status in (0, 1, 8))
+    rows = "".join(f"2024-03-04,{status},R_{status},2,4\n" for status in (0, 1, 8, 40))
     found = read(write("survey.csv", "StartDate,Status,ResponseId,d1_lead,d1_mine\n" + rows))
-    assert ({row.judge for row in found.rows}, found.left_out) == ({"R_0"}, {"preview": 1, "rejected": 1})
+    assert ({row.judge for row in found.rows}, found.left_out) == ({"R_0"}, {"preview": 1, "rejected": 2})
 
 
 def test_no_grid_is_proposed_where_a_file_or_a_part_of_a_name_could_be_the_system(write):
