@@ -128,11 +128,9 @@ def lost_answers(site: Site, judges: Iterable[SeriatimJudge]) -> int:
     """How many acknowledged answers the database does not hold exactly once, as they were sent."""
     stored: dict[str, list[Any]] = {}
     answers = "grading_answer JOIN grading_task task ON task.id = task_id"
-    for key, ranked, compared, text in query(
-        site, f'SELECT key, question, compared, "values" FROM {answers}'
-    ):
-        values = json.loads(text)
-        stored.setdefault(key, []).append(
-            [*map(json.loads(compared).index, values[ranked])] if ranked else values
-        )
+    for key, kind, question, text in query(site, f'SELECT key, kind, question, "values" FROM {answers}'):
+        value = json.loads(text)
+        if kind == "rank":  # The page sends the texts best first, and each one's place is stored.
+            value = sorted(range(len(value[question])), key=value[question].__getitem__)
+        stored.setdefault(key, []).append(value)
     return sum(stored.get(key) != [sent] for judge in judges for key, sent in judge.acknowledged.items())
