@@ -148,3 +148,12 @@ def test_marks_options_and_replies(study):
         body = json.dumps({"task": task["key"], "ms": 1, "grades": good | {key: "?"}}).replace('"?"', DEEP)
         assert visitor.client.post(f"{visitor.path}answer/", body, "application/json").status_code == 400
     assert visitor.grade(task, grades=good).status_code == 200
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_a_table_with_too_many_columns_is_refused(tmp_path, suffix):
+    row = dict.fromkeys(["set", "system", "judge", "grade", *(f"c{n}" for n in range(20_000))], "1")
+    path = tmp_path / f"wide.{suffix}"
+    path.write_text(json.dumps(row) if suffix == "jsonl" else f"{','.join(row)}\n{','.join(row.values())}")
+    with pytest.raises(InputError, match="20,004 columns are too many"):
+        seriatim.agreement(path)

@@ -57,6 +57,7 @@ def grids_in(file: File, known: Collection[str], on_problem: OnProblem) -> Itera
     for ((known_names, _), place), sheet, top, rows in scored if file.is_workbook() else _best(scored):
         start, header = top[place]
         where = Place(file.name, start, sheet)
+        limits.check(where, len(header), limits.COLUMNS, "columns")
         if not known_names and _is_data(header, top[place + 1 :]):
             header, place = [f"column {number}" for number in range(1, len(header) + 1)], place - 1
         below = chain(top[place + 1 + _further_header_rows(header, top[place + 1 :]) :], rows)
@@ -71,6 +72,7 @@ def flat_grid(where: Place, values: Iterable[tuple[str, Any]]) -> Grid:
         (at, cells) for at, value in values for cells in _flattened(checked_object(at, value, "a row"), "")
     ]
     header = list(dict.fromkeys(name for _, cells in rows for name in cells))
+    limits.check(where, len(header), limits.COLUMNS, "columns")
     limits.check(where, len(header) * len(rows), limits.CELLS_IN_SHEET, "cells in a table")
     return Grid(where, header, [(place, [cells.get(name, "") for name in header]) for place, cells in rows])
 
@@ -86,7 +88,9 @@ def _header_in(top: list[Row], known: Collection[str]) -> tuple[tuple[int, int],
     """Find the row that looks most like a header. Return its score and its place."""
     scores = []
     for _, cells in top:
-        names = [cell for cell in cells if cell.strip() and len(cell) <= limits.ID_CHARACTERS]
+        names = [
+            cell for cell in cells[: limits.COLUMNS] if cell.strip() and len(cell) <= limits.ID_CHARACTERS
+        ]
         plain = {plain_name(part) for name in names for part in (name, last_part(name.strip()))}
         scores.append((sum(name in known for name in plain), len(names)))
     # Rows that look as much like a header as the first do so by chance.
