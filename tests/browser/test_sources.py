@@ -40,6 +40,16 @@ def test_they_keep_their_scroll_and_search_within_a_block_and_change_with_it(liv
     assert articles.evaluate("list => list.scrollTop") == scrolled
 
 
+def test_a_search_finds_words_however_their_accents_are_written(live_server, study, page):
+    spellings = ["Café", "cafe\u0301", "cafe"]
+    SourceCopy.objects.update(text=f"🌊 Ο ποταμός took the {' and the '.join(spellings)}.")
+    at_work(page, live_server, study)
+    copies = page.locator(".article").count()
+    for typed, found in [*((each, spellings) for each in spellings), ("ποταμος", ["ποταμός"])]:
+        page.get_by_role("searchbox").fill(typed)
+        expect(page.locator("mark")).to_have_text(found * copies)
+
+
 @pytest.mark.parametrize(("language", "options"), [("en", {}), ("ar", {}), ("en", PHONE)])
 def test_they_stand_beside_the_text_or_on_a_phone_above_it(live_server, study, open_page, language, options):
     study.wording = {"language": language}

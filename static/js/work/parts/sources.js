@@ -32,6 +32,13 @@ function article({ title, date, url, ...given }, index, isOpen) {
   return { root, load };
 }
 
+/** Letters lose their accents but keep their length, so that a match has the same place in the text. */
+const unaccented = (text) =>
+  text.replace(/[^\p{ASCII}]/gu, (letter) => {
+    const plain = letter.normalize("NFD").replace(/\p{M}/gu, "");
+    return plain.length === letter.length ? plain : letter;
+  });
+
 /** It finds the words whatever their case, their combining marks and the spaces between them. */
 function patternFor(query) {
   const escaped = (letter) => letter.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
@@ -44,10 +51,12 @@ function highlight(list, query) {
   for (const mark of findAll("mark", list)) mark.replaceWith(mark.textContent);
   list.normalize();
   if (!query) return;
-  const pattern = patternFor(query);
+  const pattern = patternFor(unaccented(query.normalize()));
   const nodes = findAll("bdi, .article *", list).flatMap((parent) => [...parent.childNodes]);
-  for (const node of nodes.filter(({ data }) => data && pattern.test(data))) {
-    const pieces = node.data.split(pattern);
+  for (const node of nodes.filter(({ data }) => data && pattern.test(unaccented(data)))) {
+    let end = 0;
+    const found = unaccented(node.data).split(pattern);
+    const pieces = found.map(({ length }) => node.data.slice(end, (end += length)));
     node.replaceWith(...pieces.map((piece, index) => (index % 2 ? element("mark", piece) : piece)));
   }
 }
