@@ -25,6 +25,8 @@ USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
 ALL_ITEMS = "All texts"
 # Up to these numbers, a study is small enough for one file to hold its texts with its report.
 FEW_TEXTS, FEW_ANSWERS = 500, 5000
+# This follows a model's name in findings and tables, where people and metrics stand beside it.
+MODEL_SUFFIX = f" ({ParticipantKind.MODEL})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +139,8 @@ class Design:
     reworded: bool = False
     # Some sentences were shown with a date after a word such as “Monday”.
     days_placed: bool = False
+    # What judges read in place of an empty text was not the default, which asks for the worst answer.
+    own_empty_notice: bool = False
     has_checks: bool = False
     # Sentences on the texts with known answers, and on how people did on them.
     checks: list[str] = field(default_factory=list)
@@ -170,6 +174,10 @@ class ModelRecord:
     # Both count screens. An unanswered screen counts under the reason for its last failure.
     answered: int
     failures: Counter[str]
+
+    @property
+    def label(self) -> str:
+        return self.name + MODEL_SUFFIX
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -113,6 +113,11 @@ class Measure(ABC):
     def answerers(self) -> Ints:
         """Return the judge of each answer that counts."""
 
+    @property
+    @abstractmethod
+    def answers_with_controls(self) -> int:
+        """Count the answers that count and had a control on their screen."""
+
     @abstractmethod
     def marks_by(self, judges: Mask) -> Ratings:
         """Return the marks that these judges gave the items under test."""
@@ -153,6 +158,17 @@ class Measure(ABC):
         return Units(
             self.marks_by(~self.data.excluded), self.data.item_sets, self.scale
         ).once_for_each_judge()
+
+    @cached_property
+    def scored_by_rule(self) -> list[int]:
+        """List the empty outputs whose mark no judge chose, and which therefore cannot show agreement."""
+        return []
+
+    @cached_property
+    def has_intervals(self) -> bool:
+        """Tell whether the answers span several sets, by which intervals are found."""
+        sets = self.data.item_sets[self.marks.items]
+        return bool(len(sets) and sets.min() < sets.max())
 
     @property
     def are_choices(self) -> bool:

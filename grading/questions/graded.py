@@ -232,7 +232,7 @@ class Scale(Graded):
     @property
     def how_answered(self) -> str:
         values = [self.lowest, self.highest] if self.is_even else [*self.categories]
-        named = [numeral(value) + f" ({self.in_words(value)})" * self.is_worded for value in values]
+        named = [*map(self.with_value, values)]
         scale = f"from {' to '.join(named)}" if self.is_even else f"of {listed(named, most=len(named))}"
         return f"used a scale {scale}{', on which lower is better' * (self.better == 'lower')}"
 
@@ -242,6 +242,10 @@ class Scale(Graded):
 
     def in_words(self, value: float) -> str:
         return self.categories.get(value) or numeral(value)
+
+    def with_value(self, value: float) -> str:
+        """Give a value together with any name that it has."""
+        return numeral(value) + f" ({self.in_words(value)})" * self.is_worded
 
     def simulated(self, merit: float, text: str, chance: random.Random) -> Any:
         return self.as_sent(self.at(merit if self.direction > 0 else 1 - merit))

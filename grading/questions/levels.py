@@ -93,8 +93,13 @@ class Levels(Scale):
     def phrases(self) -> tuple[str, ...]:
         return *super().phrases, *self.levels, *self.meanings
 
+    def with_value(self, value: float) -> str:
+        if self.is_worded and _numbers_on(self.levels, NUMBERED).get(self.values.index(value)) == value:
+            return f"“{self.in_words(value)}”"
+        return super().with_value(value)
+
     def instrument(self, *, is_from_here: bool) -> Instrument:
-        named = [numeral(value) + f" ({name})" * self.is_worded for value, name in self.categories.items()]
+        named = [*map(self.with_value, self.categories)]
         values = f"{', '.join(named)}; {self.better} is better."
         return Instrument(f"{len(named)}.", values, "Multiple-choice options." * is_from_here)
 

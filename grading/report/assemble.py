@@ -101,7 +101,9 @@ def _sections(analysis: Analysis, coefficients: agreement.Found, models: Section
         rankings = [analysis.ranking, *map(rank_systems, measures[1:])]
         by_system = systems_section(measures, analysis.ranking)
         by_system.tables[:1] = [emphasised_means(each, measures, rankings) for each in by_system.tables[:1]]
-        between_judges = agreement.agreement_section(measures, coefficients)
+        between_judges = agreement.agreement_section(
+            measures, coefficients, has_tests=bool(analysis.ranking.tested)
+        )
         between_judges.tables.append(judges.repeats_table(measures))
         tracking = tracking_section(measures, analysis.standards)
         appendix = [

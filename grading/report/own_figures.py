@@ -8,7 +8,7 @@ from grading.measures.measure import Measure
 from grading.questions import Graded, Scale
 from grading.questions.answered import Answered, OwnFigures
 from grading.report.ranking import Ranking
-from grading.report.sections.systems import intervals_hold
+from grading.report.sections.verdict import intervals_hold
 from grading.stats.contrasts import Scores
 from ordering.intervals import Estimate
 from ordering.metrics import Floats

@@ -87,6 +87,10 @@ class GradeMeasure(Measure):
     def answerers(self) -> Ints:
         return self.counted.judges
 
+    @property
+    def answers_with_controls(self) -> int:
+        return len(self.counted.items) - len(self.marks.items)
+
     def marks_by(self, judges: Mask) -> Ratings:
         given = self.everyones
         return given.where(judges[given.judges] & self.data.under_test[given.items])
@@ -116,17 +120,14 @@ class GradeMeasure(Measure):
         return contrast(self.scores(first), self.scores(second), self.data.summary_sets, step**2 / 12)
 
     @cached_property
-    def _scored_by_rule(self) -> list[int]:
-        """List the empty outputs, whose number no judge chose and which therefore cannot show agreement."""
+    def scored_by_rule(self) -> list[int]:
         given = self.given() if self.graded.on_empty_outputs else ()
         return [
             each.items[0] for each in given if self.graded.is_for_empty_output(each.values[self.question.key])
         ]
 
     def _judged(self, ratings: Ratings) -> Ratings:
-        return (
-            ratings.where(~np.isin(ratings.items, self._scored_by_rule)) if self._scored_by_rule else ratings
-        )
+        return ratings.where(~np.isin(ratings.items, self.scored_by_rule)) if self.scored_by_rule else ratings
 
     @cached_property
     def comparable(self) -> Units:

@@ -82,14 +82,18 @@ class PairMeasure(ComparingMeasure):
         return any(each.value is not None for each in self.strengths)
 
     def notes(self) -> list[str]:
-        first, neither, second = np.bincount(self.choices.values + 1, minlength=3) / len(self.choices.values)
+        if not len(values := self.tested(self.choices).values):
+            return []
+        first, neither, second = np.bincount(values + 1, minlength=3) / len(values)
+        which = " without a control" * bool(self.answers_with_controls)
         if first == 1:
+            in_tables = " That is as it should be in a table of winners and losers." * (not self.data.design)
             return [
-                "The first text won every comparison. That is as it should be in a table of winners and "
-                "losers. If it was also shown first, the judges may have gone by its place."
+                f"The first text won every comparison{which}.{in_tables} If it was also shown first, the "
+                "judges may have gone by its place."
             ]
         return [
-            f"Judges chose the first text in {first:.0%} of comparisons, the second in {second:.0%}, "
+            f"Judges chose the first text in {first:.0%} of comparisons{which}, the second in {second:.0%}, "
             f"and neither in {neither:.0%}."
         ]
 
@@ -103,6 +107,10 @@ class PairMeasure(ComparingMeasure):
     @property
     def answerers(self) -> Ints:
         return self.choices.judges
+
+    @property
+    def answers_with_controls(self) -> int:
+        return len(self.choices.values) - len(self.tested(self.choices).values)
 
     def marks_by(self, judges: Mask) -> Ratings:
         given = self.everyones

@@ -118,6 +118,10 @@ class RankMeasure(ComparingMeasure):
     def answerers(self) -> Ints:
         return self.counted.judges[np.unique(self.counted.screens, return_index=True)[1]]
 
+    @property
+    def answers_with_controls(self) -> int:
+        return len(np.unique(self.counted.screens[~self.data.under_test[self.counted.items]]))
+
     def marks_by(self, judges: Mask) -> Ratings:
         given = self.everyones
         return _as_ratings(given.where(judges[given.judges] & self.data.under_test[given.items]))

@@ -48,7 +48,7 @@ class Marking:
             "Each word or sign of a text with two judges or more is marked or not, whatever the "
             "category. In a script without spaces, each character is a word. “Marked by both” is "
             "the chance that a word which one judge marked is marked by another. Intervals (95%) "
-            "are by set, for these judges.",
+            "are by set, for these judges." + " Empty texts are left out." * (not all(has_words)),
             [
                 Column("alpha", "Nominal α"),
                 Column("both", "Marked by both", "share"),
@@ -84,9 +84,8 @@ class Marking:
         return Table(
             "error_categories",
             f"{self.label}: score by category",
-            "The weight of the marks in each category, for one text and one judge. A row adds up "
-            "to the system's score. Means over "
-            f"{answered.basis}.",
+            "The mean weight of the marks in each category, for one text and one judge. A system's "
+            f"categories add up to its score. The last column is a mean over {answered.basis}.",
             [
                 SYSTEM,
                 *(Column(f"category_{number}", name) for number, name in enumerate(points, 1)),

@@ -12,7 +12,10 @@ from grading.design.wording import judges_order, wording_of
 from grading.kinds import ORDER, REPAIR
 from grading.measures.data import Design
 from grading.models import Answer, Consent, Item, PayUnit, Study
+from grading.people.conduct import empty_items
 from grading.report.load.checks import account_of_checks
+
+EMPTY_NOTICE = "empty_output"
 
 
 def design_of(study: Study) -> Design | None:
@@ -27,6 +30,7 @@ def design_of(study: Study) -> Design | None:
         wording=_versions({**_consents(study), **{key: [each[key] for each in shown] for key in shown[0]}}),
         reworded=any(each != shown[0] for each in shown),
         days_placed=_has_placed_days(study),
+        own_empty_notice=any(EMPTY_NOTICE in each.get("wording", {}) for each in editions),
         has_checks=bool(study.checks),
         checks=account_of_checks(study),
         facts=_facts(study),
@@ -59,6 +63,7 @@ def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
         keys += ["practice_order_text", "practice_order_explanation"]
     if practised.filter(judges=True).exists():
         keys += study.judging.practice_phrases(suggests_answers=judges_order(study))
+    keys += [EMPTY_NOTICE] * (study.task in kinds and bool(empty_items(study)))
     checks = {
         f"Check {number} ({check.use})": "\n\n".join(filter(None, [*check.texts, check.source, check.why]))
         for number, check in enumerate(checks_in(study.checks), 1)

@@ -9,6 +9,7 @@ from grading.questions import Graded
 from grading.questions.graded import is_unscaled
 from grading.questions.ready import DUC, OVERALL_GRADE, SUMMEVAL
 from grading.report.analysis import Analysis
+from grading.report.controls import control_count, what_controls_were
 from grading.report.overlap import design_sentence
 from grading.report.paper.people import preparation, reached
 from grading.report.prose import Cite, Paragraph
@@ -97,12 +98,12 @@ def extent(analysis: Analysis) -> Paragraph:
     answers = counted(len(primary.answerers), primary.words.answer)
     who = counted(len(analysis.judges), "judge") if data.names_judges else "judges who are not named"
     which = f" for the main question, {primary.question.label}" * (len(analysis.asked) > 1)
-    parts: Paragraph = [f"In all, we have {answers} from {who}{which}."]
+    parts: Paragraph = [f"In all, we have {answers} from {who}{which}.", control_count(primary)]
     sizes = np.bincount(primary.marks.items)
     if judges := sizes[sizes > 0].tolist():
         each = "judge" if data.names_judges else primary.words.answer
         parts.append(
-            f"{'Besides controls, these' if primary.controls() else 'These'} cover "
+            f"{'Besides controls, the answers' if primary.controls() else 'These'} cover "
             f"{counted(len(judges), text)}, with {reached(judges)} "
             f"{each if max(judges) == 1 else plural(each)} for each."
         )
@@ -123,8 +124,12 @@ def extent(analysis: Analysis) -> Paragraph:
 def controls(measure: Measure) -> str:
     """Say which controls were mixed in, by the names that they have in tables."""
     kinds = [f"{name.split()[0].lower()} orderings (“{name}”)" for name in measure.controls()]
+    if meanings := what_controls_were(measure):
+        kinds = ["control texts"]
     kinds += ["unannounced repeats"] * bool(len(measure.repeats().judges))
     apart = "These enter neither the systems' figures nor the agreement between judges"
     if any(item.systems and (item.random_control or item.human_control) for item in measure.data.items):
         apart += f", except that a control which a system also made counts as its {measure.data.text_noun}"
-    return f"To check the judges, we mixed in {listed(kinds)}. {apart}." * bool(kinds)
+    return " ".join([f"To check the judges, we mixed in {listed(kinds)}.", f"{apart}.", *meanings]) * bool(
+        kinds
+    )

@@ -1,5 +1,6 @@
 """Write the paragraphs of Methods on agreement, and on how systems were compared."""
 
+from grading.measures.data import MODEL_SUFFIX
 from grading.measures.measure import Measure
 from grading.report.analysis import Analysis
 from grading.report.coefficients import alpha_name
@@ -132,8 +133,8 @@ def stand_ins(analysis: Analysis) -> Paragraph:
         return []
     margin = CROWDS_MARGIN if analysis.data.sampled else EXPERTS_MARGIN
     results = [
-        f"{each.model} {'passed' if each.passes(margin) else 'did not pass'} (advantage probability "
-        f"{printed(each.advantage or 0)})"
+        f"{each.model.removesuffix(MODEL_SUFFIX)} {'passed' if each.passes(margin) else 'did not pass'} "
+        f"(advantage probability {printed(each.advantage or 0)})"
         for each in tested
     ]
     return [

@@ -8,12 +8,14 @@ from grading.kinds import KINDS
 from grading.measures.data import StudyData
 from grading.measures.measure import Measure
 from grading.report.coefficients import alpha_name, alpha_of
+from grading.report.controls import control_count, what_controls_were
 from grading.report.overlap import design_sentence
 from grading.report.ranking import Ranking, measures_of, rank_systems
 from grading.report.scoring import Standard, standards
 from grading.report.sections.comparisons import comparisons_table
 from grading.report.sections.empty_outputs import empty_outputs_table, empty_outputs_warnings
 from grading.report.sections.orderings import mean_tau
+from grading.report.sections.verdict import leads
 from grading.report.structure import Section
 from grading.terms import ParticipantKind, Status
 from ordering.columnar import column
@@ -38,7 +40,7 @@ MEANINGS = {
 
 def accounting_section(measures: list[Measure], ranking: Ranking, found: list[Standard]) -> Section:
     data = measures[0].data
-    notes = [*data.notes, *_judging_notes(measures[0]), *_annotating_notes(data), *_other_notes(data)]
+    notes = [*data.notes, *_judging_notes(measures[0]), *_annotating_notes(data), *_other_notes(measures[0])]
     section = Section("accounting", "What was counted", notes=notes, tables=[_tally(data), _background(data)])
     section.tables.append(empty_outputs_table(data))
     section.warnings += [data.left_out] * bool(data.left_out) + empty_outputs_warnings(measures)
@@ -62,20 +64,23 @@ def accounting_section(measures: list[Measure], ranking: Ranking, found: list[St
 
 
 def _effect_of_excluding(without: Ranking, everyone: Ranking) -> str:
-    """Say how many verdicts would change with the excluded put back, if only in whom they hold for."""
+    """Say which leads would be shown with the excluded put back, or else for whom they would hold."""
     if not without.tested and not everyone.tested:
         return ""
     before, after = (
-        {
-            frozenset((pair.first, pair.second)): (pair.first, pair.verdict)
-            for pair in each.pairs
-            if pair.differs
-        }
+        {(pair.first, pair.second): pair for pair in each.pairs if pair.differs}
         for each in (without, everyone)
     )
-    if changed := sum(before.get(pair) != after.get(pair) for pair in before.keys() | after.keys()):
-        return f" Putting them back changes the judges' verdict on {counted(changed, 'pair')} of systems."
-    return " Putting them back does not change which systems the judges are shown to find better."
+    gained = [pair for names, pair in after.items() if names not in before]
+    lost = [pair for names, pair in before.items() if names not in after]
+    changes = [f"{leads(gained)} would be significant"] * bool(gained)
+    changes += [f"{leads(lost)} would no longer be significant"] * bool(lost)
+    if changes:
+        return f" With their answers, {', and '.join(changes)}."
+    same = " Putting them back does not change which systems the judges are shown to find better."
+    if moved := [pair for names, pair in before.items() if pair.verdict != after[names].verdict]:
+        return f"{same} It changes only whether other judges are shown to agree on {leads(moved)}."
+    return same
 
 
 def _judging_notes(measure: Measure) -> list[str]:
@@ -102,9 +107,10 @@ def _judging_notes(measure: Measure) -> list[str]:
             f"Several systems gave the same {text} in {counted(shared, 'case')}. It is judged once, and "
             "counts for each of them, but once in agreement."
         )
-    if models := [person.name for person in data.people if person.kind == ParticipantKind.MODEL]:
-        which = "models" if models[1:] else "a model"
-        notes.append(f"Answers from {which} ({listed(models)}) are in no mean, test or agreement of people.")
+    if controls := control_count(measure):
+        notes.append(" ".join([controls, *what_controls_were(measure)]))
+    if models := [person.label for person in data.people if person.kind == ParticipantKind.MODEL]:
+        notes.append(f"Answers from {listed(models)} are in no mean, test or agreement of people.")
     return notes
 
 
@@ -121,16 +127,20 @@ def _annotating_notes(data: StudyData) -> list[str]:
     return notes
 
 
-def _other_notes(data: StudyData) -> list[str]:
-    notes = []
+def _other_notes(measure: Measure) -> list[str]:
+    data, notes = measure.data, []
     writers = {data.systems[system] for item in data.items_with("own_text") for system in item.systems}
-    if writers:
+    if writers and data.summaries_with("orders"):
         notes.append(
             f"Order metrics do not apply to the texts that {listed(sorted(writers))} wrote, since "
             "they compare two orders of the same sentences."
         )
     if len(np.bincount(data.summary_sets)) == 1:
         notes.append("There are no intervals: they are found by set, and there is only one set.")
+    elif len(measure.marks.items) and not measure.has_intervals:
+        notes.append(
+            "The judges' figures have no intervals: those are found by set, and only one was judged."
+        )
     if data.flagged:
         notes.append(
             f"Participants flagged a problem in {counted(data.flagged, 'answer')}: see the comments."

@@ -21,7 +21,7 @@ from grading.report.overlap import agreement_basis, has_partial_agreement, is_mo
 from grading.report.sections.systems import question_column
 from grading.report.structure import Finding, Section
 from ordering.output.numbers import printed, with_interval
-from ordering.output.phrases import counted, plural
+from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, FigureLink, Table
 
 # Krippendorff's own thresholds.
@@ -44,10 +44,10 @@ FURTHER_COEFFICIENTS = {
 Found = dict[str, Coefficients]
 
 
-def agreement_section(measures: list[Measure], found: Found) -> Section:
+def agreement_section(measures: list[Measure], found: Found, *, has_tests: bool) -> Section:
     section, primary = Section("agreement", "Agreement between judges"), measures[0]
     if len(primary.marks.items):
-        section.findings = [_finding(primary, found[primary.question.key])]
+        section.findings = [_finding(primary, found[primary.question.key], has_tests=has_tests)]
     if any(measure.units().shared for measure in measures):
         section.notes = [note for each in measures[1:] if (note := _paradox(each, found[each.question.key]))]
         section.tables = [_headline(measures, found)]
@@ -56,7 +56,7 @@ def agreement_section(measures: list[Measure], found: Found) -> Section:
     return section
 
 
-def _finding(measure: Measure, found: Coefficients) -> Finding:
+def _finding(measure: Measure, found: Coefficients, *, has_tests: bool) -> Finding:
     alpha, raw, answer = found[headline_alpha(measure)], found[RAW].value, measure.words.answer
     if alpha.value is None:
         return Finding("Agreement between judges is undefined.", f"The reason: {alpha.undefined}.")
@@ -78,10 +78,10 @@ def _finding(measure: Measure, found: Coefficients) -> Finding:
         advice = f"Firm conclusions about single texts usually call for {RELIABLE}."
     else:
         claim = f"The judges agree too little for a single {answer} to be trusted."
-        advice = (
-            f"The usual minimum is {TENTATIVE}. Comparisons of systems rest on many {plural(answer)}, and "
-            "their intervals allow for this noise."
-        )
+        advice = f"The usual minimum is {TENTATIVE}."
+        if alpha.high is None or alpha.high >= TENTATIVE:
+            advice += " With this much data, the true figure may yet be above it."
+        advice += " The tests between systems allow for this noise." * has_tests
     if alpha.value >= TENTATIVE and (alpha.low is None or alpha.low < TENTATIVE):
         advice += f" With this much data, the true figure may yet be below the usual minimum of {TENTATIVE}."
     return Finding(claim, " ".join(filter(None, [f"{figures}.", advice, _paradox(measure, found)])))
@@ -122,7 +122,7 @@ def _headline(measures: list[Measure], found: Found) -> Table:
         answers = int(units.sizes[units.sizes > 1].sum()) // units.copies
         figures = [own[column.key] for column in coefficients]
         rows.append([measure.question.label, *figures, *with_controls, units.shared, answers])
-    unit = primary.unit
+    unit, by_rule = primary.unit, [each.question.label for each in measures if each.scored_by_rule]
     return Table(
         "agreement",
         "Agreement on each question",
@@ -133,7 +133,8 @@ def _headline(measures: list[Measure], found: Found) -> Table:
         "these judges."
         + " For a slider or an error score, go by interval α." * (len(alphas) > 1)
         + " AC2 takes its level of chance from all answers." * (has_ac2 and has_partial_agreement(primary))
-        + " Controls are easy to agree on, so α with them stands apart." * has_controls,
+        + f" Empty texts are left out for {listed(by_rule)}." * bool(by_rule)
+        + " Only “α with controls” counts the controls too." * has_controls,
         [
             Column("question", "Question", "text"),
             *coefficients,
@@ -149,13 +150,14 @@ def _headline(measures: list[Measure], found: Found) -> Table:
 def _disputed(measure: Measure) -> Table:
     data, marks, scale = measure.data, measure.marks, measure.scale
     sizes = np.bincount(marks.items, minlength=len(data.items))
+    sizes[measure.scored_by_rule] = 0
     gaps = gaps_of(marks, len(data.items))
     worst = [number for number in np.lexsort((data.item_sets, -gaps))[:MOST_DISPUTED] if gaps[number]]
     rows: list[list[Cell]] = []
     for number in worst:
         item = data.items[number]
         given = [
-            f"{scale.in_words(value)} ×{count}"
+            f"{scale.in_words(value)} ({counted(count, 'judge')})"
             for value, count in sorted(Counter(marks.values[marks.items == number].tolist()).items())
         ]
         systems = ", ".join(sorted(data.systems[system] for system in item.systems))
@@ -164,8 +166,9 @@ def _disputed(measure: Measure) -> Table:
     return Table(
         "disputed",
         "The most disputed texts",
-        f"Out of {counted(int((sizes > 1).sum()), 'item')} with two judges or more. The gap is the mean "
-        f"distance between two judges' {marks_noun}.",
+        f"Out of {counted(int((sizes > 1).sum()), 'text')} with two judges or more"
+        f"{', empty ones aside' * bool(measure.scored_by_rule)}. The gap is the mean distance between two "
+        f"judges' {marks_noun}.",
         [
             Column("summary", data.summary_noun.title(), "text"),
             Column("systems", "Made by", "text"),

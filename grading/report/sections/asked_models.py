@@ -38,7 +38,7 @@ def asked_models_section(measures: list[Measure], standards: list[Standard]) -> 
     judged = {*column(data.judgements, "judge")}
     models = [place for place in sorted(judged) if data.models[place] and not data.excluded[place]]
     if models and not len(primary.judges):
-        names = listed([data.people[place].name for place in models])
+        names = listed([data.people[place].label for place in models])
         section.findings = [
             Finding(
                 f"Only models have judged so far: {names}. No person's judgement counts yet.",
@@ -48,7 +48,7 @@ def asked_models_section(measures: list[Measure], standards: list[Standard]) -> 
         ]
         section.tables[:0] = [_own_means(measures, models)] if primary.question.has_number else []
     section.notes = [
-        f"{model.name} failed on {counted(model.failures.total(), 'screen')}, which its figures lack. "
+        f"{model.label} failed on {counted(model.failures.total(), 'screen')}, which its figures lack. "
         "They are biased if it fails on some systems' texts more than on others'."
         for model in data.asked_models
         if model.failures and model.answered
@@ -63,7 +63,7 @@ def _own_means(measures: list[Measure], models: list[int]) -> Table:
         for place, system in enumerate(data.systems):
             if judged := len(own[0].scores(place).marked):
                 means = [each.mean(each.scores(place)) for each in own]
-                rows.append([data.people[model].name, system, *means, judged])
+                rows.append([data.people[model].label, system, *means, judged])
     lower = [each.question.label for each in measures if each.scale.better == "lower"]
     direction = f" Lower is better for {listed(lower, most=len(lower))}." * bool(lower)
     summaries = plural(data.summary_noun)
@@ -100,7 +100,7 @@ def _calls(data: StudyData) -> Table:
         [MODEL, *counts, Column("failure", "Commonest failure", "text")],
         [
             [
-                *(each.name, each.calls, each.answered, each.failures.total()),
+                *(each.label, each.calls, each.answered, each.failures.total()),
                 max(sorted(each.failures), key=each.failures.__getitem__, default=""),
             ]
             for each in data.asked_models
@@ -114,7 +114,7 @@ def _orders(data: StudyData, standards: list[Standard]) -> Table:
         orders = [summary.model_orders.get(place) for summary in data.summaries]
         if standards and any(orders):
             taus = [mean_tau(data, against(orders, each.references)) for each in standards]
-            rows.append([data.people[place].name, *taus, sum(map(bool, orders))])
+            rows.append([data.people[place].label, *taus, sum(map(bool, orders))])
     return Table(
         "model_orders",
         "The models' own orders",

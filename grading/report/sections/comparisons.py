@@ -7,7 +7,13 @@ from grading.questions.answered import SYSTEM
 from grading.report.behind.traits import OUTCOMES
 from grading.report.overlap import heavy_judge_warnings
 from grading.report.ranking import ComparedSystems, Ranking
-from grading.report.sections.verdict import never_met, seems_to_differ, these_judges, why_apart
+from grading.report.sections.verdict import (
+    intervals_hold,
+    never_met,
+    seems_to_differ,
+    these_judges,
+    why_apart,
+)
 from grading.stats.comparisons import Panel
 from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, FigureLink, Table
@@ -18,18 +24,18 @@ MOST_OTHER_JUDGES = 0.5
 
 
 def comparisons_table(measure: Measure, ranking: Ranking) -> Table:
-    if measure.panel == Panel.FIXED:
-        holds = f"They and p hold for {these_judges(measure)}; the second p allows for other judges"
-    else:
-        holds = "They and p allow for other sets and other judges"
-    sentences = [
-        f"{measure.difference_meaning}, with 95% intervals. {holds}.",
-        "Each p is after Holm's correction.",
-        f"Wins, ties and losses count {plural(measure.data.summary_noun)}.",
-    ]
+    sentences = [f"{measure.difference_meaning}, with {intervals_hold(measure)}."]
+    if ranking.tested and measure.panel == Panel.FIXED:
+        sentences.append(f"The column “p” tests it for {these_judges(measure)}.")
+        if any(pair.p_values[Panel.SAMPLED] is not None for pair in ranking.pairs):
+            sentences.append("“p, other judges” tests whether other judges would find it too.")
+    elif ranking.tested:
+        sentences.append("The test allows for them too.")
+    sentences += ["Each p is after Holm's correction."] * (len(ranking.tested) > 1)
+    sentences.append(f"Wins, ties and losses count {plural(measure.data.summary_noun)}.")
     if any(map(seems_to_differ, ranking.pairs)):
         sentences.append(why_apart(measure, ranking))
-    if any(pair.contrast.sets < FEWEST_SETS for pair in ranking.pairs):
+    if measure.has_intervals and any(pair.contrast.sets < FEWEST_SETS for pair in ranking.pairs):
         sentences.append(f"From fewer than {FEWEST_SETS} sets, an interval is only a rough guide.")
     return Table(
         "comparisons",

@@ -51,15 +51,25 @@ def empty_outputs_sentence(data: StudyData) -> str:
     whose = [f"{empty:,} of {outputs:,} from {name}" for name, empty, outputs in _counts(data) if empty]
     if not whose:
         return ""
-    rules = [each.on_empty_outputs for each in data.questions.values() if isinstance(each, Graded)]
+    reported = [each for each in data.questions.values() if not each.is_private]
+    rules = [each.on_empty_outputs if isinstance(each, Graded) else "" for each in reported]
     sentences = list(filter(None, rules))
     if not all(data.models[each.judge] for each in data.judgements):
-        sentences = [
-            "Judges were shown each as a failure and could not skip it.",
-            *sentences,
-            "The answers that judges themselves gave on them count like any others, in agreement too.",
-        ]
+        sentences = [_what_judges_were_told(data), *sentences]
+        if any(rules):
+            sentences.append("That counts in the means, but not in agreement.")
+        if not all(rules):
+            others = " to the other questions" * any(rules)
+            sentences.append(f"Their answers{others} on such texts count like any others, in agreement too.")
     return " ".join([f"Some texts were empty: {listed(whose, most=len(whose))}.", *sentences])
+
+
+def _what_judges_were_told(data: StudyData) -> str:
+    if not data.design:
+        return "Judges were shown each as a failure and could not skip it."
+    if data.design.own_empty_notice:
+        return "Judges could not skip such a text, and saw in its place a notice that is in the protocol."
+    return "Judges were told to judge each as badly as they could, and could not skip it."
 
 
 def empty_outputs_warnings(measures: list[Measure]) -> list[str]:

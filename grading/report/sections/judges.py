@@ -16,7 +16,7 @@ from grading.stats import agreement
 from grading.stats.correlation import correlations_within
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
-from ordering.output.phrases import plural
+from ordering.output.phrases import listed, plural
 from ordering.output.tables import Cell, Column, Table
 
 MOST_PAIRED_JUDGES = 100
@@ -32,6 +32,8 @@ class JudgePairs:
     left_out: int
     overlaps: Floats
     kappas: list[Floats]
+    # What the overlaps count.
+    things: str
 
 
 def judge_pairs(measures: list[Measure]) -> JudgePairs:
@@ -47,23 +49,25 @@ def judge_pairs(measures: list[Measure]) -> JudgePairs:
         found.append(agreement.pair_kappas(own.items, places[own.judges], own.values, len(chosen)))
     overlaps = found[0][0] * (1 - np.eye(len(chosen))) / all_units[0].copies
     names = [people[judge].label for judge in chosen]
-    return JudgePairs(names, len(judges) - len(chosen), overlaps, [kappas for _, kappas in found])
+    things = plural("text" if measures[0].marks_each_text else measures[0].unit)
+    return JudgePairs(names, len(judges) - len(chosen), overlaps, [kappas for _, kappas in found], things)
 
 
 def pairs_table(measures: list[Measure], pairs: JudgePairs) -> Table:
+    things = pairs.things
     firsts, seconds = np.nonzero(np.triu(pairs.overlaps))
     kappas = np.column_stack([kappa[firsts, seconds] for kappa in pairs.kappas]).tolist()
     undefined = Estimate(undefined="both gave one and the same answer throughout, or neither answered")
     return Table(
         "judge_pairs",
         "Each pair of judges",
-        "Cohen's κ with quadratic weights, on the texts under test that both judged."
+        f"Cohen's κ with quadratic weights, on the {things} under test that both judged."
         + f" It covers the {MOST_PAIRED_JUDGES} busiest judges." * bool(pairs.left_out),
         [
             Column("judge", "Judge", "text"),
             Column("other_judge", "Other judge", "text"),
             *map(question_column, measures),
-            Column("overlap", "Texts in common", "count"),
+            Column("overlap", f"{things.capitalize()} in common", "count"),
         ],
         [
             [
@@ -84,8 +88,8 @@ def map_figures(pairs: JudgePairs) -> list[Figure]:
     if np.isnan(kappas).all():
         return []
     explanation = (
-        f"Cohen's weighted κ for each two judges who share {FEWEST_MAPPED_ITEMS} texts or more. A pale or "
-        "brown row is a judge who disagrees with the rest."
+        f"Cohen's weighted κ for each two judges who share {FEWEST_MAPPED_ITEMS} {pairs.things} or more. "
+        "A pale or brown row is a judge who disagrees with the rest."
     )
     if len(pairs.names) > MOST_MAPPED_JUDGES:
         explanation += f" These are the {MOST_MAPPED_JUDGES} busiest."
@@ -104,8 +108,8 @@ def repeats_table(measures: list[Measure]) -> Table:
     return Table(
         "repeats",
         "Judges against themselves",
-        "Some texts were shown twice without notice. Judges can hardly agree with others more than with "
-        "themselves. α has the form that it has between judges. Intervals (95%) are by set.",
+        "Some texts were shown twice without notice, and a judge's second answer is set against their "
+        "first. α is of the same kind as between judges. Intervals (95%) are by set.",
         [
             Column("question", "Question", "text"),
             Column("alpha", "Krippendorff's α"),
@@ -132,11 +136,16 @@ def judges_table(measure: Measure) -> Table:
     figures[Column("correlation", "With the others")] = [None if math.isnan(r) else r for r in tracking]
     same = Column("same", "Same answer again", "share", in_print=bool(repeated.any()))
     figures[same] = _means(repeats.judges, repeats.first == repeats.second, size)
+    aside = ["controls"] * bool(measure.answers_with_controls) + ["empty texts"] * bool(
+        measure.scored_by_rule
+    )
+    left_out = f" {'These figures leave' if is_graded else 'It leaves'} out {listed(aside)}." * bool(aside)
     return Table(
         "judges",
         "Each judge",
         "Leniency is how much better than the other judges they find the same texts. " * is_graded
-        + "“With the others” is the correlation of their answers with the mean of the others'.",
+        + "“With the others” is the correlation of their answers with the mean of the others'."
+        + left_out,
         [
             Column("judge", "Judge", "text"),
             Column("grades", plural(measure.words.answer).title(), "count"),

@@ -21,17 +21,14 @@ from grading.stats.alternative import (
 from ordering.intervals import Estimate, mean_by_set
 from ordering.metrics import Floats, Ints
 from ordering.output.numbers import printed
-from ordering.output.phrases import listed
+from ordering.output.phrases import listed, plural
 from ordering.output.tables import Cell, Column, Table
 from ordering.output.workbook import Sheet
 
 STAND_IN = "stand_in"
 ALL_QUESTIONS = "All its questions"
-TOO_FEW = (
-    f"it needs {FEWEST_PEOPLE} named people who each share {FEWEST_ITEMS} texts with the model and with "
-    "another person"
-)
-UNLIKE = "its answers were imported on their own, and are not known to be on the people's scale"
+NO_NAMES = "the table does not say which person gave each answer"
+UNLIKE = "answers that were imported on their own are not known to be on the people's scale"
 ADVANTAGE_RECIPE = (
     "For the advantage probability, take people's answers with the status “counted”, and the model's. Leave "
     "out controls and repeated rows, and rank again or drop empty outputs, where the raw table says so for "
@@ -54,13 +51,15 @@ PAIR_RECIPES = (
 class StandIn:
     """A `StandIn` is one model's test on one question.
 
-    `contests` is None if the model's answers are not known to be on the people's scale.
+    `contests` is None if the model's answers are not known to be on the people's scale. `obstacle` is the
+    reason to give if nobody could be tested.
     """
 
     model: str
     question: str
     contests: Contests | None
     is_crowd: bool
+    obstacle: str = UNLIKE
     mean_difference: Estimate | None = None
     side_changes: Estimate | None = None
 
@@ -85,7 +84,7 @@ class StandIn:
     @property
     def answer(self) -> str:
         if not self.people:
-            return f"It is not tested: {TOO_FEW if self.contests else UNLIKE}."
+            return f"It is not tested: {self.obstacle}."
         if self.passes(CROWDS_MARGIN):
             return "It can stand in for one of these judges."
         if self.passes(EXPERTS_MARGIN) and not self.is_crowd:
@@ -147,7 +146,13 @@ def _tested(measure: Measure, model: str, answers: Floats) -> StandIn:
     data, units, are_choices = measure.data, measure.comparable, measure.are_choices
     people = units.ratings.where(data.counts[units.ratings.judges] & data.names_judges)
     contests = Contests.of(people.items, people.judges, people.values, answers, are_choices=are_choices)
-    tested = StandIn(model, measure.question.label, contests, data.sampled)
+    too_few = (
+        f"the test needs {FEWEST_PEOPLE} people who each judged {FEWEST_ITEMS} "
+        f"{plural('text' if measure.marks_each_text else measure.unit)} that the model and another person "
+        "also judged"
+    )
+    obstacle = too_few if data.names_judges else NO_NAMES
+    tested = StandIn(model, measure.question.label, contests, data.sampled, obstacle)
     if are_choices or not measure.is_absolute:
         return tested
     differences = answers - item_means(data, measure.marks)
@@ -160,7 +165,7 @@ def stand_in_findings(found: list[StandIn], primary: Measure) -> list[Finding]:
     about, tested = f"a judge on “{primary.question.label}”", [each for each in own if each.people]
     if not tested:
         claim = f"It is not known whether a model can stand in for {about}."
-        return [Finding(claim, f"{own[0].model}: {own[0].answer}")] if own else []
+        return [Finding(claim, _untested(own))] if own else []
     margin = CROWDS_MARGIN if primary.data.sampled else EXPERTS_MARGIN
     surely, passing = ([each.model for each in tested if each.passes(own)] for own in (CROWDS_MARGIN, margin))
     if passing:
@@ -180,16 +185,28 @@ def stand_in_findings(found: list[StandIn], primary: Measure) -> list[Finding]:
     )
     if surely and (if_experts := [name for name in passing if name not in surely]):
         detail += f" If the judges are experts, {listed(if_experts)} can stand in too."
-    return [Finding(claim, detail)]
+    return [Finding(claim, f"{detail} {_untested(own)}".strip())]
+
+
+def _untested(found: list[StandIn]) -> str:
+    models: dict[str, list[str]] = {}
+    for each in found:
+        if not each.people:
+            models.setdefault(each.obstacle, []).append(each.model)
+    return " ".join(
+        f"{listed(names)} {'were' if names[1:] else 'was'} not tested: {obstacle}."
+        for obstacle, names in models.items()
+    )
 
 
 def stand_in_table(found: list[StandIn]) -> Table:
     has_difference, has_sides = (
         any(getattr(each, name) for each in found) for name in ("mean_difference", "side_changes")
     )
+    has_test = any(each.people for each in found)
     rows: list[list[Cell]] = [
         [
-            *(each.model, each.question, each.answer, each.advantage, each.people),
+            *(each.model, each.question, each.answer, each.advantage, each.people or None),
             *map(each.beaten, (EXPERTS_MARGIN, CROWDS_MARGIN)),
             *(each.mean_difference, each.side_changes),
         ]
@@ -198,20 +215,21 @@ def stand_in_table(found: list[StandIn]) -> Table:
     return Table(
         STAND_IN,
         "Whether a model can stand in for a judge",
-        "The alternative annotator test leaves each person out in turn, and asks on each text "
-        "whether they or the model is nearer to the other people. The advantage probability is how "
+        "The alternative annotator test leaves each person out in turn, and asks for each of their answers "
+        "whether they or the model is nearer to the other people." + " The advantage probability is how "
         "often the model is at least as near. It beats a person whose lead is shown to be under "
         f"{EXPERTS_MARGIN} for experts, or {CROWDS_MARGIN} for a crowd, and can stand in if it beats "
         "half of them."
+        * has_test
         + " The mean difference is the model's answer less the people's mean (95% interval by set)."
         * has_difference
         + " A choice that changes when the sides are swapped counts as neither." * has_sides,
         [
             *(Column(key, key.title(), "text") for key in ("model", "question", "answer")),
-            Column("advantage_probability", "Advantage probability"),
-            Column("people", "People", "count"),
-            Column("beaten_as_experts", "Beaten, as experts", "count"),
-            Column("beaten_as_crowd", "Beaten, as a crowd", "count"),
+            Column("advantage_probability", "Advantage probability", in_print=has_test),
+            Column("people", "People tested", "count", in_print=has_test),
+            Column("beaten_as_experts", "Beaten, as experts", "count", in_print=has_test),
+            Column("beaten_as_crowd", "Beaten, as a crowd", "count", in_print=has_test),
             Column("mean_difference", "Mean difference", "signed", in_print=has_difference),
             Column("side_changes", "Changes with the sides", "share", in_print=has_sides),
         ],

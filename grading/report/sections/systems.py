@@ -13,9 +13,8 @@ from grading.report import charts
 from grading.report.behind.traits import at_level, level_or_better
 from grading.report.ranking import Ranking
 from grading.report.sections.comparisons import comparisons_table, fairness_warnings
-from grading.report.sections.verdict import findings, these_judges
+from grading.report.sections.verdict import findings, intervals_hold
 from grading.report.structure import Figure, Section
-from grading.stats.comparisons import Panel
 from grading.stats.contrasts import Scores
 from ordering.output.phrases import plural
 from ordering.output.tables import Cell, Column, FigureLink, Table
@@ -77,12 +76,6 @@ def _groups(measure: Measure, ranking: Ranking) -> dict[str, Scores]:
     return groups
 
 
-def intervals_hold(measure: Measure) -> str:
-    if measure.panel == Panel.FIXED:
-        return f"95% intervals for {these_judges(measure)}"
-    return "95% intervals that allow for other sets and judges"
-
-
 def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
     primary, extra = measures[0], _beside_the_mean(measures[0], groups[0])
     columns = [question_column(measure)._replace(style=measure.style) for measure in measures]
@@ -100,7 +93,7 @@ def _means(measures: list[Measure], groups: list[dict[str, Scores]]) -> Table:
     explanation = f"Means over {summaries}, with {intervals_hold(primary)}."
     if lower:
         explanation += f" Lower is better{'' if len(lower) == len(measures) else ' for ' + ', '.join(lower)}."
-    if any(
+    if primary.has_intervals and any(
         each.scale.is_open and not own.values.any()
         for each, found in zip(measures, groups, strict=True)
         for own in found.values()
@@ -148,7 +141,8 @@ def _means_figure(measure: Measure, groups: dict[str, Scores], ranking: Ranking)
     return Figure(
         "grade_means",
         f"{scale.label}: {measure.words.mean}",
-        f"With {intervals_hold(measure)}. Two may overlap although the systems differ.",
+        f"With {intervals_hold(measure)}."
+        + " Two intervals may overlap although the systems differ." * measure.has_intervals,
         charts.intervals(rows, (scale.lowest, highest), axis, measure.style),
     )
 

@@ -20,6 +20,7 @@ from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
 
 UNLIKE = "The person's figure is from the texts with two judges or more alone, so it is not like for like."
+MOST_OTHERS = 3
 ONE_PERSON = "One person, against the others"
 
 
@@ -111,15 +112,29 @@ def _finding(rivals: list[Tracking], person: list[Tracking], *, is_unlike: bool)
     if not defined:
         return []
     best = max(defined, key=lambda row: abs(row.by_text.value or 0))
-    claim = (
-        f"{best.name} has a correlation of {printed(best.by_text.value or 0)} with the people's judgements"
+    # What prints the same is a tie, or the reader could not see why one is called the strongest.
+    figures, figure = (
+        {row.name: printed(row.by_text.value or 0) for row in defined},
+        printed(best.by_text.value or 0),
     )
-    claim += f", the strongest of {len(defined)}." if defined[1:] else "."
-    detail = f"Over {counted(best.texts, 'text')}, Spearman's ρ is {with_interval(best.by_text)}."
+    top = [name for name, own in figures.items() if own == figure]
+    others = [f"{own} for {name}" for name, own in figures.items() if own != figure]
+    claim = (
+        f"{listed(top)} {'each have' if top[1:] else 'has'} a correlation of {figure} with the people's "
+        "judgements"
+    )
+    as_strong = sum(own.lstrip("−") == figure.lstrip("−") for own in figures.values())
+    if as_strong < len(defined):
+        claim += f", {'the strongest' if as_strong == 1 else 'the joint strongest'} of {len(defined)}"
+    detail = (
+        f"Over {counted(best.texts, 'text')}, Spearman's ρ{f' for {best.name}' * bool(defined[1:])} is "
+        f"{with_interval(best.by_text)}."
+    )
+    detail += f" It is {listed(others)}." * (0 < len(others) <= MOST_OTHERS)
     detail += "".join(
         f" For one person against the others it is {with_interval(row.by_text)}." for row in person
     )
-    return [Finding(claim, detail + f" {UNLIKE}" * (is_unlike and bool(person)))]
+    return [Finding(f"{claim}.", detail + f" {UNLIKE}" * (is_unlike and bool(person)))]
 
 
 def _table(

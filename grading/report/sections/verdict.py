@@ -63,6 +63,20 @@ def these_judges(measure: Measure) -> str:
     return "this judge" if len(measure.judges) == 1 else f"these {len(measure.judges):,} judges"
 
 
+def intervals_hold(measure: Measure) -> str:
+    if not measure.has_intervals:
+        return "no intervals, since those need more than one set"
+    if measure.panel == Panel.FIXED:
+        return f"95% intervals for {these_judges(measure)}"
+    return "95% intervals that allow for other sets and judges"
+
+
+def leads(pairs: list[ComparedSystems]) -> str:
+    """Name these differences, as in “the lead of a over b”."""
+    named = listed([f"{pair.first} over {pair.second}" for pair in pairs], MOST_NAMED)
+    return f"the {'leads' if pairs[1:] else 'lead'} of {named}"
+
+
 def _opening(measure: Measure, ranking: Ranking) -> str:
     scale, (best, mean) = measure.scale, next(iter(ranking.means.items()))
     figure = with_interval(mean, measure.style)
@@ -166,9 +180,10 @@ def _for_whom(measure: Measure, pairs: list[ComparedSystems]) -> str:
         return "These judges are too few, or too unlike in taste, to show that others would agree."
     if len(general) == len(pairs):
         return "A stricter test suggests that other judges would agree."
+    rest = [pair for pair in pairs if not pair.differs_for(Panel.SAMPLED)]
     return (
-        f"A stricter test suggests that other judges would agree on {len(general)} of these "
-        f"{len(pairs)} differences."
+        f"A stricter test suggests that other judges would agree on {leads(general)}, but cannot show "
+        f"that for {leads(rest)}."
     )
 
 
@@ -185,14 +200,14 @@ def smallest_detectable(measure: Measure, ranking: Ranking) -> str:
 def _all_pairs(measure: Measure, ranking: Ranking) -> Finding:
     tested = ranking.tested
     sentences = [] if all(pair.differs for pair in tested) else [smallest_detectable(measure, ranking)]
-    claim = (
-        f"A difference shows in {sum(pair.differs for pair in tested):,} of {counted(len(tested), 'pair')}"
-    )
+    shown = sum(pair.differs for pair in tested)
+    claim = f"A difference shows in {shown:,} of {counted(len(tested), 'pair')} of systems"
     if measure.panel == Panel.FIXED:
         claim += f", for {these_judges(measure)}"
-        if any(pair.p_values[Panel.SAMPLED] is not None for pair in tested):
-            general = sum(pair.differs_for(Panel.SAMPLED) for pair in tested)
-            sentences.insert(0, f"Allowing for other judges, it shows in {general:,}.")
+        general = sum(pair.differs_for(Panel.SAMPLED) for pair in tested)
+        if (shown or general) and any(pair.p_values[Panel.SAMPLED] is not None for pair in tested):
+            found = f"a difference in {counted(general, 'pair')}" if general else "no difference"
+            sentences.insert(0, f"A stricter test, of whether other judges would agree, shows {found}.")
     if untested := len(ranking.pairs) - len(tested):
         sentences.append(f"There is too little data to test {counted(untested, 'other pair')}.")
     return Finding(f"{claim}.", " ".join(sentences))

@@ -80,7 +80,7 @@ def test_a_model_like_the_people_can_stand_in_and_a_contrary_one_cannot(task):
     like, unlike = (as_json(with_a_model(data, *answer)) for answer in ([], [contrary]))
     assert like["tables"]["stand_in"][0]["answer"].startswith("It can stand in")
     assert unlike["tables"]["stand_in"][0]["answer"].startswith("It has not been shown")
-    assert ("(model) passed (adv" in like["methods"], "did not pass" in unlike["methods"]) == (True, True)
+    assert (" passed (adv" in like["methods"], "did not pass" in unlike["methods"]) == (True, True)
     assert any(each["claim"].startswith("No model has been shown") for each in unlike["findings"])
 
 
@@ -89,7 +89,7 @@ def test_too_few_people_get_no_answer_but_still_the_mean_difference():
     harsher = with_a_model(data, lambda each: [each._replace(values={"grade": each.values["grade"] - 1})])
     [row] = as_json(harsher)["tables"]["stand_in"]
     assert (row["advantage_probability"], row["mean_difference"]["value"]) == (None, -1)
-    assert row["answer"].startswith("It is not tested: it needs 3 named people")
+    assert row["answer"].startswith("It is not tested: the test needs 3 people who each judged 30 texts")
 
 
 def test_a_model_that_always_picks_the_first_text_changes_with_the_sides():
@@ -181,5 +181,5 @@ def test_judges_are_not_said_to_have_seen_empty_outputs_while_only_a_model_has()
     data.items[0].is_empty = True
     both = with_a_model(data)
     alone = replace(both, judgements=[each for each in both.judgements if each.judge == 1])
-    assert "Judges were shown each as a failure" in as_json(both)["warnings"][0]
+    assert "Judges were told to judge each as badly" in as_json(both)["warnings"][0]
     assert as_json(alone)["warnings"] == ["Some texts were empty: 1 of 12 from good."]

@@ -39,7 +39,7 @@ def test_the_banner_on_exclusions_heeds_the_verdict_for_these_judges():
     grades = np.full((10, 3, 2), 2.0)
     grades[:, 0, 0] = 4
     report = as_json(with_grades(grades, people=[Person("fan", excluded=True), Person("b"), Person("c")]))
-    assert report["warnings"][0].endswith("changes the judges' verdict on 1 pair of systems.")
+    assert report["warnings"][0].endswith("With their answers, the lead of a over b would be significant.")
 
 
 def test_an_interval_that_leaves_out_zero_beside_a_large_p_is_explained():
