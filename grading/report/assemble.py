@@ -28,6 +28,7 @@ from grading.report.sections.stand_in import stand_in_findings, stand_in_table, 
 from grading.report.sections.systems import systems_section
 from grading.report.sections.tracking import tracking_section
 from grading.report.structure import Finding, Report, Section
+from ordering.intervals import Estimate
 from ordering.output.phrases import listed, plural
 from ordering.output.tables import Table
 
@@ -131,8 +132,16 @@ def _sections(analysis: Analysis, coefficients: agreement.Found, models: Section
         Section("appendix", "Appendix", tables=appendix),
     ]
     for section in sections:
-        section.tables = [_narrowed(table) for table in section.tables if table.rows]
+        section.tables = [_narrowed(_owning_up(table)) for table in section.tables if table.rows]
     return sections
+
+
+def _owning_up(table: Table) -> Table:
+    """Say so where a table's explanation promises intervals that none of its figures has."""
+    cells = (cell for row in table.rows for cell in row if isinstance(cell, Estimate))
+    if "95%" not in table.explanation or any(cell.low is not None for cell in cells):
+        return table
+    return replace(table, explanation=f"{table.explanation} No interval could be found for these figures.")
 
 
 def _narrowed(table: Table) -> Table:

@@ -38,6 +38,7 @@ def test_the_report_loads_itself_and_reads_well_on_a_dark_phone(
 
     assert complaints == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator(".headline .table-foot .explanation").bounding_box()["width"] > 300
     fill = page.locator("text.paint-ink").first.evaluate("text => getComputedStyle(text).fill")
     assert fill in ("currentcolor", page.evaluate("getComputedStyle(document.body).color"))
     assert [violation["id"] for violation in Axe().run(page).response["violations"]] == []

@@ -30,7 +30,7 @@ def comparisons_table(measure: Measure, ranking: Ranking) -> Table:
         if any(pair.p_values[Panel.SAMPLED] is not None for pair in ranking.pairs):
             sentences.append("“p, other judges” tests whether other judges would find it too.")
     elif ranking.tested:
-        sentences.append("The test allows for them too.")
+        sentences.append("The test also allows for other sets and judges.")
     sentences += ["Each p is after Holm's correction."] * (len(ranking.tested) > 1)
     sentences.append(f"Wins, ties and losses count {plural(measure.data.summary_noun)}.")
     if any(map(seems_to_differ, ranking.pairs)):

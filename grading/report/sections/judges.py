@@ -139,7 +139,10 @@ def judges_table(measure: Measure) -> Table:
     aside = ["controls"] * bool(measure.answers_with_controls) + ["empty texts"] * bool(
         measure.scored_by_rule
     )
-    left_out = f" {'These figures leave' if is_graded else 'It leaves'} out {listed(aside)}." * bool(aside)
+    which = "The table leaves" if is_graded else "It leaves"
+    if is_graded and repeated.any():
+        which = "Except in the repeats, the table leaves"
+    left_out = f" {which} out {listed(aside)}." * bool(aside)
     return Table(
         "judges",
         "Each judge",

@@ -74,7 +74,9 @@ def _tracked(measure: Measure, rivals: list[AutomaticRater]) -> list[Tracking]:
     data, rows = measure.data, []
     people = measure.direction * item_means(data, measure.marks)
     for rival in rivals:
-        if not (known := ~np.isnan(rival.by_item + people)).any():
+        known = ~np.isnan(rival.by_item + people)
+        known[measure.scored_by_rule] = False
+        if not known.any():
             continue
         own, summaries = rival.direction * rival.by_item[known], data.item_summaries[known]
         if not measure.is_absolute:
@@ -103,6 +105,8 @@ def _one_person(measure: Measure) -> list[Tracking]:
     by_system = Estimate(undefined="no person's means vary over three systems")
     if not np.isnan(each).all():
         by_system = Estimate(float(np.nanmean(each)))
+    is_chosen = ~np.isin(marks.items, measure.scored_by_rule)
+    marks, others = marks.where(is_chosen), others[is_chosen]
     by_text = rank_correlation_by_set(marks.values, others, data.item_sets[marks.items])
     return [Tracking(ONE_PERSON, by_text, len(np.unique(marks.items)), by_system, len(np.unique(systems)))]
 
@@ -125,7 +129,8 @@ def _finding(rivals: list[Tracking], person: list[Tracking], *, is_unlike: bool)
     )
     as_strong = sum(own.lstrip("−") == figure.lstrip("−") for own in figures.values())
     if as_strong < len(defined):
-        claim += f", {'the strongest' if as_strong == 1 else 'the joint strongest'} of {len(defined)}"
+        most = "furthest from 0" if figure.startswith("−") else "strongest"
+        claim += f", {'jointly ' * (as_strong > 1)}the {most} of {len(defined)}"
     detail = (
         f"Over {counted(best.texts, 'text')}, Spearman's ρ{f' for {best.name}' * bool(defined[1:])} is "
         f"{with_interval(best.by_text)}."
@@ -151,6 +156,7 @@ def _table(
         f"single {plural(text)} (95% interval by set), and over the systems' means. It is positive where a "
         f"{'better' if lower else 'higher'} score goes with a better text."
     )
+    explanation += " Empty texts count only in the systems' means." * bool(measure.scored_by_rule)
     if lower:
         explanation += f" Lower is better for {listed(lower, most=len(lower))}."
     if person and has_partial_agreement(measure):

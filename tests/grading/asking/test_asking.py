@@ -74,7 +74,7 @@ def test_a_model_alone_gets_a_report_that_says_so(collection, owner, task, capsy
     assert len(remote.table("model_replies")) == len(seen)
 
     report, tables = tables_of(study)
-    assert report.findings[0].claim.startswith("Only models have judged so far: mine.")
+    assert report.findings[0].claim.startswith("Only models have judged so far: mine (model).")
     assert (report.ranking, report.counts["judges"], report.counts["references"]) == ([], 0, 0)
     means = {row[1]: row[2].value * (-1 if task == "rank" else 1) for row in tables["model_means"].rows}
     assert means["alpha"] > means["gamma"]

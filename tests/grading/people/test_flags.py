@@ -3,13 +3,14 @@ import pytest
 from django.db.models import F, Value
 from django.db.models.functions import JSONObject
 
+from grading.design.studies import open_study
 from grading.models import Answer
 from grading.people import flags
 from grading.people.activity import activity_of
 from grading.people.flags import Conduct, flags_of
 from grading.questions.ready import DUC
 from grading.work.simulation import simulate
-from tests.factories import make_participant, make_study
+from tests.factories import make_participant, make_study, make_writer
 
 
 def simulated_judge(chance, blocks, *, attentive=True):
@@ -68,6 +69,17 @@ def test_flags_come_from_the_stored_answers(collection):
         values=JSONObject(grade=Value(3), q4=Value(4), q5=Value(4), q1=F("id") % 5 + 1)
     )
     assert [row.flags for row in activity_of(study)] == [[], [flags.RUSHES], [flags.CONTROLS, flags.UNIFORM]]
+
+
+def test_haste_is_measured_against_a_blocks_shortest_text(collection):
+    study = make_study(collection, sets=2, opened=False)
+    make_writer(collection, "brief", collection.sets.all()).texts.update(text="It is soon told.")
+    study.systems.set(collection.systems.all())
+    open_study(study)
+    simulate(make_participant(study))
+    for ms, expected in ((199, [flags.RUSHES]), (200, [])):
+        Answer.objects.update(ms=ms)
+        assert activity_of(study)[0].flags == expected
 
 
 def test_each_annotators_agreement_with_the_others(collection):

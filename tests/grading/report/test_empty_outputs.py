@@ -7,13 +7,16 @@ from django.urls import reverse
 from grading.design import creation, studies
 from grading.design.study_file import StudyFile
 from grading.kinds import JUDGING_KINDS
-from grading.models import Answer, Item, Task
+from grading.models import Answer, Item, Study, Task
 from grading.people.conduct import conduct_in
 from grading.people.evidence import assignment_rows
+from grading.report.assemble import assemble_report
+from grading.report.load.study import study_data
 from grading.work.simulation import simulate
 from ordering.corpus import InputError
 from ordering.models import SystemText
-from tests.factories import make_participant
+from tests.factories import make_participant, question
+from tests.grading.report.reading import by_name
 from tests.grading.work.acting import answer
 from tests.laws.generated import Desk
 
@@ -30,10 +33,12 @@ def desk(db, tmp_path):
     return Desk(tmp_path)
 
 
-def opened(desk, task):
+def opened(desk, task, **settings):
     assert "Found 4 empty texts" in desk.bring("News", "texts", desk.lines(TEXTS))
     collection = SystemText.objects.first().system.collection
     study = creation.create(collection, StudyFile(), {"name": "Main", "task": task, "seed": 1})
+    Study.objects.filter(id=study.id).update(**settings)
+    study.refresh_from_db()
     studies.open_study(study)
     return study
 
@@ -54,7 +59,35 @@ def test_it_cannot_be_skipped_and_counts_against_its_system(desk, task):
     counts = [(row["system"], row["empty"], row["outputs"]) for row in report["tables"]["empty_outputs"]]
     assert counts == [("mute", 4, 6), ("steady", 0, 6), ("wordy", 0, 6)]
     assert "Some texts were empty: 4 of 6 from mute." in report["methods"]
+    assert "Judges were told to judge each as badly as they could" in report["methods"]
+    assert "A random control was one of the systems' texts, drawn at random for each set" in report["methods"]
+    assert not any(words in str(report) for words in ("random orderings", "Order metrics"))
     assert "flatters mute on “Overall" not in " ".join(report["warnings"])
+
+
+def test_a_reworded_notice_is_not_taken_to_ask_for_the_worst_answer(desk):
+    study = opened(desk, "grade", wording={"empty_output": "Nothing was written."})
+    simulate(make_participant(study))
+    report = assemble_report(study_data(study))
+    assert "as badly" not in report.methods
+    assert "> Nothing was written." in report.protocol["protocol.md"]
+
+
+def test_a_score_that_no_judge_chose_is_in_the_means_and_in_no_agreement(desk):
+    study = opened(desk, "grade", questions=[question("errors", "Errors", "Mark.", marks=["Fact"]).as_json()])
+    for _ in range(3):
+        simulate(judge := make_participant(study))
+    judge.kind = "model"
+    judge.save()
+    report, texts = desk.report(study), len(TEXTS) - 4
+    tables = report["tables"]
+    assert by_name(tables["means"])["mute"]["summaries"] == 6
+    assert tables["agreement"][0]["items"] == tables["agreement_on_words"][0]["items"] == texts
+    assert [row["orderings"] for row in tables["tracking_automatic"]] == [texts, texts]
+    assert f"Out of {texts} texts" in desk.run("report", study.id, "--all")
+    for said in (report["methods"], " ".join(report["warnings"])):
+        assert "That counts in the means, but not in agreement." in said
+        assert "in agreement too" not in said
 
 
 def test_the_report_warns_if_judges_reward_it(desk):

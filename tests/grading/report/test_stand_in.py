@@ -84,6 +84,15 @@ def test_a_model_like_the_people_can_stand_in_and_a_contrary_one_cannot(task):
     assert any(each["claim"].startswith("No model has been shown") for each in unlike["findings"])
 
 
+def test_every_model_that_could_not_be_tested_is_named():
+    data = with_a_model(made_up("pair", sets=3))
+    people = [replace(data.people[0], kind=ParticipantKind.MODEL), *data.people[1:]]
+    report = as_json(replace(data, people=people))
+    assert "P0 (model) and P5 (model) were not tested" in str(report["findings"])
+    assert "30 pairs" in str(report["findings"])
+    assert [row["people"] for row in report["tables"]["stand_in"]] == [None, None]
+
+
 def test_too_few_people_get_no_answer_but_still_the_mean_difference():
     data = made_up(judges=3, noise=0, sets=40)
     harsher = with_a_model(data, lambda each: [each._replace(values={"grade": each.values["grade"] - 1})])

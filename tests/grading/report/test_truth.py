@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
-from grading.measures.data import Design, JudgedSummary, Person
+from grading.measures.data import Design, JudgedSummary, Person, Scorer
 from grading.report.assemble import assemble_report
 from grading.report.writers.html import report_body
-from tests.grading.report.made_up import as_json, grades_from, made_up
+from grading.report.writers.text import report_text
+from tests.factories import question
+from tests.grading.report.made_up import as_json, choices_from, grades_from, made_up, ranks_from
 from tests.grading.report.reading import agreement
 from tests.needs import real_data
 
@@ -94,3 +97,61 @@ def test_the_page_opens_on_one_table_and_one_figure_and_has_no_empty_section():
     first_screen, rest = report_body(assemble_report(made_up(judges=1))).split("<details", 1)
     assert (first_screen.count("<table"), first_screen.count("<svg")) == (1, 1)
     assert not any(f'id="{key}"' in rest for key in ("agreement", "orderings", "repairs", "tracking"))
+
+
+def in_words(data):
+    return " ".join(report_text(assemble_report(data)).split())
+
+
+def test_the_banner_on_exclusions_does_not_call_a_wider_reach_another_verdict():
+    grades = np.full((12, 4, 2), 2.0)
+    grades[:, :, 0] = 4
+    people = [Person("a"), *(Person(name, excluded=True) for name in "bcd")]
+    assert as_json(with_grades(grades, people=people))["warnings"][0].endswith(
+        "does not change which systems the judges are shown to find better. It changes only whether other "
+        "judges are shown to agree on the lead of a over b."
+    )
+
+
+def test_the_shares_of_sides_leave_out_pairs_with_a_control():
+    rows = [(0, 1, 0, -1), (0, 2, 0, 1), (1, 2, 0, 0), (1, 2, 1, 0), *((own, 3, 0, -1) for own in range(3))]
+    text = in_words(made_up("pair", judgements=choices_from(rows)))
+    assert "first text in 25% of comparisons without a control, the second in 25%, and neither in 50%" in text
+    assert "Of the 7 choices, 3 involved a control." in text
+
+
+def test_two_rankings_of_one_set_are_promised_no_intervals_and_no_tests():
+    data = made_up("rank", judgements=ranks_from([(0, [0, 1, 2, 3]), (1, [2, 0, 1, 3])]))
+    report = assemble_report(data)
+    assert "allow for this noise" not in in_words(data)
+    assert "only one was judged" in in_words(data)
+    for each in (*report.tables, *report.figures):
+        assert "95%" not in each.explanation or "No interval could be found" in each.explanation
+    assert "allow for this noise" in in_words(made_up("rank", noise=3))
+
+
+def test_methods_says_how_many_grades_went_to_controls():
+    assert "Of the 288 grades, 72 went to controls." in as_json(made_up())["methods"]
+
+
+@pytest.mark.parametrize(
+    ("signs", "claim"),
+    [
+        ((1, 1), "m0 and m1 each have a correlation of 1.00 with the people's judgements."),
+        ((1, -1), "m0 has a correlation of 1.00 with the people's judgements."),
+        ((1, 1, 0), "m0 and m1 each have a correlation of 1.00 with the people's judgements, jointly the"),
+        ((1, 0), "m0 has a correlation of 1.00 with the people's judgements, the strongest of 2."),
+        ((-1, 0), "m0 has a correlation of −1.00 with the people's judgements, the furthest from 0 of 2."),
+    ],
+)
+def test_only_a_metric_that_leads_alone_is_called_the_strongest(signs, claim):
+    grades = np.random.default_rng(0).integers(1, 5, (8, 1, 3)).astype(float)
+    noise = np.random.default_rng(1).random((3, 8))
+    scorers = [Scorer(f"m{n}", sign * grades[:, 0].T if sign else noise) for n, sign in enumerate(signs)]
+    assert claim in in_words(with_grades(grades, scorers=scorers))
+
+
+def test_a_level_that_shows_its_number_is_not_numbered_again():
+    asked = question("errors", "Errors", levels=["0 – none", "1 – some", "2 – many"])
+    assert asked.how_answered == "used a scale from “0 – none” to “2 – many”"
+    assert "from 1 (None) to 2 (Some)" in question("errors", "Errors", levels=["None", "Some"]).how_answered
