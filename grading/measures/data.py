@@ -21,8 +21,8 @@ Order = list[int]
 TABLE_FACTS = ("reading", "left_out", "sampled", "names_judges", "warnings", "part_noun")
 # A report is given the answers with these statuses. It tells excluded people and models from the rest itself.
 USABLE = (Status.COUNTED, Status.REPEAT, Status.EXCLUDED, Status.MODEL)
-# What stands in place of a system where no text names one.
-ALL_ITEMS = "All texts"
+# What stands in place of a system where no text names one. Scripts look a row up by it.
+ALL_ITEMS = "All items"
 # Up to these numbers, a study is small enough for one file to hold its texts with its report.
 FEW_TEXTS, FEW_ANSWERS = 500, 5000
 # This follows a model's name in findings and tables, where people and metrics stand beside it.
