@@ -20,6 +20,7 @@ from ordering.output.phrases import counted, listed, plural
 from ordering.output.tables import Cell, Column, Table
 
 UNLIKE = "The person's figure is from the texts with two judges or more alone, so it is not like for like."
+MOST_OTHERS = 3
 ONE_PERSON = "One person, against the others"
 
 
@@ -73,7 +74,9 @@ def _tracked(measure: Measure, rivals: list[AutomaticRater]) -> list[Tracking]:
     data, rows = measure.data, []
     people = measure.direction * item_means(data, measure.marks)
     for rival in rivals:
-        if not (known := ~np.isnan(rival.by_item + people)).any():
+        known = ~np.isnan(rival.by_item + people)
+        known[measure.scored_by_rule] = False
+        if not known.any():
             continue
         own, summaries = rival.direction * rival.by_item[known], data.item_summaries[known]
         if not measure.is_absolute:
@@ -102,6 +105,8 @@ def _one_person(measure: Measure) -> list[Tracking]:
     by_system = Estimate(undefined="no person's means vary over three systems")
     if not np.isnan(each).all():
         by_system = Estimate(float(np.nanmean(each)))
+    is_chosen = ~np.isin(marks.items, measure.scored_by_rule)
+    marks, others = marks.where(is_chosen), others[is_chosen]
     by_text = rank_correlation_by_set(marks.values, others, data.item_sets[marks.items])
     return [Tracking(ONE_PERSON, by_text, len(np.unique(marks.items)), by_system, len(np.unique(systems)))]
 
@@ -111,15 +116,30 @@ def _finding(rivals: list[Tracking], person: list[Tracking], *, is_unlike: bool)
     if not defined:
         return []
     best = max(defined, key=lambda row: abs(row.by_text.value or 0))
-    claim = (
-        f"{best.name} has a correlation of {printed(best.by_text.value or 0)} with the people's judgements"
+    # What prints the same is a tie, or the reader could not see why one is called the strongest.
+    figures, figure = (
+        {row.name: printed(row.by_text.value or 0) for row in defined},
+        printed(best.by_text.value or 0),
     )
-    claim += f", the strongest of {len(defined)}." if defined[1:] else "."
-    detail = f"Over {counted(best.texts, 'text')}, Spearman's ρ is {with_interval(best.by_text)}."
+    top = [name for name, own in figures.items() if own == figure]
+    others = [f"{own} for {name}" for name, own in figures.items() if own != figure]
+    claim = (
+        f"{listed(top)} {'each have' if top[1:] else 'has'} a correlation of {figure} with the people's "
+        "judgements"
+    )
+    as_strong = sum(own.lstrip("−") == figure.lstrip("−") for own in figures.values())
+    if as_strong < len(defined):
+        most = "furthest from 0" if figure.startswith("−") else "strongest"
+        claim += f", {'jointly ' * (as_strong > 1)}the {most} of {len(defined)}"
+    detail = (
+        f"Over {counted(best.texts, 'text')}, Spearman's ρ{f' for {best.name}' * bool(defined[1:])} is "
+        f"{with_interval(best.by_text)}."
+    )
+    detail += f" It is {listed(others)}." * (0 < len(others) <= MOST_OTHERS)
     detail += "".join(
         f" For one person against the others it is {with_interval(row.by_text)}." for row in person
     )
-    return [Finding(claim, detail + f" {UNLIKE}" * (is_unlike and bool(person)))]
+    return [Finding(f"{claim}.", detail + f" {UNLIKE}" * (is_unlike and bool(person)))]
 
 
 def _table(
@@ -136,6 +156,7 @@ def _table(
         f"single {plural(text)} (95% interval by set), and over the systems' means. It is positive where a "
         f"{'better' if lower else 'higher'} score goes with a better text."
     )
+    explanation += " Empty texts count only in the systems' means." * bool(measure.scored_by_rule)
     if lower:
         explanation += f" Lower is better for {listed(lower, most=len(lower))}."
     if person and has_partial_agreement(measure):
