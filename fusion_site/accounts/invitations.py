@@ -75,9 +75,13 @@ def accept(invitation: Invitation, researcher: Researcher) -> bool:
     else:
         researcher.is_superuser = True
         researcher.save()
-        # Commands can import collections before there is anyone to own them.
-        researcher.collections.add(*Collection.objects.filter(members=None))
+        adopt_collections(researcher)
     return True
+
+
+def adopt_collections(first: Researcher) -> None:
+    """Give the first account the collections that commands made before there was anyone to own them."""
+    first.collections.add(*Collection.objects.filter(members=None))
 
 
 @transaction.atomic

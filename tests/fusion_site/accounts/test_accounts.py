@@ -2,6 +2,7 @@ import datetime as dt
 
 import pytest
 from django.contrib.auth import get_user
+from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -27,6 +28,14 @@ def test_the_first_account_administers_and_adopts_collections(client, db):
     researcher = get_user(client)
     assert researcher.is_superuser
     assert list(researcher.collections.all()) == [orphan]
+
+
+def test_only_the_first_account_adopts_collections_when_a_command_makes_it(db):
+    for name in ("first", "second"):
+        Collection.objects.create(name=f"Before the {name}")
+        call_command("createsuperuser", "--noinput", f"--username={name}", "--email=a@example.org")
+    members = dict(Collection.objects.values_list("name", "members__username"))
+    assert members == {"Before the first": "first", "Before the second": None}
 
 
 def test_every_link_to_the_first_account_dies_with_it(client, db):
