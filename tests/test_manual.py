@@ -4,12 +4,13 @@ import json
 import re
 import shutil
 import zipfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 import pytest
 
+import seriatim
 from tests.chat_server import chat_server
 from tests.clients import OutOfWorkError, SeriatimJudge
 from tests.manual import examples, inputs
@@ -20,6 +21,13 @@ PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
 WITH_A_MODEL = CHECKOUT / "docs/how-to/judge-with-a-model.md"
 # A newcomer follows these with no file and no data of their own.
 SELF_CONTAINED = [CHECKOUT / name for name in ("README.md", "docs/tutorial.md", "docs/how-to/judge-texts.md")]
+# Each of these may build on those before it, and none may stand in the way of a later one.
+IN_TURN = [
+    *SELF_CONTAINED,
+    *(CHECKOUT / f"docs/how-to/{name}.md" for name in ("rank-texts", "mark-errors", "analyse-grades")),
+    WITH_A_MODEL,
+    *(CHECKOUT / f"docs/{name}.md" for name in ("how-to/run-a-study-on-prolific", "api", "study-design")),
+]
 MOST_WORDS = 20_000
 RELEASED = sorted(CHECKOUT.glob("tests/format1/data/manual/*.txt"))
 # What format 1's manual left for its reader to fill in.
@@ -45,6 +53,16 @@ def name_of(path):
     return path.relative_to(CHECKOUT).as_posix()
 
 
+@contextmanager
+def ready_for_scripts(site, monkeypatch):
+    site.run("createsuperuser", "--noinput", "--username=ann", "--email=ann@example.org")
+    monkeypatch.setenv("SERIATIM_URL", site.url)
+    monkeypatch.setenv("SERIATIM_TOKEN", site.run("token", "ann").stdout)
+    with site.serve(), chat_server() as model:
+        monkeypatch.setenv("MODEL_URL", model.url)
+        yield
+
+
 @pytest.fixture
 def follow(request, tmp_path, monkeypatch):
     """Follow a page outside the checkout, with only the files and the study that a reader would bring."""
@@ -60,11 +78,7 @@ def follow(request, tmp_path, monkeypatch):
         if "seriatim.connect(" not in code:
             examples.run(page, site)
             return
-        site.run("createsuperuser", "--noinput", "--username=ann", "--email=ann@example.org")
-        monkeypatch.setenv("SERIATIM_URL", site.url)
-        monkeypatch.setenv("SERIATIM_TOKEN", site.run("token", "ann").stdout)
-        with site.serve(), chat_server() as model:
-            monkeypatch.setenv("MODEL_URL", model.url)
+        with ready_for_scripts(site, monkeypatch):
             examples.run(page, site, partial(judge_by_the_links, site))
 
     return follow
@@ -75,8 +89,7 @@ def follow(request, tmp_path, monkeypatch):
     [
         path
         for path in PAGES
-        if path not in (WITH_A_MODEL, *SELF_CONTAINED)
-        and examples.has_examples(path.read_text(encoding="utf-8"))
+        if path not in IN_TURN and examples.has_examples(path.read_text(encoding="utf-8"))
     ],
     ids=name_of,
 )
@@ -84,10 +97,24 @@ def test_the_examples_work(follow, path):
     follow(path.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("path", SELF_CONTAINED, ids=name_of)
+@pytest.mark.parametrize("path", SELF_CONTAINED[1:], ids=name_of)
 def test_a_newcomers_examples_work_in_an_empty_folder(tmp_path, monkeypatch, path):
     monkeypatch.chdir(tmp_path)
     examples.run(path.read_text(encoding="utf-8"), Site(tmp_path / "data"))
+
+
+def test_the_pages_work_in_turn_in_one_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    site, pages = Site(tmp_path / "data"), [path.read_text(encoding="utf-8") for path in IN_TURN]
+    first_script = IN_TURN.index(WITH_A_MODEL)
+    for page in pages[:first_script]:
+        examples.run(page, site)
+    with ready_for_scripts(site, monkeypatch):
+        for page in pages[first_script:]:
+            examples.run(page, site, partial(judge_by_the_links, site))
+        assert {"Floods", "News", "Summarisers"} < {each.name for each in seriatim.connect().collections()}
+    names = [line.split("\t")[-1] for line in site.run("study", "list").stdout.splitlines()]
+    assert len(set(names)) == len(names), "A name that two studies share can no longer be given to a command."
 
 
 def test_a_script_goes_from_texts_to_a_report_with_people_and_a_model(follow):
