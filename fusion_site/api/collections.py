@@ -15,7 +15,7 @@ from ordering.methods.orderer import Orderer
 from ordering.methods.registry import check_not_for_training, method_ids_in
 from ordering.models import Collection
 from ordering.store import runs
-from ordering.store.finding import check_language, find_named, find_sets
+from ordering.store.finding import check_language, check_new_name, find_named, find_sets
 from ordering.text.languages import language_code
 from ordering.views.access import get_collection
 
@@ -60,6 +60,7 @@ def create_collection(request: HttpRequest, asked: NewCollection) -> Collection:
     with transaction.atomic():
         researcher = Researcher.objects.select_for_update().get(id=signed_in(request).id)
         if not _own(request).filter(name=asked.name).exists():
+            check_new_name(_own(request), asked.name)
             return researcher.collections.create(name=asked.name, language=language or "en")
     collection = find_named(_own(request), asked.name, "collection")
     check_language(collection, language)

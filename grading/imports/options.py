@@ -85,6 +85,8 @@ class ImportOptions(BaseModel):
         job_kind, first_arguments = READINGS[self.kind]
         arguments = first_arguments | {option: values[option] for option in taken}
         arguments.pop("preview", None)
+        if "kind" not in self.model_fields_set:
+            arguments["kind_option"] = spelt("kind")
         if self.kind == "grades":
             arguments["question"] = questions[0] if len(questions) == 1 else None
         return job_kind, arguments

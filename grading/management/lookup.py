@@ -3,4 +3,4 @@ from ordering.store.finding import find_named
 
 
 def find_study(name: str) -> Study:
-    return find_named(Study.objects.select_related("collection"), name, "study")
+    return find_named(Study.objects.select_related("collection"), name, "study", within="collection__name")

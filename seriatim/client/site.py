@@ -53,13 +53,16 @@ class RemoteCollection:
         """Send a request to a route under this collection."""
         return self.connection.request(method, f"collections/{self.id}/{path}", **content)
 
-    def add(self, source: AnyPath | Sequence[AnyPath] | Table, kind: str = "sets", **options: Any) -> str:
+    def add(
+        self, source: AnyPath | Sequence[AnyPath] | Table, kind: str | None = None, **options: Any
+    ) -> str:
         """Import rows, a data frame, or files and folders, and say what was done. It is all or nothing.
 
-        `kind` is "sets", "texts", "orderings", "references", "scores" or "grades". The options are `name`,
-        `mapping`, `date_order`, those of `seriatim.agreement`, and the others of the command `import`.
+        `kind` is "sets" (the default), "texts", "orderings", "references", "scores" or "grades". The options
+        are `name`, `mapping`, `date_order`, those of `seriatim.agreement`, and the others of the command
+        `import`.
         """
-        asked = {"options": json.dumps(as_json({"kind": kind, **options}))}
+        asked = {"options": json.dumps(as_json(options if kind is None else {"kind": kind, **options}))}
         with packing.packed(_files_of(source)) as package:
             job = self.request("POST", "imports", data=asked, files={"package": ("package", package.content)})
         try:

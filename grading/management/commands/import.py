@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.core.management.base import CommandParser
 from django.db import transaction
+from django.db.models import QuerySet
 
 from grading.imports.options import OPTIONS_OF, ROLES_OF, ImportOptions
 from grading.management.grade_arguments import (
@@ -26,7 +27,7 @@ from ordering.management.lookup import find_collection, find_researcher, see_thr
 from ordering.management.ordering_arguments import add_ordering_arguments
 from ordering.models import Collection
 from ordering.store.deletion import purge
-from ordering.store.finding import check_language
+from ordering.store.finding import check_language, check_new_name, named_nearly
 from ordering.store.imports import starting
 from ordering.text.languages import language_code
 
@@ -43,9 +44,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--collection", help="its name or number; a new name makes one (default: the first path's name)"
         )
-        parser.add_argument(
-            "--kind", choices=OPTIONS_OF, default="sets", help="what the files hold (default: sets)"
-        )
+        parser.add_argument("--kind", choices=OPTIONS_OF, help="what the files hold (default: sets)")
         parser.add_argument("--language", help="of a new collection, as a name or a code (default: en)")
         parser.add_argument(
             "--owner", help="the researcher who gets a new collection (default: the first account)"
@@ -74,6 +73,14 @@ class Command(DatabaseCommand):
                 purge(Collection.objects.filter(id=collection.id))
             raise
         self.stdout.write(f"{collection.name} (collection {collection.id}): {job.result['message']}")
+        if is_new and (near := named_nearly(_collections().exclude(id=collection.id), name)):
+            self.stderr.write(
+                f"This is a new collection. To add to {near!r}, give that as --collection.", str
+            )
+
+
+def _collections() -> QuerySet[Collection]:
+    return Collection.objects.filter(provisional=False)
 
 
 def _job_for(options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -83,8 +90,8 @@ def _job_for(options: dict[str, Any]) -> tuple[str, dict[str, Any]]:
 
     given = {name: options[FLAGS.get(name, (name,))[0]] for name in ImportOptions.model_fields}
     given |= {name: given[name] and by_question(given[name]) for name in ("scale", "better")}
-    given["mapping"] = mapping_option(options, ROLES_OF.get(options["kind"], ALL_ROLES)) or None
-    return ImportOptions(**given).job(flag_of)
+    given["mapping"] = mapping_option(options, ROLES_OF.get(options["kind"] or "sets", ALL_ROLES)) or None
+    return ImportOptions(**{name: each for name, each in given.items() if each is not None}).job(flag_of)
 
 
 @transaction.atomic
@@ -93,13 +100,15 @@ def _collection(name: str, options: dict[str, Any]) -> tuple[Collection, bool]:
     language = options["language"] and language_code(options["language"])
     owner = _owner(options["owner"])
     is_number = options["collection"] and name.isdecimal()
-    is_known = Collection.objects.filter(name=name, provisional=False).exists()
+    is_known = _collections().filter(name=name).exists()
     if is_number or options["kind"] in ("orderings", "references") or is_known:
         collection = find_collection(name)
         check_language(collection, language)
         if options["owner"]:
             collection.members.add(*owner)
         return collection, False
+    if options["collection"]:
+        check_new_name(_collections(), name)
     collection = Collection.objects.create(name=checked_id("--collection", name), language=language or "en")
     collection.members.add(*owner)
     return collection, True

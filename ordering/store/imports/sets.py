@@ -14,8 +14,10 @@ from ordering import corpus
 from ordering.corpus import InputError
 from ordering.formats import read_sets
 from ordering.formats.documents.pasted import read_pasted
-from ordering.formats.inputs.problems import OnNote, OnProblem, ignore, stop
-from ordering.formats.tabular.mapping import Field, Roles
+from ordering.formats.inputs.problems import OnNote, OnProblem, ignore, quoted, stop
+from ordering.formats.tabular.fields import SYSTEM
+from ordering.formats.tabular.mapping import IGNORE, Field, Roles
+from ordering.formats.tabular.records import plain_name
 from ordering.jobs.batches import in_batches
 from ordering.models import Collection, Document, DocumentSet, Job, JobPart, Summary
 from ordering.output.phrases import counted, listed
@@ -27,6 +29,8 @@ from ordering.store.summaries import author_ordering, summary_row
 MOST_NOTES_TOLD = 8
 SETS_PER_BATCH = 100
 CHARACTERS_PER_BATCH = 4_000_000
+SYSTEM_NAMES = {plain_name(name) for name in SYSTEM if name != "annotator"}
+ROLES_LIKE_TEXTS = {"", IGNORE, "set", "summary", "text", "summary-text"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +58,10 @@ def import_part(part: JobPart) -> None:
     added: Counter[str] = Counter()
     notes: list[str] = []
     titled: list[DocumentSet] = []
+    met: list[Field] = []
     with importing(part) as writer, uploads.unpacked(part.job) as paths:
         for arrivals in read_arrivals(
-            part.job, paths, part.job.args.get("mapping", {}), on_note=notes.append
+            part.job, paths, part.job.args.get("mapping", {}), on_note=notes.append, on_field=met.append
         ):
             if conflicts := [arrival.conflict for arrival in arrivals if arrival.conflict]:
                 raise InputError(f"{conflicts[0]} Nothing was imported.")
@@ -67,6 +72,8 @@ def import_part(part: JobPart) -> None:
                 if each.stored and each.new_title
             ]
             writer.progress += share_of_upload(part.job, arrivals)
+        if option := part.job.args.get("kind_option"):  # Nobody has said that these are sets.
+            _refuse_systems_texts(met, option)
         added["title"] = len(titled)
         message = " ".join([_outcome(added), *notes[:MOST_NOTES_TOLD]])
         if untold := len(notes[MOST_NOTES_TOLD:]):
@@ -74,6 +81,19 @@ def import_part(part: JobPart) -> None:
         with transaction.atomic():
             DocumentSet.objects.bulk_update(titled, ["title"], batch_size=SETS_PER_BATCH)
             writer.finish(message, reverse("collection", args=[part.job.collection_id]))
+
+
+def _refuse_systems_texts(met: list[Field], option: str) -> None:
+    """Refuse a table that has only what systems' texts have, since as sets they would lose their systems."""
+    for file in dict.fromkeys(each.file for each in met):
+        fields = [each for each in met if each.file == file and each.kind in ("column", "key")]
+        systems = [each.name for each in fields if not each.role and plain_name(each.name) in SYSTEM_NAMES]
+        if systems and {each.role for each in fields} <= ROLES_LIKE_TEXTS:
+            raise InputError(
+                f"{file or 'This table'} has a column {quoted(systems[0])}, so it may hold texts that systems "
+                f"wrote. If so, give {option} texts. If it holds documents or summaries, give {option} sets. "
+                "Nothing was imported."
+            )
 
 
 def read_arrivals(

@@ -159,3 +159,32 @@ def test_a_models_grades_alone_join_a_study_that_is_there(run, collection):
     assert "Nothing was new" in run(*options, name="g.csv", text=text)
     with pytest.raises(CommandError, match="alpha already has another gpt"):
         run(*options, name="g.csv", text=text.replace("alpha,1", "alpha,2"))
+
+
+@pytest.mark.parametrize("header", ["set,system,text", "topic,Model,text", "set,system,summary"])
+def test_a_table_that_names_systems_is_not_taken_for_sets_unless_it_is_said_to_be(run, header):
+    table = {"name": "texts.csv", "text": f"{header}\nflood,mine,The river rose all night long.\n"}
+    with pytest.raises(CommandError, match=r"has a column “\w+”.* --kind texts.* --kind sets"):
+        run(**table)
+    assert not Collection.objects.exists()
+    assert "Imported 1 set" in run("--kind", "sets", **table)
+
+
+def test_a_refused_table_leaves_the_collection_as_it_was(run):
+    run()
+    with pytest.raises(CommandError, match="--kind texts"):
+        run("--collection", "news", name="t.csv", text="set,system,text\nfire,mine,It burned.\n")
+    assert Collection.objects.get().sets.count() == 1
+
+
+def test_dated_documents_need_no_kind_whatever_else_their_table_has(run):
+    assert "1 document" in run(name="d.csv", text="set,date,model,text\ncars,2024-03-04,T,It was sold.\n")
+
+
+def test_a_name_that_is_nearly_a_collections_makes_no_second_one_in_silence(run, tmp_path, capsys):
+    run("--collection", "News")
+    with pytest.raises(CommandError, match="No collection is called 'NEWS', but one is called 'News'"):
+        run("--collection", "NEWS")
+    assert Collection.objects.count() == 1
+    call_command("import", str(tmp_path / "news.jsonl"))
+    assert "To add to 'News'" in capsys.readouterr().err
