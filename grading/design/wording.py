@@ -7,7 +7,7 @@ from functools import cache
 
 from grading.design.phrases import ANY_TEXTS, BY_TYPE, COMPARING, SECTIONS
 from grading.models import Study
-from grading.questions.ready import GRADE_LEVELS
+from grading.questions.ready import GRADE_LEVELS, needs_sources
 
 DEFAULTS = {key: text for section in SECTIONS.values() for key, text in section.items()}
 # The page reads these as data, and shows none of them as a phrase.
@@ -24,6 +24,11 @@ LIST_LETTERS = {"ARABIC": "أبجدهوزحطيكلمنسعفصقرشتثخذض"
 def judges_order(study: Study) -> bool:
     """Tell whether the study's first question is the usual one, on how well sentences are ordered."""
     return study.judging.is_about_order(study.asked[0])
+
+
+def practice_has_source(study: Study) -> bool:
+    """Tell whether judges practise beside a source. It is the story in order, so it can give answers away."""
+    return study.judges_see_sources and (not judges_order(study) or any(map(needs_sources, study.asked)))
 
 
 def defaults_of(study: Study) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from grading.design.questionnaire import questions_in
-from grading.design.wording import direction_of, judges_order, wording_for_page
+from grading.design.wording import direction_of, judges_order, practice_has_source, wording_for_page
 from grading.kinds.base import Json, Text
 from grading.models import Answer, AssignmentState, Participant, Study, Task
 from grading.work import checks, codes, consent, moves, stay
@@ -29,6 +29,7 @@ def page_settings(participant: Participant) -> Json:
         # A system's own text is never repaired.
         "repairs": study.has_repairs and study.systems.filter(texts=None).exists(),
         "practice": study.practice,
+        "practiceHasSource": practice_has_source(study),
         "consent": consent.as_json(participant),
         "questionnaire": [question.for_page() for question in questions_in(study.questionnaire)],
         "replied": bool(participant.background),

@@ -4,8 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from grading.models import Item, SourceCopy
+from grading.people.participants import link
+from grading.questions.ready import SUMMEVAL, YUE
 from tests.browser.actions import check, grade, task_key
 from tests.browser.scenes import PHONE, at_work, in_firefox_too, make_open_study, news
+from tests.factories import make_participant, question
 
 
 @pytest.fixture
@@ -65,3 +68,19 @@ def test_an_empty_output_is_named_as_one_and_can_be_flagged_but_not_skipped(live
     page.locator("#report").click()
     expect(page.locator("#problem button:visible")).to_have_text(["Flag it", "Cancel"])
     assert not [url for url in loaded if "sources." in url]
+
+
+@pytest.mark.parametrize(("asked", "panels"), [(SUMMEVAL, 1), (YUE, 0)])
+def test_the_practice_shows_a_source_if_it_asks_about_one(live_server, collection, page, asked, panels):
+    study = make_open_study(collection, news(4), asked=asked, judges_see_sources=True)
+    page.goto(live_server.url + link(make_participant(study).token))
+    page.locator("#start").click()
+    assert task_key(page) == "practice-0"
+    expect(page.locator(".article", has_text="Ostwick")).to_have_count(panels)
+    check(page)
+
+
+def test_a_label_that_only_repeats_its_prompt_is_left_out(live_server, collection, page):
+    asked = [question(key, key.title(), "Why?", ("No", "Yes")) for key in ("why", "cause")]
+    at_work(page, live_server, make_open_study(collection, news(4), asked=asked))
+    expect(page.locator(".questions legend")).to_have_text(["Why?", "Cause Why?"])

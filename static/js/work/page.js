@@ -154,3 +154,10 @@ export function trackHeight(measured, name, holder = measured) {
   const record = () => holder.style.setProperty(name, `${measured.offsetHeight}px`);
   new ResizeObserver(() => requestAnimationFrame(record)).observe(measured);
 }
+
+/** A question's label and its prompt, or the prompt alone if the label says no more. */
+export function headingOf({ label, prompt }) {
+  const bare = (phrase) => phrase.toLowerCase().replace(/[\p{P}\s]/gu, "");
+  if (bare(label) === bare(prompt)) return element("b", prompt);
+  return [element("b", label), " ", element("span", prompt)];
+}

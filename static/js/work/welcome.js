@@ -15,7 +15,8 @@ import {
   show,
   showProgress,
 } from "./page.js";
-import { TaskScreen, kinds, loadTypes, types } from "./task.js";
+import { practiceText } from "./parts/texts.js";
+import { TaskScreen, kinds, loadSources, loadTypes, types } from "./task.js";
 
 /** The kinds of task that this participant can be given. */
 export const ownKinds = [
@@ -132,10 +133,12 @@ export function showFeedback(root, { agrees, verdict, solution = [], explanation
   feedback.focus();
 }
 
+const practiceLanguage = () => ({ lang: say("language"), dir: say("direction") });
+
 /** Without a `review`, an exercise is a try of the controls. */
 function practise({ review, ...exercise }, step) {
-  const language = { lang: say("language"), dir: say("direction") };
-  const task = { ...exercise, language, key: `practice-${step}`, revision: 0, answer: null, sources: [] };
+  const language = practiceLanguage();
+  const task = { ...exercise, language, key: `practice-${step}`, revision: 0, answer: null };
   return new Promise((resolve) => {
     const screen = new TaskScreen(task, {
       onAnswer(answer) {
@@ -155,9 +158,12 @@ function practise({ review, ...exercise }, step) {
 }
 
 async function practiseAll() {
+  const source = { text: practiceText(1).join(" "), language: practiceLanguage() };
+  const sourcesFor = (kind) => (page.practiceHasSource && kind !== "order" ? [source] : []);
   const exercises = ownKinds.flatMap((kind) =>
-    kinds[kind].exercises().map((exercise) => ({ kind, ...exercise })),
+    kinds[kind].exercises().map((exercise) => ({ kind, sources: sourcesFor(kind), ...exercise })),
   );
+  await loadSources(exercises);
   const total = exercises.length;
   for (let step = store.get("practice"); step < total; step++) {
     showProgress(say("practice_progress", { number: step + 1, total }), step, total);

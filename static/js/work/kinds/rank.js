@@ -1,7 +1,7 @@
 // Ranking: all of a block's texts, put in order from best to worst. Where they fit side by side, the texts
 // themselves are sorted. Elsewhere they stay put to be read, and a short list of their names is sorted.
 
-import { element, findAll, page, paragraphs, say } from "../page.js";
+import { element, findAll, headingOf, page, paragraphs, say } from "../page.js";
 import { comparing, letterFor, nameOf, practiceTexts } from "../parts/comparing.js";
 import { sorterKeys, sorting } from "../parts/sorter.js";
 
@@ -16,6 +16,7 @@ const PHRASES = {
 };
 const NARROWEST_COLUMN_REM = 14;
 const MOST_COLUMNS = 7;
+const CHARACTERS_ON_A_PHONE = 600;
 const SHARE_BESIDE_SOURCES = 0.68;
 
 /** A text's own letter, with or without a hamza, stands for the Latin key that the sorter gives its row. */
@@ -30,7 +31,7 @@ export const step = "rank_step";
 export const blank = (task) => ({ order: [...task.texts.keys()] });
 
 export function view(task, answer, onChange) {
-  const { label, prompt } = page.questions.find(({ key }) => key === task.question);
+  const asked = page.questions.find(({ key }) => key === task.question);
   const { text, frame } = comparing(task, nameOf);
   const each = (selector) => task.texts.map((_, index) => element(selector, text(index)));
   const sorter = sorting(each("div.text"), answer, onChange, PHRASES);
@@ -38,10 +39,12 @@ export function view(task, answer, onChange) {
     element(`p.${phrase.replace("_", "-")}`, say(phrase)),
   );
   const leaves = element("div.leaves", { tabindex: 0 }, each("div.leaf"));
+  // The foot of a long text repeats its name, which has scrolled away by then.
+  const isLong = task.texts.some((sentences) => sentences.join().length > CHARACTERS_ON_A_PHONE);
   // On a phone the texts are swiped through, and choosing a name brings its text round.
   findAll(".sorter > li", sorter.list).forEach((row, place) => {
     const leaf = leaves.children[answer.order[place]];
-    leaf.dataset.name = nameOf(answer.order[place]);
+    if (isLong) leaf.dataset.name = nameOf(answer.order[place]);
     row.onclick = () =>
       leaves.scrollBy(leaf.getBoundingClientRect().left - leaves.getBoundingClientRect().left, 0);
   });
@@ -55,7 +58,7 @@ export function view(task, answer, onChange) {
   const arrange = () => root.classList.toggle("across", room.matches && task.texts.length <= MOST_COLUMNS);
   room.onchange = arrange;
   arrange();
-  const question = element("p.question", element("b", label), " ", prompt !== label && prompt);
+  const question = element("p.question", headingOf(asked));
   return { ...sorter, onKey: (event) => sorter.onKey(inLatin(event)), root: frame(root, question) };
 }
 

@@ -1,6 +1,6 @@
 // A column of questions and a comment. A number answers the marked question and marks the next; Enter submits.
 
-import { announce, digitOf, element, find, findAll, letterOf, say } from "../page.js";
+import { announce, digitOf, element, find, findAll, headingOf, letterOf, say } from "../page.js";
 import { types } from "../task.js";
 
 export const questionKeys = (numbers) => [
@@ -27,8 +27,7 @@ export function asking(questions, values, answer, onChange, reading) {
   function makeField(question, index) {
     const control = types[question.type].control(question, values[question.key], choose, reading);
     controls.push(control);
-    const prompt = question.prompt !== question.label && element("span", question.prompt);
-    const legend = element("legend", element("b", question.label), " ", prompt);
+    const legend = element("legend", headingOf(question));
     const field = element("fieldset", { tabindex: -1 }, legend, control);
     function choose(value, isFinal) {
       if (value === undefined) delete values[question.key];

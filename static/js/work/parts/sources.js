@@ -21,7 +21,7 @@ function article({ title, date, url, ...given }, index, isOpen) {
     try {
       const fetched = url ? await (await fetch(url)).json() : given;
       text.replaceChildren(...asParagraphs([fetched.text.trim()]));
-      Object.assign(text, languageOf({}));
+      Object.assign(text, languageOf(given));
     } catch {
       text.textContent = say("source_failed");
       loading = null;
