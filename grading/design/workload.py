@@ -12,7 +12,7 @@ from grading.design.plans import Plan, Planner, Subject
 from grading.kinds import ORDER
 from grading.kinds.base import StudySize
 from grading.models import Study, StudyState
-from grading.questions.ready import needs_sources
+from grading.questions.ready import OVERALL_GRADE, needs_sources
 from ordering.models import Document
 from ordering.output.phrases import counted, listed
 
@@ -50,6 +50,8 @@ class Workload:
     estimated: bool
     # What a draft is told if judges would lack the sources that its questions need.
     sources_warning: str
+    # What a draft is told if it asks about the order of sentences, but has only systems' own texts.
+    order_warning: str
 
 
 def workload_of(study: Study) -> Workload:
@@ -113,7 +115,15 @@ def workload_of(study: Study) -> Workload:
         else None,
         estimated=len(sample) < len(subjects),
         sources_warning=_sources_warning(study, {subject.set_id for subject in subjects}) if judged else "",
+        order_warning=_order_warning(study) if judged else "",
     )
+
+
+def _order_warning(study: Study) -> str:
+    is_on_order = study.state == StudyState.DRAFT and study.primary.prompt == OVERALL_GRADE.prompt
+    if not is_on_order or study.systems.filter(texts=None).exists():
+        return ""
+    return f"The systems wrote their own texts, but the verdict will rest on “{OVERALL_GRADE.prompt}”"
 
 
 def _sources_warning(study: Study, set_ids: set[int]) -> str:

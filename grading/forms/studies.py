@@ -9,7 +9,9 @@ from django.core.exceptions import ValidationError
 from grading.design import creation, rules, studies
 from grading.design.study_file import StudyFile
 from grading.forms.uploads import KeptFileField, on_disk, read_study_file
+from grading.kinds import JUDGING_KINDS
 from grading.models import Study, StudyState
+from grading.questions.ready import READY_SETS
 from ordering.corpus import InputError
 from ordering.forms.row_ids import RowsField
 from ordering.forms.stale import EditForm
@@ -69,7 +71,13 @@ class DesignForm(SettingsForm):
     )
 
     field_order = ["name", "summary_count", "systems"]
-    usual = ("name", "summary_count", "systems", "annotators_per_summary", "judges_per_summary")
+    usual: tuple[str, ...] = (
+        "name",
+        "summary_count",
+        "systems",
+        "annotators_per_summary",
+        "judges_per_summary",
+    )
 
     class Meta:
         model = Study
@@ -139,6 +147,15 @@ class NewStudyForm(DesignForm):
         required=False,
         help_text="How many to draw at random, spread over the sets. Empty for all. You can change it next.",
     )
+    ready_set = forms.ChoiceField(
+        label="Questions, if judges grade",
+        required=False,
+        choices=[
+            (name, ready.title + " (judges see the source documents)" * ready.needs_sources)
+            for name, ready in READY_SETS.items()
+        ],
+        help_text="You can change them next, or write your own.",
+    )
     file = KeptFileField(
         label="Or start from a study file",
         required=False,
@@ -146,11 +163,19 @@ class NewStudyForm(DesignForm):
         accept=".toml,.txt",
     )
 
+    field_order = [*DesignForm.field_order, "ready_set"]
+    usual = (*DesignForm.usual, "ready_set")
+
     def __init__(self, data: Mapping[str, Any] | None, files: Any = None, *, instance: Study) -> None:
         super().__init__(data, files, instance=instance)
-        if studies.sets_of_texts(instance.collection) and not instance.collection.summaries.exists():
+        sets = studies.sets_of_texts(instance.collection)
+        if sets.exists() and not instance.collection.summaries.exists():
             for name in ONLY_FOR_ORDERINGS:
                 del self.fields[name]
+            # The usual questions are about the order of sentences, and SummEval's need the sources.
+            self.initial["ready_set"] = "duc" if sets.filter(documents=None).exists() else "summeval"
+        else:
+            del self.fields["ready_set"]
 
     def shows_further_fields(self) -> bool:
         """Unfold the further fields if they have errors, or if a study file was kept among them."""
@@ -168,6 +193,10 @@ class NewStudyForm(DesignForm):
     def store(self) -> Study | None:
         data, file = self.cleaned_data, self.cleaned_data["file"]
         changes = {name: data[name] for name in self.Meta.fields if name in self.changed_data}
+        ready = READY_SETS.get(data.get("ready_set", ""))
+        task = changes.get("task") or (file and file.task) or self.initial["task"]
+        if ready and JUDGING_KINDS[task].judges_alone and (not file or "ready_set" in self.changed_data):
+            changes |= ready.settings
         systems = data["systems"] if not file or "systems" in self.changed_data else None
         collection = self.instance.collection
         return attempt(

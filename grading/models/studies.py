@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -23,6 +23,7 @@ from ordering.models import (
     Summary,
     System,
 )
+from ordering.output.phrases import plural
 
 MOST_PLACES = 100
 KIND_LENGTH = 20
@@ -122,6 +123,20 @@ class Study(Imported):
     @property
     def has_repairs(self) -> bool:
         return self.repairs and self.judging.judges_alone
+
+    @cached_property
+    def is_by_set(self) -> bool:
+        """Tell whether the study has no summaries, but only a group of systems' own texts for each set."""
+        named = self.systems.filter(texts__summary_key__gt="")
+        return not self.summaries.exists() and self.sets.exists() and not named.exists()
+
+    @property
+    def block_noun(self) -> str:
+        return "set" if self.is_by_set else "summary"
+
+    @property
+    def blocks_noun(self) -> str:
+        return plural(self.block_noun)
 
     @property
     def lease(self) -> dt.timedelta:

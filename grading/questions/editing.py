@@ -11,6 +11,7 @@ from grading.questions import Levels, Question, declared_question
 from grading.questions.base import numeral
 from grading.questions.levels import numerals_on
 from grading.questions.ready import READY_MEANINGS
+from ordering.output.phrases import counted
 
 
 class Edit(NamedTuple):
@@ -67,7 +68,9 @@ def _is_unchanged_at(old: Sequence[object], new: Sequence[object], place: int) -
 
 def _pairing_warning(box: str, levels: Sequence[str], entries: Sequence[float | str]) -> str:
     if len(entries) != len(levels):
-        return f"The levels have changed. Give {box} for the {len(levels)} levels, or empty this box."
+        return (
+            f"The levels have changed. Give {box} for the {counted(len(levels), 'level')}, or empty this box."
+        )
     words = (f"“{entry}”" if isinstance(entry, str) else numeral(entry) for entry in entries)
     pairs = "; ".join(f"{level} = {word}" for level, word in zip(levels, words, strict=True))
     return (

@@ -62,6 +62,12 @@ class ReadySet:
     def needs_sources(self) -> bool:
         return any(question.needs_sources for question in self.questions)
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Return the fields of a new study that asks these questions."""
+        questions = [question.as_json() for question in self.questions]
+        return {"questions": questions} | ({"judges_see_sources": True} if self.needs_sources else {})
+
 
 READY_SETS = {
     "yue": ReadySet("Yue 2017: overall grade, Q1, Q4, Q5", YUE),

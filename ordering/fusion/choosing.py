@@ -14,6 +14,7 @@ from ordering.fusion.options import USUAL_SENTENCES, FusionOptions
 from ordering.fusion.pool import Candidate, central_candidates, is_small
 from ordering.fusion.repeats import Repeats
 from ordering.fusion.rivals import Rival, Rivals
+from ordering.output.phrases import counted
 from ordering.text.analysis import SetAnalysis
 from ordering.text.vectors import Floats
 
@@ -40,7 +41,7 @@ def choose(sources: SetAnalysis, options: FusionOptions) -> Choice:
         raise NothingToFuseError("There is no statement with a word of the query. Try other words.")
     choice = _Chooser(sources, options, pool, similarity, answers).choose()
     if not choice.sentences:
-        length = f" of at most {options.words} words" if options.words else ""
+        length = f" of at most {counted(options.words, 'word')}" if options.words else ""
         raise NothingToFuseError(f"There is no statement{length} that can open the text and is up to date.")
     return choice
 

@@ -144,6 +144,13 @@ def test_a_collection_is_made_once_and_a_number_may_be_its_name(site, news):
         site.collection("News", create=True, language="de")
     with pytest.raises(InputError, match=r"No collection is called 'Nwes'.*News"):
         site.collection("Nwes")
+    with pytest.raises(InputError, match="but one is called 'News'"):
+        site.collection("news", create=True)
+
+
+def test_rows_that_name_systems_need_their_kind(news):
+    with pytest.raises(InputError, match="give kind texts"):
+        news.add(TEXTS)
 
 
 def test_errors_are_in_the_callers_terms_and_change_nothing(news, study):

@@ -97,11 +97,14 @@ class Command(DatabaseCommand):
         except ValidationError as refusal:
             raise InputError(study_file.refusal_in_words(refusal.message_dict)) from refusal
         work = workload_of(study)
+        advice = "To ask something else, make a study with --questions summeval, duc or another, or --from."
         self.stderr.write(
-            f"A draft of {work.summaries:,} summaries: {work.references:,} references and "
-            f"{counted(work.judgements, study.judging.screen_noun)}. "
-            + f"About {work.checks:,} more are hidden repeats or control pairs. " * bool(work.checks)
-            + f"About {work.known_answers:,} more are checks. " * bool(work.known_answers)
+            f"A draft of {counted(work.summaries, study.block_noun)}: "
+            + f"{counted(work.references, 'reference')} and " * bool(work.references)
+            + f"{counted(work.judgements, study.judging.screen_noun)}. "
+            + f"Hidden repeats or control pairs add about {work.checks:,}. " * bool(work.checks)
+            + f"Checks add about {work.known_answers:,}. " * bool(work.known_answers)
+            + f"{work.order_warning} {advice} " * bool(work.order_warning and not options["questions"])
             + f"{work.sources_warning} " * bool(work.sources_warning)
             + f"Open it with: seriatim study open {study.id}",
             style_func=str,
@@ -131,9 +134,11 @@ class Command(DatabaseCommand):
     def print_status(self, study: Study) -> None:
         status = status_of(study)
         order, judging = status.references, status.judging
+        judged = f"{study.blocks_noun.capitalize()} judged, once for each judge"
         self.stdout.write(
-            f"{study.name} is {study.state}. References: {order.done:,} of {order.wanted:,}. "
-            f"Summaries judged, once for each judge: {judging.done:,} of {judging.wanted:,}."
+            f"{study.name} is {study.state}."
+            + f" References: {order.done:,} of {order.wanted:,}." * bool(order.wanted)
+            + f" {judged}: {judging.done:,} of {judging.wanted:,}." * bool(judging.wanted)
         )
         if judging.unjudged:
             self.stdout.write(
@@ -208,8 +213,7 @@ def _flag(name: str) -> str:
 def _changes(options: dict[str, Any]) -> dict[str, Any]:
     changes = {"name": options["name"].strip()}
     if ready := READY_SETS.get(options["questions"]):
-        changes["questions"] = [question.as_json() for question in ready.questions]
-        changes |= {"judges_see_sources": True} if ready.needs_sources else {}
+        changes |= ready.settings
     elif options["ask"]:
         asked = [each for each in QUESTIONS.values() if each in YUE or each.key in options["ask"]]
         changes["questions"] = [question.as_json() for question in asked]

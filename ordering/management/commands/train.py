@@ -8,6 +8,7 @@ from ordering.management.inputs import add_input_arguments
 from ordering.management.method_arguments import add_parameter_argument, read_corpora, read_parameters
 from ordering.methods.registry import METHODS
 from ordering.methods.training import train
+from ordering.output.phrases import counted
 
 
 class Command(FileCommand):
@@ -34,5 +35,7 @@ class Command(FileCommand):
         )
         self.stdout.write(json.dumps(weights.model_dump(), indent=1))
         self.stderr.write(
-            f"Fitted {method_id} on {weights.references} references from {weights.sets} sets.", str
+            f"Fitted {method_id} on {counted(weights.references, 'reference')} "
+            f"from {counted(weights.sets, 'set')}.",
+            str,
         )

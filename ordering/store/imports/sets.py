@@ -90,9 +90,9 @@ def _refuse_systems_texts(met: list[Field], option: str) -> None:
         systems = [each.name for each in fields if not each.role and plain_name(each.name) in SYSTEM_NAMES]
         if systems and {each.role for each in fields} <= ROLES_LIKE_TEXTS:
             raise InputError(
-                f"{file or 'This table'} has a column {quoted(systems[0])}, so it may hold texts that systems "
-                f"wrote. If so, give {option} texts. If it holds documents or summaries, give {option} sets. "
-                "Nothing was imported."
+                f"{file or 'This table'} has a column {quoted(systems[0])}, so it may hold texts that "
+                f"systems wrote. If so, give {option} texts. If it holds documents or summaries, give "
+                f"{option} sets. Nothing was imported."
             )
 
 

@@ -97,7 +97,7 @@ def test_the_dashboard_takes_a_fixed_number_of_queries(
     for roles in ({"judges": True}, {"annotates": True}, {"annotates": True}):
         simulate(make_participant(study, **roles))
     Answer.objects.update(comment="Odd")
-    with django_assert_num_queries(29):
+    with django_assert_num_queries(30):
         page = owner_client.get(reverse("study", args=[study.id]))
     assert (page.context["progress"].judging.done, page.context["progress"].judging.wanted) == (
         sets,
