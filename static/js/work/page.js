@@ -158,6 +158,6 @@ export function trackHeight(measured, name, holder = measured) {
 /** A question's label and its prompt, or the prompt alone if the label says no more. */
 export function headingOf({ label, prompt }) {
   const bare = (phrase) => phrase.toLowerCase().replace(/[\p{P}\s]/gu, "");
-  if (bare(label) === bare(prompt)) return element("b", prompt);
-  return [element("b", label), " ", element("span", prompt)];
+  if (prompt && bare(label) === bare(prompt)) return element("b", prompt);
+  return [element("b", label), " ", prompt && element("span", prompt)];
 }
