@@ -3,7 +3,7 @@
 import pytest
 
 from tests.format2.stored import stored
-from tests.manual import examples
+from tests.manual import examples, inputs
 from tests.test_manual import PAGES, follow, pilot  # noqa: F401
 
 
@@ -17,5 +17,6 @@ CHANGED = [path for path in sorted(stored.data.glob("manual/*.txt")) if examples
 
 
 @pytest.mark.parametrize("path", CHANGED, ids=lambda path: path.stem)
-def test_a_program_that_follows_the_released_manual_still_works(follow, path):  # noqa: F811
+def test_a_program_that_follows_the_released_manual_still_works(follow, tmp_path, path):  # noqa: F811
+    inputs.copy_sample_as_in_a_checkout(tmp_path)
     follow(path.read_text(encoding="utf-8"))

@@ -38,7 +38,7 @@ def write_files(folder):
 
 
 def copy_sample_as_in_a_checkout(folder):
-    """Put the sample where the manual of 0.1.0 names it, since that manual was followed in a checkout."""
+    """Put the sample where the released manuals name it, since those were followed in a checkout."""
     (folder / "fusion_site").mkdir()
     shutil.copy(SAMPLE, folder / "fusion_site")
 
