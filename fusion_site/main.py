@@ -24,6 +24,7 @@ COMMAND_GROUPS = {
         "run",
         "study",
         "report",
+        "createsuperuser",
         "token",
         "backup",
         "restore",
@@ -42,7 +43,7 @@ class Seriatim(ManagementUtility):
         lines = [f"usage: {self.prog_name} COMMAND [--help] ..."]
         for heading, names in COMMAND_GROUPS.items():
             lines += ["", f"{heading}:"]
-            lines += [f"  {name:<10} {self.first_sentence(name)}" for name in names if name in get_commands()]
+            lines += [f"  {name:<15} {self.first_sentence(name)}" for name in names if name in get_commands()]
         return "\n".join(lines)
 
     def first_sentence(self, name: str) -> str:

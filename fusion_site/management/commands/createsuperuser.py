@@ -7,6 +7,8 @@ from fusion_site.models import Researcher
 
 
 class Command(createsuperuser.Command):
+    help = "Make an administrator's account."
+
     def handle(self, *args: Any, **options: Any) -> None:
         is_first = not Researcher.objects.exists()
         super().handle(*args, **options)
