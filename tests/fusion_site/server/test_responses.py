@@ -98,7 +98,8 @@ def test_a_stranger_cannot_send_a_large_body(client, db):
 
 def test_a_participants_request_leaves_the_session_alone(judge):
     browser, url = judge
-    assert not browser.post(url, {}, content_type="application/json").wsgi_request.session.accessed
+    assert not hasattr(browser.post(url, {}, content_type="application/json").wsgi_request, "session")
+    assert not browser.post(url, {}).wsgi_request.session.accessed
 
 
 def test_no_links_secret_reaches_the_log(client, owner, collection, caplog):
