@@ -41,6 +41,14 @@ class Person:
     kind: ParticipantKind = ParticipantKind.PERSON
     imported: bool = False
     shown: frozenset[str] = frozenset()
+    # The status in a crowd platform's list, such as “returned”, if that is why they are excluded.
+    platform_status: str = ""
+    # Their latest answers by status. Only a study counts them, since in a table everyone has answered.
+    answers: Counter[Status] | None = field(default=None, compare=False)
+
+    @property
+    def has_answered(self) -> bool:
+        return self.answers is None or bool(self.answers)
 
     @property
     def simulated(self) -> bool:
@@ -209,6 +217,8 @@ class StudyData:
     questionnaire: dict[str, Counter[str]] = field(default_factory=dict)
     # Answers by kind and status.
     tally: Counter[tuple[str, str]]
+    # How many answers each participant who withdrew had given. They are not among the people.
+    withdrawn: list[int] = field(default_factory=list)
     repairs: list[RepairedOrder] = field(default_factory=list)
     flagged: int = 0
     # The systems that a method here made, by name.

@@ -83,7 +83,11 @@ class Roster:
             shown = ["consent"] * row.agreed + ["practice"] * row.practised + ["sources"] * saw_sources
             self.person_places[row.id] = len(self.people)
             self.people.append(
-                Person(row.pseudonym, row.excluded, ParticipantKind(row.kind), shown=frozenset(shown))
+                Person(
+                    *(row.pseudonym, row.excluded, ParticipantKind(row.kind)),
+                    shown=frozenset(shown),
+                    platform_status=row.platform_status,
+                )
             )
 
     def _add_summary(self, set_id: int, set_key: str, key: str, size: int = 0) -> JudgedSummary:

@@ -1,7 +1,8 @@
 """Load a study's rows as the data of a report."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
 from importlib.metadata import version
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -65,7 +66,11 @@ def fingerprint(study: Study) -> str:
             study.pay_unit,
             study.imported or settings_in_force(study),
         ),
-        list(study.participants.order_by("id").values_list("id", "pseudonym", "kind", "excluded", "started")),
+        list(
+            study.participants.order_by("id").values_list(
+                "id", "pseudonym", "kind", "excluded", "platform_status", "started"
+            )
+        ),
         list(study.systems.order_by("id").values_list("id", "name")),
         list(summaries_of(study).values_list("id", "key", "document_set__key")),
         list(study.blocks.order_by("id").values_list("document_set__key", flat=True)),
@@ -101,6 +106,7 @@ def study_data(study: Study) -> StudyData:
     ]
     repairs = _add_orders(roster, [each for each in answers if each.kind in (ORDER, REPAIR)])
     tally = Counter(map(attrgetter("kind", "status"), answers))
+    _count_own_answers(roster, answers)
     as_read = study.import_job.args if study.import_job else {}
     scorers, notes = scorers_of(study, roster)
     worked = study.participants.filter(asked=None, excluded=False, assignments__finished_by__isnull=False)
@@ -121,6 +127,7 @@ def study_data(study: Study) -> StudyData:
         ],
         questionnaire=questionnaire.tallies(study, study.participants.filter(id__in=worked).order_by("id")),
         tally=Counter({(kind, status.value): size for (kind, status), size in tally.items()}),
+        withdrawn=_withdrawn(study) if any(status == Status.WITHDRAWN for _, status in tally) else [],
         repairs=repairs,
         flagged=sum(each.status not in GONE for each in answers if each.flagged),
         built_in=roster.built_in,
@@ -135,6 +142,22 @@ def study_data(study: Study) -> StudyData:
         if item_id in roster.item_places:
             data.items[roster.item_places[item_id]].text = text
     return data
+
+
+def _count_own_answers(roster: Roster, answers: list[_ReadAnswer]) -> None:
+    given = defaultdict[int, Counter[Status]](Counter)
+    for (participant, status), size in Counter(map(attrgetter("participant", "status"), answers)).items():
+        if status not in GONE:
+            given[participant][status] = size
+    for participant, place in roster.person_places.items():
+        roster.people[place] = replace(roster.people[place], answers=given[participant])
+
+
+def _withdrawn(study: Study) -> list[int]:
+    """Count the tasks that each participant who withdrew had answered, however often they revised them."""
+    rows = study.participants.exclude(withdrawn=None).order_by("id")
+    sizes = rows.annotate(size=Count("assignments__tasks__answers__task", distinct=True))
+    return list(sizes.filter(size__gt=0).values_list("size", flat=True))
 
 
 def _add_orders(roster: Roster, answers: list[_ReadAnswer]) -> list[RepairedOrder]:

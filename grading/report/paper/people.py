@@ -2,12 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
 from grading.measures.data import JudgedSummary, Person, StudyData
+from grading.report.sections.accounting import excluded_by_status
 from grading.terms import Status
 from ordering.output.phrases import counted, listed, plural
+
+UNUSED = {
+    "given after the planned number of people had answered": [Status.SURPLUS],
+    "from unfinished work": [Status.UNFINISHED, Status.ABANDONED],
+    "from skipped or mostly skipped work": [Status.SKIPPED],
+    "on controls whose annotator had left": [Status.RETRACTED],
+}
 
 
 def reached(sizes: Sequence[int]) -> str:
@@ -40,7 +49,33 @@ def preparation(people: list[Person], role: str, summaries: Iterable[JudgedSumma
 
 
 def exclusions(data: StudyData) -> str:
-    if not (excluded := sum(person.excluded for person in data.people)):
-        return ""
-    answers = sum(count for (_, status), count in data.tally.items() if status == Status.EXCLUDED)
-    return f"We excluded {counted(excluded, 'participant')}, with {counted(answers, 'answer')}."
+    """Account for the answers that people gave and that the results do not rest on."""
+    sentences = []
+    for status, people in excluded_by_status(data.people).items():
+        if people := [each for each in people if each.has_answered]:
+            why = f", because the crowd platform listed their work as {status}" * bool(status)
+            answers = counted(_answers_of(people, data), "answer")
+            sentences.append(f"We excluded {counted(len(people), 'participant')}, with {answers}{why}.")
+    if data.withdrawn:
+        sentences.append(
+            f"We did not use the {counted(sum(data.withdrawn), 'answer')} of "
+            f"{counted(len(data.withdrawn), 'participant')} who withdrew."
+        )
+    return " ".join([*sentences, *_unused(data)])
+
+
+def _answers_of(excluded: list[Person], data: StudyData) -> int:
+    if all(each.answers for each in excluded):
+        return sum(each.answers.total() for each in excluded if each.answers)
+    return sum(count for (_, status), count in data.tally.items() if status == Status.EXCLUDED)
+
+
+def _unused(data: StudyData) -> list[str]:
+    """Say which answers of the people who are not excluded were left out, and who has none left."""
+    given = [each.answers for each in compress(data.people, data.counts) if each.answers]
+    sizes = {why: sum(own[each] for own in given for each in statuses) for why, statuses in UNUSED.items()}
+    if not (parts := [f"{counted(size, 'answer')} {why}" for why, size in sizes.items() if size]):
+        return []
+    emptied = sum(not own[Status.COUNTED] for own in given)
+    rest = f"That left {counted(emptied, 'participant')} with no answer that counts."
+    return [f"We left out {listed(parts)}.", *[rest] * bool(emptied)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from grading.kinds import KINDS
-from grading.measures.data import StudyData
+from grading.measures.data import Person, StudyData
 from grading.measures.measure import Measure
 from grading.report.coefficients import alpha_name, alpha_of
 from grading.report.controls import control_count, what_controls_were
@@ -44,8 +44,8 @@ def accounting_section(measures: list[Measure], ranking: Ranking, found: list[St
     section = Section("accounting", "What was counted", notes=notes, tables=[_tally(data), _background(data)])
     section.tables.append(empty_outputs_table(data))
     section.warnings += [data.left_out] * bool(data.left_out) + empty_outputs_warnings(measures)
-    if excluded := sorted(person.label for person in data.people if person.excluded):
-        section.notes.append(f"Excluded by the researchers: {listed(excluded, most=len(excluded))}.")
+    if excluded := excluded_by_status(data.people):
+        section.notes += [_who_was_excluded(data, *each) for each in excluded.items()]
         everyone = replace(data, people=[replace(person, excluded=False) for person in data.people])
         all_measures = measures_of(everyone)
         full_ranking = rank_systems(all_measures[0])
@@ -58,9 +58,36 @@ def accounting_section(measures: list[Measure], ranking: Ranking, found: list[St
             ),
             replace(table, key="comparisons_with_excluded", title=title, is_detail=True, links=[]),
         ]
-        warning = f"The results leave out {listed(excluded)}, whom the researchers excluded."
-        section.warnings.append(warning + _effect_of_excluding(ranking, full_ranking))
+        if whom := [*filter(None, (_left_out(data, *each) for each in excluded.items()))]:
+            warning = f"The results leave out {', and '.join(whom)}."
+            section.warnings.append(warning + _effect_of_excluding(ranking, full_ranking))
     return section
+
+
+def excluded_by_status(people: list[Person]) -> dict[str, list[Person]]:
+    """Group the excluded by the crowd platform's status, which is empty where it was not the reason."""
+    groups: dict[str, list[Person]] = {}
+    for person in sorted(people, key=lambda each: (each.platform_status, each.label)):
+        if person.excluded:
+            groups.setdefault(person.platform_status, []).append(person)
+    return groups
+
+
+def _who_was_excluded(data: StudyData, status: str, people: list[Person]) -> str:
+    names = [each.label + " (who gave no answer)" * (not each.has_answered) for each in people]
+    # A table does not say who excluded them, or why.
+    by = " by the researchers" * bool(data.design)
+    why = f" because the crowd platform listed their work as {status}" if status else by
+    return f"Excluded{why}: {listed(names, most=len(names))}."
+
+
+def _left_out(data: StudyData, status: str, people: list[Person]) -> str:
+    if not (names := [each.label for each in people if each.has_answered]):
+        return ""
+    if status:
+        return f"{listed(names)}, whose work the crowd platform listed as {status}"
+    marked = f"who {'are' if names[1:] else 'is'} marked as excluded"
+    return f"{listed(names)}, {'whom the researchers excluded' if data.design else marked}"
 
 
 def _effect_of_excluding(without: Ranking, everyone: Ranking) -> str:
@@ -77,9 +104,9 @@ def _effect_of_excluding(without: Ranking, everyone: Ranking) -> str:
     changes += [f"{leads(lost)} would no longer be significant"] * bool(lost)
     if changes:
         return f" With their answers, {', and '.join(changes)}."
-    same = " Putting them back does not change which systems the judges are shown to find better."
+    same = f" With their answers, {'the same leads' if before else 'still no lead'} would be significant."
     if moved := [pair for names, pair in before.items() if pair.verdict != after[names].verdict]:
-        return f"{same} It changes only whether other judges are shown to agree on {leads(moved)}."
+        return f"{same} They change only whether other judges are shown to agree on {leads(moved)}."
     return same
 
 

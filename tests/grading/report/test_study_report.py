@@ -8,6 +8,7 @@ from grading.design import rules
 from grading.design.studies import open_study
 from grading.models import Answer, Assignment, AssignmentState, Study
 from grading.people.participants import set_excluded
+from grading.people.removal import withdraw
 from grading.report import files
 from grading.report.assemble import assemble_report
 from grading.report.load.study import fingerprint, study_data
@@ -97,6 +98,48 @@ def test_results_come_with_and_without_the_excluded(answered):
     assert both_ways["τ between annotators"]["without_excluded"]["undefined"]
     assert any("P001 and P004" in warning for warning in after["warnings"])
     assert any("had fewer than 3 judges" in note for note in after["notes"])
+
+
+def test_methods_and_the_banner_say_who_was_left_out_and_why(collection):
+    study = make_study(collection, sets=2, annotators_per_summary=0, judges_per_summary=5)
+    people = [make_participant(study, judges=True) for _ in range(6)]
+    careless, returned, gone, _, late, idle = people
+    for each in people[:5]:
+        simulate(each)
+    own = [Answer.objects.filter(task__assignment__participant=each) for each in people]
+    sizes = [each.count() for each in own]
+    Answer.objects.create(task=own[2].first().task, revision=1, skipped=True)
+    left = returned.assignments.latest("id").id
+    Assignment.objects.filter(id=left).update(state=AssignmentState.ABANDONED, finished_by=None)
+    before = fingerprint(study)
+    study.participants.filter(id__in=[returned.id, idle.id]).update(platform_status="returned")
+    assert fingerprint(study) != before
+    for each in (careless, returned, idle):
+        set_excluded(each, True)
+    withdraw(gone)
+    study.judges_per_summary = 1
+    study.save()
+
+    report = report_of(study)
+
+    assert (
+        f"We excluded 1 participant, with {sizes[0]} answers. We excluded 1 participant, with {sizes[1]} "
+        "answers, because the crowd platform listed their work as returned. We did not use the "
+        f"{sizes[2]} answers of 1 participant who withdrew. We left out {sizes[4]} answers given after the "
+        "planned number of people had answered. That left 1 participant with no answer that counts."
+    ) in report["methods"]
+    assert late.pseudonym not in str(report["warnings"])
+    assert (
+        "The results leave out P001, whom the researchers excluded, and P002, whose work the crowd platform "
+        "listed as returned."
+    ) in report["warnings"]
+    assert "as returned: P002 and P006 (who gave no answer)." in str(report["notes"])
+
+
+def test_excluding_someone_who_never_answered_is_no_exclusion_to_report(answered):
+    set_excluded(make_participant(answered, judges=True), True)
+    report = report_of(answered)
+    assert "exclu" not in report["methods"] + str(report["warnings"])
 
 
 def test_every_answer_is_accounted_for(answered):
