@@ -111,7 +111,8 @@ class Bundle:
             table.scores = list(read_scores([scores], {}, {}))
         table.notes.append(
             f"This rests on {self.answers.base_name}, the questions and the scores of the study's export. "
-            "What it has on orderings and on how the study was run is in its own report."
+            "What it has on orderings, on surplus and unfinished answers and on how the study was run is in "
+            "its own report."
         )
 
     def _add_questions(self, table: JudgedTable, records: list[dict[str, Any]]) -> None:

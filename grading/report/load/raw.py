@@ -8,6 +8,7 @@ from typing import Any
 from grading.bulk import without_garbage_collection
 from grading.design.questionnaire import private_replies
 from grading.kinds import KINDS
+from grading.measures.data import USABLE
 from grading.models import Study
 from grading.questions import Graded, Question, Scale
 from grading.report.load.asked_models import REPLY_COLUMNS, replies_in, reply_records
@@ -34,7 +35,8 @@ MEANINGS = {
     "judge_kind": "person, model or simulated. A model's answers are in no figure of people's.",
     "shuffle": "Always none: the indices point into the summary as it is stored.",
     "kind": f"The kind of task: {', '.join(KINDS)}. An order is an annotator's reference.",
-    "status": f"What became of the answer: {', '.join(Status)}. The table answer_counts explains each.",
+    "status": f"What became of the answer: {', '.join(USABLE)}. The table answer_counts explains each. "
+    "Answers that no figure uses, such as surplus and unfinished ones, are only in the table answers.",
     "repeat": "Whether this was a hidden second showing.",
     "position": "The task's place in its assignment, from 0.",
     "revision": "0 for the first answer to a task; each change adds 1.",
@@ -81,6 +83,10 @@ MEANINGS = {
     "agreed": "Whether they agreed to the text, or refused it.",
     "consent": "The text, as they saw it.",
 }
+EXPORTED = [status for status in Status if status != Status.WITHDRAWN]
+ANY_STATUS = {
+    "status": f"What became of the answer: {', '.join(EXPORTED)}. The table answer_counts explains each."
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +127,7 @@ COMMON_TABLES = {
         f"order questions replies skipped flagged comment ms time compared judge_kind {CROWD} "
         f"{PRIMARY} scales",
         Records.answers,
+        ANY_STATUS,
     ),
     "references": RawTable(
         "The annotators' orders that count.",
@@ -137,6 +144,7 @@ COMMON_TABLES = {
         "themselves in them.",
         "participant simulated kind status set summary item systems skipped flagged comment replies time",
         Records.comments,
+        ANY_STATUS,
     ),
     "items": RawTable(
         "The texts that were judged.",

@@ -140,7 +140,7 @@ def table_data(table: JudgedTable, meaning: Meaning) -> StudyData:
         sampled=table.sampled,
         names_judges=table.names_judges,
         interim=table.interim,
-        reading=_reading(table, kind, texts, len(systems), len(people)),
+        reading=_reading(table, kind, texts, len(systems), people),
         left_out=f"Left out of every figure: {listed(left_out)}." if left_out else "",
         notes=[*table.notes, *[str(table.offer)] * bool(table.offer)],
         warnings=table.warnings,
@@ -212,13 +212,17 @@ def _check(table: JudgedTable, meaning: Meaning, systems: list[str]) -> None:
         )
 
 
-def _reading(table: JudgedTable, kind: JudgingKind, texts: TextIndex, systems: int, judges: int) -> str:
+def _reading(
+    table: JudgedTable, kind: JudgingKind, texts: TextIndex, systems: int, people: list[Person]
+) -> str:
     """Say in a line how the table was read."""
     sets = counted(len({*column(texts.summaries, "set")}), "set")
-    who = counted(judges, "judge") if table.names_judges else "no named judges"
+    who = counted(len(people), "judge") if table.names_judges else "no named judges"
     reasons = Counter({f"marked as {status}": count for status, count in table.left_out.items()})
     reasons["repeating another"] = texts.repeating
-    rows_used = texts.used + table.continued
+    excluded, their_repeats = texts.used_of({each.name for each in people if each.excluded})
+    reasons["from excluded judges"] = excluded
+    rows_used, repeats = texts.used + table.continued - excluded, texts.repeats - their_repeats
     reasons["with no answer"] = table.size - rows_used - reasons.total()
     why = listed([f"{count:,} {reason}" for reason, count in reasons.items() if count > 0])
     left_out = f"{table.size - rows_used:,} left out ({why})" if why else "none left out"
@@ -227,7 +231,7 @@ def _reading(table: JudgedTable, kind: JudgingKind, texts: TextIndex, systems: i
         for each in table.fields
         if each.role in ("", IGNORE) and each.name not in ADDED_COLUMNS
     ]
-    used = f"{counted(rows_used, 'row')} used" + f" ({texts.repeats:,} only as repeats)" * bool(texts.repeats)
+    used = f"{counted(rows_used, 'row')} used" + f" ({repeats:,} only as repeats)" * bool(repeats)
     sentences = [
         f"The table was read as {table.read_as or kind.in_tables}: {sets}, "
         f"{counted(systems, 'system')} and {who}, with {used} and {left_out}."

@@ -63,12 +63,21 @@ class TextIndex:
             self._screens = _first_alike(screens, summaries, _first_with_same(self._judges), self._is_repeat)
         order = np.argsort(self._screens, kind="stable")
         self._answers = order[self._is_answer[order]]
-        numbers = np.fromiter(column(rows, "row"), np.intp)
+        self._numbers = numbers = np.fromiter(column(rows, "row"), np.intp)
         # These count the table's own rows, each of which may be about several texts.
         self.used = _count_distinct(numbers[self._is_used])
         self.repeating = _count_distinct(numbers) - self.used
         self.repeats = _count_distinct(numbers[self._is_answer & self._is_repeat])
         self.judges = sorted(set(self._judges))
+
+    def used_of(self, judges: set[str]) -> tuple[int, int]:
+        """Count these judges' rows among the used ones, and among the repeats."""
+        if not judges:
+            return 0, 0
+        own = np.fromiter(map(judges.__contains__, self._judges), bool)
+        is_repeat = self._is_answer & self._is_repeat
+        used, repeats = (_count_distinct(self._numbers[own & each]) for each in (self._is_used, is_repeat))
+        return used, repeats
 
     def answered_items(self) -> Iterator[tuple[int, GradeRow]]:
         """Yield each answer's item, with the answer's first row."""

@@ -13,6 +13,7 @@ from grading.people.participants import set_excluded
 from grading.questions.ready import COMPARISON
 from grading.report import files
 from grading.report.assemble import assemble_report
+from grading.report.load.raw import raw_sheets
 from grading.report.load.study import study_data
 from grading.report.writers.spreadsheet import report_workbook
 from grading.work.simulation import simulate
@@ -138,6 +139,8 @@ def test_agreement_on_a_studys_own_export_gives_the_same_numbers(owner_client, a
     exported, original = agreement(tmp_path / name), report_of(awkward)
     assert exported["agreement"] == original["agreement"]
     assert exported["simulated"]
+    assert "from excluded judges" in exported["reading"]
+    assert "P002, who is marked as excluded" in str(exported["warnings"])
     # A table alone has its levels' values, but not their names.
     original["tables"]["means"] = [
         {key: cell for key, cell in row.items() if key != "acceptable_or_better"}
@@ -213,3 +216,10 @@ def test_the_zips_workbook_points_to_long_tables_and_the_workbook_alone_has_them
     assert ("answers" in inside.sheet_names, "answers" in alone.sheet_names) == (False, True)
     assert "raw/answers.csv" in str(inside.get_sheet_by_name("about").to_python())
     assert "raw/answers.csv" in archive.namelist()
+
+
+def test_each_raw_table_lists_only_the_statuses_that_it_can_hold(answered):
+    said = {sheet.name: sheet.columns.get("status", "").split(".")[0] for sheet in raw_sheets(answered)}
+    assert said["grades"].endswith(": counted, repeat, excluded, model")
+    assert "surplus" in said["answers"]
+    assert "withdrawn" not in said["answers"]
