@@ -1,5 +1,6 @@
 """Assemble a study's report from its data."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -40,6 +41,10 @@ NO_NUMBERS = Finding(
 )
 SIZES = ("sets", "summaries", "grades")
 MOST_COLUMNS = 7
+# An explanation promises intervals in a clause, in brackets or in a sentence of their own.
+PROMISE = re.compile(
+    r", with (a |its )?95% intervals?[^.;]*| \(95% interval by set\)| (The i|I)ntervals \(95%\) are [^.]*\."
+)
 
 
 @without_garbage_collection()
@@ -137,11 +142,12 @@ def _sections(analysis: Analysis, coefficients: agreement.Found, models: Section
 
 
 def _owning_up(table: Table) -> Table:
-    """Say so where a table's explanation promises intervals that none of its figures has."""
+    """Take the promise of intervals out of a table's explanation if none of its figures has one."""
     cells = (cell for row in table.rows for cell in row if isinstance(cell, Estimate))
     if "95%" not in table.explanation or any(cell.low is not None for cell in cells):
         return table
-    return replace(table, explanation=f"{table.explanation} No interval could be found for these figures.")
+    explanation = PROMISE.sub("", table.explanation)
+    return replace(table, explanation=f"{explanation} No interval could be found for these figures.")
 
 
 def _narrowed(table: Table) -> Table:

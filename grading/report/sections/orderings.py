@@ -69,7 +69,8 @@ def _add_scores(section: Section, data: StudyData, standard: Standard, ranked: d
         Figure(
             f"tau_{standard.key}",
             f"τ against {standard.name}",
-            "Means with 95% intervals. 1 is the same order, 0 is no better than chance.",
+            f"Means{' with 95% intervals' * any(row.estimate.low is not None for row in taus)}. "
+            "1 is the same order, 0 is no better than chance.",
             charts.intervals(taus, (math.floor(lowest * 4) / 4, 1), f"Kendall's τ against {standard.name}"),
         )
     )

@@ -84,7 +84,7 @@ class StandIn:
     @property
     def answer(self) -> str:
         if not self.people:
-            return f"It is not tested: {self.obstacle}."
+            return f"It was not tested, because {self.obstacle}."
         if self.passes(CROWDS_MARGIN):
             return "It can stand in for one of these judges."
         if self.passes(EXPERTS_MARGIN) and not self.is_crowd:

@@ -102,7 +102,10 @@ def _opening(measure: Measure, ranking: Ranking) -> str:
 def _lack(ranking: Ranking) -> str:
     sets = max(pair.contrast.sets for pair in ranking.pairs)
     if sets < FEWEST_SETS:
-        return f"a verdict needs {FEWEST_SETS} document sets, and no two systems share more than {sets}."
+        return (
+            f"a verdict needs {FEWEST_SETS} document sets, and no two systems were compared on more than "
+            f"{counted(sets, 'set')}."
+        )
     return "in every comparison, one side rests on a single judge."
 
 

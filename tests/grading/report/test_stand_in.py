@@ -98,7 +98,9 @@ def test_too_few_people_get_no_answer_but_still_the_mean_difference():
     harsher = with_a_model(data, lambda each: [each._replace(values={"grade": each.values["grade"] - 1})])
     [row] = as_json(harsher)["tables"]["stand_in"]
     assert (row["advantage_probability"], row["mean_difference"]["value"]) == (None, -1)
-    assert row["answer"].startswith("It is not tested: the test needs 3 people who each judged 30 texts")
+    assert row["answer"].startswith(
+        "It was not tested, because the test needs 3 people who each judged 30 texts"
+    )
 
 
 def test_a_model_that_always_picks_the_first_text_changes_with_the_sides():

@@ -108,7 +108,7 @@ def test_the_banner_on_exclusions_does_not_call_a_wider_reach_another_verdict():
     grades[:, :, 0] = 4
     people = [Person("a"), *(Person(name, excluded=True) for name in "bcd")]
     assert as_json(with_grades(grades, people=people))["warnings"][0].endswith(
-        "does not change which systems the judges are shown to find better. It changes only whether other "
+        "With their answers, the same leads would be significant. They change only whether other "
         "judges are shown to agree on the lead of a over b."
     )
 
@@ -126,7 +126,7 @@ def test_two_rankings_of_one_set_are_promised_no_intervals_and_no_tests():
     assert "allow for this noise" not in in_words(data)
     assert "only one was judged" in in_words(data)
     for each in (*report.tables, *report.figures):
-        assert "95%" not in each.explanation or "No interval could be found" in each.explanation
+        assert "95%" not in each.explanation
     assert "allow for this noise" in in_words(made_up("rank", noise=3))
 
 
