@@ -28,6 +28,8 @@ def methods_paragraphs(analysis: Analysis) -> list[Paragraph]:
         paragraphs += [_checks(analysis), statistics.agreement(analysis)]
         paragraphs += [scoring, tests] if scoring[1:] else [[*scoring, *tests]]
     else:
+        if any(each.values for each in analysis.by_models_alone):
+            paragraphs.append(["No person's judgement counts yet.", *procedure.task(analysis)])
         paragraphs.append(_checks(analysis))
     paragraphs += [
         [*_models(data), *sentences_for_methods(data), *statistics.stand_ins(analysis)],

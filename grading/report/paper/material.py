@@ -26,9 +26,7 @@ METHOD_CLAUSES = {
 
 def material(analysis: Analysis) -> Paragraph:
     data = analysis.data
-    is_used = (
-        np.bincount(data.item_summaries[analysis.primary.marks.items], minlength=len(data.summaries)) > 0
-    )
+    is_used = np.bincount(data.item_summaries[analysis.judged_items], minlength=len(data.summaries)) > 0
     for each in analysis.standards:
         if analysis.scored or each.key == "annotators":
             is_used |= [*map(bool, each.references)]

@@ -26,10 +26,13 @@ PARAPHRASED = ((DUC, "DUC", "dang2005"), (SUMMEVAL, "SummEval", "fabbri2021"))
 def task(analysis: Analysis) -> Paragraph:
     data, words = analysis.data, analysis.primary.words
     asked, texts = [each for each in analysis.asked if len(each.judges)], plural(data.text_noun)
-    opening = f"Judges {words.did} {texts}{_criterion(asked)}."
+    who = "Judges"
+    if answered := {key for each in analysis.by_models_alone for key in each.values}:
+        who, asked = "Models", [each for each in analysis.asked if each.question.key in answered]
+    opening = f"{who} {words.did} {texts}{_criterion(asked)}."
     if data.design:
         opening = (
-            f"Judges saw {texts} {words.shown}, without the names of the systems, and {words.did} "
+            f"{who} saw {texts} {words.shown}, without the names of the systems, and {words.did} "
             f"them{_criterion(asked)}."
         )
     return [opening, _questions(asked), *_answers(asked), *paraphrases(asked), *_yues_levels(asked)]

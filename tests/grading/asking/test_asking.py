@@ -81,7 +81,15 @@ def test_a_model_alone_gets_a_report_that_says_so(collection, owner, task, capsy
     assert [tables["model_orders"].rows[0][1].value, "means" in tables] == [1, False]
     assert not Ordering.objects.filter(source=Source.ANNOTATOR).exists()
     assert "Only models" in str(remote.report())
+    assert "No person's judgement counts yet. Models saw " in report.methods
+    assert study.primary.prompt in report.methods
     assert [each.title for each in report.sections if each.key == "tracking"] == ["Models and metrics"]
+
+
+def test_methods_names_the_systems_that_only_a_model_has_judged(collection):
+    asking(study := with_a_clear_winner(collection, annotators_per_summary=0))
+    Ordering.objects.filter(source=Source.AUTHOR).update(counts=False)
+    assert "we evaluated 3 systems: alpha, beta and gamma." in tables_of(study)[0].methods
 
 
 def test_each_pair_is_stored_both_ways_round(collection):
