@@ -14,7 +14,14 @@ from ordering.jobs import worker
 from ordering.models import JobPart, JobState
 from ordering.store.imports import uploads
 from ordering.store.imports.proposals import MappedPreview, previewed
-from ordering.store.imports.sets import Arrival, characters, import_part, read_arrivals, share_of_upload
+from ordering.store.imports.sets import (
+    Arrival,
+    characters,
+    import_part,
+    read_arrivals,
+    share_of_upload,
+    systems_column,
+)
 
 MOST_SETS_LISTED = 1000
 SETS_SHOWN = 3
@@ -68,6 +75,11 @@ class Preview(MappedPreview):
     def is_misplaced(self) -> bool:
         """Tell whether the upload cannot be read as sets and seems to be of another kind, to offer first."""
         return bool(self.likelier_kind and self.question and not self.choices and not self.mapping)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Tell whether the upload can be read as sets, but a command would refuse it as systems' texts."""
+        return self.can_be_imported and systems_column(self.met) is not None
 
     @property
     def needs_a_look(self) -> bool:

@@ -83,17 +83,24 @@ def import_part(part: JobPart) -> None:
             writer.finish(message, reverse("collection", args=[part.job.collection_id]))
 
 
-def _refuse_systems_texts(met: list[Field], option: str) -> None:
-    """Refuse a table that has only what systems' texts have, since as sets they would lose their systems."""
+def systems_column(met: list[Field]) -> Field | None:
+    """Return the column of systems in a table that has only what systems' texts have, if there is one."""
     for file in dict.fromkeys(each.file for each in met):
         fields = [each for each in met if each.file == file and each.kind in ("column", "key")]
-        systems = [each.name for each in fields if not each.role and plain_name(each.name) in SYSTEM_NAMES]
+        systems = [each for each in fields if not each.role and plain_name(each.name) in SYSTEM_NAMES]
         if systems and {each.role for each in fields} <= ROLES_LIKE_TEXTS:
-            raise InputError(
-                f"{file or 'This table'} has a column {quoted(systems[0])}, so it may hold texts that "
-                f"systems wrote. If so, give {option} texts. If it holds documents or summaries, give "
-                f"{option} sets. Nothing was imported."
-            )
+            return systems[0]
+    return None
+
+
+def _refuse_systems_texts(met: list[Field], option: str) -> None:
+    """Refuse what may be systems' texts, since as sets they would lose their systems."""
+    if column := systems_column(met):
+        raise InputError(
+            f"{column.file or 'This table'} has a column {quoted(column.name)}, so it may hold texts that "
+            f"systems wrote. If so, give {option} texts. If it holds documents or summaries, give "
+            f"{option} sets. Nothing was imported."
+        )
 
 
 def read_arrivals(

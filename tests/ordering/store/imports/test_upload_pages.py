@@ -270,6 +270,7 @@ def test_systems_texts_sent_as_documents_are_previewed_as_texts_with_one_press(o
     rows = [{"set": "ferry", "system": name, "text": "A ferry ran aground."} for name in ("mine", "base")]
     page = submit(owner_client, "/", language="en", uploads=sent("texts.jsonl", lines(*rows)))
     assert "may hold their texts" in page.text
+    assert re.findall('<button[^>]*class="primary">([^<]*)', page.text) == ["Read it as systems' texts"]
 
     decide(owner_client, other_kind="texts")
     confirm(owner_client)
@@ -277,6 +278,13 @@ def test_systems_texts_sent_as_documents_are_previewed_as_texts_with_one_press(o
     collection = Collection.objects.get(provisional=False)
     assert sorted(collection.systems.values_list("name", flat=True)) == ["base", "mine"]
     assert not Document.objects.exists()
+
+
+def test_a_table_that_names_systems_can_still_be_imported_as_documents(owner_client):
+    table = sent("a.csv", "set,system,text\nferry,wire,A ferry ran aground on Monday.\n")
+    assert ">Import as documents<" in submit(owner_client, "/", language="en", uploads=table).text
+    decide(owner_client)
+    assert Document.objects.count() == 1
 
 
 def test_grades_sent_as_documents_are_previewed_as_grades_with_one_press(owner_client):
