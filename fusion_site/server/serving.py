@@ -40,10 +40,7 @@ def serve(
         address, port = _free_address(host, port)
         local = _reachable_at(address)
         url = public_url(host=local, port=port)
-        lines = [
-            *greet(url),
-            f"Seriatim is running at {url}/ with its data in {settings.HOME}. Ctrl-C stops it.",
-        ]
+        lines = [*greet(url), f"Seriatim is running at {url}/ with its data in {_store()}. Ctrl-C stops it."]
         connections.close_all()  # No connection may cross a fork.
         if sys.platform == "linux":
             # Halves the time to the first page. It is private, so pyproject.toml bounds granian's version.
@@ -71,6 +68,13 @@ def serve(
         threading.Thread(target=_announce, args=(local, port, lines), daemon=True).start()
         with processes.workers(workers):
             server.serve(target_loader=load, wrap_loader=False)
+
+
+def _store() -> str:
+    """Say where the data is, without the database's address, which may hold a password."""
+    if settings.IS_EMBEDDED:
+        return str(settings.HOME)
+    return f"the PostgreSQL database {settings.DATABASES['default']['NAME']}".strip()
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
