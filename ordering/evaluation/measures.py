@@ -46,16 +46,16 @@ MEASURES = {
     "continuity": OrderMeasure(
         "Continuity", "how well runs of up to four sentences stay together", "continuity"
     ),
-    "exact": OrderMeasure("PMR", "the share of texts that are wholly right", "exact"),
+    "exact": OrderMeasure("PMR", "the share of summaries that are wholly right", "exact"),
     "accuracy": OrderMeasure(
         "Acc", "the share of all sentences that are in their place", "position", "sentence"
     ),
     "rouge_s": OrderMeasure("Rouge-S", "the share of all pairs that are in order", "rouge_s", "pair"),
     "lcs_pooled": OrderMeasure("LCS", "the share of all sentences that need not move", "lcs", "sentence"),
-    "first": OrderMeasure("First", "the share of texts with the right first sentence", "first"),
-    "last": OrderMeasure("Last", "the share of texts with the right last sentence", "last"),
-    "position": OrderMeasure("Acc by text", "a text's share of sentences in their place", "position"),
-    "lcs": OrderMeasure("LCS by text", "a text's share of sentences that need not move", "lcs"),
+    "first": OrderMeasure("First", "the share of summaries with the right first sentence", "first"),
+    "last": OrderMeasure("Last", "the share of summaries with the right last sentence", "last"),
+    "position": OrderMeasure("Acc by summary", "a summary's share of sentences in their place", "position"),
+    "lcs": OrderMeasure("LCS by summary", "a summary's share of sentences that need not move", "lcs"),
     TAU_WITH_FAILURES: OrderMeasure(
         "τ of all", "τ with each missing order counted as a random one", TAU_WITH_FAILURES, bounds=(-1, 1)
     ),

@@ -36,7 +36,7 @@ class Split:
         if train is None:
             train, test = _held_out(test, test_share or 0, seed)
         elif test_share is not None:
-            raise InputError("Give either the texts to train on or a share to test on, not both.")
+            raise InputError("Give either the summaries to train on or a share to test on, not both.")
         tested = Catalogue(
             (of_sentences(summary.texts), None)
             for sets in test.values()
@@ -66,8 +66,8 @@ class Split:
         return f"train:{digest.hash()}"
 
     def notes(self) -> list[str]:
-        texts = counted(self.left_out, "text")
-        note = f"Left out of training, since the test has most or all of the same sentences: {texts}."
+        summaries = counted(self.left_out, "summary")
+        note = f"Left out of training, since the test has most or all of the same sentences: {summaries}."
         return [note] if self.left_out else []
 
 

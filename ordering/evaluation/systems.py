@@ -26,8 +26,8 @@ System: TypeAlias = str | Orderer | OrderFunction
 Systems: TypeAlias = System | Sequence[System] | Mapping[str, System]
 
 HOW_PROBES_WERE_FITTED = (
-    "Probes were fitted on DUC 2002, 2003 and 2006, ROCStories and NIPS abstracts, in five folds, and a text "
-    "from those gets the fold that left it out."
+    "Probes were fitted on DUC 2002, 2003 and 2006, ROCStories and NIPS abstracts, in five folds, and a "
+    "summary from those gets the fold that left it out."
 )
 
 
@@ -69,11 +69,13 @@ class MethodEntrant(Entrant):
     def notes(self, name: str, language: str) -> list[str]:
         notes, weights, probes = [], self.orderer.weights, self.orderer.method.probes
         if self.is_refitted and weights:
-            notes.append(f"The weights of {name} were fitted on {counted(weights.references, 'other text')}.")
+            notes.append(
+                f"The weights of {name} were fitted on {counted(weights.references, 'other summary')}."
+            )
             if probes and language == "en":
                 notes.append(f"It keeps its shipped {probes}. {HOW_PROBES_WERE_FITTED}")
         return notes + [
-            each.value.format(system=name, texts=counted(self.caveats[each], "text"))
+            each.value.format(system=name, summaries=counted(self.caveats[each], "summary"))
             for each in Caveat
             if self.caveats[each]
         ]

@@ -19,12 +19,12 @@ SYSTEM = Column("system", "System", "text")
 AGAINST = Column("against", "Against", "text")
 DIFFERENCE = Column("difference", "Difference", "fine signed")
 P = Column("p", "p", "p")
-TEXTS = Column("texts", "Texts", "count")
+TEXTS = Column("texts", "Summaries", "count")
 SCORES = "Scores against the authors' orders"
 # With more columns, the corpora would not fit side by side on a page.
 MOST_COLUMNS_WITH_INTERVALS = 7
 TESTS = (
-    "Paired by text, with 95% intervals and two-sided tests by set (exact sign-flip tests, or Student's t "
+    "Paired by summary, with 95% intervals and two-sided tests by set (exact sign-flip tests, or Student's t "
     f"where more than {MOST_SETS_FOR_EXACT_TEST} sets differ)"
 )
 
@@ -79,7 +79,7 @@ def with_best_marked(
         f"paired test by set, with Holm's correction within each column for {family if own else 'all pairs'}"
     )
     is_partial = any(map(_has_gaps, corpora.values()))
-    among = "; where texts are left out, only a system that ordered all can have it" * is_partial
+    among = "; where summaries are left out, only a system that ordered all can have it" * is_partial
     return emphasised(table, _taking_part(corpora), contests, test, among)
 
 
@@ -142,25 +142,25 @@ def _explanation(
         intervals = ", with no intervals, which need two sets"
     else:
         intervals = ", with 95% intervals by set" * has_room
-    sentences = [f"Means over the texts ordered ({sizes}){intervals}."]
+    sentences = [f"Means over the summaries ordered ({sizes}){intervals}."]
     sentences += [
         f"{each.title} is {each.meaning}." for each in map(MEASURES.__getitem__, measures) if each.meaning
     ]
     for corpus, trial in corpora.items():
         if idle := [name for name, scores in trial.scores.items() if not scores.ordered]:
             sentences.append(
-                f"No text{f' of {corpus}' * bool(corpus)} was ordered by "
+                f"No summary{f' of {corpus}' * bool(corpus)} was ordered by "
                 f"{listed(idle, most=len(idle), joined_by='or')}."
             )
     return " ".join([*sentences, *notes])
 
 
 def _size(trial: Trial) -> str:
-    texts = counted(len(trial.texts), "text")
+    summaries = counted(len(trial.texts), "summary")
     return (
-        f"{texts}, each its own set"
+        f"{summaries}, each its own set"
         if trial.set_count == len(trial.texts)
-        else f"{texts} in {counted(trial.set_count, 'set')}"
+        else f"{summaries} in {counted(trial.set_count, 'set')}"
     )
 
 
@@ -220,7 +220,7 @@ def by_text(trial: Trial) -> Table:
         for system, own in trial.values.items()
         for text, *values in zip(trial.texts, *(own[key].tolist() for key in PER_TEXT), strict=True)
     ]
-    return _table("texts", "Scores for each text", "A missing order has no scores.", columns, rows)
+    return _table("texts", "Scores for each summary", "A missing order has no scores.", columns, rows)
 
 
 def _table(key: str, title: str, explanation: str, columns: list[Column], rows: list[list[Cell]]) -> Table:

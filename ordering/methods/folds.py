@@ -29,13 +29,15 @@ SeenTexts: TypeAlias = tuple[tuple[str, Annotated[int, Field(ge=0, lt=FOLDS)] | 
 
 
 class Caveat(Enum):
-    """A `Caveat` says, in the words of a caption, why a text's score may be too high."""
+    """A `Caveat` says, in the words of a caption, why a summary's score may be too high."""
 
-    SENTENCES = "Every model of {system} saw much of {texts} in training, which may raise its scores."
-    DOCUMENTS = "For {texts}, {system} was fitted on other summaries of most or all of the same documents."
+    SENTENCES = "Every model of {system} saw much of {summaries} in training, which may raise its scores."
+    DOCUMENTS = (
+        "For {summaries}, {system} was fitted on other summaries of most or all of the same documents."
+    )
     NO_RECORD = (
-        "The weights of {system} have no fingerprints of their training texts, so they saw any of these "
-        "that had another set id in training, and all of those if they were fitted without folds."
+        "The weights of {system} have no fingerprints of their training summaries, so they saw any of "
+        "these that had another set id in training, and all of those if they were fitted without folds."
     )
 
 

@@ -37,7 +37,7 @@ class Command(FileCommand):
             "a plain split, in place of the shipped weights and their five folds"
         )
         split.add_argument(
-            "--train", action="append", metavar="PATH", help="fit the methods on these texts; may be repeated"
+            "--train", action="append", metavar="PATH", help="fit the methods on these sets; may be repeated"
         )
         split.add_argument(
             "--test-share",
@@ -52,13 +52,13 @@ class Command(FileCommand):
             default=[],
             metavar="M[,M…]",
             help=f"to print and test: any of {', '.join(MEASURES)}, or all "
-            "(default: those usual for such texts)",
+            "(default: those usual for such summaries)",
         )
         results.add_argument(
             "--table",
             choices=["scores", "differences", "texts"],
             default="scores",
-            help="the systems' scores (the default), all their paired differences, or each text's scores",
+            help="the systems' scores (the default), all their paired differences, or each summary's scores",
         )
         where = results.add_mutually_exclusive_group()
         where.add_argument("--json", action="store_true", help="write JSON, with every measure")

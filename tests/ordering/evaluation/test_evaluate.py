@@ -136,8 +136,8 @@ def test_a_split_fits_on_the_training_texts_and_never_on_those_of_the_test():
     found = evaluate(flood_sets(1), ["svm", "co"], train=training)
     assert (values(found, "svm")["tau"], values(found, "co")["tau"]) == (-1, 1)
     assert found.notes == [
-        "The weights of svm were fitted on 1 other text.",
-        "Left out of training, since the test has most or all of the same sentences: 1 text.",
+        "The weights of svm were fitted on 1 other summary.",
+        "Left out of training, since the test has most or all of the same sentences: 1 summary.",
     ]
     with pytest.raises(InputError, match="nothing to train on"):
         evaluate(flood_sets(1), ["svm"], train=flood_sets(3))
@@ -149,16 +149,16 @@ def test_a_share_is_drawn_from_the_sets_or_from_the_summaries_of_a_single_set():
     found = evaluate([replace(flood_sets(1)[0], summaries=summaries)], ["svm"], test_share=0.5)
     assert (found.sets, found.summaries) == (1, 2)
     assert found.notes == [
-        "The weights of svm were fitted on 2 other texts.",
-        "For 2 texts, svm was fitted on other summaries of most or all of the same documents.",
+        "The weights of svm were fitted on 2 other summaries.",
+        "For 2 summaries, svm was fitted on other summaries of most or all of the same documents.",
     ]
 
 
 def test_a_split_says_what_each_system_was_fitted_on_and_what_it_kept():
     training = other_floods(2) + counting([3] * 4)
     of_svm, of_learned, kept = evaluate(flood_sets(1), ["svm", "learned"], train=training).notes
-    assert of_svm == "The weights of svm were fitted on 2 other texts."
-    assert of_learned == "The weights of learned were fitted on 6 other texts."
+    assert of_svm == "The weights of svm were fitted on 2 other summaries."
+    assert of_learned == "The weights of learned were fitted on 6 other summaries."
     assert kept.startswith("It keeps its shipped probe of phrases. Probes were fitted on DUC")
     assert len(evaluate(flood_sets(1), ["learned"], train=training, language="de").notes) == 1
 

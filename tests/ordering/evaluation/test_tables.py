@@ -27,7 +27,7 @@ def test_a_paper_has_a_row_for_each_system_and_each_corpus_keeps_its_measures(tw
         titles = [column.title for column in table.columns if column.group == corpus]
         assert titles == [column.title for column in alone.columns[1:]]
     assert r"\multicolumn{5}{c}{stories} & \multicolumn{3}{c}{news}" in two_corpora.latex()
-    assert "No text of stories was ordered by co." in table.explanation
+    assert "No summary of stories was ordered by co." in table.explanation
 
 
 def test_a_terminal_has_a_column_for_each_corpus_and_no_row_of_dashes(two_corpora):

@@ -40,7 +40,7 @@ def test_methods_that_need_sources_say_so(seriatim, sets_file):
     with pytest.raises(CommandError, match="not ordered by co"):
         seriatim("order", path, "--method", "co")
     output = seriatim("evaluate", path, "--method", "co,learned")
-    assert "No text was ordered by co." in " ".join(output.out.split())
+    assert "No summary was ordered by co." in " ".join(output.out.split())
     assert "not ordered by co" in output.err
 
 
