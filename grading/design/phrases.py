@@ -3,13 +3,16 @@
 Phrases are plain text. The page fills in each `{name}`; a practice text has one sentence a line.
 """
 
+# A crowd worker's places are not kept for long, so they read `one_sitting` instead.
+COME_BACK = "You can stop at any time and come back with the same link."
+
 WELCOME = {
     "language": "en",
     "title": "Putting sentences in order",
     "introduction": (
         "Thank you for taking part. This study asks what makes a short summary easy to follow. A date in "
         "square brackets, if you meet one, says which day the writer meant.\n\n"
-        "Your work is kept as you go. You can stop at any time and come back with the same link."
+        f"Your work is kept as you go. {COME_BACK}"
     ),
     "consent": "",
     "order_instructions": (
@@ -36,7 +39,7 @@ ANY_TEXTS = {
     "introduction": (
         "Thank you for taking part. This study asks what makes a short text good. A date in square "
         "brackets, if you meet one, says which day the writer meant.\n\n"
-        "Your work is kept as you go. You can stop at any time and come back with the same link."
+        f"Your work is kept as you go. {COME_BACK}"
     ),
     "grade_heading": "Grade a text",
     "grade_instructions": (
@@ -346,6 +349,14 @@ CROWD = {
     "join_title": "Take part in this study",
     "join_worker_id": "Your worker id",
     "join_button": "Begin",
+    "one_sitting": (
+        "Please do the work in one sitting, in this browser. If you close this page for two minutes, or do "
+        "nothing on it for five, the rest of your work may go to someone else."
+    ),
+    "worker_wrong_browser": (
+        "This worker id has begun the study in another browser. Please go on there. If you cannot, write to "
+        "the researcher on your platform: they can send you a link, and your answers will be there."
+    ),
     "join_not_open": "This study is not open at the moment.",
     "join_full": "This study has all the participants it needs. Please return the task on your platform.",
     "join_wait": (
@@ -354,6 +365,7 @@ CROWD = {
     ),
     "please_return": "Please return the task on your platform, so that someone else can take it.",
     "join_retry": "Try again now",
+    "unfinished_heading": "Your work has ended early",
     "place_gone": "While you were away, the work that you had not finished went to someone else.",
     "no_work_left": "There is no more work for you, through no fault of yours.",
     "no_more_work": "This study has no more work for you.",
@@ -367,6 +379,9 @@ CROWD = {
     "leave_confirm": "Yes, leave",
     "leave_cancel": "Keep waiting",
 }
+
+# A translation that lacks one of these phrases shows the other, or nothing, and so never shows English.
+STAND_INS = {"one_sitting": "", "worker_wrong_browser": "wrong_browser", "unfinished_heading": "title"}
 
 SECTIONS = {
     "Welcome, consent and instructions": WELCOME,

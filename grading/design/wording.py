@@ -5,7 +5,7 @@ import string
 import unicodedata
 from functools import cache
 
-from grading.design.phrases import ANY_TEXTS, BY_TYPE, COMPARING, SECTIONS
+from grading.design.phrases import ANY_TEXTS, BY_TYPE, COME_BACK, COMPARING, SECTIONS, STAND_INS
 from grading.models import Study
 from grading.questions.ready import GRADE_LEVELS, needs_sources
 
@@ -16,6 +16,8 @@ SUGGESTED_GRADE = re.compile(r"practice_\d_grade")
 PLACEHOLDER = re.compile(r"\{\w+\}")
 LANGUAGE_CODE = re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*")
 UNKNOWN_LANGUAGE = "und"
+# A study that rewords more phrases than this is taken for a translation, even if it names no language.
+MOST_REWORDED = 40
 END_OF_ALPHABETS = 0x20000
 # The letters by which these scripts name the items of a list. Other scripts commonly use Latin ones.
 LIST_LETTERS = {"ARABIC": "أبجدهوزحطيكلمنسعفصقرشتثخذض", "HEBREW": "אבגדהוזחטיכלמנסעפצקרשת"}
@@ -37,6 +39,11 @@ def defaults_of(study: Study) -> dict[str, str]:
     return DEFAULTS if judges_order(study) and not has_own_texts else DEFAULTS | ANY_TEXTS
 
 
+def is_translated(study: Study) -> bool:
+    language = study.wording.get("language", DEFAULTS["language"]).partition("-")[0].lower()
+    return language != DEFAULTS["language"] or len(study.wording) > MOST_REWORDED
+
+
 def wording_of(study: Study) -> dict[str, str]:
     """Return every phrase as this study words it, and the `direction` in which its language is written."""
     defaults = defaults_of(study)
@@ -45,16 +52,22 @@ def wording_of(study: Study) -> dict[str, str]:
         defaults = {
             key: text if SETTING.fullmatch(key) else _isolated(text) for key, text in defaults.items()
         }
-    return {**defaults, **study.wording, "direction": direction}
+    wording = defaults | study.wording
+    stand_ins = {key: wording.get(other, "") for key, other in STAND_INS.items() if is_translated(study)}
+    return {**defaults, **stand_ins, **study.wording, "direction": direction}
 
 
-def wording_for_page(study: Study) -> dict[str, str]:
+def wording_for_page(study: Study, *, is_worker: bool = False) -> dict[str, str]:
     """Return the study's phrases, without those for tasks and types of question that it does not have."""
     asked = {question["type"] for question in study.questions}
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
     # `text_name` is always kept, since the letters of sentences and the feedback on checks use it.
     idle.update(COMPARING.keys() - {"text_name"} if study.judging.judges_alone else ())
     phrases = {key: text for key, text in wording_of(study).items() if key not in idle}
+    del phrases["worker_wrong_browser"]
+    warning = phrases.pop("one_sitting")
+    if is_worker:
+        phrases["introduction"] = f"{phrases['introduction'].replace(COME_BACK, '')}\n\n{warning}".strip()
     return phrases | {"letters": _letters_beside(phrases["text_name"])}
 
 

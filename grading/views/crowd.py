@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from grading.design.wording import wording_of
 from grading.design.workload import workload_of
 from grading.forms.people import CrowdForm, PayForm, StatusListForm
 from grading.forms.uploads import on_disk
@@ -43,6 +44,7 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
             "needed": needed,
             "lacking": reservations.workers_lacking(study, Participant(study=study, **roles).roles),
             "early_code": early_code(study),
+            "lacks_warning": not wording_of(study)["one_sitting"],
             "lacks_annotators": workload.annotators and not roles["annotates"],
         }
     return render(request, "participants/crowd.html", context)

@@ -88,8 +88,10 @@ def work(request: HttpRequest, key: str) -> HttpResponse:
     if participant is None:
         study = Study.objects.filter(participants__key=key).first()
         # An open page tells the two apart: without the cookie, their link may well be good.
-        phrase, status = ("no_access", 404) if COOKIE in request.COOKIES else ("wrong_browser", 403)
-        return notice(request, study, phrase, status=status)
+        if COOKIE in request.COOKIES:
+            return notice(request, study, "no_access", status=404)
+        is_worker = study and study.participants.filter(key=key).exclude(worker_id="").exists()
+        return notice(request, study, "worker_wrong_browser" if is_worker else "wrong_browser", status=403)
     page = {
         **protocol.page_settings(participant),
         "urls": {name: reverse(route, args=[key]) for name, route in ACTIONS.items()},

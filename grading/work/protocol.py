@@ -7,7 +7,7 @@ from typing import Any
 from grading.design.questionnaire import questions_in
 from grading.design.wording import direction_of, judges_order, practice_has_source, wording_for_page
 from grading.kinds.base import Json, Text
-from grading.models import Answer, AssignmentState, Participant, Study, Task
+from grading.models import Answer, AssignmentState, Participant, Study, StudyState, Task
 from grading.work import checks, codes, consent, moves, stay
 from grading.work.answers import as_sent
 from grading.work.assignments import Past, Work, current_work, next_work, work_in_sight
@@ -18,8 +18,10 @@ from grading.work.stay import Event, Stage
 
 def page_settings(participant: Participant) -> Json:
     study = participant.study
+    # The preview of a study for a crowd shows what its workers read.
+    is_worker = bool(participant.worker_id) if participant.id else study.crowd_open
     return {
-        "wording": wording_for_page(study),
+        "wording": wording_for_page(study, is_worker=is_worker),
         "language": study.collection.language,
         "direction": direction_of(study.collection.language),
         "roles": [role for role in participant.roles if study.cap(role)],
@@ -123,6 +125,8 @@ def _state(participant: Participant, work: Work, event: Event, brings_answer: bo
     if status == "consent":
         return state(status, done=work.done, total=work.total, consent=consent.as_json(participant))
     total = work.finished if status == "finished" or stay.is_over(participant.stage) else work.total
+    # A full bar would say that they had finished.
+    total = None if participant.stage in stay.CUT_SHORT else total
     return state(status, done=work.finished, total=total, **_last_page(participant))
 
 
@@ -130,9 +134,12 @@ def _last_page(participant: Participant) -> Json:
     stage, move = stay.STAGES[Stage(participant.stage)], stay.MOVES[Event(participant.reason)]
     is_worker, has_answered = bool(participant.worker_id), moves.has_answered(participant)
     is_empty = move.status == "finished" and not has_answered
+    has_reopened = participant.reason == Event.CLOSED and participant.study.state != StudyState.CLOSED
+    is_cut_short = participant.stage in stay.CUT_SHORT and (move.status == "finished" or has_reopened)
+    heading = "no_work" if is_empty else "unfinished" if is_cut_short else move.status
     phrases = [
         move.notice,
-        not is_empty and move.status,
+        not is_empty and ("no_work_left" if has_reopened else move.status),
         move.status == "declined" and has_answered and "declined_answers",
         participant.stage == Stage.DECLINED and "declined_for_now",
         is_worker and stage.returns and "please_return",
@@ -140,7 +147,7 @@ def _last_page(participant: Participant) -> Json:
     ]
     may_leave = is_worker and participant.stage == Stage.WAITING
     return {
-        "heading": "no_work_heading" if is_empty else f"{move.status}_heading",
+        "heading": f"{heading}_heading",
         "phrases": [phrase for phrase in phrases if phrase],
         # It also stands under a draft that can still be submitted.
         "notice": move.notice if participant.reason == Event.SHARE_GONE else None,

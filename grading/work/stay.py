@@ -112,6 +112,8 @@ MOVES = {
 }
 
 ENDINGS = [stage for stage, row in STAGES.items() if row.ending]
+# These end a crowd worker's stay before they have done their share.
+CUT_SHORT = (RETURNING, SENT_AWAY)
 
 
 def is_over(stage: str) -> bool:

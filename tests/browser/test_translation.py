@@ -108,7 +108,7 @@ def test_the_last_pages_and_notices(live_server, collection, open_page, monkeypa
     other.get_by_role("button").click()
     says(other, "needs_cookies")
     other.goto(page.url)
-    says(other, "wrong_browser")
+    says(other, "worker_wrong_browser")
     with monkeypatch.context() as patch:
         patch.setattr(throttle.Limit, "take", lambda *_: False)
         other.goto(f"{live_server.url}/join/crowd/")
