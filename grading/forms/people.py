@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
 
 from django import forms
 
@@ -12,9 +11,8 @@ from grading.forms.studies import SettingsForm, attempt
 from grading.models import Participant, Study
 from grading.people import crowd, participants
 from grading.people.tokens import new_token
-from grading.work.codes import early_code
+from grading.work.codes import ADDRESS, code_in, early_code
 from ordering.corpus import InputError
-from ordering.formats.inputs.decoding import storable
 from ordering.models import KEY_LENGTH
 
 MOST_LINKS = 2000
@@ -73,6 +71,20 @@ class InviteForm(forms.Form):
         return participants.invite(self.study, data["count"], labels=data["names"], **roles)
 
 
+class CodeField(forms.CharField):
+    """A `CodeField` takes a platform's code, or the address that carries it."""
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        # With `maxlength`, a browser would cut a pasted address short.
+        return {}
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value) or ""
+        if ADDRESS.search(text) and not (text := code_in(text)):
+            raise forms.ValidationError("This address has no code after “cc=”. Give the code alone.")
+        return text
+
+
 class CrowdForm(SettingsForm):
     return_url = forms.URLField(
         label="Return address",
@@ -96,6 +108,7 @@ class CrowdForm(SettingsForm):
             "crowd_cap",
             "crowd_parameter",
         ]
+        field_classes = {"completion_code": CodeField, "no_work_code": CodeField}
         labels = {
             "crowd_open": "Let workers join through an open link",
             "quota": "Summaries for each worker",
@@ -122,15 +135,13 @@ class CrowdForm(SettingsForm):
         if data.get("crowd_open") and not (data.get("crowd_judges") or data.get("crowd_annotates")):
             self.add_error(None, "Workers must judge, order, or both.")
         # The platform accepts no other code than the one in its completion URL.
-        code, in_address = data.get("completion_code"), _code_in(data.get("return_url", ""))
+        code, in_address = data.get("completion_code"), code_in(data.get("return_url", ""))
         if in_address and code and code != in_address and "completion_code" in self.changed_data:
             self.add_error("completion_code", f"The return address has another code: {in_address}.")
         elif in_address:
             data["completion_code"] = in_address
-        if (
-            "no_work_code" in self.changed_data
-            and data.get("no_work_code") == data.get("completion_code") != ""
-        ):
+        second = data.get("no_work_code")
+        if second and second == data.get("completion_code") and "no_work_code" in self.changed_data:
             self.add_error("no_work_code", "The completion code says that the work was done. Give another.")
         return data
 
@@ -171,7 +182,3 @@ class StatusListForm(forms.Form):
         label="The platform's list of submissions",
         help_text="Prolific's demographic export, or any table with a worker id and a status.",
     )
-
-
-def _code_in(return_url: str) -> str:
-    return storable(parse_qs(urlsplit(return_url).query).get("cc", [""])[0])[:100]

@@ -2,19 +2,31 @@
 
 import hashlib
 import re
-from urllib.parse import quote_plus
+from urllib.parse import parse_qs, quote_plus
 
 from django.utils import timezone
 
 from grading.kinds.base import Json
 from grading.models import IssuedCode, Participant, Study
 from grading.work.stay import Code
+from ordering.formats.inputs.decoding import storable
+
+ADDRESS = re.compile(r"://|^www\.|^[\w-]+\.[\w.-]+/|(^|[?&])cc=")
+
+
+def code_in(address: str) -> str:
+    """Return the code that a platform's completion address carries, or an empty string."""
+    query = address.partition("#")[0].split("?", 1)[-1]
+    code = storable(parse_qs(query).get("cc", [""])[0]).strip()[:100]
+    return "" if ADDRESS.search(code) else code
 
 
 def early_code(study: Study) -> str:
     """Give the code for those who could not finish, which is never the completion code."""
-    if study.no_work_code not in ("", study.completion_code):
-        return study.no_work_code
+    # Earlier releases stored a pasted address whole.
+    code = code_in(study.no_work_code) or study.no_work_code
+    if code not in ("", study.completion_code):
+        return code
     return hashlib.sha256(f"{study.created} {study.seed}".encode()).hexdigest()[:8].upper()
 
 

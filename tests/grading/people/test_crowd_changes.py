@@ -96,3 +96,31 @@ def test_a_status_that_says_nothing_includes_nobody_again(collection, tmp_path, 
         message = returns.import_statuses(study, File.at(str(path)))
     assert study.participants.get().excluded
     assert "status is empty or unknown: 1." in message
+
+
+@pytest.mark.parametrize("box", ["completion_code", "no_work_code"])
+@pytest.mark.parametrize(
+    ("pasted", "code"),
+    [
+        ("https://example.org/submissions/complete?cc=PART333", "PART333"),
+        (f" example.org/done?from={'x' * 100}&cc=PART333#top", "PART333"),
+        ("cc=PART333", "PART333"),
+        ("PART/3.3?", "PART/3.3?"),
+        ("https://example.org/done", ""),
+        ("example.org/done?code=PART333", ""),
+        ("https://[?cc=https://example.org/?cc=PART333", ""),
+    ],
+)
+def test_a_code_box_takes_the_code_from_an_address_or_refuses_it(collection, owner_client, box, pasted, code):
+    study = make_study(collection)
+    form = {"crowd_open": "on", "crowd_judges": "on", "crowd_parameter": "PID", box: pasted}
+    page = owner_client.post(f"/studies/{study.id}/crowd/", form)
+    assert (getattr(study.locked(), box), "Give the code alone" in page.text) == (code, not code)
+
+
+def test_an_address_that_was_stored_as_the_second_code_gives_its_code(collection):
+    url = "https://example.org/?cc="
+    study = crowded(collection, no_work_code=f"{url}PART", return_url=f"{url}C0DE")
+    simulate(worker := crowd.join(study, "w1"), assignments=1)
+    studies.change_state(study, "closed")
+    assert state_of(worker)["completion"] == {"code": "PART", "url": f"{url}PART"}
