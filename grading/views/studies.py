@@ -16,6 +16,7 @@ from grading.forms.studies import DesignForm, NewStudyForm
 from grading.models import Answer, Study, StudyState
 from grading.people.removal import delete_study
 from grading.views.access import get_designed_study, get_study
+from grading.work.reservations import at_work
 from ordering.corpus import InputError
 from ordering.forms.row_ids import is_row_id
 from ordering.forms.stale import Guard, sole_editor
@@ -124,6 +125,10 @@ def change_state(request: HttpRequest, study_id: int) -> HttpResponse:
     """Change the study's state. If none is sent, only add what its systems have made since it opened."""
     study = get_designed_study(request, study_id)
     state = request.POST.get("state", "")
+    is_closing = state == StudyState.CLOSED != study.state
+    # The dashboard may be old, so the workers are counted when the button is pressed.
+    if is_closing and "confirmed" not in request.POST and (workers := at_work(study).count()):
+        return render(request, "studies/close.html", {"study": study, "workers": workers})
     has_people = study.participants.filter(asked=None).exists()
     first_opening = state == StudyState.OPEN and not has_people and not study.crowd_open
     then = reverse("participants" if first_opening else "study", args=[study.id])

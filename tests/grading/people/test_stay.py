@@ -133,3 +133,13 @@ def test_only_a_page_that_shows_a_study_closed_reopens_it(collection, owner_clie
     studies.change_state(study := make_study(collection), "closed")
     owner_client.post(f"/studies/{study.id}/state/", {"state": "open", "seen": seen})
     assert study.locked().state == state
+
+
+@pytest.mark.parametrize("is_at_work", [True, False])
+def test_closing_asks_first_if_it_would_send_workers_away(collection, owner_client, is_at_work):
+    study = crowded(collection)
+    simulate(crowd.join(study, "w1"), assignments=1 if is_at_work else 2)
+    page = owner_client.post(address := f"/studies/{study.id}/state/", {"state": "closed"}).text
+    assert ("1 crowd worker is still at work" in page) == (study.locked().state == "open") == is_at_work
+    owner_client.post(address, {"state": "closed", "confirmed": ""})
+    assert study.locked().state == "closed"
