@@ -9,13 +9,20 @@ from django.db.models import Count, Max, Q, Sum
 
 from grading.bulk import without_garbage_collection
 from grading.design.counting import Counted, count
-from grading.models import Answer, AnswerQuerySet, Assignment, CheckAnswer, Participant, Study
+from grading.models import Answer, AnswerQuerySet, Assignment, CheckAnswer, Participant, Study, StudyState
 from grading.people.conduct import WHO, conduct_in
 from grading.people.flags import flags_of
 from grading.terms import Status
 from grading.work import consent, stay
 from ordering import metrics
 from ordering.models import Summary
+
+# Each of these statuses says the same as its reason.
+SELF_EXPLAINING = {
+    "completed": stay.Event.FINISHED,
+    "did not consent": stay.Event.REFUSED,
+    "withdrawn": stay.Event.WITHDREW,
+}
 
 
 @dataclass
@@ -41,12 +48,24 @@ class Activity:
             return "withdrawn"
         if consent.is_refused(participant):
             return "did not consent"
-        return participant.platform_status or stay.STAGES[stay.Stage(participant.stage)].label
+        if ending := participant.platform_status or stay.STAGES[stay.Stage(participant.stage)].label:
+            return ending
+        is_missed = participant.worker_id and participant.study.state == StudyState.CLOSED
+        return "not back since closing" if is_missed else ""
 
     @property
     def reason(self) -> str:
         """Say why the participant's page last had no work for them."""
         return stay.MOVES[stay.Event(self.participant.reason)].reason
+
+    @property
+    def further_reason(self) -> str:
+        """Give the reason, unless it only repeats the status."""
+        return "" if SELF_EXPLAINING.get(self.status) == self.participant.reason else self.reason
+
+    @property
+    def is_rejected(self) -> bool:
+        return "rejected" in (self.participant.listed_status, self.participant.platform_status)
 
     @property
     def needs_a_look(self) -> bool:

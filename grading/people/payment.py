@@ -23,6 +23,12 @@ def pay_of(study: Study, activity: Activity) -> Decimal | None:
     return round(study.pay_rate * units, 8).quantize(CENT, ROUND_UP)
 
 
+def owed_to(study: Study, activity: Activity) -> Decimal | None:
+    """Return a person's pay, or zero if the platform has rejected their work."""
+    pay = pay_of(study, activity)
+    return Decimal("0.00") if pay and activity.is_rejected else pay
+
+
 def codes_of(study: Study) -> defaultdict[int, list[IssuedCode]]:
     """Return the codes that each participant was shown, earliest first."""
     codes = defaultdict(list)
@@ -34,7 +40,7 @@ def codes_of(study: Study) -> defaultdict[int, list[IssuedCode]]:
 def payment_sheet(study: Study) -> Iterator[str]:
     header = (
         "worker_id participant note summaries_done items_done items_skipped active_minutes flags excluded "
-        "summaries_counted status code pay reason code_reason code_time earlier_codes"
+        "summaries_counted status code pay reason code_reason code_time earlier_codes owed"
     )
     codes = codes_of(study)
     rows = (
@@ -56,6 +62,7 @@ def payment_sheet(study: Study) -> Iterator[str]:
             stay.MOVES[stay.Event(own[-1].reason)].reason if own else "",
             own[-1].created.isoformat(timespec="seconds") if own and own[-1].created else "",
             "; ".join(code.text for code in own[:-1]),
+            "" if pay is None else owed_to(study, row),
         ]
         for row in activity_of(study)
     )
@@ -94,7 +101,7 @@ def bonuses_of(study: Study, everyone: list[Activity]) -> Bonuses:
     for row in everyone:
         worker = row.participant
         if worker.worker_id and (pay := pay_of(study, row)):
-            if "rejected" in (worker.listed_status, worker.platform_status):
+            if row.is_rejected:
                 owed = bonuses.rejected
             else:
                 owed = bonuses.unlisted if has_list and not worker.listed_id else bonuses.payable

@@ -14,7 +14,7 @@ from grading.models import Participant
 from grading.people import returns
 from grading.people.activity import amounts_of
 from grading.people.crowd import roles_of_workers
-from grading.people.payment import bonus_list, bonuses_of, codes_of, pay_of, payment_sheet
+from grading.people.payment import bonus_list, bonuses_of, codes_of, owed_to, payment_sheet
 from grading.views.access import get_designed_study, get_study
 from grading.views.sharing import share_command
 from grading.work import reservations
@@ -58,7 +58,7 @@ def pay(request: HttpRequest, study_id: int) -> HttpResponse:
             messages.success(request, "The rate is saved.")
             return redirect("pay", study.id)
     everyone, codes = amounts_of(study), codes_of(study)
-    rows = [(row, codes[row.participant.id], pay_of(study, row)) for row in everyone]
+    rows = [(row, codes[row.participant.id], owed_to(study, row)) for row in everyone]
     context = {
         "study": study,
         "form": form,

@@ -4,8 +4,10 @@ from decimal import Decimal
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from grading.people import crowd, participants
+from grading.design import rules, studies
+from grading.people import crowd, participants, removal
 from grading.people.payment import bonus_list, payment_sheet
+from grading.work import protocol
 from grading.work.progress import study_progress
 from grading.work.simulation import simulate
 from tests.factories import hand_out, make_study
@@ -67,3 +69,21 @@ def test_an_overturned_rejection_counts_again_but_the_researchers_own_exclusion_
 def test_the_wrong_file_changes_nothing(send_list, text, cause):
     excluded, message = send_list(text)
     assert (excluded, cause in message) == ([], True)
+
+
+def test_rejected_work_is_owed_nothing_on_the_page_or_the_sheet(send_list, owner_client):
+    study = rules.save(send_list.study, {"pay_rate": Decimal(1), "pay_unit": "item"})
+    send_list("Participant id,Status\nA1,REJECTED\nB2,APPROVED\nC3,RETURNED")
+    rows = csv.DictReader("".join(payment_sheet(study)).splitlines())
+    assert [(row["pay"], row["owed"]) for row in rows] == [("5.00", "0.00"), *[("5.00", "5.00")] * 2]
+    assert "You owe <strong>10.00</strong>" in owner_client.get(f"/studies/{study.id}/payment/").text
+
+
+def test_a_status_is_said_once_and_a_closed_study_leaves_no_worker_without_one(collection, owner_client):
+    study = make_study(collection, quota=2)
+    simulate(crowd.join(study, "away"), assignments=1)
+    removal.withdraw(leaver := crowd.join(study, "leaver"))
+    protocol.next_state(leaver)
+    studies.change_state(study, "closed")
+    page = owner_client.get(f"/studies/{study.id}/payment/").text
+    assert [words in page for words in ("Not back since", "Withdrawn", "Withdrew")] == [True, True, False]
