@@ -42,6 +42,7 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
             "link": link,
             "share_command": share_command(request, link),
             "needed": needed,
+            "so_far": reservations.headcount(study),
             "lacking": reservations.workers_lacking(study, Participant(study=study, **roles).roles),
             "early_code": early_code(study),
             "lacks_warning": not wording_of(study)["one_sitting"],

@@ -29,6 +29,18 @@ def admitted(study: Study) -> QuerySet[Participant]:
     return study.participants.filter(left | Q(id__in=at_work(study).values("id")))
 
 
+def headcount(study: Study) -> dict[str, int]:
+    """Count the workers who have each code, those at work, and those of them all who are not `admitted`."""
+    stages = Counter(study.participants.filter(stage__in=PAID_ENDINGS).values_list("stage", flat=True))
+    working = at_work(study).count()
+    return {
+        "completed": stages[stay.Stage.COMPLETED],
+        "sent_away": stages[stay.Stage.SENT_AWAY],
+        "at_work": working,
+        "uncounted": max(0, stages.total() + working - admitted(study).count()),
+    }
+
+
 def workers_lacking(study: Study, kinds: list[str]) -> int:
     """Count the fewest further workers who could fill the places that nobody holds."""
     free = list(places.FREE_BLOCKS.filter(study=study, kind__in=kinds).values_list("places_left", flat=True))

@@ -218,3 +218,15 @@ def test_the_link_keeps_its_address_and_always_has_a_code(collection, owner_clie
         seen.append((token := study.locked().crowd_token, Client().get(f"/join/{token}/").status_code))
     assert seen == [(token, 200), (token, 403), (token, 200)]
     assert study.locked().completion_code == "AB12"
+
+
+def test_the_crowd_page_counts_everyone_who_has_a_code(collection, owner_client):
+    study = crowded(collection)
+    simulate(finisher := crowd.join(study, "finisher"))
+    simulate(leaver := crowd.join(study, "leaver"), assignments=1)
+    removal.withdraw(leaver)
+    for worker in (finisher, leaver, crowd.join(study, "busy")):
+        state_of(worker)
+    page = owner_client.get(f"/studies/{study.id}/crowd/").text
+    assert "1 has completed, 1 has left with the second code, and 1 is at work." in page
+    assert "Of these, 1 withdrew or was excluded." in page
