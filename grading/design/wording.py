@@ -54,6 +54,8 @@ def wording_of(study: Study) -> dict[str, str]:
         }
     wording = defaults | study.wording
     stand_ins = {key: wording.get(other, "") for key, other in STAND_INS.items() if is_translated(study)}
+    if "wrong_browser" in study.wording:  # It may say whom to write to.
+        stand_ins["worker_wrong_browser"] = wording["wrong_browser"]
     return {**defaults, **stand_ins, **study.wording, "direction": direction}
 
 

@@ -31,7 +31,8 @@ def test_only_those_with_a_personal_link_are_told_that_they_can_come_back(collec
 
 def test_a_translation_shows_no_english_and_its_researcher_is_told_what_it_lacks(collection, owner_client):
     study = crowded(collection, wording=FRENCH)
-    assert introduction(worker := crowd.join(study, "w1")) == "Merci."
+    worker = crowd.join(study, "w1")
+    assert introduction(worker) == "Merci."
     assert "Ailleurs." in join("w1").text
     assert "One sitting" in owner_client.get(f"/studies/{study.id}/crowd/").text
     worker.study = rules.save(study, {"wording": FRENCH | {"one_sitting": "Sans pause."}})
@@ -69,3 +70,7 @@ def test_a_study_that_has_reopened_is_not_said_to_have_ended(collection):
     studies.open_study(study)
     state = state_of(worker)
     assert (state["heading"], state["phrases"]) == ("unfinished_heading", ["no_work_left", "early_code"])
+
+
+def test_a_researchers_own_advice_for_another_browser_still_reaches_workers():
+    assert wording_of(Study(wording={"wrong_browser": "Ring us."}))["worker_wrong_browser"] == "Ring us."
