@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from grading.design.wording import wording_of
 from grading.design.workload import workload_of
 from grading.forms.people import CrowdForm, PayForm, StatusListForm
 from grading.forms.uploads import on_disk
@@ -13,7 +14,7 @@ from grading.models import Participant
 from grading.people import returns
 from grading.people.activity import amounts_of
 from grading.people.crowd import roles_of_workers
-from grading.people.payment import bonus_list, bonuses_of, codes_of, pay_of, payment_sheet
+from grading.people.payment import bonus_list, bonuses_of, codes_of, owed_to, payment_sheet
 from grading.views.access import get_designed_study, get_study
 from grading.views.sharing import share_command
 from grading.work import reservations
@@ -41,8 +42,10 @@ def crowd(request: HttpRequest, study_id: int) -> HttpResponse:
             "link": link,
             "share_command": share_command(request, link),
             "needed": needed,
+            "so_far": reservations.headcount(study),
             "lacking": reservations.workers_lacking(study, Participant(study=study, **roles).roles),
             "early_code": early_code(study),
+            "lacks_warning": not wording_of(study)["one_sitting"],
             "lacks_annotators": workload.annotators and not roles["annotates"],
         }
     return render(request, "participants/crowd.html", context)
@@ -56,7 +59,7 @@ def pay(request: HttpRequest, study_id: int) -> HttpResponse:
             messages.success(request, "The rate is saved.")
             return redirect("pay", study.id)
     everyone, codes = amounts_of(study), codes_of(study)
-    rows = [(row, codes[row.participant.id], pay_of(study, row)) for row in everyone]
+    rows = [(row, codes[row.participant.id], owed_to(study, row)) for row in everyone]
     context = {
         "study": study,
         "form": form,
