@@ -66,6 +66,19 @@ def test_with_large_type_the_footer_leaves_a_ranking_in_view(live_server, collec
     expect(page.locator(ROWS).last).to_be_in_viewport()
 
 
+def test_with_very_large_type_nothing_runs_off_a_ranking(live_server, collection, open_page):
+    # This is the room that a narrow phone leaves for type of twice the size.
+    page = open_page(viewport={"width": 160, "height": 284}, has_touch=True)
+    at_work(
+        page,
+        live_server,
+        make_open_study(collection, news(4), systems="abc", task="rank", judges_see_sources=True),
+    )
+    for part in (".hint", "progress"):
+        box = page.locator(part).bounding_box()
+        assert 0 <= box["x"] < box["x"] + 100 < box["x"] + box["width"] <= 160
+
+
 def test_a_summarys_columns_show_whole_names(live_server, collection, page, owner_client):
     summary = make_summary(collection)
     for name in (
