@@ -29,15 +29,18 @@ from ordering.forms.row_ids import is_row_id
 from ordering.forms.rows import ROLES_BY_KIND, RowsForm
 from ordering.jobs import queue
 from ordering.jobs.attachments import MOST_UPLOAD_BYTES
-from ordering.models import Collection, DocumentSet, Job, JobState
+from ordering.models import KEY_LENGTH, Collection, DocumentSet, Job, JobState
 from ordering.store.imports import starting, uploads
 from ordering.store.imports.preview import Preview
 from ordering.store.imports.rows import RowsPreview
 from ordering.store.imports.undoing import undoable
 from ordering.store.imports.writing import KINDS
+from ordering.store.names import free_name
 from ordering.views.access import get_collection
 from ordering.views.jobs import get_job
 from ordering.views.paging import page_of
+
+ROOM_FOR_A_NUMBER = 5
 
 View = Callable[..., HttpResponse]
 Form = TypeVar("Form", bound=UploadForm)
@@ -100,6 +103,15 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _start_collection(request: HttpRequest, form: NewCollectionForm) -> HttpResponse:
     def create(name: str, **fields: Any) -> Collection:
+        own = Collection.objects.filter(members=request.user.pk, provisional=False)
+        taken = set(own.values_list("name", flat=True))
+        if name in taken:  # Refusing the name would cost them the upload.
+            asked, name = name, free_name(name[: KEY_LENGTH - ROOM_FOR_A_NUMBER], taken)
+            messages.warning(
+                request,
+                f"You already have a collection called “{asked}”, so this one is “{name}”. "
+                "To add to the first, import the files on its own page.",
+            )
         collection = Collection.objects.create(name=name, language=form.cleaned_data["language"], **fields)
         collection.members.add(request.user.pk)  # type: ignore[arg-type]
         return collection

@@ -58,6 +58,12 @@ def test_a_name_alone_makes_an_empty_collection_and_nothing_makes_none(owner_cli
     assert "no document sets here yet" in submit(owner_client, "/", language="en", name="Later").text
 
 
+def test_a_new_collection_never_gets_the_name_of_another(owner_client):
+    assert "already have" not in submit(owner_client, "/", language="en", name="News").text
+    assert "so this one is “News-2”" in submit(owner_client, "/", language="en", name="News").text
+    assert sorted(Collection.objects.values_list("name", flat=True)) == ["News", "News-2"]
+
+
 @pytest.mark.parametrize("pack", [bundled, zipped])
 def test_a_folder_keeps_its_structure(owner_client, collection, pack):
     upload(owner_client, collection, **pack({**FOLDER, "news/.DS_Store": "x"}))
