@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from grading.choices import Entry
 from grading.design import counting
@@ -30,13 +31,15 @@ def admitted(study: Study) -> QuerySet[Participant]:
 
 
 def headcount(study: Study) -> dict[str, int]:
-    """Count the workers who have each code, those at work, and those of them all who are not `admitted`."""
+    """Count the workers who have each code, who are at work, who are quiet, and who are not `admitted`."""
     stages = Counter(study.participants.filter(stage__in=PAID_ENDINGS).values_list("stage", flat=True))
-    working = at_work(study).count()
+    working, since = at_work(study).count(), timezone.now() - QUIET_AFTER
+    quiet = sum(places.last_active(each) <= since for each in at_work(study).exclude(seen__gt=since))
     return {
         "completed": stages[stay.Stage.COMPLETED],
         "sent_away": stages[stay.Stage.SENT_AWAY],
-        "at_work": working,
+        "at_work": working - quiet,
+        "quiet": quiet,
         "uncounted": max(0, stages.total() + working - admitted(study).count()),
     }
 

@@ -229,4 +229,8 @@ def test_the_crowd_page_counts_everyone_who_has_a_code(collection, owner_client)
         state_of(worker)
     page = owner_client.get(f"/studies/{study.id}/crowd/").text
     assert "1 has completed, 1 has left with the second code, and 1 is at work." in page
-    assert "Of these, 1 withdrew or was excluded." in page
+    assert "Of those who have a code, 1 withdrew or was excluded." in page
+    assert "gone quiet" not in page
+    let_time_pass(minutes=3)
+    page = owner_client.get(f"/studies/{study.id}/crowd/").text
+    assert ("and 0 are at work." in page, "1 more has gone quiet" in page) == (True, True)
