@@ -59,17 +59,22 @@ def wording_of(study: Study) -> dict[str, str]:
     return {**defaults, **stand_ins, **study.wording, "direction": direction}
 
 
-def wording_for_page(study: Study, *, is_worker: bool = False) -> dict[str, str]:
+def introduction_in(wording: dict[str, str], *, has_one_sitting: bool) -> str:
+    """Return the introduction, in which a crowd worker is warned instead of being invited to come back."""
+    if not has_one_sitting:
+        return wording["introduction"]
+    return f"{wording['introduction'].replace(COME_BACK, '')}\n\n{wording['one_sitting']}".strip()
+
+
+def wording_for_page(study: Study, *, has_one_sitting: bool = False) -> dict[str, str]:
     """Return the study's phrases, without those for tasks and types of question that it does not have."""
     asked = {question["type"] for question in study.questions}
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
     # `text_name` is always kept, since the letters of sentences and the feedback on checks use it.
     idle.update(COMPARING.keys() - {"text_name"} if study.judging.judges_alone else ())
     phrases = {key: text for key, text in wording_of(study).items() if key not in idle}
-    del phrases["worker_wrong_browser"]
-    warning = phrases.pop("one_sitting")
-    if is_worker:
-        phrases["introduction"] = f"{phrases['introduction'].replace(COME_BACK, '')}\n\n{warning}".strip()
+    phrases["introduction"] = introduction_in(phrases, has_one_sitting=has_one_sitting)
+    del phrases["worker_wrong_browser"], phrases["one_sitting"]
     return phrases | {"letters": _letters_beside(phrases["text_name"])}
 
 

@@ -41,6 +41,7 @@ class Person:
     kind: ParticipantKind = ParticipantKind.PERSON
     imported: bool = False
     shown: frozenset[str] = frozenset()
+    is_worker: bool = False
     # The status in a crowd platform's list, such as “returned”, if that is why they are excluded.
     platform_status: str = ""
     # Their latest answers by status. Only a study counts them, since in a table everyone has answered.

@@ -60,6 +60,8 @@ class Participant(models.Model):
 
     # This is the weight of the work that was reserved for a crowd worker when they joined.
     hired_for = models.FloatField(null=True)
+    # Crowd workers are asked to work in one sitting, but those who joined before release 0.3.0 were not.
+    has_one_sitting = models.BooleanField(default=False)
     # Their id and status in the platform's list, and that status again if it is why they are excluded.
     listed_id = models.CharField(max_length=KEY_LENGTH, blank=True)
     listed_status = models.CharField(max_length=20, blank=True)
@@ -84,6 +86,10 @@ class Participant(models.Model):
 
     def meets_quota(self, done: float) -> bool:
         return self.quota is not None and round(done - self.quota, 6) >= 0
+
+    @property
+    def is_rejected(self) -> bool:
+        return "rejected" in (self.listed_status, self.platform_status)
 
     @property
     def role_names(self) -> str:

@@ -42,8 +42,10 @@ class Activity:
 
     @property
     def status(self) -> str:
-        """Say how the participant's stay ended. Withdrawal, refusal and the platform's verdict go first."""
+        """Say how the participant's stay ended. A rejection goes first, since it decides their pay."""
         participant = self.participant
+        if participant.is_rejected:
+            return "rejected"
         if participant.withdrawn:
             return "withdrawn"
         if consent.is_refused(participant):
@@ -62,10 +64,6 @@ class Activity:
     def further_reason(self) -> str:
         """Give the reason, unless it only repeats the status."""
         return "" if SELF_EXPLAINING.get(self.status) == self.participant.reason else self.reason
-
-    @property
-    def is_rejected(self) -> bool:
-        return "rejected" in (self.participant.listed_status, self.participant.platform_status)
 
     @property
     def needs_a_look(self) -> bool:

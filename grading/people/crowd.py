@@ -71,7 +71,8 @@ def join(study: Study, worker_id: str, token: str | None = None) -> Participant:
 def _add_worker(study: Study, worker_id: str, token: str, roles: dict[str, bool]) -> Participant:
     [(worker, _)] = participants.invite(study, 1, annotates=roles["annotates"], judges=roles["judges"])
     worker.worker_id, worker.seen, worker.token_hash = worker_id, timezone.now(), token_hash(token)
-    worker.save(update_fields=["worker_id", "seen", "token_hash"])
+    worker.has_one_sitting = True
+    worker.save(update_fields=["worker_id", "seen", "token_hash", "has_one_sitting"])
     reservations.reserve(worker)
     return worker
 

@@ -26,7 +26,7 @@ def pay_of(study: Study, activity: Activity) -> Decimal | None:
 def owed_to(study: Study, activity: Activity) -> Decimal | None:
     """Return a person's pay, or zero if the platform has rejected their work."""
     pay = pay_of(study, activity)
-    return Decimal("0.00") if pay and activity.is_rejected else pay
+    return Decimal("0.00") if pay and activity.participant.is_rejected else pay
 
 
 def codes_of(study: Study) -> defaultdict[int, list[IssuedCode]]:
@@ -101,7 +101,7 @@ def bonuses_of(study: Study, everyone: list[Activity]) -> Bonuses:
     for row in everyone:
         worker = row.participant
         if worker.worker_id and (pay := pay_of(study, row)):
-            if row.is_rejected:
+            if worker.is_rejected:
                 owed = bonuses.rejected
             else:
                 owed = bonuses.unlisted if has_list and not worker.listed_id else bonuses.payable

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from grading.models import Study
+from grading.models import Participant, Study
 from grading.people import participants
 from ordering.corpus import InputError
 from ordering.formats.inputs.files import File
@@ -30,6 +30,7 @@ def import_statuses(study: Study, file: File) -> str:
             f"{file.name}: none of its workers took part in {study.name}. Is it another study's list?"
         )
     changed, unknown = Counter[str](), 0
+    were_rejected = {each.id for each in workers if each.is_rejected}
     for worker in workers:
         key = worker.worker_id.casefold()
         status = _unpaid_status(given[key])
@@ -55,7 +56,9 @@ def import_statuses(study: Study, file: File) -> str:
     lacking = (
         f" The list lacks these workers, so the bonus list leaves them out: {unlisted}." if unlisted else ""
     )
-    return _outcome(changed, len(workers)) + unclear + lacking
+    pay = _changes_of_pay(workers, were_rejected)
+    outcome = " ".join([*_changes_of_standing(changed), *pay]) or "Nothing has changed."
+    return f"The list has {counted(len(workers), 'worker')} of this study. {outcome}{unclear}{lacking}"
 
 
 def _read(file: File) -> tuple[dict[str, set[str]], dict[str, str]]:
@@ -77,11 +80,19 @@ def _unpaid_status(statuses: set[str]) -> str | None:
     return next((words for status, words in UNPAID.items() if status in statuses), undecided)
 
 
-def _outcome(changed: Counter[str], known: int) -> str:
-    message = f"The list has {counted(known, 'worker')} of this study."
-    if restored := changed.pop("", 0):
-        message += f" Included again: {restored}."
-    if changed:
-        reasons = listed([f"{count} {status}" for status, count in sorted(changed.items())])
-        return f"{message} Excluded: {reasons}. Their work no longer counts, and is open to others."
-    return message if restored else f"{message} Nothing has changed."
+def _changes_of_standing(changed: Counter[str]) -> list[str]:
+    sentences = [f"Included again: {changed['']}."] * bool(changed[""])
+    if reasons := [f"{count} {status}" for status, count in sorted(changed.items()) if status]:
+        sentences.append(f"Excluded: {listed(reasons)}. Their work no longer counts, and is open to others.")
+    return sentences
+
+
+def _changes_of_pay(workers: list[Participant], were_rejected: set[int]) -> list[str]:
+    """Name those whom the list has rejected or cleared, even if they were left out for another reason."""
+    changed = [each for each in workers if each.is_rejected != (each.id in were_rejected)]
+    leads = {True: "Nothing is owed for the rejected work of", False: "Pay is owed again to"}
+    return [
+        f"{lead} {listed(names)}."
+        for is_rejected, lead in leads.items()
+        if (names := [each.worker_id for each in changed if each.is_rejected == is_rejected])
+    ]

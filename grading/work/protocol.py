@@ -19,9 +19,9 @@ from grading.work.stay import Event, Stage
 def page_settings(participant: Participant) -> Json:
     study = participant.study
     # The preview of a study for a crowd shows what its workers read.
-    is_worker = bool(participant.worker_id) if participant.id else study.crowd_open
+    has_one_sitting = participant.has_one_sitting if participant.id else study.crowd_open
     return {
-        "wording": wording_for_page(study, is_worker=is_worker),
+        "wording": wording_for_page(study, has_one_sitting=has_one_sitting),
         "language": study.collection.language,
         "direction": direction_of(study.collection.language),
         "roles": [role for role in participant.roles if study.cap(role)],

@@ -3,12 +3,12 @@
 from copy import copy
 from typing import Any
 
-from django.db.models import Max, Min
+from django.db.models import Exists, Max, Min, OuterRef
 
 from grading.design.checks import checks_in
 from grading.design.record import settings_in_force
 from grading.design.study_file import dump
-from grading.design.wording import judges_order, wording_of
+from grading.design.wording import introduction_in, judges_order, wording_of
 from grading.kinds import ORDER, REPAIR
 from grading.measures.data import Design
 from grading.models import Answer, Consent, Item, PayUnit, Study
@@ -57,7 +57,7 @@ def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
     wording = wording_of(then)
     answers = Answer.objects.of_study(study).without_models()
     kinds = [kind for kind in (ORDER, study.task, REPAIR) if answers.filter(task__kind=kind).exists()]
-    keys = ["title", "introduction", *(f"{kind}_instructions" for kind in kinds)]
+    keys = [f"{kind}_instructions" for kind in kinds]
     practised = study.participants.filter(practised=True)
     if practised.filter(annotates=True).exists():
         keys += ["practice_order_text", "practice_order_explanation"]
@@ -68,7 +68,19 @@ def _shown(study: Study, settings: dict[str, Any]) -> dict[str, str]:
         f"Check {number} ({check.use})": "\n\n".join(filter(None, [*check.texts, check.source, check.why]))
         for number, check in enumerate(checks_in(study.checks), 1)
     }
-    return {key.replace("_", " ").capitalize(): wording[key] for key in keys} | checks
+    phrases = {key.replace("_", " ").capitalize(): wording[key] for key in keys}
+    return {"Title": wording["title"], **_introductions(study, wording), **phrases, **checks}
+
+
+def _introductions(study: Study, wording: dict[str, str]) -> dict[str, str]:
+    """Return the introduction under a heading for each of the two ways in which people came to answer."""
+    own = Answer.objects.filter(task__assignment__participant=OuterRef("id"))
+    people = study.participants.filter(Exists(own), asked=None)
+    headings = {False: "Introduction", True: "Introduction for crowd workers"}
+    return {
+        headings[each]: introduction_in(wording, has_one_sitting=each)
+        for each in sorted(set(people.values_list("has_one_sitting", flat=True))) or [study.crowd_open]
+    }
 
 
 def _consents(study: Study) -> dict[str, list[str]]:

@@ -86,6 +86,7 @@ class Roster:
                 Person(
                     *(row.pseudonym, row.excluded, ParticipantKind(row.kind)),
                     shown=frozenset(shown),
+                    is_worker=bool(row.worker_id),
                     platform_status=row.platform_status,
                 )
             )

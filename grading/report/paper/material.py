@@ -4,7 +4,7 @@ import numpy as np
 
 from grading.measures.data import StudyData
 from grading.report.analysis import Analysis
-from grading.report.paper.people import preparation, reached
+from grading.report.paper.people import preparation, reached, recruitment
 from grading.report.prose import Cite, Paragraph
 from grading.report.sections.orderings import CONTINUITY_SETTINGS
 from ordering.output.phrases import counted, listed
@@ -82,6 +82,7 @@ def _collected(data: StudyData) -> list[str]:
             f"{counted(len(annotators), 'annotator')}, {reached([len(each) for each in own if each])} "
             f"for each of {counted(len(ordered), 'summary')}.",
             "Each annotator arranged the sentences from a random shuffle.",
+            recruitment(annotators, "annotator"),
             *preparation(annotators, "annotator", ordered),
         ]
     if imported:

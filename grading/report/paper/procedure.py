@@ -11,7 +11,7 @@ from grading.questions.ready import DUC, OVERALL_GRADE, SUMMEVAL
 from grading.report.analysis import Analysis
 from grading.report.controls import control_count, what_controls_were
 from grading.report.overlap import design_sentence
-from grading.report.paper.people import preparation, reached
+from grading.report.paper.people import preparation, reached, recruitment
 from grading.report.prose import Cite, Paragraph
 from grading.report.sections.comparisons import late_systems
 from grading.report.sections.empty_outputs import empty_outputs_sentence
@@ -118,7 +118,8 @@ def extent(analysis: Analysis) -> Paragraph:
     if not data.design:
         return [*parts, empty_outputs_sentence(data)]
     summaries = [data.summaries[place] for place in np.unique(data.item_summaries[primary.marks.items])]
-    parts += [design_sentence(primary), *preparation(analysis.judges, "judge", summaries)]
+    parts += [design_sentence(primary), recruitment(analysis.judges, "judge")]
+    parts += preparation(analysis.judges, "judge", summaries)
     if repairs := sum(not data.people[repair.judge].excluded for repair in data.repairs):
         parts.append(f"Judges also repaired {counted(repairs, 'ordering')} by moving sentences.")
     return [*parts, empty_outputs_sentence(data), late_systems(primary)]

@@ -47,7 +47,9 @@ def _protocol(analysis: Analysis) -> str:
         blocks.append(f"### {escaped(_described(measure))}")
         if (scale := measure.scale).is_worded or scale.explanations:
             lines = (
-                f"{value:g} is {name}" + f": {scale.explanations.get(value)}" * (value in scale.explanations)
+                f"{value:g} is " * (name.split()[:1] != [f"{value:g}"])
+                + name
+                + f": {scale.explanations.get(value)}" * (value in scale.explanations)
                 for value, name in scale.categories.items()
             )
             blocks.append("\n".join(f"- {escaped(line)}" for line in lines))

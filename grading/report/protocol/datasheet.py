@@ -12,7 +12,7 @@ from grading.report.analysis import Analysis
 from grading.report.coefficients import alpha_name, alpha_of
 from grading.report.overlap import agreement_basis, design_sentence, has_partial_agreement
 from grading.report.paper import procedure, statistics
-from grading.report.paper.people import exclusions, preparation, reached
+from grading.report.paper.people import exclusions, preparation, reached, recruitment
 from grading.report.prose import as_text
 from grading.report.sections.verdict import smallest_detectable
 from ordering.output.markdown import escaped
@@ -101,7 +101,7 @@ def _evaluators(analysis: Analysis) -> Entries:
     ]
     payment = design.facts.get("payment", "") if design else ""
     number = f"{counted(len(analysis.judges), 'judge')} whose answers count." * data.names_judges
-    route = "" if not design else "Through a crowd link." if data.sampled else "By personal links."
+    route = (recruitment(analysis.judges, "judge") or "By personal links.") if design else ""
     return {
         "3.2.1 Number": f"{number} {design_sentence(analysis.primary)}".strip(),
         "3.2.2 Kind (expert, paid, known to the authors)": payment and f"Payment: {payment}. {TO_FILL}",

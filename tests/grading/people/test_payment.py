@@ -62,6 +62,25 @@ def test_an_overturned_rejection_counts_again_but_the_researchers_own_exclusion_
     assert send_list("Participant id,Status\nA1,APPROVED\nB2,APPROVED")[0] == ["B2"]
 
 
+def test_a_rejection_is_named_even_if_the_work_was_already_left_out(send_list):
+    removal.withdraw(send_list.study.participants.get(worker_id="A1"))
+    participants.set_excluded(send_list.study.participants.get(worker_id="B2"), True)
+
+    def statuses():
+        return [
+            row["status"] for row in csv.DictReader("".join(payment_sheet(send_list.study)).splitlines())
+        ][:2]
+
+    before = statuses()
+    _, message = send_list("Participant id,Status\nA1,REJECTED\nB2,REJECTED")
+    assert "Nothing is owed for the rejected work of A1 and B2." in message
+    assert statuses() == ["rejected", "rejected"]
+    assert (
+        "Pay is owed again to A1 and B2." in send_list("Participant id,Status\nA1,APPROVED\nB2,APPROVED")[1]
+    )
+    assert statuses() == before
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("Participant id,Status\nZ9,RETURNED", "another study"), ("a,b\n1,2", "header"), ("", "empty")],

@@ -8,10 +8,12 @@ from grading.design.phrases import COME_BACK, STAND_INS
 from grading.design.wording import DEFAULTS, SETTING, wording_of
 from grading.models import Study
 from grading.people import crowd, participants
+from grading.report.load.study import study_data
 from grading.work import protocol
 from grading.work.simulation import simulate
 from tests.factories import make_participant
 from tests.grading.people.test_crowd import crowded, join, state_of
+from tests.grading.report.test_study_report import report_of
 
 FRENCH = {"language": "fr", "title": "Titre", "introduction": "Merci.", "wrong_browser": "Ailleurs."}
 
@@ -27,6 +29,24 @@ def test_only_those_with_a_personal_link_are_told_that_they_can_come_back(collec
     assert (COME_BACK in told, told.endswith(DEFAULTS["one_sitting"])) == (False, True)
     assert introduction(make_participant(study)).endswith(COME_BACK)
     assert "in one sitting" in owner_client.get(f"/studies/{study.id}/preview/grade/").text
+
+
+def test_the_report_says_how_people_came_and_what_each_read(collection):
+    study = crowded(collection)
+
+    def introductions():
+        wording = study_data(study).design.wording
+        return {heading: text for heading, text in wording.items() if "Introduction" in heading}
+
+    simulate(worker := crowd.join(study, "w1"))
+    read = {"Introduction for crowd workers": introduction(worker)}
+    assert introductions() == read
+    assert "The judge joined through an open link for crowd workers." in report_of(study)["methods"]
+    simulate(invited := make_participant(study, judges=True))
+    assert introductions() == read | {"Introduction": introduction(invited)}
+    assert "1 of the 2 judges joined through an open link" in report_of(study)["methods"]
+    study.participants.update(has_one_sitting=False)  # As the upgrade leaves earlier workers.
+    assert introductions() == {"Introduction": introduction(invited)}
 
 
 def test_a_translation_shows_no_english_and_its_researcher_is_told_what_it_lacks(collection, owner_client):

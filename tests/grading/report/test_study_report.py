@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import krippendorff
 import numpy as np
@@ -111,6 +112,7 @@ def test_methods_and_the_banner_say_who_was_left_out_and_why(collection):
     Answer.objects.create(task=own[2].first().task, revision=1, skipped=True)
     left = returned.assignments.latest("id").id
     Assignment.objects.filter(id=left).update(state=AssignmentState.ABANDONED, finished_by=None)
+    unfinished = Answer.objects.filter(task__assignment=left).count()
     before = fingerprint(study)
     study.participants.filter(id__in=[returned.id, idle.id]).update(platform_status="returned")
     assert fingerprint(study) != before
@@ -123,11 +125,14 @@ def test_methods_and_the_banner_say_who_was_left_out_and_why(collection):
     report = report_of(study)
 
     assert (
-        f"We excluded 1 participant, with {sizes[0]} answers. We excluded 1 participant, with {sizes[1]} "
-        "answers, because the crowd platform listed their work as returned. We did not use the "
-        f"{sizes[2]} answers of 1 participant who withdrew. We left out {sizes[4]} answers given after the "
-        "planned number of people had answered. That left 1 participant with no answer that counts."
+        f"We excluded 1 participant, with {sizes[0]} answers. We excluded 1 participant, with "
+        f"{sizes[1] - unfinished} answers from finished work, because the crowd platform listed their work "
+        f"as returned. We did not use the {sizes[2]} answers of 1 participant who withdrew. We left out "
+        f"{sizes[4]} answers given after the planned number of people had answered and {unfinished} answers "
+        "from unfinished work. That left 1 participant with no answer that counts."
     ) in report["methods"]
+    in_table = Counter(status for _, status in study_data(study).tally.elements())
+    assert (in_table["excluded"], in_table["abandoned"]) == (sum(sizes[:2]) - unfinished, unfinished)
     assert late.pseudonym not in str(report["warnings"])
     assert (
         "The results leave out P001, whom the researchers excluded, and P002, whose work the crowd platform "
