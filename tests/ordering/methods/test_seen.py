@@ -124,7 +124,7 @@ def test_a_caption_says_when_no_model_is_clean_or_none_can_tell():
     other = next(each for each in SETS if own_fold(weights, each) != own_fold(weights, SETS[0]))
     joined = DocumentSet("j", (), (summary(SETS[0].summaries[0].texts + other.summaries[0].texts),))
     [note] = evaluate([joined, *SETS], [Orderer("learned", weights=weights)]).notes
-    assert note.startswith("Every model of learned saw much of 1 text")
+    assert note.startswith("Every model of learned saw much of 1 summary")
     [note] = evaluate(SETS, [Orderer("learned", weights=weights.model_copy(update={"seen": None}))]).notes
     assert "no fingerprints" in note
 
