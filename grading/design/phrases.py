@@ -345,14 +345,11 @@ MESSAGES = {
     ),
 }
 
-CROWD = {
+# The work page needs none of these, since they are read before it or instead of it.
+JOINING = {
     "join_title": "Take part in this study",
     "join_worker_id": "Your worker id",
     "join_button": "Begin",
-    "one_sitting": (
-        "Please do the work in one sitting, in this browser. If you close this page for two minutes, or do "
-        "nothing on it for five, the rest of your work may go to someone else."
-    ),
     "worker_wrong_browser": (
         "This worker id has begun the study in another browser. Please go on there. If you cannot, write to "
         "the researcher on your platform: they can send you a link, and your answers will be there."
@@ -362,6 +359,13 @@ CROWD = {
     "join_wait": (
         "All the work is with other people just now, but some may come free in a few minutes. This page "
         "keeps trying. If you would rather not wait, please return the task on your platform."
+    ),
+}
+
+CROWD = {
+    "one_sitting": (
+        "Please do the work in one sitting, in this browser. If you close this page for two minutes, or do "
+        "nothing on it for five, the rest of your work may go to someone else."
     ),
     "please_return": "Please return the task on your platform, so that someone else can take it.",
     "join_retry": "Try again now",
@@ -392,5 +396,5 @@ SECTIONS = {
     "Marks, options and written replies": MARKING | CHOOSING | WRITING,
     "Keyboard and screen readers": KEYS,
     "Messages and last pages": MESSAGES,
-    "Crowd link": CROWD,
+    "Crowd link": JOINING | CROWD,
 }

@@ -5,7 +5,7 @@ import string
 import unicodedata
 from functools import cache
 
-from grading.design.phrases import ANY_TEXTS, BY_TYPE, COME_BACK, COMPARING, SECTIONS, STAND_INS
+from grading.design.phrases import ANY_TEXTS, BY_TYPE, COME_BACK, COMPARING, JOINING, SECTIONS, STAND_INS
 from grading.models import Study
 from grading.questions.ready import GRADE_LEVELS, needs_sources
 
@@ -72,9 +72,9 @@ def wording_for_page(study: Study, *, has_one_sitting: bool = False) -> dict[str
     idle = {key for name, phrases in BY_TYPE.items() if name not in asked for key in phrases}
     # `text_name` is always kept, since the letters of sentences and the feedback on checks use it.
     idle.update(COMPARING.keys() - {"text_name"} if study.judging.judges_alone else ())
-    phrases = {key: text for key, text in wording_of(study).items() if key not in idle}
+    phrases = {key: text for key, text in wording_of(study).items() if key not in idle and key not in JOINING}
     phrases["introduction"] = introduction_in(phrases, has_one_sitting=has_one_sitting)
-    del phrases["worker_wrong_browser"], phrases["one_sitting"]
+    del phrases["one_sitting"]
     return phrases | {"letters": _letters_beside(phrases["text_name"])}
 
 
