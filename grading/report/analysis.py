@@ -35,7 +35,7 @@ class Analysis:
     def data(self) -> StudyData:
         return self.primary.data
 
-    @property
+    @cached_property
     def judges(self) -> list[Person]:
         return [self.data.people[judge] for judge in self.primary.judges]
 

@@ -131,9 +131,10 @@ def controls(measure: Measure) -> str:
     if meanings := what_controls_were(measure):
         kinds = ["control texts"]
     kinds += ["unannounced repeats"] * bool(len(measure.repeats().judges))
+    if not kinds:
+        return ""
     apart = "These enter neither the systems' figures nor the agreement between judges"
-    if any(item.systems and (item.random_control or item.human_control) for item in measure.data.items):
+    marked = [*measure.data.items_with("random_control"), *measure.data.items_with("human_control")]
+    if any(item.systems for item in marked):
         apart += f", except that a control which a system also made counts as its {measure.data.text_noun}"
-    return " ".join([f"To check the judges, we mixed in {listed(kinds)}.", f"{apart}.", *meanings]) * bool(
-        kinds
-    )
+    return " ".join([f"To check the judges, we mixed in {listed(kinds)}.", f"{apart}.", *meanings])
