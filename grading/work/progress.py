@@ -105,7 +105,8 @@ class StudyProgress:
 def _unjudged(study: Study, counted: dict[int, Counted]) -> dict[int, set[int]]:
     """Give, by block, the texts under test that counted judges skipped and none of them answered."""
     answers = Answer.objects.of_study(study).filter(task__kind=study.task, task__repeat=False)
-    with_skips = answers.filter(skipped=True).values("task__assignment__block")
+    # As a subquery, PostgreSQL runs this for every row whenever its statistics say that the tables are empty.
+    with_skips = set(answers.filter(skipped=True).values_list("task__assignment__block", flat=True))
     rows = answers.filter(task__assignment__block__in=with_skips).current()
     screens: dict[bool, set[tuple[int, int, str]]] = {True: set(), False: set()}
     for key, skipped, item_id, compared, question in rows.values_list(
@@ -114,7 +115,7 @@ def _unjudged(study: Study, counted: dict[int, Counted]) -> dict[int, set[int]]:
         if key in counted and counted[key].status == Status.COUNTED:
             screens[skipped] |= {(counted[key].block_id, item, question) for item in compared or [item_id]}
     credits = Credit.objects.filter(item__block__in=with_skips)
-    under_test = set(credits.values_list("item", flat=True)) if screens[True] else set()
+    under_test = set(credits.values_list("item", flat=True))
     unjudged: dict[int, set[int]] = defaultdict(set)
     for block_id, item_id, _ in screens[True] - screens[False]:
         unjudged[block_id] |= {item_id} & under_test
